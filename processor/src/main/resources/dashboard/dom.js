@@ -31,7 +31,7 @@ export function button(label, onclick, disabled = false) {
 }
 
 /** @param {string} colour */
-export function swatch(colour) {
+function swatch(colour) {
   const element = el("i", { className: "swatch" });
   element.style.background = colour;
   return element;

@@ -12,7 +12,7 @@ import java.util.Optional;
  * A watched simulation's trace in a new folder, with copies of its platform and hostfile, so that a
  * replay gives the same run without any options.
  */
-public final class KeptTrace {
+final class KeptTrace {
   private static final int LONGEST_NAME = 60;
 
   private final Path folder;
@@ -20,7 +20,7 @@ public final class KeptTrace {
   private Optional<Path> hostfile = Optional.empty();
 
   /** Chooses a place that no earlier trace has. Nothing is written yet. */
-  public KeptTrace(Path dataDir, String run) {
+  KeptTrace(Path dataDir, String run) {
     // smpirun splits and expands the path as a shell does.
     String name = run.replaceAll("[^\\p{L}\\p{N}._-]|^[.-]", "_");
     name = name.substring(0, name.offsetByCodePoints(0, shortened(name)));
@@ -33,12 +33,12 @@ public final class KeptTrace {
     file = folder.resolve(name + ".trace");
   }
 
-  public Path file() {
+  Path file() {
     return file;
   }
 
   /** Makes the folder, unless the command names a trace file of its own. */
-  public void create(LiveCommand command) {
+  void create(LiveCommand command) {
     if (!command.trace().equals(file)) {
       return;
     }
@@ -53,7 +53,7 @@ public final class KeptTrace {
   }
 
   /** Given HOST:COUNT lines, smpirun runs on a temporary hostfile, and the trace names that. */
-  public void complete() throws IOException {
+  void complete() throws IOException {
     Optional<Path> named = PlatformFiles.hostfileName(file).map(folder::resolve);
     if (hostfile.isPresent() && named.isPresent() && !Files.exists(named.get())) {
       Files.copy(hostfile.get(), named.get());

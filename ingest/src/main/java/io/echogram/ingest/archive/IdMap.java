@@ -26,7 +26,7 @@ public final class IdMap<V> {
   }
 
   @SuppressWarnings("unchecked")
-  public @Nullable V remove(long key) {
+  @Nullable V remove(long key) {
     int gap = find(key);
     V removed = (V) values[gap];
     if (removed == null) {
