@@ -1,6 +1,7 @@
 package io.echogram.testsupport;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
@@ -28,11 +29,13 @@ public final class Fixtures {
     return ROOT.resolve("sampletraces").resolve(name);
   }
 
-  public static void requireTool(String name) {
-    assumeTrue(
-        Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
-            .anyMatch(folder -> Files.isExecutable(Path.of(folder, name))),
-        "needs " + name + " on the PATH");
+  /** Where the program is on the PATH. */
+  public static Path requireTool(String name) {
+    return Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
+        .map(folder -> Path.of(folder, name))
+        .filter(Files::isExecutable)
+        .findFirst()
+        .orElseGet(() -> abort("needs " + name + " on the PATH"));
   }
 
   /** Runs a program that must succeed, and gives its standard output. */

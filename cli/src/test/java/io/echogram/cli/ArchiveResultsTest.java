@@ -10,7 +10,6 @@ import io.echogram.ingest.record.Outlet;
 import io.echogram.processor.query.RunView;
 import io.echogram.processor.query.Summary;
 import io.echogram.processor.table.Row;
-import io.echogram.schemas.avro.EventBatch;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -110,32 +109,21 @@ class ArchiveResultsTest {
   void whileARunGoesOnSendsInFlightCountAsSent() {
     List<Summary> seen = new ArrayList<>();
     Outlet watched =
-        new Outlet() {
-          @Override
-          public int partitions() {
-            return REPLAY.partitions();
-          }
-
-          @Override
-          public History history() {
-            return REPLAY.history();
-          }
-
-          @Override
-          public void send(List<EventBatch> batches) {
-            REPLAY.send(batches);
-            RunView run = REPLAY.runs().open("live");
-            Summary summary = Summary.of(run);
-            long sends = summary.messages() + summary.unmatchedSends();
-            assertThat(
-                    List.of(
-                        sum(run, "ranks", "sent_messages"),
-                        sum(run, "injection", "sent_messages"),
-                        sum(run, "sizes", "messages")))
-                .containsOnly(sends);
-            seen.add(summary);
-          }
-        };
+        Tap.before(
+            REPLAY,
+            batches -> {
+              REPLAY.send(batches);
+              RunView run = REPLAY.runs().open("live");
+              Summary summary = Summary.of(run);
+              long sends = summary.messages() + summary.unmatchedSends();
+              assertThat(
+                      List.of(
+                          sum(run, "ranks", "sent_messages"),
+                          sum(run, "injection", "sent_messages"),
+                          sum(run, "sizes", "messages")))
+                  .containsOnly(sends);
+              seen.add(summary);
+            });
     Replay.trace(sample("otf2/halo")).read("live", watched, 50);
 
     assertThat(seen).anyMatch(summary -> summary.sendsInFlight() > 0);

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.security.auth.module.UnixSystem;
 import io.echogram.testsupport.Fixtures;
-import java.io.File;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
@@ -26,7 +24,8 @@ public record Browser(ChromeDriver driver) implements AutoCloseable {
 
   public static Browser start(Path downloads) {
     SELENIUM.setLevel(Level.SEVERE);
-    ChromeOptions options = new ChromeOptions().setBinary(onPath("chromium"));
+    ChromeOptions options =
+        new ChromeOptions().setBinary(Fixtures.requireTool("chromium").toFile());
     options.addArguments(
         "--headless",
         "--disable-gpu",
@@ -44,7 +43,9 @@ public record Browser(ChromeDriver driver) implements AutoCloseable {
         "prefs", Map.of("download.default_directory", downloads.toString()));
     options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "WARNING"));
     ChromeDriverService service =
-        new ChromeDriverService.Builder().usingDriverExecutable(onPath("chromedriver")).build();
+        new ChromeDriverService.Builder()
+            .usingDriverExecutable(Fixtures.requireTool("chromedriver").toFile())
+            .build();
     return new Browser(new ChromeDriver(service, options));
   }
 
@@ -124,14 +125,5 @@ public record Browser(ChromeDriver driver) implements AutoCloseable {
   @Override
   public void close() {
     driver.quit();
-  }
-
-  private static File onPath(String tool) {
-    Fixtures.requireTool(tool);
-    return Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
-        .map(folder -> new File(folder, tool))
-        .filter(File::canExecute)
-        .findFirst()
-        .orElseThrow();
   }
 }

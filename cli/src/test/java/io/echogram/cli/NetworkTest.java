@@ -14,7 +14,6 @@ import io.echogram.processor.metric.network.Flows;
 import io.echogram.processor.query.Query;
 import io.echogram.processor.query.RunView;
 import io.echogram.processor.table.Row;
-import io.echogram.schemas.avro.EventBatch;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -150,27 +149,16 @@ class NetworkTest {
   void aRunningRunShowsItsLoadSoFar() {
     List<Long> seen = new ArrayList<>();
     Outlet watched =
-        new Outlet() {
-          @Override
-          public int partitions() {
-            return REPLAY.partitions();
-          }
-
-          @Override
-          public History history() {
-            return REPLAY.history();
-          }
-
-          @Override
-          public void send(List<EventBatch> batches) {
-            REPLAY.send(batches);
-            RunView run = REPLAY.runs().open("live");
-            long bytes = sum(rows(run, "network_windows", "network_link=uplink_UP"), "bytes");
-            assertThat(sum(rows(run, "network_users", "network_link=uplink_UP"), "bytes"))
-                .isEqualTo(bytes);
-            seen.add(bytes);
-          }
-        };
+        Tap.before(
+            REPLAY,
+            batches -> {
+              REPLAY.send(batches);
+              RunView run = REPLAY.runs().open("live");
+              long bytes = sum(rows(run, "network_windows", "network_link=uplink_UP"), "bytes");
+              assertThat(sum(rows(run, "network_users", "network_link=uplink_UP"), "bytes"))
+                  .isEqualTo(bytes);
+              seen.add(bytes);
+            });
 
     Replay.trace(sample("halo.trace")).read("live", watched, 500);
 

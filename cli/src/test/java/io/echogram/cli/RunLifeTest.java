@@ -4,6 +4,7 @@ import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.echogram.cli.load.Trace;
 import io.echogram.ingest.record.NameTakenException;
 import io.echogram.ingest.record.Outlet;
 import io.echogram.processor.query.RunView;
@@ -37,19 +38,6 @@ class RunLifeTest {
   private static final AvroCodec<LinkWindow> WINDOWS = Replay.CLUSTER.codec(LinkWindow::new, "");
 
   private final Replay replay = new Replay(2, 100, 1000);
-
-  /** Keeps the stretches of a trace, for a test to deliver as it likes. */
-  private record Kept(Outlet.History history, List<List<EventBatch>> stretches) implements Outlet {
-    @Override
-    public int partitions() {
-      return 2;
-    }
-
-    @Override
-    public void send(List<EventBatch> batches) {
-      stretches.add(batches);
-    }
-  }
 
   @AfterEach
   void close() {
@@ -117,11 +105,10 @@ class RunLifeTest {
   void lateMessagesCorrectTheWindowsThatWerePublished(@TempDir Path folder) throws IOException {
     Random random = new Random(3);
     MadeTrace made = MadeTrace.random(random, 500, 1_000_000);
-    Kept kept = new Kept(Outlet.History.NONE, new ArrayList<>());
-    Replay.trace(made.write(folder.resolve("unsorted.trace"), random), "--window=100us")
-        .read("run", kept, 50);
+    Trace trace =
+        Replay.trace(made.write(folder.resolve("unsorted.trace"), random), "--window=100us");
 
-    for (List<EventBatch> stretch : kept.stretches()) {
+    for (List<EventBatch> stretch : Tap.stretches(trace, "run", 2, 50)) {
       replay.send(stretch);
       replay.tick();
     }
@@ -147,11 +134,10 @@ class RunLifeTest {
 
   @Test
   void aWindowIsPublishedOnceAsSoonAsItCloses() {
-    Kept kept = new Kept(Outlet.History.NONE, new ArrayList<>());
-    Replay.trace(sample("late_sender.trace"), "--window=100ms").read("run", kept, 3);
+    Trace trace = Replay.trace(sample("late_sender.trace"), "--window=100ms");
     List<String> early = new ArrayList<>();
 
-    for (List<EventBatch> stretch : kept.stretches()) {
+    for (List<EventBatch> stretch : Tap.stretches(trace, "run", 2, 3)) {
       replay.published("echogram.windows").forEach(record -> early.add(record.key));
       replay.send(stretch);
       replay.tick();
@@ -223,9 +209,9 @@ class RunLifeTest {
   }
 
   private static List<List<EventBatch>> cut(Path trace, int batchRows, Outlet.History history) {
-    Kept kept = new Kept(history, new ArrayList<>());
-    Replay.trace(trace).read("run", kept, batchRows);
-    return kept.stretches();
+    List<List<EventBatch>> stretches = new ArrayList<>();
+    Replay.trace(trace).read("run", new Tap(2, history, stretches::add), batchRows);
+    return stretches;
   }
 
   private Outlet.History history() {

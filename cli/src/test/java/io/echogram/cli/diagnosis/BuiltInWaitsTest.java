@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.echogram.cli.Replay;
+import io.echogram.cli.Smpi;
 import io.echogram.processor.query.RunView;
 import io.echogram.processor.table.Row;
 import io.echogram.processor.table.diagnosis.Finding;
 import io.echogram.processor.table.diagnosis.Findings;
 import io.echogram.testsupport.Fixtures;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -26,11 +26,7 @@ class BuiltInWaitsTest {
 
   @BeforeAll
   static void compile() throws Exception {
-    Fixtures.requireTool("smpicc");
-    String source = Fixtures.sample("programs/waits.c").toAbsolutePath().toString();
-    Fixtures.run(folder, "smpicc", source, "-o", "waits");
-    Files.copy(Fixtures.sample("platform.xml"), folder.resolve("platform.xml"));
-    Files.copy(Fixtures.sample("hostfile"), folder.resolve("hostfile"));
+    Smpi.install(folder, Fixtures.sample("programs/waits.c"));
   }
 
   @AfterEach

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
+import io.echogram.cli.Smpi;
 import io.echogram.cli.broker.EmbeddedBroker;
 import io.echogram.testsupport.Fixtures;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,11 +19,7 @@ class WatchedDeadlockIT {
   @ParameterizedTest
   @CsvSource({"deadlock_send, PMPI_Send", "deadlock_receive, PMPI_Recv"})
   void aDeadlockUnderWatchIsAnError(String pattern, String call) throws Exception {
-    Fixtures.requireTool("smpicc");
-    String source = Fixtures.sample("programs/patterns.c").toAbsolutePath().toString();
-    Fixtures.run(folder, "smpicc", source, "-o", "patterns");
-    Files.copy(Fixtures.sample("platform.xml"), folder.resolve("platform.xml"));
-    Files.copy(Fixtures.sample("hostfile"), folder.resolve("hostfile"));
+    Smpi.install(folder, Fixtures.sample("programs/patterns.c"));
     String command =
         "watch --run stuck --port 0 --data-dir data --kafka-port "
             + EmbeddedBroker.freePort()

@@ -3,14 +3,13 @@ package io.echogram.cli.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.cli.Replay;
-import io.echogram.ingest.record.Outlet;
+import io.echogram.cli.Tap;
 import io.echogram.ingest.record.RunOptions;
 import io.echogram.processor.query.Summary;
 import io.echogram.processor.topology.RunTopology;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.testsupport.Fixtures;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -43,26 +42,9 @@ class CorruptBatchTest {
   }
 
   private static EventBatch onlyBatch() {
-    List<EventBatch> sent = new ArrayList<>();
-    Outlet outlet =
-        new Outlet() {
-          @Override
-          public int partitions() {
-            return 1;
-          }
-
-          @Override
-          public History history() {
-            return History.NONE;
-          }
-
-          @Override
-          public void send(List<EventBatch> batches) {
-            sent.addAll(batches);
-          }
-        };
-    Replay.trace(TRACE).read("any", outlet);
-    assertThat(sent).hasSize(1);
-    return sent.get(0);
+    List<List<EventBatch>> stretches =
+        Tap.stretches(Replay.trace(TRACE), "any", 1, RunOptions.BATCH_ROWS);
+    assertThat(stretches).hasSize(1);
+    return stretches.get(0).get(0);
   }
 }

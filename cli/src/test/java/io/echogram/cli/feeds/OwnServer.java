@@ -3,9 +3,10 @@ package io.echogram.cli.feeds;
 import io.echogram.cli.Api;
 import io.echogram.cli.Replay;
 import io.echogram.cli.SharedServer;
+import io.echogram.cli.Tap;
 import io.echogram.cli.broker.EmbeddedBroker;
 import io.echogram.ingest.publish.Publisher;
-import io.echogram.ingest.record.Outlet;
+import io.echogram.ingest.record.RunOptions;
 import io.echogram.processor.Pipeline;
 import io.echogram.processor.PipelineSettings;
 import io.echogram.processor.http.Access;
@@ -51,7 +52,11 @@ record OwnServer(Pipeline pipeline, WebServer web, Api api) implements AutoClose
   /** Publishes all of a trace but its end, so that the run stays running. */
   void leaveRunning(String run, Path trace) {
     try (Publisher publisher = new Publisher(pipeline.cluster(), run)) {
-      Replay.trace(trace).read(run, new Endless(publisher));
+      for (List<EventBatch> batches :
+          Tap.stretches(Replay.trace(trace), run, publisher.partitions(), RunOptions.BATCH_ROWS)) {
+        batches.forEach(batch -> batch.setAction(Action.APPEND));
+        publisher.send(batches);
+      }
     }
   }
 
@@ -59,23 +64,5 @@ record OwnServer(Pipeline pipeline, WebServer web, Api api) implements AutoClose
   public void close() {
     web.close();
     pipeline.close();
-  }
-
-  private record Endless(Outlet outlet) implements Outlet {
-    @Override
-    public int partitions() {
-      return outlet.partitions();
-    }
-
-    @Override
-    public History history() {
-      return outlet.history();
-    }
-
-    @Override
-    public void send(List<EventBatch> batches) {
-      batches.forEach(batch -> batch.setAction(Action.APPEND));
-      outlet.send(batches);
-    }
   }
 }

@@ -1,0 +1,31 @@
+package io.echogram.cli;
+
+import io.echogram.cli.load.Trace;
+import io.echogram.ingest.record.Outlet;
+import io.echogram.schemas.avro.EventBatch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** An outlet that hands each stretch of a trace to a test. */
+public record Tap(int partitions, Outlet.History history, Consumer<List<EventBatch>> receiver)
+    implements Outlet {
+
+  /** Stands in for an outlet, to which the receiver sends what it likes. */
+  public static Tap before(Outlet outlet, Consumer<List<EventBatch>> receiver) {
+    return new Tap(outlet.partitions(), outlet.history(), receiver);
+  }
+
+  /** All of a trace as a new run, for a test to deliver as it likes. */
+  public static List<List<EventBatch>> stretches(
+      Trace trace, String run, int partitions, int batchRows) {
+    List<List<EventBatch>> stretches = new ArrayList<>();
+    trace.read(run, new Tap(partitions, History.NONE, stretches::add), batchRows);
+    return stretches;
+  }
+
+  @Override
+  public void send(List<EventBatch> batches) {
+    receiver.accept(batches);
+  }
+}
