@@ -9,17 +9,25 @@ function field(value) {
   return `"${value.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"`;
 }
 
+/** @param {string} name @param {Blob} file */
+function save(name, file) {
+  const href = URL.createObjectURL(file);
+  el("a", { href, download: `${name}.csv` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {string} name @param {import("./api.js").Row[]} rows */
+export function downloadRows(name, rows) {
+  const lines = [Object.keys(rows[0]), ...rows.map(Object.values)];
+  save(name, new Blob(lines.map((line) => `${line.map(field).join()}\n`)));
+}
+
 /**
  * All of the table from a server; from a report, the rows that it holds.
  * @param {string} run @param {import("./page.js").Answer} answer
  */
 export async function download(run, { table, parameters, rows }) {
+  if (report) return downloadRows(table[0], rows);
   const whole = { ...parameters, top: undefined, format: "csv", limit: "999999999999" };
-  const lines = [Object.keys(rows[0]), ...rows.map(Object.values)];
-  const file = report
-    ? new Blob(lines.map((line) => `${line.map(field).join()}\n`))
-    : await (await request([run, ...table], whole)).blob();
-  const href = URL.createObjectURL(file);
-  el("a", { href, download: `${table[0]}.csv` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  save(table[0], await (await request([run, ...table], whole)).blob());
 }

@@ -11,7 +11,8 @@ import { count, counted, show, words } from "./format.js";
  * @property {string} [by] the column to sort by at first, greatest on top
  * @property {string} [bar] a column whose cells show their share of the greatest
  * @property {(row: Row) => string} [link] where the first cell leads
- * @property {(row: Row, column: string) => string} [text]
+ * @property {(row: Row, column: string) => string | Node} [text]
+ * @property {number} [first] how many rows to show at first
  * @property {string} [empty]
  */
 
@@ -33,14 +34,31 @@ const states = new Map();
 export function table(page, answer, options = {}) {
   const { rows } = answer;
   if (rows.length === 0) return note(options.empty ?? "Nothing in this range.");
+  const source = {
+    key: [page.place.view, answer.table, options.by, rows[0].section].join(),
+    cut: rows.length === Number(answer.parameters.limit),
+    save: () => download(page.summary.run, answer),
+  };
+  return listing(rows, source, options);
+}
+
+/**
+ * A table of rows that need not be a run's.
+ * @param {Row[]} rows at least one
+ * @param {object} source
+ * @param {string} source.key names the table from one drawing to the next
+ * @param {boolean} [source.cut] whether there may be more rows than these
+ * @param {() => Promise<void>} source.save
+ * @param {Options} options
+ */
+export function listing(rows, { key, cut, save }, options) {
   const columns = (options.columns ?? Object.keys(rows[0])).filter((column) =>
     rows.some((row) => (row[column] ?? null) !== null),
   );
   const numeric = new Set(
     columns.filter((name) => rows.some((row) => typeof row[name] === "number")),
   );
-  const key = [page.place.view, answer.table, options.by, rows[0].section].join();
-  const state = states.get(key) ?? { by: options.by, sign: -1, shown: FIRST_ROWS };
+  const state = states.get(key) ?? { by: options.by, sign: -1, shown: options.first ?? FIRST_ROWS };
   states.set(key, state);
   const greatest = Math.max(...rows.map((row) => row[options.bar ?? ""] ?? 0));
   const holder = box("table");
@@ -74,7 +92,6 @@ export function table(page, answer, options = {}) {
     const shown = sorted(rows, state.by, state.sign).slice(0, state.shown);
     const body = shown.map((row) => el("tr", {}, ...columns.map((column) => cell(row, column))));
     const head = el("thead", {}, el("tr", {}, ...columns.map(heading)));
-    const cut = rows.length === Number(answer.parameters.limit);
     const size = cut ? `the first ${counted(rows.length, "row")}` : counted(rows.length, "row");
     const status = el(
       "span",
@@ -85,8 +102,6 @@ export function table(page, answer, options = {}) {
       state.shown += MORE_ROWS;
       draw();
     };
-    const save = () =>
-      download(page.summary.run, answer).catch((error) => (status.textContent = error.message));
     holder.replaceChildren(
       box("scroll", el("table", {}, head, el("tbody", {}, ...body))),
       el(
@@ -94,7 +109,7 @@ export function table(page, answer, options = {}) {
         {},
         status,
         shown.length < rows.length && button("Show more", more),
-        button("Download CSV", save),
+        button("Download CSV", () => save().catch((error) => (status.textContent = error.message))),
       ),
     );
   }

@@ -1,9 +1,13 @@
 // Every run, with its status and progress.
 
 import { box, el, note } from "./dom.js";
-import { count, seconds, show } from "./format.js";
+import { downloadRows } from "./download.js";
+import { show } from "./format.js";
 import { encode } from "./place.js";
+import { listing } from "./table.js";
 import { statusBadge } from "./tiles.js";
+
+const FIRST_RUNS = 200;
 
 /** @param {import("./api.js").Summary[]} runs */
 export function runsView(runs) {
@@ -16,39 +20,32 @@ export function runsView(runs) {
       note("Add --bootstrap-servers HOST:PORT if Kafka is not on localhost:9092."),
     );
   }
-  const figure = (/** @type {string} */ text) => el("td", { className: "number" }, text);
-  const rows = runs.map((run) =>
-    el(
-      "tr",
-      {},
-      el("td", {}, el("a", { href: `#${encode({ view: "overview", run: run.run })}` }, run.run)),
-      el(
-        "td",
-        {},
-        statusBadge(run),
-        run.progress !== null && el("progress", { value: run.progress }),
-      ),
-      el("td", {}, show("format", run.format)),
-      ...[
-        count(run.ranks),
-        seconds(run.duration_s),
-        count(run.messages),
-        show("bytes", run.bytes),
-        count(run.anomalies.length),
-      ].map(figure),
-    ),
-  );
-  const head = el(
-    "tr",
-    {},
-    ...["run", "status", "format"].map((name) => el("th", {}, name)),
-    ...["ranks", "duration", "messages", "bytes", "kinds of anomaly"].map((name) =>
-      el("th", { className: "number" }, name),
-    ),
-  );
+  const rows = runs.map((run) => ({
+    run: run.run,
+    status: run.status,
+    format: run.format,
+    ranks: run.ranks,
+    duration_s: run.duration_s,
+    messages: run.messages,
+    bytes: run.bytes,
+    kinds_of_anomaly: run.anomalies.length,
+  }));
+  const states = new Map(runs.map((run) => [run.run, state(run)]));
+  const source = { key: "runs", save: async () => downloadRows("runs", rows) };
   return box(
     "card",
     el("header", {}, el("h2", {}, "Runs")),
-    box("scroll", el("table", {}, el("thead", {}, head), el("tbody", {}, ...rows))),
+    listing(rows, source, {
+      first: FIRST_RUNS,
+      link: ({ run }) => `#${encode({ view: "overview", run })}`,
+      text: (row, column) =>
+        (column === "status" && states.get(row.run)) || show(column, row[column]),
+    }),
   );
+}
+
+/** @param {import("./api.js").Summary} run */
+function state(run) {
+  const bar = run.progress !== null && el("progress", { value: run.progress });
+  return el("span", {}, statusBadge(run), bar);
 }

@@ -8,14 +8,11 @@ import io.echogram.cli.broker.EmbeddedBroker;
 import io.echogram.cli.results.Report;
 import io.echogram.cli.results.ResultFolder;
 import io.echogram.ingest.publish.Publisher;
-import io.echogram.ingest.record.Outlet;
 import io.echogram.schemas.avro.EventBatch;
-import io.echogram.schemas.wire.AvroCodec;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -79,6 +76,25 @@ class DashboardIT {
   }
 
   @Test
+  void theRunsSortAndDownload() throws IOException {
+    browser.open(server.api().url() + "/#view=runs", "runs");
+    browser.script(
+        "return [...document.querySelectorAll('th button')].find((b) => b.innerText === 'messages').click() ?? ''");
+    assertThat(browser.text("tbody a").lines())
+        .containsSubsequence("page-halo", "page-ring", "page-late");
+
+    browser.driver().findElement(By.xpath("//button[.='Download CSV']")).click();
+    Path saved = folder.resolve("runs.csv");
+    Echogram.await("the download", () -> saved.toFile().length() > 0);
+    assertThat(Csv.read(saved))
+        .anySatisfy(
+            row ->
+                assertThat(row)
+                    .containsEntry("run", "page-halo")
+                    .containsEntry("messages", "1935"));
+  }
+
+  @Test
   void aDeadlockIsTheFirstFinding() {
     server.load("page-deadlock", sample("deadlock.trace"));
     browser.open(url("overview", "page-deadlock"), "overview");
@@ -123,7 +139,9 @@ class DashboardIT {
   @Test
   void aLiveRunAdvancesAndKeepsTheZoom() {
     try (Publisher publisher = new Publisher(server.cluster(), "page-live")) {
-      List<List<EventBatch>> stretches = stretchesOfHalo(publisher.partitions());
+      List<List<EventBatch>> stretches =
+          Tap.stretches(
+              Replay.trace(sample("halo.trace")), "page-live", publisher.partitions(), 1000);
       int third = stretches.size() / 3;
       stretches.subList(0, third).forEach(publisher::send);
       Echogram.await("the run", () -> server.api().text("/api/v1/runs").contains("page-live"));
@@ -261,31 +279,6 @@ class DashboardIT {
     assertThat(browser.text("main")).doesNotContain("Loading…", "NaN", "undefined");
     assertThat(browser.count("img, td b")).as("elements made from names").isZero();
     assertThat(browser.paintedCanvases()).as(browser.text("main")).isEqualTo(painted);
-  }
-
-  private static List<List<EventBatch>> stretchesOfHalo(int partitions) {
-    List<List<EventBatch>> stretches = new ArrayList<>();
-    AvroCodec<EventBatch> codec = Replay.CLUSTER.codec(EventBatch::new, "");
-    Outlet shelf =
-        new Outlet() {
-          @Override
-          public int partitions() {
-            return partitions;
-          }
-
-          @Override
-          public History history() {
-            return History.NONE;
-          }
-
-          @Override
-          public void send(List<EventBatch> batches) {
-            stretches.add(
-                batches.stream().map(batch -> codec.decode(codec.encode(batch))).toList());
-          }
-        };
-    Replay.trace(sample("halo.trace")).read("page-live", shelf, 1000);
-    return stretches;
   }
 
   private static String url(String view, String run) {
