@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.echogram.cli.Replay;
+import io.echogram.cli.Tap;
 import io.echogram.processor.query.RunView;
 import io.echogram.processor.table.diagnosis.Finding;
 import io.echogram.processor.table.diagnosis.Findings;
+import io.echogram.schemas.avro.EventBatch;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -134,6 +136,32 @@ class FindingsTest {
           }
         });
     assertThat(stalled).containsExactly(false, false, true);
+  }
+
+  @Test
+  void aRunningRunIsStalledAfterHalfAMinuteOfSilence() {
+    List<List<EventBatch>> stretches =
+        Tap.stretches(Replay.trace(Fixtures.sample("deadlock.trace")), "hung", 2, 1);
+    stretches.subList(0, stretches.size() - 1).forEach(replay::send);
+
+    assertThat(stallsAfterSilence(0)).isEmpty();
+    assertThat(stallsAfterSilence(30))
+        .singleElement()
+        .satisfies(
+            stall -> {
+              assertThat(stall.message()).startsWith("No rank has advanced for");
+              assertThat(stall.evidence()).contains("PMPI_Send", "rank-0");
+            });
+
+    replay.send(stretches.get(stretches.size() - 1));
+    assertThat(stallsAfterSilence(30)).as("once it has ended").isEmpty();
+  }
+
+  /** A view has its own copy of the state, so the time of the last batch can be put back there. */
+  private List<Finding> stallsAfterSilence(int seconds) {
+    RunView run = replay.runs().open("hung");
+    run.state().setUpdatedMs(run.state().getUpdatedMs() - 1000L * seconds);
+    return Findings.of(run).stream().filter(each -> each.kind().equals("stalled")).toList();
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import io.echogram.cli.Replay;
+import io.echogram.cli.Smpi;
 import io.echogram.processor.query.RunView;
 import io.echogram.processor.table.Row;
 import io.echogram.testsupport.Fixtures;
@@ -43,6 +44,51 @@ class ProfileTest {
             row -> row.integer("calls"),
             row -> row.nanos("inclusive_s"))
         .contains(tuple("MPI_Send", 12L, 48_000L), tuple("MPI_Allreduce", 12L, 480_000L));
+  }
+
+  @Test
+  void bySourceGivesThePositionsThatTheWriterDefined() {
+    assertThat(Replay.rows(replay.load(Fixtures.sample("otf2/halo")), "functions", "by=source"))
+        .filteredOn(row -> !row.text("function").startsWith("MPI_"))
+        .extracting(row -> row.text("function") + " " + row.text("source"))
+        .hasSize(2 * 4)
+        .containsOnly("main halo.c:10", "compute halo.c:30");
+  }
+
+  @Test
+  void bySourceTellsTwoCallsOfOneFunctionApart() throws Exception {
+    Smpi.install(
+        folder,
+        Files.writeString(
+            folder.resolve("twice.c"),
+            """
+        #include <mpi.h>
+        int main(int argc, char **argv) {
+          MPI_Init(&argc, &argv);
+          for (int i = 0; i < 3; i++) MPI_Barrier(MPI_COMM_WORLD);
+          MPI_Barrier(MPI_COMM_WORLD);
+          return MPI_Finalize();
+        }
+        """),
+        "-trace-call-location");
+    String command =
+        "smpirun -np 2 -platform platform.xml -hostfile hostfile -trace -trace-file twice.trace"
+            + " --cfg=smpi/trace-call-location:yes ./twice";
+    Fixtures.run(folder, command.split(" "));
+    RunView run = replay.load(folder.resolve("twice.trace"));
+
+    assertThat(barriers(run, "by=source"))
+        .extracting(row -> row.text("source").replaceAll(".*/", ""), row -> row.integer("calls"))
+        .containsExactlyInAnyOrder(tuple("twice.c:4", 3L), tuple("twice.c:5", 1L));
+    assertThat(barriers(run, "by=rank"))
+        .extracting(row -> row.integer("calls"))
+        .containsExactly(4L);
+  }
+
+  private static List<Row> barriers(RunView run, String by) {
+    return Replay.rows(run, "functions", by, "rank=rank-1").stream()
+        .filter(row -> row.text("function").endsWith("Barrier"))
+        .toList();
   }
 
   @Test
