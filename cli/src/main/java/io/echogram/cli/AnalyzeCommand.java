@@ -59,17 +59,18 @@ final class AnalyzeCommand implements Callable<Integer> {
     ResultFolder folder = ResultFolder.create(out, run.name());
     folder.writeSummary(run);
     Report report = new Report(run);
+    SummaryText summary = new SummaryText(run, System.out);
     folder.writeTables(
         run,
         Tables.ALL.stream()
             .filter(table -> !(table.isLarge() || table.isView()) || large.contains(table))
-            .map(report::sharing)
+            .map(report::sharing).map(summary::sharing)
             .toList());
     report.write(folder);
     if (sonar) {
       SonarFiles.write(run, folder.path());
     }
-    new SummaryText(run, System.out).print();
+    summary.print();
     System.out.println("\nThe results are in " + folder.path());
     return 0;
   }

@@ -22,15 +22,6 @@ import picocli.CommandLine.ScopeType;
     sortOptions = false,
     usageHelpWidth = 100,
     abbreviateSynopsis = true,
-    subcommands = {
-      AnalyzeCommand.class,
-      ServeCommand.class,
-      IngestCommand.class,
-      WatchCommand.class,
-      CheckCommand.class,
-      CompareCommand.class,
-      ExportCommand.class,
-    },
     footer = {
       "",
       "Example:",
@@ -41,6 +32,16 @@ import picocli.CommandLine.ScopeType;
 public final class Main {
   private static final int BAD_INPUT = 2;
   private static final int FAILED = 3;
+
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          AnalyzeCommand.class,
+          ServeCommand.class,
+          IngestCommand.class,
+          WatchCommand.class,
+          CheckCommand.class,
+          CompareCommand.class,
+          ExportCommand.class);
 
   static final class Version implements CommandLine.IVersionProvider {
     @Override
@@ -73,7 +74,7 @@ public final class Main {
   /** Runs a command, and gives its exit status. */
   static int run(String... args) {
     Main main = new Main();
-    return new CommandLine(main)
+    return commandLine(main, args)
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler(
@@ -90,6 +91,16 @@ public final class Main {
             })
         .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, main.verbose))
         .execute(args);
+  }
+
+  /** Reading a command's annotations is slow, so one that is named is the only one read. */
+  private static CommandLine commandLine(Main main, String[] args) {
+    String first = args.length == 0 ? "" : args[0] + "Command";
+    List<Class<?>> named =
+        COMMANDS.stream().filter(each -> each.getSimpleName().equalsIgnoreCase(first)).toList();
+    CommandLine line = new CommandLine(main);
+    (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+    return line;
   }
 
   private static void onUncaught(Throwable cause, boolean verbose) {

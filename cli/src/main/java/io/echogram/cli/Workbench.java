@@ -9,7 +9,6 @@ import io.echogram.ingest.publish.Publisher;
 import io.echogram.processor.Pipeline;
 import io.echogram.processor.http.RemotePartition;
 import io.echogram.processor.http.Token;
-import io.echogram.processor.query.NoSuchRunException;
 import io.echogram.processor.query.RunView;
 import io.echogram.processor.query.Runs;
 import io.echogram.processor.store.UnavailableException;
@@ -98,15 +97,14 @@ final class Workbench {
     pipeline.ready().join();
     while (!pipeline.failure().isDone()) {
       try {
-        RunView view = pipeline.runs().open(run);
-        if (!view.isRunning()) {
-          return view;
+        if (pipeline.runs().isDone(run)) {
+          return pipeline.runs().open(run);
         }
-      } catch (NoSuchRunException | UnavailableException e) {
-        // Its first batch is still on the way.
-      }
-      if (pipeline.runs().rejectedRecords() > 0) {
-        throw new IllegalStateException("the processor could not use a part of the trace");
+        if (pipeline.runs().rejectedRecords() > 0) {
+          throw new IllegalStateException("the processor could not use a part of the trace");
+        }
+      } catch (UnavailableException e) {
+        // The partition is still being handed to the processor.
       }
       LockSupport.parkNanos(10_000_000);
     }

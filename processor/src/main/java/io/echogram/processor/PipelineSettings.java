@@ -53,7 +53,7 @@ public record PipelineSettings(
     defaults.put("consumer.heartbeat.interval.ms", 1000);
     defaults.put("producer.max.request.size", Topics.LARGEST_RECORD_BYTES);
     defaults.put("producer.batch.size", 256 << 10);
-    defaults.put("producer.linger.ms", 10);
+    defaults.put("producer.linger.ms", 100);
     defaults.put("producer.send.buffer.bytes", -1);
     defaults.put("producer.transaction.timeout.ms", 90_000);
     defaults.putAll(more);

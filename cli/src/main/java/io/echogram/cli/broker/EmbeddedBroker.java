@@ -41,7 +41,7 @@ public final class EmbeddedBroker implements AutoCloseable {
           Map.entry("broker.heartbeat.interval.ms", "500"),
           Map.entry("broker.session.timeout.ms", "2000"),
           Map.entry("controller.quorum.retry.backoff.ms", "5"),
-          Map.entry("log.cleaner.dedupe.buffer.size", Integer.toString(16 << 20)),
+          Map.entry("log.cleaner.dedupe.buffer.size", Integer.toString(4 << 20)),
           Map.entry("log.index.size.max.bytes", Integer.toString(1 << 20)),
           Map.entry("log.retention.check.interval.ms", "30000"),
           Map.entry("log.segment.delete.delay.ms", "5000"),
@@ -51,6 +51,12 @@ public final class EmbeddedBroker implements AutoCloseable {
           Map.entry("socket.send.buffer.bytes", "-1"),
           Map.entry("socket.receive.buffer.bytes", "-1"),
           Map.entry("metric.reporters", ""));
+
+  static {
+    // The broker logs through SLF4J, but would spend a tenth of a second on starting Log4j too.
+    System.setProperty(
+        "log4j2.loggerContextFactory", "org.apache.logging.log4j.simple.SimpleLoggerContextFactory");
+  }
 
   private final KafkaRaftServer server;
   private final int port;

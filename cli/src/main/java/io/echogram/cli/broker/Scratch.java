@@ -40,14 +40,15 @@ public final class Scratch {
       throw new UncheckedIOException("cannot make a temporary folder", e);
     }
     DataFolder data = DataFolder.open(folder);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> discard(folder, data)));
+    ThreadGroup threads = new ThreadGroup("scratch");
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> discard(folder, data, threads)));
     Breakdown.watch(
         folder, "make room, or name another folder in ECHOGRAM_JAVA_OPTS=-Djava.io.tmpdir=DIR");
     PipelineSettings settings =
         new PipelineSettings(data.state(), PARTITIONS, 1, Map.of(), null, null);
     return CompletableFuture.supplyAsync(
         () -> Station.start(data, 0, Scratch::cluster, settings).pipeline(),
-        task -> new Thread(task, "echogram-start").start());
+        task -> new Thread(threads, task, "echogram-start").start());
   }
 
   /** Loads what comes after the broker while that is starting, which leaves one core idle. */
@@ -62,7 +63,7 @@ public final class Scratch {
     return new Cluster(address, Map.of(), new Topics(Topics.DEFAULT_PREFIX), new BuiltInRegistry());
   }
 
-  private static void discard(Path folder, DataFolder data) {
+  private static void discard(Path folder, DataFolder data, ThreadGroup threads) {
     // A broker that loses its folder halts the process, with a status of its own.
     Exit.Procedure ignore =
         (status, message) -> {
@@ -81,5 +82,7 @@ public final class Scratch {
         LockSupport.parkNanos(1_000_000);
       }
     }
+    // Java's exit gives threads that are in a system call, as Kafka's selectors are, 0.3 s to return.
+    threads.interrupt();
   }
 }

@@ -1,5 +1,7 @@
 package io.echogram.cli.results;
 
+import java.util.ArrayList;
+import java.util.concurrent.ConcurrentSkipListMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,7 +22,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -71,7 +72,7 @@ public final class Report {
           "timeline_path");
 
   private final RunView run;
-  private final Map<String, String> answers = new TreeMap<>();
+  private final Map<String, String> answers = new ConcurrentSkipListMap<>();
 
   /** A width that can be drawn; 0 if the run's own can. */
   private final long window;
@@ -102,15 +103,18 @@ public final class Report {
   public void write(ResultFolder folder) throws IOException {
     Summary summary = Summary.of(run);
     boolean small = summary.messages() <= FEW_MESSAGES;
-    WHOLE.forEach(this::ask);
-    WINDOWED.forEach(this::ask);
-    ask("axis", "of=lanes");
-    ask("functions", "by=function");
-    askAboutNetwork(small ? BUSIEST : 1);
+    List<Runnable> questions = new ArrayList<>();
+    WHOLE.forEach(name -> questions.add(() -> ask(name)));
+    WINDOWED.forEach(name -> questions.add(() -> ask(name)));
+    questions.add(() -> ask("axis", "of=lanes"));
+    questions.add(() -> ask("functions", "by=function"));
+    questions.add(() -> ask("network_windows", "top=" + BUSIEST));
     if (small) {
-      ask("arrows");
-      askAboutLinks();
+      questions.add(() -> ask("arrows"));
+      questions.add(this::askAboutLinks);
     }
+    ResultFolder.sideBySide(run, questions).forEach(Runnable::run);
+    askAboutNetwork(small ? BUSIEST : 1);
     ObjectNode data = Json.MAPPER.createObjectNode().putPOJO("summary", summary);
     ObjectNode tables = data.putObject("tables");
     answers.forEach((key, rows) -> tables.putRawValue(key, new RawValue(rows)));
@@ -124,7 +128,6 @@ public final class Report {
     if (links.isEmpty()) {
       return;
     }
-    ask("network_windows", "top=" + BUSIEST);
     if (links.size() <= MOST_DRAWN_NETWORK_LINKS) {
       ask("hops");
     }
@@ -137,9 +140,7 @@ public final class Report {
     List<Row> busiest =
         Tables.named("links").rows(run, Query.ALL).stream()
             .sorted(
-                Comparator.comparingLong((Row link) -> link.integer("bytes"))
-                    .thenComparingLong(link -> link.integer("messages"))
-                    .reversed())
+                SummaryText.BUSIER.reversed())
             .limit(BUSIEST)
             .toList();
     for (Row link : busiest) {

@@ -1,5 +1,6 @@
 package io.echogram.cli.results;
 
+import java.util.stream.Stream;
 import io.echogram.processor.Json;
 import io.echogram.processor.metric.TooLargeException;
 import io.echogram.processor.query.Query;
@@ -69,8 +70,13 @@ public record ResultFolder(Path path) {
   }
 
   public void writeTables(RunView run, List<Table> tables) {
-    boolean sideBySide = !run.isRunning() && run.catalog().count(TraitKind.RANK) <= FEW_RANKS;
-    (sideBySide ? tables.parallelStream() : tables.stream()).forEach(table -> write(run, table));
+    sideBySide(run, tables).forEach(table -> write(run, table));
+  }
+
+  /** Work on a run, to be done in parallel where the run allows that. */
+  static <T> Stream<T> sideBySide(RunView run, List<T> work) {
+    boolean small = !run.isRunning() && run.catalog().count(TraitKind.RANK) <= FEW_RANKS;
+    return small ? work.parallelStream() : work.stream();
   }
 
   /** A table that is past a limit is left out with a warning, and does not cost the others. */

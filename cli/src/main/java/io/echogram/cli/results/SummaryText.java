@@ -1,5 +1,6 @@
 package io.echogram.cli.results;
 
+import io.echogram.processor.table.RowWriter;
 import io.echogram.processor.query.Query;
 import io.echogram.processor.query.RunView;
 import io.echogram.processor.query.Summary;
@@ -16,18 +17,46 @@ import java.util.List;
 public final class SummaryText {
   private static final int TOP = 5;
 
+  static final Comparator<Row> BUSIER =
+      Comparator.comparingLong((Row link) -> link.integer("bytes"))
+          .thenComparingLong(link -> link.integer("messages"));
+  private static final Comparator<Row> SLOWER =
+      Comparator.comparingLong(link -> link.nanos("latency_mean_s"));
+
   private final RunView run;
   private final PrintStream out;
+  private final List<Row> busiest = new ArrayList<>();
+  private final List<Row> slowest = new ArrayList<>();
+  private boolean sawLinks;
 
   public SummaryText(RunView run, PrintStream out) {
     this.run = run;
     this.out = out;
   }
 
+  /** The same table, but if it is that of links, the summary ranks them as they are written. */
+  public Table sharing(Table table) {
+    if (!table.name().equals("links")) {
+      return table;
+    }
+    return new Table(table.name(), table.description(), table.parameters(), table.columns()) {
+      @Override
+      public void write(RunView same, Query all, RowWriter file) {
+        table.write(same, all, new Tee(columns().size(), file, ranking(table), Long.MAX_VALUE));
+        sawLinks = true;
+      }
+    };
+  }
+
   public void print() {
     Summary summary = Summary.of(run);
     totals(summary);
-    links();
+    if (!sawLinks) {
+      Table links = Tables.named("links");
+      links.write(run, Query.ALL, ranking(links));
+    }
+    links("Busiest links", busiest);
+    links("Slowest links", slowest);
     new NetworkText(run, out).print();
     anomalies(summary.anomalies());
     new FindingsText(run, out).printTop();
@@ -49,27 +78,15 @@ public final class SummaryText {
         Words.count(summary.unmatchedReceives(), "receive"));
   }
 
-  private void links() {
-    Comparator<Row> busier =
-        Comparator.comparingLong((Row link) -> link.integer("bytes"))
-            .thenComparingLong(link -> link.integer("messages"));
-    Comparator<Row> slower = Comparator.comparingLong(link -> link.nanos("latency_mean_s"));
-    List<Row> busiest = new ArrayList<>();
-    List<Row> slowest = new ArrayList<>();
-    Table links = Tables.named("links");
-    links.write(
-        run,
-        Query.ALL,
-        Row.writer(
-            links.columns(),
-            link -> {
-              if (link.integer("messages") > 0) {
-                keepTop(busiest, link, busier);
-                keepTop(slowest, link, slower);
-              }
-            }));
-    links("Busiest links", busiest);
-    links("Slowest links", slowest);
+  private RowWriter ranking(Table links) {
+    return Row.writer(
+        links.columns(),
+        link -> {
+          if (link.integer("messages") > 0) {
+            keepTop(busiest, link, BUSIER);
+            keepTop(slowest, link, SLOWER);
+          }
+        });
   }
 
   private void links(String title, List<Row> links) {

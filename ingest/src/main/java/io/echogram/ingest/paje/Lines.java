@@ -1,5 +1,8 @@
 package io.echogram.ingest.paje;
 
+import java.nio.ByteOrder;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.echogram.schemas.BadInputException;
@@ -15,6 +18,12 @@ import java.util.Arrays;
 final class Lines {
   static final int MAX_FIELDS = 256;
   private static final int EXCERPT_BYTES = 80;
+  private static final long ONES = 0x0101010101010101L;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** The buffer's last bytes are never filled, so that a word can be read from any field. */
+  private static final int SPARE = Long.BYTES;
 
   /** Field {@code i} is {@code bytes[from[i]]} up to {@code bytes[to[i]]}, without its quotes. */
   byte[] bytes = new byte[1 << 16];
@@ -94,8 +103,9 @@ final class Lines {
         }
       } else {
         do {
-          c = b[++at];
-        } while (c > ' ' || (c != ' ' && c != '\n' && c != '\t' && c != '\r'));
+          at = nextBlankOrControl(b, at + 1);
+          c = b[at];
+        } while (c != ' ' && c != '\n' && c != '\t' && c != '\r');
         end = at;
       }
       if (count < MAX_FIELDS) {
@@ -108,15 +118,32 @@ final class Lines {
     next = at + 1;
   }
 
+  /** Looks at eight bytes at a time. Of those below '!', the subtraction flags the first. */
+  private static int nextBlankOrControl(byte[] b, int from) {
+    for (int at = from; ; at += Long.BYTES) {
+      long word = (long) WORDS.get(b, at);
+      long flags = (word - '!' * ONES) & ~word & 0x80 * ONES;
+      if (flags != 0) {
+        // The product's top byte is that flag's place. Counting zeros is slow in quick-compiled code.
+        return at + (int) (((flags & -flags) >>> 7) * 0x0001020304050607L >>> 56);
+      }
+    }
+  }
+
+  /** Up to eight bytes of a field as one number, the first byte lowest. */
+  long word(int at, int length) {
+    return length == 0 ? 0 : (long) WORDS.get(bytes, at) & (-1L >>> (Long.SIZE - 8 * length));
+  }
+
   private boolean fill() throws IOException {
     filled -= complete;
     System.arraycopy(bytes, complete, bytes, 0, filled);
     lineStart = next = complete = 0;
     while (complete == 0 && !ended) {
-      if (filled == bytes.length) {
+      if (filled == bytes.length - SPARE) {
         grow();
       }
-      int count = in.read(bytes, filled, bytes.length - filled);
+      int count = in.read(bytes, filled, bytes.length - SPARE - filled);
       if (count < 0) {
         ended = true;
         if (filled > 0) {
@@ -147,7 +174,7 @@ final class Lines {
           "%s:%s: the line is longer than the limit of %s MiB; is this a Paje trace?"
               .formatted(name, number + 1, Limits.LINE_BYTES >> 20));
     }
-    bytes = Arrays.copyOf(bytes, Math.min(2 * filled, Limits.LINE_BYTES + 1));
+    bytes = Arrays.copyOf(bytes, Math.min(2 * filled, Limits.LINE_BYTES + 1) + SPARE);
   }
 
   private boolean has(int at, int... prefix) {

@@ -32,7 +32,7 @@ final class NameTable<T> {
     if (end - start > SHORT) {
       return longNames.get(new String(line.bytes, start, end - start, ISO_8859_1));
     }
-    long key = pack(line.bytes, start, end);
+    long key = line.word(start, end - start) | 1L << 8 * (end - start);
     if (key != lastKey) {
       lastKey = key;
       lastValue = values[slot(key)];
@@ -68,7 +68,7 @@ final class NameTable<T> {
   /** The leading 1 tells lengths apart, and keeps 0 for a free slot. */
   private static long pack(byte[] bytes, int start, int end) {
     long key = 1;
-    for (int at = start; at < end; at++) {
+    for (int at = end - 1; at >= start; at--) {
       key = key << 8 | (bytes[at] & 0xFF);
     }
     return key;

@@ -20,6 +20,11 @@ final class Numbers {
 
   private final long[] mostSteps = new long[LONG_DIGITS + 2];
 
+  private long lastHead;
+  private long lastTail;
+  private int lastLength;
+  private long lastTime;
+
   Numbers(Lines lines, long nanosPerUnit) {
     this.lines = lines;
     this.nanosPerUnit = BigDecimal.valueOf(nanosPerUnit);
@@ -33,6 +38,23 @@ final class Numbers {
 
   /** Nanoseconds, rounded to the nearest. */
   long time(int field) {
+    int length = lines.length(field);
+    if (length <= Long.BYTES || length > 2 * Long.BYTES) {
+      return parseTime(field);
+    }
+    // A simulator writes many events at one time.
+    long head = lines.word(lines.from[field], Long.BYTES);
+    long tail = lines.word(lines.to[field] - Long.BYTES, Long.BYTES);
+    if (tail != lastTail || head != lastHead || length != lastLength) {
+      lastTime = parseTime(field);
+      lastHead = head;
+      lastTail = tail;
+      lastLength = length;
+    }
+    return lastTime;
+  }
+
+  private long parseTime(int field) {
     byte[] b = lines.bytes;
     int start = lines.from[field];
     int end = lines.to[field];

@@ -19,4 +19,7 @@ public interface Overflow {
 
   /** The channels that hold sends for a rank. */
   List<Channel> sendsTo(int receiver);
+
+  /** Writes what it has held back. A batch ends with this. */
+  void flush();
 }

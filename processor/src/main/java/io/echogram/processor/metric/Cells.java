@@ -27,6 +27,8 @@ public final class Cells {
   private static final long MIX = 0x9E3779B97F4A7C15L;
   private static final int MOST_VALUES = 12 << 20;
 
+  private static final int SPARSE_SLOTS = 1 << 16;
+
   private final int keys;
   private final int width;
   private final Fold[] folds;
@@ -35,7 +37,7 @@ public final class Cells {
   private long[] values;
 
   /** Row number plus one; 0 is free. */
-  private int[] slots = new int[64];
+  private int[] slots = new int[256];
 
   public Cells(int keys, List<Fold> folds) {
     this.keys = keys;
@@ -145,9 +147,9 @@ public final class Cells {
   }
 
   private int slotOf(long a, long b, long c, long d) {
-    long hash = (((a * MIX + b) * MIX + c) * MIX + d) * MIX;
+    long sum = a + b * 0xC2B2AE3D27D4EB4FL + c * 0x165667B19E3779F9L + d * 0xD6E8FEB86659FD93L;
     int mask = slots.length - 1;
-    for (int slot = (int) (hash >>> 40 ^ hash >>> 20) & mask; ; slot = (slot + 1) & mask) {
+    for (int slot = (int) ((sum ^ sum >>> 32) * MIX >>> 36) & mask; ; slot = (slot + 1) & mask) {
       int base = (slots[slot] - 1) * width;
       if (base < 0
           || (values[base] == a
@@ -177,14 +179,15 @@ public final class Cells {
       values[base + 3] = d;
     }
     slots[slot] = row + 1;
-    if (2 * rows.size() > slots.length) {
+    // A second probe costs more than a sparse table does, as long as that fits the cache.
+    if (rows.size() * (slots.length < SPARSE_SLOTS ? 8 : 2) > slots.length) {
       grow();
     }
     return row;
   }
 
   private void grow() {
-    slots = new int[slots.length * (slots.length < 1 << 16 ? 4 : 2)];
+    slots = new int[slots.length * (slots.length < SPARSE_SLOTS ? 4 : 2)];
     for (int row = 0; row < rows.size(); row++) {
       slots[slotOf(key(row, 0), key(row, 1), key(row, 2), key(row, 3))] = row + 1;
     }

@@ -1,5 +1,6 @@
 package io.echogram.processor.metric;
 
+import io.echogram.processor.metric.rank.RankSizes;
 import io.echogram.processor.metric.network.Flows;
 import io.echogram.processor.metric.network.PairLoad;
 import io.echogram.processor.metric.rank.CollectiveCalls;
@@ -26,6 +27,7 @@ public final class Measures {
           Leftovers.MEASURE,
           // Sizes, ranks, collectives and counters: shelves 48 to 63.
           Sizes.MEASURE,
+          RankSizes.MEASURE,
           Gaps.MEASURE,
           Injection.MEASURE,
           CollectiveCalls.MEASURE,

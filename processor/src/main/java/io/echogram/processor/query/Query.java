@@ -64,6 +64,11 @@ public record Query(
     return new Query(from, to, width, sender, receiver, rank, options);
   }
 
+  /** Whether it names no range, width or rank. */
+  public boolean isWholeRun() {
+    return new Query(from, to, window, sender, receiver, rank, Map.of()).equals(ALL);
+  }
+
   public boolean contains(long time) {
     return time >= from && time < to;
   }

@@ -1,5 +1,6 @@
 package io.echogram.processor.query;
 
+import java.util.concurrent.ConcurrentHashMap;
 import static io.echogram.schemas.Values.NONE;
 
 import io.echogram.processor.metric.Cells;
@@ -17,7 +18,6 @@ import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -42,7 +42,7 @@ public final class RunView {
   private final int partitions;
   private final RunState lead;
   private final Catalog catalog;
-  private final Map<Class<?>, Object> worked = new HashMap<>();
+  private final Map<Class<?>, Object[]> worked = new ConcurrentHashMap<>();
 
   RunView(List<Part> parts, int partitions, RunState lead, Catalog catalog) {
     this.parts = parts;
@@ -60,13 +60,14 @@ public final class RunView {
   }
 
   /** Works out what several tables share only once for this view. */
-  public synchronized <T> T once(Class<T> type, Function<RunView, T> work) {
-    Object known = worked.get(type);
-    if (known == null) {
-      known = work.apply(this);
-      worked.put(type, known);
+  public <T> T once(Class<T> type, Function<RunView, T> work) {
+    Object[] result = worked.computeIfAbsent(type, unknown -> new Object[1]);
+    synchronized (result) {
+      if (result[0] == null) {
+        result[0] = work.apply(this);
+      }
+      return type.cast(result[0]);
     }
-    return type.cast(known);
   }
 
   /** The state of the partition that is furthest on. */
@@ -132,8 +133,8 @@ public final class RunView {
   }
 
   /**
-   * Shows the cells of a measure without windows as they are stored, where one key can come many
-   * times. For those who only add up, this spares merging a million links one by one.
+   * Shows a measure's cells as they are stored, where one key can come many times and windows can
+   * be narrower than asked. For those who only add up, this spares merging a million cells.
    */
   public void unmerged(Measure measure, Query query, ObjIntConsumer<Rows> visitor) {
     Slice.Filter keepsNothing =

@@ -56,6 +56,13 @@ public final class Runs {
     return open(name, partitions.get());
   }
 
+  /** Whether every partition is done with a run. Unlike opening it, this reads none of its names. */
+  public boolean isDone(String name) {
+    return partitions.get().stream()
+        .map(store -> new StoredRun(store, name).state())
+        .allMatch(state -> state.isPresent() && state.get().getPhase() == Phase.DONE);
+  }
+
   /** How many records on the events topic could not be used. */
   public long rejectedRecords() {
     return partitions.get().stream()

@@ -94,8 +94,8 @@ public final class Slice {
     boolean windowed = measure.isWindowed();
     for (int row = 0; row < rows.size(); row++) {
       long first = rows.get(row, 0);
-      if (!filter.keeps(rows, row)
-          || (windowed && (first * width >= scope.to() || first * width + width <= scope.from()))) {
+      if ((windowed && (first * width >= scope.to() || first * width + width <= scope.from()))
+          || !filter.keeps(rows, row)) {
         continue;
       }
       first = ratio == 1 ? first : Math.floorDiv(first, ratio);

@@ -8,24 +8,30 @@ import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /**
- * Each channel's overflow as a row of pages. Page 0 has the oldest ends and the numbers of the
- * pages that follow, so that nothing needs a seek: those crawl over the keys that a queue leaves
+ * Each channel's overflow as a head and a row of pages. The head has the oldest ends and the
+ * numbers of the pages, so that nothing needs a seek: those crawl over the keys that a queue leaves
  * deleted.
  */
 final class StoredOverflow implements Overflow {
-  private static final int HEADER_BYTES = 8;
-  private static final int PAGE_ROWS = 1024;
+  private static final int PAGE_ROWS = 128;
 
-  /** The pages that follow are numbered from {@code next} up to {@code limit}. */
-  private record Head(int next, int limit, Rows ends) {}
+  /** A head is rewritten with every append, so it takes only a few. */
+  private static final int APPENDED_ROWS = 16;
+
+  /** About 15 MB. */
+  private static final int MOST_HELD_ROWS = 80_000;
 
   private final Changes changes;
   private final Keys keys;
   private final RunState state;
+  private final Map<Channel, Heads> held = new LinkedHashMap<>();
+  private int heldRows;
 
   StoredOverflow(Changes changes, Keys keys, RunState state) {
     this.changes = changes;
@@ -33,8 +39,9 @@ final class StoredOverflow implements Overflow {
     this.state = state;
   }
 
-  static Rows ends(byte[] page) {
-    return Packing.unpack(page, HEADER_BYTES);
+  /** The ends in any value of the overflow. */
+  static Rows ends(byte[] value) {
+    return Packing.unpack(value, Heads.headerBytes(value));
   }
 
   @Override
@@ -44,40 +51,40 @@ final class StoredOverflow implements Overflow {
 
   @Override
   public Rows head(Channel channel) {
-    return read(channel).ends();
+    return heads(channel).of(channel).ends;
   }
 
   @Override
   public void take(Channel channel, int count) {
-    Head head = read(channel);
-    if (count < head.ends().size()) {
-      write(channel, 0, head, count, head.ends().size());
-    } else if (head.next() == head.limit()) {
-      changes.put(keys.overflow(channel, 0), null);
-    } else {
-      byte[] key = keys.overflow(channel, head.next());
-      Rows ends = ends(Objects.requireNonNull(changes.get(key)));
-      changes.put(key, null);
-      write(channel, 0, new Head(head.next() + 1, head.limit(), ends), 0, ends.size());
+    Heads.Head head = heads(channel).change(channel);
+    Rows left = new Rows(End.WIDTH, head.ends.size() - count);
+    for (int row = count; row < head.ends.size(); row++) {
+      left.add(head.ends, row);
     }
+    if (left.isEmpty() && head.next < head.limit) {
+      byte[] key = keys.overflow(channel, head.next++);
+      left = ends(Objects.requireNonNull(changes.get(key)));
+      changes.put(key, null);
+      heldRows += left.size();
+    }
+    head.ends = left;
     count(channel, -count);
   }
 
   @Override
   public void append(Channel channel, Rows ends) {
-    Head head = read(channel);
+    Heads.Head head = heads(channel).change(channel);
     int from = 0;
-    // The head is rewritten with every append, so it takes only a few.
-    for (;
-        head.next() == head.limit() && head.ends().size() < PAGE_ROWS / 16 && from < ends.size();
-        from++) {
-      head.ends().add(ends, from);
+    while (head.next == head.limit && head.ends.size() < APPENDED_ROWS && from < ends.size()) {
+      head.ends.add(ends, from++);
+      heldRows++;
     }
-    int limit = head.limit();
     for (; from < ends.size(); from += PAGE_ROWS) {
-      write(channel, limit++, new Head(0, 0, ends), from, Math.min(ends.size(), from + PAGE_ROWS));
+      byte[] packed = Packing.pack(ends, from, Math.min(ends.size(), from + PAGE_ROWS));
+      changes.put(
+          keys.overflow(channel, head.limit++),
+          ByteBuffer.allocate(1 + packed.length).put((byte) 0).put(packed).array());
     }
-    write(channel, 0, new Head(head.next(), limit, head.ends()), 0, head.ends().size());
     count(channel, ends.size());
   }
 
@@ -88,29 +95,37 @@ final class StoredOverflow implements Overflow {
         .before()
         .scan(
             keys.overflowSendsTo(receiver),
-            (key, page) ->
-                ByteBuffer.wrap(page).getInt() == 0 || channels.add(keys.channelOf(key)));
+            (key, value) -> {
+              channels.addAll(Heads.channels(keys.channelOf(key), value));
+              return true;
+            });
     return channels;
   }
 
-  private Head read(Channel channel) {
-    byte[] page = changes.get(keys.overflow(channel, 0));
-    if (page == null) {
-      return new Head(1, 1, new Rows(End.WIDTH, 1));
-    }
-    ByteBuffer header = ByteBuffer.wrap(page);
-    return new Head(header.getInt(), header.getInt(), ends(page));
+  @Override
+  public void flush() {
+    held.forEach(
+        (first, heads) -> {
+          if (heads.isChanged()) {
+            changes.put(keys.overflow(first, 0), heads.toBytes());
+          }
+        });
+    held.clear();
+    heldRows = 0;
   }
 
-  private void write(Channel channel, int page, Head head, int from, int to) {
-    byte[] packed = Packing.pack(head.ends(), from, to);
-    changes.put(
-        keys.overflow(channel, page),
-        ByteBuffer.allocate(HEADER_BYTES + packed.length)
-            .putInt(head.next())
-            .putInt(head.limit())
-            .put(packed)
-            .array());
+  private Heads heads(Channel channel) {
+    Channel first = Heads.firstOfGroup(channel);
+    Heads heads = held.get(first);
+    if (heads == null) {
+      if (heldRows > MOST_HELD_ROWS) {
+        flush();
+      }
+      heads = new Heads(changes.get(keys.overflow(first, 0)));
+      held.put(first, heads);
+      heldRows += 2 + heads.rows();
+    }
+    return heads;
   }
 
   private void count(Channel channel, int change) {

@@ -23,9 +23,7 @@ public final class TextWriter extends RowWriter implements AutoCloseable {
           .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
           .build();
 
-  private interface Output {
-    void write() throws IOException;
-  }
+  
 
   private final JsonGenerator out;
   private final boolean csv;
@@ -67,27 +65,41 @@ public final class TextWriter extends RowWriter implements AutoCloseable {
 
   @Override
   protected void startColumn(int column) {
-    if (column == 0) {
-      write(csv ? out::writeStartArray : out::writeStartObject);
-    }
-    if (!csv) {
-      write(() -> out.writeFieldName(names[column]));
-    }
+    try {
+if (column == 0 && csv) {
+out.writeStartArray();
+} else if (column == 0) {
+out.writeStartObject();
+}
+if (!csv) {
+out.writeFieldName(names[column]);
+}
+} catch (IOException e) {
+throw new UncheckedIOException(e);
+}
   }
 
   @Override
   protected void putNull() {
-    write(csv ? () -> out.writeNumber("") : out::writeNull);
+    putLiteral(csv ? "" : "null");
   }
 
   @Override
   protected void putText(String value) {
-    write(() -> out.writeString(csv ? defuse(value) : value));
+    try {
+out.writeString(csv ? defuse(value) : value);
+} catch (IOException e) {
+throw new UncheckedIOException(e);
+}
   }
 
   @Override
   protected void putInteger(long value) {
-    write(() -> out.writeNumber(value));
+    try {
+out.writeNumber(value);
+} catch (IOException e) {
+throw new UncheckedIOException(e);
+}
   }
 
   @Override
@@ -98,7 +110,7 @@ public final class TextWriter extends RowWriter implements AutoCloseable {
     // The leading 1 keeps the zeros after the point, and then gives way to it.
     int end = NumberOutput.outputInt((int) (size % 1_000_000_000) + 1_000_000_000, digits, point);
     digits[point] = '.';
-    putNumber(new String(digits, 0, end));
+    putLiteral(new String(digits, 0, end));
   }
 
   /** Twelve digits, so that the order in which doubles were added up does not show. */
@@ -109,26 +121,30 @@ public final class TextWriter extends RowWriter implements AutoCloseable {
         scale >= 1
             ? Math.rint(value * scale) / scale
             : Math.rint(value * scale) * Math.rint(1 / scale);
-    putNumber(NumberOutput.toString(Double.isFinite(rounded) ? rounded : value, true));
+    putLiteral(NumberOutput.toString(Double.isFinite(rounded) ? rounded : value, true));
   }
 
   @Override
   protected void putFlag(boolean value) {
-    write(() -> out.writeBoolean(value));
+    putLiteral(Boolean.toString(value));
   }
 
   @Override
   protected void endRow() {
-    write(csv ? out::writeEndArray : out::writeEndObject);
-  }
-
-  private void putNumber(String text) {
-    write(() -> out.writeNumber(text));
-  }
-
-  private static void write(Output output) {
     try {
-      output.write();
+if (csv) {
+out.writeEndArray();
+} else {
+out.writeEndObject();
+}
+} catch (IOException e) {
+throw new UncheckedIOException(e);
+}
+  }
+
+  private void putLiteral(String text) {
+    try {
+      out.writeRawValue(text);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

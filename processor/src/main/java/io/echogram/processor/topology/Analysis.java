@@ -1,5 +1,9 @@
 package io.echogram.processor.topology;
 
+import io.echogram.processor.match.Overflow;
+import io.echogram.processor.metric.RollUp;
+import java.util.Objects;
+import java.util.HashMap;
 import io.echogram.processor.match.Collectives;
 import io.echogram.processor.match.Matcher;
 import io.echogram.processor.match.Waits;
@@ -32,6 +36,7 @@ final class Analysis {
   private final Map<Layout, Rows> sections = new EnumMap<>(Layout.class);
   private final Map<Fact, Rows> facts = new EnumMap<>(Fact.class);
   private final IdentityHashMap<Rows, byte[]> asReceived = new IdentityHashMap<>();
+  private final Map<Measure, Cells> measured = new HashMap<>();
   private final boolean last;
 
   Analysis(EventBatch batch, RunState state, RunWriter writer, Catalog catalog) {
@@ -78,8 +83,9 @@ final class Analysis {
     state.setEndsSeen(seen + ends.size());
     Waits waits = new Waits(writer.carried(Carried.RECEIVING_CALLS, Waits.OPEN_WIDTH));
     Rows waiting = writer.carried(Carried.WAITING_ENDS, Layout.End.WIDTH);
-    Matcher.Result result =
-        Matcher.match(ends, seen, waiting, mostWaiting, writer.overflow(), waits);
+    Overflow overflow = writer.overflow();
+    Matcher.Result result = Matcher.match(ends, seen, waiting, mostWaiting, overflow, waits);
+    overflow.flush();
     writer.carry(Carried.WAITING_ENDS, result.waiting());
     writer.carry(Carried.RECEIVING_CALLS, waits.close(last));
     int paired = result.messages().size();
@@ -117,12 +123,17 @@ final class Analysis {
     long width =
         measure.storedWidth(state.getWindowNs(), state.getWatermarkNs() - state.getStartNs());
     Cells cells = measure.newCells();
-    facts.forEach(
-        (fact, rows) -> {
-          if (measure.facts().contains(fact)) {
-            measure.add(fact, rows, Scope.all(width), cells);
-          }
-        });
+    if (measure instanceof RollUp coarser) {
+      coarser.addUp(Objects.requireNonNull(measured.get(coarser.source())).rows(), cells);
+    } else {
+      facts.forEach(
+          (fact, rows) -> {
+            if (measure.facts().contains(fact)) {
+              measure.add(fact, rows, Scope.all(width), cells);
+            }
+          });
+    }
+    measured.put(measure, cells);
     writer.append(measure, cells, width);
   }
 

@@ -1,8 +1,8 @@
 package io.echogram.processor.topology;
 
+import io.echogram.processor.metric.Cells;
 import static io.echogram.schemas.Values.UNKNOWN;
 
-import com.carrotsearch.hppc.IntIntHashMap;
 import io.echogram.processor.metric.Message;
 import io.echogram.processor.store.Catalog;
 import io.echogram.schemas.avro.MessageBatch;
@@ -22,9 +22,7 @@ final class MessageFeed {
   /** With this, a record stays under the megabyte that consumers expect by default. */
   private static final int RECORD_ROWS = 16_384;
 
-  private interface Item {
-    void write(int index) throws IOException;
-  }
+  
 
   private MessageFeed() {}
 
@@ -45,44 +43,73 @@ final class MessageFeed {
 
   private static void write(Encoder out, String run, Rows rows, int from, int to, Catalog catalog)
       throws IOException {
-    IntIntHashMap indexes = new IntIntHashMap();
+    Cells known = new Cells(1, List.of());
+    int[] senders = number(rows, from, to, Message.SENDER, known);
+    int[] receivers = number(rows, from, to, Message.RECEIVER, known);
     List<String> ranks = new ArrayList<>();
-    int[][] ends = new int[2][to - from];
-    for (int side = Message.SENDER; side <= Message.RECEIVER; side++) {
-      for (int row = from; row < to; row++) {
-        int id = rows.id(row, side);
-        int index = indexes.getOrDefault(id, ranks.size());
-        if (index == ranks.size()) {
-          indexes.put(id, index);
-          ranks.add(catalog.containers().get(id).getName());
-        }
-        ends[side][row - from] = index;
-      }
+    for (int rank = 0; rank < known.size(); rank++) {
+      ranks.add(catalog.containers().get(known.rows().id(rank, 0)).getName());
     }
     out.writeString(run);
-    array(out, 0, ranks.size(), index -> out.writeString(ranks.get(index)));
-    array(out, 0, to - from, index -> out.writeInt(ends[Message.SENDER][index]));
-    array(out, 0, to - from, index -> out.writeInt(ends[Message.RECEIVER][index]));
-    array(out, from, to, row -> out.writeDouble(rows.get(row, Message.SENT) / 1e9));
-    array(out, from, to, row -> out.writeDouble(rows.get(row, Message.RECEIVED) / 1e9));
-    array(out, from, to, row -> optional(out, rows.get(row, Message.BYTES)));
-    array(out, from, to, row -> optional(out, rows.get(row, Message.TAG)));
-    array(out, from, to, row -> out.writeBoolean(Message.isCollective(rows, row)));
-  }
-
-  private static void array(Encoder out, int from, int to, Item item) throws IOException {
-    out.writeArrayStart();
-    out.setItemCount(to - from);
-    for (int index = from; index < to; index++) {
-      item.write(index);
+    begin(out, ranks.size());
+    for (String rank : ranks) {
+      out.writeString(rank);
+    }
+    out.writeArrayEnd();
+    integers(out, senders);
+    integers(out, receivers);
+    seconds(out, rows, from, to, Message.SENT);
+    seconds(out, rows, from, to, Message.RECEIVED);
+    optionals(out, rows, from, to, Message.BYTES);
+    optionals(out, rows, from, to, Message.TAG);
+    begin(out, to - from);
+    for (int row = from; row < to; row++) {
+      out.writeBoolean(Message.isCollective(rows, row));
     }
     out.writeArrayEnd();
   }
 
-  private static void optional(Encoder out, long value) throws IOException {
-    out.writeIndex(value == UNKNOWN ? 0 : 1);
-    if (value != UNKNOWN) {
-      out.writeLong(value);
+  /** Numbers the ranks of a column in the order they come, after those already known. */
+  private static int[] number(Rows rows, int from, int to, int column, Cells known) {
+    int[] numbers = new int[to - from];
+    for (int row = from; row < to; row++) {
+      numbers[row - from] = known.at(rows.get(row, column));
     }
+    return numbers;
+  }
+
+  private static void integers(Encoder out, int[] values) throws IOException {
+    begin(out, values.length);
+    for (int value : values) {
+      out.writeInt(value);
+    }
+    out.writeArrayEnd();
+  }
+
+  private static void seconds(Encoder out, Rows rows, int from, int to, int column)
+      throws IOException {
+    begin(out, to - from);
+    for (int row = from; row < to; row++) {
+      out.writeDouble(rows.get(row, column) / 1e9);
+    }
+    out.writeArrayEnd();
+  }
+
+  private static void optionals(Encoder out, Rows rows, int from, int to, int column)
+      throws IOException {
+    begin(out, to - from);
+    for (int row = from; row < to; row++) {
+      long value = rows.get(row, column);
+      out.writeIndex(value == UNKNOWN ? 0 : 1);
+      if (value != UNKNOWN) {
+        out.writeLong(value);
+      }
+    }
+    out.writeArrayEnd();
+  }
+
+  private static void begin(Encoder out, int items) throws IOException {
+    out.writeArrayStart();
+    out.setItemCount(items);
   }
 }

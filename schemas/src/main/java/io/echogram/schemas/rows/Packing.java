@@ -16,6 +16,16 @@ public final class Packing {
   private static final int MOST_COLUMNS = Integer.SIZE;
   private static final int MOST_ROWS = 1 << 18;
 
+  // Integer.numberOfTrailingZeros is five branches in quick-compiled code.
+  private static final int DE_BRUIJN = 0x077CB531;
+  private static final int[] LOWEST_BIT = new int[Integer.SIZE];
+
+  static {
+    for (int bit = 0; bit < Integer.SIZE; bit++) {
+      LOWEST_BIT[DE_BRUIJN << bit >>> 27] = bit;
+    }
+  }
+
   private Packing() {}
 
   public static byte[] pack(Rows rows) {
@@ -56,20 +66,18 @@ public final class Packing {
     for (int bit = 0; bit < last.length; bit += 8) {
       changed |= (in[at++] & 0xFF) << bit;
     }
-    for (int column = 0; column < last.length; column++, changed >>>= 1) {
-      long value = last[column];
-      if ((changed & 1) != 0) {
-        byte part = in[at++];
-        long code = part & 0x7F;
-        for (int shift = 7; part < 0; shift += 7) {
-          part = in[at++];
-          code |= (part & 0x7FL) << shift;
-        }
-        value += (code >>> 1) ^ -(code & 1);
-        last[column] = value;
-        value = code == 0 ? UNKNOWN : value;
+    System.arraycopy(last, 0, values, base, last.length);
+    for (; changed != 0; changed &= changed - 1) {
+      int column = LOWEST_BIT[(changed & -changed) * DE_BRUIJN >>> 27];
+      byte part = in[at++];
+      long code = part & 0x7F;
+      for (int shift = 7; part < 0; shift += 7) {
+        part = in[at++];
+        code |= (part & 0x7FL) << shift;
       }
-      values[base + column] = value;
+      long value = last[column] + ((code >>> 1) ^ -(code & 1));
+      last[column] = value;
+      values[base + column] = code == 0 ? UNKNOWN : value;
     }
     return at;
   }

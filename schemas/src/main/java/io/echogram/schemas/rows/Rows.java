@@ -59,7 +59,7 @@ public final class Rows {
   /** Adds a row, every column of which the caller must set, and gives its number. */
   public int add() {
     if ((size + 1) * width > values.length) {
-      values = Arrays.copyOf(values, (size + size / 2 + 16) * width);
+      values = Arrays.copyOf(values, (size + Math.min(size, size / 2 + 16) + 1) * width);
     }
     return size++;
   }
@@ -79,9 +79,11 @@ public final class Rows {
   }
 
   public void addAll(Rows from) {
-    for (int row = 0; row < from.size; row++) {
-      add(from, row);
+    if ((size + from.size) * width > values.length) {
+      values = Arrays.copyOf(values, (size + Math.max(size / 2, from.size)) * width);
     }
+    System.arraycopy(from.values, 0, values, size * width, from.size * width);
+    size += from.size;
   }
 
   public void clear() {

@@ -19,8 +19,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** Finds where the program's own traffic piles up: on a link, a rank or a network link. */
@@ -53,7 +51,7 @@ final class HotSpots {
 
   private final RunView run;
   private final Catalog names;
-  private final Map<Integer, Long> received = new TreeMap<>();
+  private final Cells received = new Cells(1, List.of(Cells.Fold.SUM));
   private Link heaviest = new Link(NONE, NONE, 0, 0);
   private Link chattiest = heaviest;
   private long links;
@@ -107,7 +105,7 @@ final class HotSpots {
   private void add(Link link) {
     links++;
     messages += link.messages;
-    received.merge(link.receiver, link.messages, Long::sum);
+    received.add(received.at(link.receiver), 1, link.messages);
     if (link.bytes == UNKNOWN) {
       return;
     }
@@ -150,24 +148,27 @@ final class HotSpots {
   }
 
   private void checkRanks(List<Finding> findings) {
-    if (received.isEmpty()) {
-      return;
+    long top = NONE;
+    long most = 0;
+    for (int cell : received.rows().order(0)) {
+      if (received.get(cell, 1) > most) {
+        top = received.get(cell, 0);
+        most = received.get(cell, 1);
+      }
     }
-    Map.Entry<Integer, Long> top =
-        Collections.max(received.entrySet(), Map.Entry.comparingByValue());
     int ranks = names.count(TraitKind.RANK);
-    double share = (double) top.getValue() / messages;
-    if (top.getValue() >= LEAST_MESSAGES && standsOut(top.getValue(), messages, ranks - 1)) {
+    double share = (double) most / messages;
+    if (most >= LEAST_MESSAGES && standsOut(most, messages, ranks - 1)) {
       findings.add(
           warning(
               "hot_rank",
-              names.name(top.getKey())
+              names.name(top)
                   + " receives "
                   + Phrases.percent(share)
                   + " of all messages.",
               "It is one of %s, and receives %s."
                   .formatted(
-                      Phrases.count(ranks, "rank"), Phrases.count(top.getValue(), "message")),
+                      Phrases.count(ranks, "rank"), Phrases.count(most, "message")),
               "Gather with a collective or a tree, or share its role among several ranks.",
               share));
     }

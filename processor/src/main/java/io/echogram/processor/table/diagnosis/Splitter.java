@@ -1,5 +1,6 @@
 package io.echogram.processor.table.diagnosis;
 
+import io.echogram.schemas.rows.Rows;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.processor.metric.Fact;
@@ -47,7 +48,8 @@ final class Splitter {
   }
 
   TimeSplit whole() {
-    sweep(Scope.roundWidth(run.end() - run.start()), window -> {});
+    long width = Scope.roundWidth(run.end() - run.start());
+    run.unmerged(MpiEdges.MEASURE, query.rangeOnly().withWindow(width), this::addEdges);
     long start = Math.max(query.from(), run.start());
     return split(start, Math.max(start, Math.min(query.to(), run.end())));
   }
@@ -99,12 +101,16 @@ final class Splitter {
         cells -> {
           for (int cell : cells.rows().order(MpiEdges.WINDOW)) {
             beforeWindow.accept(cells.get(cell, MpiEdges.WINDOW));
-            int index = Arrays.binarySearch(ids, (int) cells.get(cell, MpiEdges.RANK));
-            for (int column = MpiEdges.CALLS; index >= 0 && column < MpiEdges.WIDTH; column++) {
-              edges[index * MpiEdges.WIDTH + column] += cells.get(cell, column);
-            }
+            addEdges(cells.rows(), cell);
           }
         });
+  }
+
+  private void addEdges(Rows cells, int cell) {
+    int index = Arrays.binarySearch(ids, cells.id(cell, MpiEdges.RANK));
+    for (int column = MpiEdges.CALLS; index >= 0 && column < MpiEdges.WIDTH; column++) {
+      edges[index * MpiEdges.WIDTH + column] += cells.get(cell, column);
+    }
   }
 
   private TimeSplit split(long start, long end) {

@@ -25,6 +25,9 @@ final class LinkLoads {
   /** One network link over the whole range. Utilisations are NaN if unknown. */
   record Total(int id, NetworkLink link, Load load, double mean, double peak) {}
 
+  /** The table, the findings and the summary all ask for this. */
+  private record Whole(List<Total> ranking) {}
+
   private static final Comparator<Total> MOST_USED_FIRST =
       Comparator.comparingDouble((Total total) -> Double.isNaN(total.mean()) ? 1 : -total.mean())
           .thenComparingLong(total -> -total.load().messages)
@@ -50,6 +53,10 @@ final class LinkLoads {
 
   /** The links that carried something, the most used first. */
   List<Total> ranking() {
+    return query.isWholeRun() ? run.once(Whole.class, same -> new Whole(rank())).ranking() : rank();
+  }
+
+  private List<Total> rank() {
     Load[] loads = new Load[links.size()];
     double[] peaks = new double[links.size()];
     Arrays.fill(peaks, Double.NaN);

@@ -9,7 +9,7 @@ import io.echogram.processor.metric.Cells;
 import io.echogram.processor.metric.rank.CollectiveCalls;
 import io.echogram.processor.metric.rank.Counters;
 import io.echogram.processor.metric.rank.Gaps;
-import io.echogram.processor.metric.rank.Sizes;
+import io.echogram.processor.metric.rank.RankSizes;
 import io.echogram.processor.metric.rank.Volume;
 import io.echogram.processor.query.Query;
 import io.echogram.processor.query.RunView;
@@ -66,7 +66,7 @@ final class RankFigures {
   RankFigures(RunView run, Query query) {
     this.run = run;
     this.query = Narrowing.byRank(query);
-    run.unmerged(Sizes.MEASURE, this.query, this::addMessages);
+    run.unmerged(RankSizes.MEASURE, this.query, this::addMessages);
     run.slices(CollectiveCalls.MEASURE, this.query, Slice.Filter.ALL, this::addCollectives);
     run.slices(Gaps.MEASURE, this.query, Slice.Filter.ALL, this::addGaps);
     addFlops(run.cells(Counters.MEASURE, this.query));
@@ -122,13 +122,13 @@ final class RankFigures {
   }
 
   private void addMessages(Rows cells, int cell) {
-    long count = cells.get(cell, Sizes.MESSAGES);
-    long size = cells.get(cell, Sizes.SIZE);
-    if ((cells.get(cell, Sizes.ENDS) & Sizes.SENT) != 0) {
-      Volume.add(ranks, ranks.at(cells.get(cell, Sizes.SENDER)), SENT, count, size);
+    int rank = ranks.at(cells.get(cell, RankSizes.RANK));
+    long size = cells.get(cell, RankSizes.SIZE);
+    if (cells.get(cell, RankSizes.SENT) > 0) {
+      Volume.add(ranks, rank, SENT, cells.get(cell, RankSizes.SENT), size);
     }
-    if ((cells.get(cell, Sizes.ENDS) & Sizes.RECEIVED) != 0) {
-      Volume.add(ranks, ranks.at(cells.get(cell, Sizes.RECEIVER)), RECEIVED, count, size);
+    if (cells.get(cell, RankSizes.RECEIVED) > 0) {
+      Volume.add(ranks, rank, RECEIVED, cells.get(cell, RankSizes.RECEIVED), size);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.echogram.processor.table.rank;
 
+import io.echogram.processor.metric.rank.RankSizes;
 import static io.echogram.processor.metric.Cells.Fold.REAL_SUM;
 import static io.echogram.processor.metric.Cells.Fold.SUM;
 import static io.echogram.processor.table.Column.integer;
@@ -55,14 +56,17 @@ public final class SizesTable extends Table {
   @Override
   public void write(RunView run, Query query, RowWriter out) {
     Distribution sizes = new Distribution();
-    if (Narrowing.wantsMessages(query)) {
+    boolean anyLink = query.sender() == Query.ANY && query.receiver() == Query.ANY;
+    if (Narrowing.wantsMessages(query) && anyLink) {
+      run.unmerged(RankSizes.MEASURE, query, sizes::addRank);
+    } else if (Narrowing.wantsMessages(query)) {
       run.unmerged(
           Sizes.MEASURE,
           query,
           (rows, row) -> {
             if ((rows.get(row, Sizes.ENDS) & Sizes.SENT) != 0
                 && query.keepsRank(rows.get(row, Sizes.SENDER))) {
-              sizes.addMessages(rows, row);
+              sizes.addLink(rows, row);
             }
           });
     }
@@ -92,7 +96,17 @@ public final class SizesTable extends Table {
     private final Cells binned = newCells();
     private long sized;
 
-    void addMessages(Rows cells, int cell) {
+    void addRank(Rows cells, int cell) {
+      if (cells.get(cell, RankSizes.SENT) > 0) {
+        add(
+            cells.get(cell, RankSizes.SIZE),
+            cells.get(cell, RankSizes.SENT),
+            cells.get(cell, RankSizes.TIMED),
+            cells.real(cell, RankSizes.TRANSFER));
+      }
+    }
+
+    void addLink(Rows cells, int cell) {
       add(
           cells.get(cell, Sizes.SIZE),
           cells.get(cell, Sizes.MESSAGES),
