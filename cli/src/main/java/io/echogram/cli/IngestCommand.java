@@ -77,7 +77,7 @@ final class IngestCommand implements Runnable {
             publisher.awaitResults(
                 () ->
                     System.err.println(
-                        "Waiting for a processor: is 'echogram serve' running, with the same --topic-prefix and --schema-registry?"));
+                        "Waiting for a processor: is 'echogram serve' running, with the same --topic-prefix?"));
         outcome += ", with " + Words.count(messages, "message");
       }
       for (AnomalyCount anomaly : result.anomalies()) {

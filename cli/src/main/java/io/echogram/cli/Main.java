@@ -1,5 +1,7 @@
 package io.echogram.cli;
 
+import java.lang.management.ManagementFactory;
+import io.echogram.schemas.wire.BuiltInRegistry;
 import io.echogram.cli.broker.Breakdown;
 import io.echogram.cli.results.Words;
 import io.echogram.schemas.BadInputException;
@@ -68,7 +70,16 @@ public final class Main {
     System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", verbose ? "info" : "off");
     System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
     Thread.setDefaultUncaughtExceptionHandler((thread, cause) -> onUncaught(cause, verbose));
+    Thread early = new Thread(Main::preload, "echogram-preload");
+    early.setDaemon(true);
+    early.start();
     System.exit(run(args));
+  }
+
+  /** Every command needs the schemas, and Kafka's clients need JMX: a second core can load both. */
+  private static void preload() {
+    var unused = new BuiltInRegistry();
+    ManagementFactory.getPlatformMBeanServer();
   }
 
   /** Runs a command, and gives its exit status. */

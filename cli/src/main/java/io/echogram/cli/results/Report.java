@@ -108,7 +108,9 @@ public final class Report {
     WINDOWED.forEach(name -> questions.add(() -> ask(name)));
     questions.add(() -> ask("axis", "of=lanes"));
     questions.add(() -> ask("functions", "by=function"));
-    questions.add(() -> ask("network_windows", "top=" + BUSIEST));
+    if (!run.catalog().networkLinks().isEmpty()) {
+      questions.add(() -> ask("network_windows", "top=" + BUSIEST));
+    }
     if (small) {
       questions.add(() -> ask("arrows"));
       questions.add(this::askAboutLinks);

@@ -3,7 +3,6 @@ package io.echogram.ingest.archive;
 import static java.util.stream.Collectors.joining;
 
 import io.echogram.ingest.trace.TraceSink;
-import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import java.util.HashMap;
 import java.util.Map;
@@ -30,13 +29,6 @@ public final class Tally {
             .sorted()
             .collect(joining(", "));
     long total = skipped.values().stream().mapToLong(count -> count[0]).sum();
-    repeat(sink, ArchiveAnomalies.SKIPPED_RECORD, total, detail);
-  }
-
-  /** Counts an anomaly so many times. */
-  public static void repeat(TraceSink sink, Anomaly kind, long times, String detail) {
-    for (long i = 0; i < times; i++) {
-      sink.anomaly(kind, detail);
-    }
+    sink.anomalies(ArchiveAnomalies.SKIPPED_RECORD, total, detail);
   }
 }

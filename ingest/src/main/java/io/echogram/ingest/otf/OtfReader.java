@@ -75,7 +75,7 @@ public final class OtfReader implements TraceReader {
     Map<Integer, Long> ends = new TreeMap<>();
     for (Lane lane : catalogue.lanes) {
       long unfinished = lane.collectives.finish();
-      Tally.repeat(sink, UNFINISHED_COLLECTIVE, unfinished, "a collective has no recorded end");
+      sink.anomalies(UNFINISHED_COLLECTIVE, unfinished, "a collective has no recorded end");
       ends.merge(lane.container, lane.lastTime, Math::max);
     }
     ends.forEach(sink::destroy);

@@ -7,7 +7,6 @@ import static io.echogram.schemas.anomaly.ArchiveAnomalies.UNFINISHED_RECEIVE;
 
 import io.echogram.ingest.archive.StartOrder;
 import io.echogram.ingest.archive.StartOrder.Place;
-import io.echogram.ingest.archive.Tally;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceSink;
@@ -93,10 +92,8 @@ final class Rank {
       return;
     }
     sends.finish();
-    Tally.repeat(
-        sink, UNFINISHED_RECEIVE, receives.finish(), "a posted receive has no recorded completion");
-    Tally.repeat(
-        sink, UNFINISHED_COLLECTIVE, collectives.finish(), "a collective has no recorded end");
+    sink.anomalies(UNFINISHED_RECEIVE, receives.finish(), "a posted receive has no recorded completion");
+    sink.anomalies(UNFINISHED_COLLECTIVE, collectives.finish(), "a collective has no recorded end");
     sink.destroy(container, lastTime);
   }
 

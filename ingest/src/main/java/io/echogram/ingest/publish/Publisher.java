@@ -1,5 +1,6 @@
 package io.echogram.ingest.publish;
 
+import java.util.Optional;
 import io.echogram.ingest.record.NameTakenException;
 import io.echogram.ingest.record.Outlet;
 import io.echogram.schemas.BadInputException;
@@ -31,12 +32,14 @@ public final class Publisher implements Outlet, AutoCloseable {
   /** An unfinished run that has been silent for this long is taken to have lost its ingest. */
   private static final long QUIET_MILLIS = 1000;
 
+  private static final long SILENCE_MILLIS = 3000;
   private static final long PATIENCE_MILLIS = 20_000;
 
   private final Cluster cluster;
   private final String run;
   private final long attempt = ThreadLocalRandom.current().nextLong(1, 1L << 53);
   private final Ledger ledger;
+  private final SetAside setAside;
   private final KafkaProducer<String, byte[]> producer;
   private final AvroCodec<EventBatch> batches;
   private final AvroCodec<RunStatus> statuses;
@@ -54,6 +57,7 @@ public final class Publisher implements Outlet, AutoCloseable {
     this.run = run;
     batches = cluster.codec(EventBatch::new, cluster.topics().events());
     statuses = cluster.codec(RunStatus::new, cluster.topics().runs());
+    setAside = new SetAside(cluster);
     ledger = new Ledger(cluster, run);
     try {
       int found = ledger.partitions();
@@ -89,6 +93,7 @@ public final class Publisher implements Outlet, AutoCloseable {
   @Override
   public void send(List<EventBatch> stretch) {
     EventBatch first = stretch.get(0);
+    boolean last = first.getAction() == Action.FINISH;
     if (!claimed && history.checkpoints().isEmpty()) {
       ledger.readUntil(await(claim(first)).offset() + 1);
       if (ledger.firstClaimant() != attempt) {
@@ -103,16 +108,22 @@ public final class Publisher implements Outlet, AutoCloseable {
           producer.send(
               new ProducerRecord<>(
                   cluster.topics().events(), partition, run, batches.encode(batch)),
-              (written, problem) -> failure = problem == null ? failure : problem);
+              (written, problem) -> {
+                if (problem != null) {
+                  failure = problem;
+                } else if (last) {
+                  setAside.watch(written);
+                }
+              });
     }
-    if (first.getAction() == Action.FINISH) {
+    if (last) {
       producer.flush();
       checkDelivery();
       finalClaim = await(claim(first)).offset();
       finalPosition = first.getToPosition();
       finalDigest = first.getToDigest();
     }
-    if (first.getAction() == Action.FINISH || System.currentTimeMillis() > checkedMillis + 1000) {
+    if (last || System.currentTimeMillis() > checkedMillis + 1000) {
       checkedMillis = System.currentTimeMillis();
       checkDelivery();
       ledger.poll(Duration.ZERO);
@@ -132,6 +143,7 @@ public final class Publisher implements Outlet, AutoCloseable {
    */
   public long awaitResults(Runnable stalled) {
     long since = System.currentTimeMillis();
+    long looked = since;
     boolean told = false;
     ledger.readUntil(finalClaim + 1);
     while (true) {
@@ -144,7 +156,12 @@ public final class Publisher implements Outlet, AutoCloseable {
         throw new BadInputException("the run '" + run + "' was deleted before its results came");
       }
       ledger.poll(Duration.ofMillis(200));
-      if (!told && System.currentTimeMillis() > Math.max(since, ledger.changedMillis()) + 10_000) {
+      long now = System.currentTimeMillis();
+      if (now > Math.max(looked, ledger.changedMillis()) + SILENCE_MILLIS) {
+        looked = now;
+        checkSetAside();
+      }
+      if (!told && now > Math.max(since, ledger.changedMillis()) + 10_000) {
         told = true;
         stalled.run();
       }
@@ -198,6 +215,13 @@ public final class Publisher implements Outlet, AutoCloseable {
             + " did not take the trace ("
             + cause.getMessage()
             + "): repeat the command to resume the run");
+  }
+
+  private void checkSetAside() {
+    Optional<String> reason = setAside.reason();
+    if (reason.isPresent()) {
+      throw new BadInputException("the processor could not read the run '" + run + "': " + reason.get());
+    }
   }
 
   private void checkRefusal() {

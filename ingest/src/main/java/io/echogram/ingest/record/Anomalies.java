@@ -18,11 +18,11 @@ final class Anomalies {
     this.position = position;
   }
 
-  void count(Anomaly kind, String detail) {
-    count(kind, counts.containsKey(kind.kind()) ? "" : position.get(), detail);
+  AnomalyCount count(Anomaly kind, String detail) {
+    return count(kind, counts.containsKey(kind.kind()) ? "" : position.get(), detail);
   }
 
-  void count(Anomaly kind, String where, String detail) {
+  AnomalyCount count(Anomaly kind, String where, String detail) {
     AnomalyCount count = counts.get(kind.kind());
     if (count == null) {
       String kept =
@@ -32,6 +32,7 @@ final class Anomalies {
       counts.put(kind.kind(), count);
     }
     count.setCount(count.getCount() + 1);
+    return count;
   }
 
   List<AnomalyCount> soFar() {

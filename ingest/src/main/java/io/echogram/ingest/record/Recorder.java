@@ -300,4 +300,12 @@ final class Recorder implements TraceSink {
   public void anomaly(Anomaly kind, String position, String detail) {
     anomalies.count(kind, position, detail);
   }
+
+  @Override
+  public void anomalies(Anomaly kind, long times, String detail) {
+    if (times > 0) {
+      AnomalyCount count = anomalies.count(kind, detail);
+      count.setCount(count.getCount() + times - 1);
+    }
+  }
 }

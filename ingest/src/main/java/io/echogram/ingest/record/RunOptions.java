@@ -24,7 +24,7 @@ public record RunOptions(
     int batchRows) {
 
   /** Large enough that Kafka's cost per record and the store's per write no longer show. */
-  public static final int BATCH_ROWS = Integer.getInteger("batch", 1 << 16);
+  public static final int BATCH_ROWS = 1 << 16;
 
   /**
    * Offsets that move no rank, and deny that the ranks share a clock where the recorder has one.

@@ -40,8 +40,10 @@ final class Inbox {
   private int unrecorded;
   private int takenByPolls;
   private long order;
+  private long lastPoll;
   private boolean overwhelmed;
   private boolean trusted;
+  private boolean hadSendrecv;
 
   Inbox(TraceSink sink, Shared shared) {
     this.sink = sink;
@@ -77,6 +79,7 @@ final class Inbox {
       return;
     }
     send.order = order++;
+    hadSendrecv |= send.inSendrecv;
     if (last == null) {
       first = send;
     } else {
@@ -91,10 +94,16 @@ final class Inbox {
   void note(Step step) {
     if (step.kind == Step.Kind.STOP) {
       settle(held.size(), step.rank.finalized);
-    } else if (sends > unrecorded && chances.size() < MOST_CHANCES) {
+    } else if (sends > unrecorded && chances.size() < MOST_CHANCES && matters(step)) {
       step.order = order++;
       chances.add(step);
+      lastPoll = step.kind == Step.Kind.POLL ? step.order : lastPoll;
     }
+  }
+
+  /** A gap can hide only an MPI_Sendrecv, or tell an earlier poll what was still open. */
+  private boolean matters(Step chance) {
+    return chance.kind == Step.Kind.POLL || hadSendrecv || lastPoll > 0;
   }
 
   void receive(Step receive) {
@@ -129,7 +138,8 @@ final class Inbox {
       return false;
     }
     boolean reason = receive.wildcard() && receive.open > 0;
-    for (int i = chances.size() - 1; i >= 0 && !reason; i--) {
+    boolean mayBeHidden = send.inSendrecv || send.order < lastPoll;
+    for (int i = chances.size() - 1; mayBeHidden && i >= 0 && !reason; i--) {
       reason = chances.get(i).mayHide(send);
     }
     return reason && fitting(receive, send.next) != null;
@@ -187,9 +197,10 @@ final class Inbox {
   private void forgetChances() {
     if (sends == unrecorded) {
       chances.clear();
-    } else if (!chances.isEmpty() && first != null) {
-      long oldest = first.order;
-      chances.removeIf(chance -> chance.order < oldest);
+    } else if (first != null) {
+      while (!chances.isEmpty() && chances.get(0).order < first.order) {
+        chances.remove(0);
+      }
     }
   }
 

@@ -98,4 +98,11 @@ public interface TraceSink {
 
   /** Counts an anomaly found at a position other than the reader's. */
   void anomaly(Anomaly kind, String position, String detail);
+
+  /** Counts an anomaly so many times, which may be none. */
+  default void anomalies(Anomaly kind, long times, String detail) {
+    for (long i = 0; i < times; i++) {
+      anomaly(kind, detail);
+    }
+  }
 }

@@ -23,8 +23,9 @@ public final class Matcher {
    * @param waiting the ends to carry to the next batch
    * @param sends how many of the batch's ends were sends
    * @param receives and how many receives
+   * @param keyed whether any end was keyed
    */
-  public record Result(Rows messages, Rows hopeless, Rows waiting, long sends, long receives) {}
+  public record Result(Rows messages, Rows hopeless, Rows waiting, long sends, long receives, boolean keyed) {}
 
   /** A waiting end has its number of arrival above these bits of its KIND. */
   private static final int KIND_BITS = 2;
@@ -67,7 +68,7 @@ public final class Matcher {
         matcher.hopeless,
         matcher.queues.close(mostWaiting),
         matcher.sends,
-        matcher.receives);
+        matcher.receives, matcher.queues.sawKeyed());
   }
 
   static int kind(long column) {

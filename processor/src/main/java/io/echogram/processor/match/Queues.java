@@ -49,6 +49,7 @@ final class Queues {
   private final boolean[] overflows;
   private final int[] following;
   private int indexed;
+  private boolean sawKeyed;
 
   Queues(Rows pool, Overflow overflow) {
     this.pool = pool;
@@ -60,13 +61,19 @@ final class Queues {
   int channelOf(int end) {
     long[] values = pool.array();
     int at = end * End.WIDTH;
-    return (values[at + End.FLAGS] & End.KEYED) != 0
-        ? channels.at(NONE, NONE, values[at + End.CONTEXT], 0)
-        : channels.at(
+    if ((values[at + End.FLAGS] & End.KEYED) != 0) {
+      sawKeyed = true;
+      return channels.at(NONE, NONE, values[at + End.CONTEXT], 0);
+    }
+    return channels.at(
             values[at + End.SENDER],
             values[at + End.RECEIVER],
             values[at + End.CONTEXT],
             values[at + End.TAG]);
+  }
+
+  boolean sawKeyed() {
+    return sawKeyed;
   }
 
   /** The channel, or EMPTY if nothing in memory has used it. */

@@ -1,7 +1,6 @@
 package io.echogram.processor.query;
 
 import java.util.concurrent.ConcurrentHashMap;
-import static io.echogram.schemas.Values.NONE;
 
 import io.echogram.processor.metric.Cells;
 import io.echogram.processor.metric.Fact;
@@ -133,8 +132,8 @@ public final class RunView {
   }
 
   /**
-   * Shows a measure's cells as they are stored, where one key can come many times and windows can
-   * be narrower than asked. For those who only add up, this spares merging a million cells.
+   * Shows a measure's cells as they are stored, where one key can come many times. For those who
+   * only add up, this spares merging a million cells one by one.
    */
   public void unmerged(Measure measure, Query query, ObjIntConsumer<Rows> visitor) {
     Slice.Filter keepsNothing =
@@ -154,9 +153,7 @@ public final class RunView {
   public void provisional(Fact fact, Consumer<Rows> visitor) {
     for (Part part : parts) {
       part.stored()
-          .provisional(
-              fact,
-              rows -> {
+          .provisional(fact, part.state(), rows -> {
                 refresh(part);
                 visitor.accept(rows);
               });
@@ -198,7 +195,7 @@ public final class RunView {
     Partitioning where = new Partitioning(name(), partitions);
     return parts.stream()
         .filter(
-            part -> part.number() == where.of(query.receiver()) || part.number() == where.of(NONE))
+            part -> part.number() == where.of(query.receiver()) || part.state().getHasKeyedEnds())
         .toList();
   }
 

@@ -67,6 +67,10 @@ public record Summary(
   }
 
   public static Summary of(RunView run) {
+    return run.once(Summary.class, Summary::read);
+  }
+
+  private static Summary read(RunView run) {
     RunState state = run.state();
     boolean running = run.isRunning();
     Cells totals = run.cells(Totals.MEASURE, Query.ALL);

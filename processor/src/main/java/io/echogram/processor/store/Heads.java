@@ -30,9 +30,11 @@ final class Heads {
   private static final int HEAD_BYTES = 10;
 
   private final @Nullable Head[] heads = new Head[GROUP];
+  private final Channel first;
   private boolean changed;
 
-  Heads(byte @Nullable [] value) {
+  Heads(Channel first, byte @Nullable [] value) {
+    this.first = first;
     if (value == null) {
       return;
     }
@@ -65,6 +67,10 @@ final class Heads {
       channels.add(withSender(first, first.sender() + value[at]));
     }
     return channels;
+  }
+
+  Channel first() {
+    return first;
   }
 
   Head of(Channel channel) {

@@ -88,19 +88,26 @@ public final class Slice {
     }
   }
 
-  /** Adds cells whose windows, if they have any, are of this width. */
+  /** Adds cells whose windows, if they have any, are of this width. The rows are used up. */
   public void add(Rows rows, long width) {
     long ratio = scope.width() / width;
     boolean windowed = measure.isWindowed();
+    long narrow = 0;
+    long wide = 0;
     for (int row = 0; row < rows.size(); row++) {
       long first = rows.get(row, 0);
-      if ((windowed && (first * width >= scope.to() || first * width + width <= scope.from()))
-          || !filter.keeps(rows, row)) {
+      if (windowed && (first * width >= scope.to() || first * width + width <= scope.from())) {
         continue;
       }
-      first = ratio == 1 ? first : Math.floorDiv(first, ratio);
+      if (ratio != 1) {
+        // Neighbours mostly share a window, and dividing longs is slow.
+        wide = first == narrow ? wide : Math.floorDiv(first, ratio);
+        narrow = first;
+        first = wide;
+        rows.set(row, 0, wide);
+      }
       long second = twoKeys ? rows.get(row, 1) : 0;
-      if (!lower.isAfter(first, second) && upper.isAfter(first, second)) {
+      if (!lower.isAfter(first, second) && upper.isAfter(first, second) && filter.keeps(rows, row)) {
         cells.merge(rows, row, first);
       }
     }

@@ -1,5 +1,6 @@
 package io.echogram.processor.store;
 
+import io.echogram.processor.metric.Cells;
 import io.echogram.processor.match.Channel;
 import io.echogram.processor.match.Overflow;
 import io.echogram.schemas.avro.RunState;
@@ -8,9 +9,7 @@ import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -30,7 +29,11 @@ final class StoredOverflow implements Overflow {
   private final Changes changes;
   private final Keys keys;
   private final RunState state;
-  private final Map<Channel, Heads> held = new LinkedHashMap<>();
+  private final List<Heads> held = new ArrayList<>();
+
+  /** Finds a group's place in that list. */
+  private final Cells places = new Cells(4, List.of());
+
   private int heldRows;
 
   StoredOverflow(Changes changes, Keys keys, RunState state) {
@@ -104,28 +107,29 @@ final class StoredOverflow implements Overflow {
 
   @Override
   public void flush() {
-    held.forEach(
-        (first, heads) -> {
-          if (heads.isChanged()) {
-            changes.put(keys.overflow(first, 0), heads.toBytes());
-          }
-        });
+    for (Heads heads : held) {
+      if (heads.isChanged()) {
+        changes.put(keys.overflow(heads.first(), 0), heads.toBytes());
+      }
+    }
     held.clear();
+    places.clear();
     heldRows = 0;
   }
 
   private Heads heads(Channel channel) {
-    Channel first = Heads.firstOfGroup(channel);
-    Heads heads = held.get(first);
-    if (heads == null) {
-      if (heldRows > MOST_HELD_ROWS) {
-        flush();
-      }
-      heads = new Heads(changes.get(keys.overflow(first, 0)));
-      held.put(first, heads);
-      heldRows += 2 + heads.rows();
+    if (heldRows > MOST_HELD_ROWS) {
+      flush();
     }
-    return heads;
+    Channel first = Heads.firstOfGroup(channel);
+    int place =
+        places.at(
+            first.sender() + (first.sends() ? 1 : 0), first.receiver(), first.context(), first.tag());
+    if (place == held.size()) {
+      held.add(new Heads(first, changes.get(keys.overflow(first, 0))));
+      heldRows += 2 + held.get(place).rows();
+    }
+    return held.get(place);
   }
 
   private void count(Channel channel, int change) {

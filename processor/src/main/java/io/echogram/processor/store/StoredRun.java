@@ -74,12 +74,15 @@ public final class StoredRun {
    * Shows the facts that are not final, and so are on no shelf and in no stored cell: calls under
    * way, levels that still hold, and ends that wait for a partner.
    */
-  public void provisional(Fact fact, Consumer<Rows> visitor) {
+  public void provisional(Fact fact, RunState state, Consumer<Rows> visitor) {
     switch (fact) {
       case CALLS -> carried(Carried.OPEN_CALLS, visitor);
       case SAMPLES -> carried(Carried.OPEN_SAMPLES, visitor);
       case UNMATCHED -> {
-        overflow(ends -> visitor.accept(Pairing.alone(ends)));
+        // A scan of an overflow that has been emptied would crawl over its deleted keys.
+        if (state.getSpilledSends() + state.getSpilledReceives() > 0) {
+          overflow(ends -> visitor.accept(Pairing.alone(ends)));
+        }
         carried(Carried.WAITING_ENDS, ends -> visitor.accept(Pairing.alone(ends)));
       }
       default -> {}

@@ -92,6 +92,7 @@ final class Analysis {
     state.setMessages(state.getMessages() + paired);
     state.setPendingSends(state.getPendingSends() + result.sends() - paired);
     state.setPendingReceives(state.getPendingReceives() + result.receives() - paired);
+    state.setHasKeyedEnds(state.getHasKeyedEnds() || result.keyed());
     facts.put(Fact.MESSAGES, result.messages());
     facts.put(Fact.UNMATCHED, result.hopeless());
     joinCollectives(waits.found());

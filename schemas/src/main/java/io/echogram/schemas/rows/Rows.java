@@ -59,7 +59,7 @@ public final class Rows {
   /** Adds a row, every column of which the caller must set, and gives its number. */
   public int add() {
     if ((size + 1) * width > values.length) {
-      values = Arrays.copyOf(values, (size + Math.min(size, size / 2 + 16) + 1) * width);
+      values = Arrays.copyOf(values, (size + Math.min(size + 1, size / 2 + 4096)) * width);
     }
     return size++;
   }

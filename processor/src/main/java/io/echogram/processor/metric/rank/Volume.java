@@ -17,9 +17,9 @@ import java.util.List;
 public record Volume(long count, long bytes, long smallest, long largest) {
   public static final int WIDTH = 4;
 
-  private static final int BYTES = 1;
+  public static final int BYTES = 1;
   private static final int SMALLEST = 2;
-  private static final int LARGEST = 3;
+  public static final int LARGEST = 3;
 
   /** The folds of so many volumes side by side. */
   public static List<Fold> folds(int volumes) {

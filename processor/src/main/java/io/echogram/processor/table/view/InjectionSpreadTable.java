@@ -25,6 +25,12 @@ public final class InjectionSpreadTable extends ViewTable {
   private static final int BYTES = 3;
   private static final int MOST_BYTES = 4;
 
+  // The columns of one rank in one window.
+  private static final int SENT_MESSAGES = 2;
+  private static final int SENT_BYTES = 3;
+  private static final int SENT_LARGEST = 4;
+  private static final long CELLS_AT_ONCE = 600_000;
+
   public InjectionSpreadTable() {
     super(
         "injection_spread",
@@ -42,13 +48,13 @@ public final class InjectionSpreadTable extends ViewTable {
   @Override
   public void write(RunView run, Query query, RowWriter out) {
     Cells windows = new Cells(1, List.of(SUM, MAX, SUM, MAX));
-    run.slices(
-        Injection.MEASURE,
-        query,
-        (rows, row) -> rows.get(row, Injection.SENT) > 0,
-        slice -> add(slice, windows));
     Scope scope = run.scope(query);
     int ranks = query.rank() == Query.ANY ? run.catalog().ranks().length : 1;
+    double cells = (run.duration(query) / (double) scope.width() + 2) * ranks;
+    long passes = 1 + (long) Math.min(cells, (double) run.state().getEvents()) / CELLS_AT_ONCE;
+    for (long pass = 0; pass < passes; pass++) {
+      add(sent(run, query, pass, passes), windows);
+    }
     for (int row : windows.rows().order(0)) {
       long window = windows.get(row, 0);
       double seconds = (scope.endOf(window) - scope.startOf(window)) / 1e9;
@@ -62,22 +68,33 @@ public final class InjectionSpreadTable extends ViewTable {
     }
   }
 
-  /**
-   * A rank's window has up to two cells, of messages and of collective calls, both in one slice.
-   */
-  private static void add(Cells slice, Cells windows) {
-    for (int cell = 0; cell < slice.size(); cell++) {
-      long window = slice.get(cell, Injection.WINDOW);
-      long rank = slice.get(cell, Injection.RANK);
-      int twin = slice.find(window, rank, UNKNOWN, 1 - slice.get(cell, Injection.COLLECTIVE));
-      Volume own = Volume.at(slice, cell, Injection.SENT);
-      Volume other = twin < 0 ? new Volume(0, 0, 0, 0) : Volume.at(slice, twin, Injection.SENT);
-      int row = windows.at(window);
-      windows.add(row, MESSAGES, own.count());
-      windows.max(row, MOST_MESSAGES, own.count() + other.count());
-      if (own.bytes() != UNKNOWN) {
-        windows.add(row, BYTES, own.bytes());
-        windows.max(row, MOST_BYTES, own.bytes() + Math.max(0, other.bytes()));
+  /** What each rank sends, in one share of the windows. */
+  private static Cells sent(RunView run, Query query, long pass, long passes) {
+    Cells sent = new Cells(2, List.of(SUM, SUM, MAX));
+    run.unmerged(
+        Injection.MEASURE,
+        query,
+        (rows, row) -> {
+          long window = rows.get(row, Injection.WINDOW);
+          long count = rows.get(row, Injection.SENT);
+          if (count > 0 && (passes == 1 || Math.floorMod(window, passes) == pass)) {
+            int cell = sent.at(window, rows.get(row, Injection.RANK));
+            sent.add(cell, SENT_MESSAGES, count);
+            sent.add(cell, SENT_BYTES, rows.get(row, Injection.SENT + Volume.BYTES));
+            sent.max(cell, SENT_LARGEST, rows.get(row, Injection.SENT + Volume.LARGEST));
+          }
+        });
+    return sent;
+  }
+
+  private static void add(Cells sent, Cells windows) {
+    for (int cell = 0; cell < sent.size(); cell++) {
+      int row = windows.at(sent.get(cell, 0));
+      windows.add(row, MESSAGES, sent.get(cell, SENT_MESSAGES));
+      windows.max(row, MOST_MESSAGES, sent.get(cell, SENT_MESSAGES));
+      if (sent.get(cell, SENT_LARGEST) != UNKNOWN) {
+        windows.add(row, BYTES, sent.get(cell, SENT_BYTES));
+        windows.max(row, MOST_BYTES, sent.get(cell, SENT_BYTES));
       }
     }
   }
