@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import io.echogram.ingest.ListeningSink;
-import io.echogram.ingest.otf.OtfReader;
-import io.echogram.ingest.otf2.Otf2Reader;
+import io.echogram.ingest.Recorded;
 import io.echogram.ingest.trace.TraceReader;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Limits;
@@ -14,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
 import java.util.zip.DataFormatException;
@@ -24,9 +22,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * An input is an edit of a sample: a byte that picks the file and whether to overwrite or to cut,
- * two bytes of offset, and what to write there. Whole files as inputs would all cover the same code
- * and be discarded. After any edit the archive is refused or read. JAZZER_FUZZ=1 searches for more.
+ * An input is an edit of a sample: a byte that picks the file and whether to cut, insert or
+ * overwrite, two bytes of offset, and what to write there. Whole files as inputs would all cover
+ * the same code and be discarded. After any edit the archive is refused or read. JAZZER_FUZZ=1
+ * searches for more.
  */
 class ArchiveFuzzTest {
   private static final String[] OTF = {
@@ -77,9 +76,15 @@ class ArchiveFuzzTest {
   private static byte[] edited(byte[] original, byte[] edit) {
     int at = (((edit[1] & 0xff) << 8) | (edit[2] & 0xff)) % original.length;
     int end = at + edit.length - 3;
-    boolean cut = (edit[0] & 12) == 0;
-    byte[] edited = Arrays.copyOf(original, cut ? end : Math.max(end, original.length));
+    int resume =
+        switch (edit[0] & 12) {
+          case 0 -> original.length;
+          case 4 -> at;
+          default -> Math.min(end, original.length);
+        };
+    byte[] edited = Arrays.copyOf(original, end + original.length - resume);
     System.arraycopy(edit, 3, edited, at, end - at);
+    System.arraycopy(original, resume, edited, end, original.length - resume);
     return edited;
   }
 
@@ -92,15 +97,16 @@ class ArchiveFuzzTest {
     Files.write(file, edited(original, input));
     try {
       Path anchor = folder.resolve(names[0]);
-      Optional<TraceReader> reader =
-          OtfReader.recognise(anchor).or(() -> Otf2Reader.recognise(anchor));
-      ListeningSink sink = new ListeningSink();
-      if (reader.isPresent()) {
-        reader.get().read(sink);
+      if (Archives.recognise(anchor).isEmpty()) {
+        return;
       }
+      ListeningSink sink = Archives.read(anchor);
       assertThat(sink.ends)
           .allMatch(end -> end.peer >= 0 && end.peer < sink.containers.size())
           .allMatch(end -> Math.abs(end.time) <= Limits.TIME_NS);
+      try (TraceReader reader = Archives.open(anchor)) {
+        Recorded.read(reader);
+      }
     } catch (BadInputException refusal) {
       assertThat(refusal).hasMessageStartingWith(folder.toString());
     } finally {

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,8 +32,12 @@ public final class Archives {
 
   private Archives() {}
 
-  public static TraceReader open(Path path) {
-    return OtfReader.recognise(path).or(() -> Otf2Reader.recognise(path)).orElseThrow();
+  static Optional<TraceReader> recognise(Path path) {
+    return OtfReader.recognise(path).or(() -> Otf2Reader.recognise(path));
+  }
+
+  static TraceReader open(Path path) {
+    return recognise(path).orElseThrow();
   }
 
   public static ListeningSink read(Path path) throws IOException {
