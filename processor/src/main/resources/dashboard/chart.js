@@ -88,6 +88,9 @@ export function timeChart(page, rows, format, series, dots = false) {
   const values = series.map(({ value, filled }) =>
     steps.map(({ row }) => (row ? value(row) : null) ?? (filled ? 0 : null)),
   );
+  // Each series' dots are smaller than those beneath, so that equal values hide none.
+  const dotSize = (/** @type {number} */ i) =>
+    (rows.length > 100 ? 3 : 4) + (series.length - 1 - i) * (rows.length > 100 ? 1.5 : 2.5);
   const paths = uPlot.paths.stepped?.({ align: 1 });
   /** @type {Omit<uPlot.Options, "width" | "height">} */
   const options = {
@@ -110,12 +113,12 @@ export function timeChart(page, rows, format, series, dots = false) {
     ],
     series: [
       {},
-      ...series.map(({ colour, filled }) => ({
+      ...series.map(({ colour, filled }, i) => ({
         stroke: colour,
         fill: filled ? colour : undefined,
         width: filled || dots ? 0 : 1.25,
         paths,
-        points: { show: dots, size: rows.length > 100 ? 4 : 6, width: 0, fill: colour },
+        points: { show: dots, size: dotSize(i), width: 0, fill: colour },
       })),
     ],
     cursor: { y: false, points: { show: false }, drag: { setScale: false, dist: 4 } },

@@ -46,11 +46,7 @@ export function trafficPanels(page, link) {
 export function sizesPanel(page, narrowing, title = "Message sizes") {
   const fill = async () => {
     if (page.summary.bytes === null) return [note("The trace gives no sizes.")];
-    const look = {
-      format: bytes,
-      label: narrowing.sender ? "messages" : "messages and collective calls",
-      colour: BLUE,
-    };
+    const look = { format: bytes, label: "messages", colour: BLUE };
     return [histogram(page, sizeBins(await page.rows("sizes", narrowing)), look)];
   };
   return page.panel(title, fill, { half: true });
