@@ -45,6 +45,8 @@ public final class Report {
           2048,
           "findings",
           2048,
+          "current",
+          2048,
           "messages",
           200);
   private static final int MOST_WINDOWS = 500;
@@ -109,6 +111,9 @@ public final class Report {
     questions.add(() -> ask("axis", "of=lanes"));
     questions.add(() -> ask("functions", "by=function"));
     questions.add(() -> ask("network_windows", "top=" + BUSIEST));
+    if (summary.anomalies().stream().anyMatch(each -> each.kind().equals("unfinished_call"))) {
+      questions.add(() -> ask("current"));
+    }
     if (small) {
       questions.add(() -> ask("arrows"));
       questions.add(this::askAboutLinks);
