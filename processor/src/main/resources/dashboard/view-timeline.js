@@ -54,8 +54,17 @@ export function timelineView(page) {
           : "No path is known.",
     }),
   ];
+  // A simulation ends the moment it deadlocks, so the calls that hang may fill no pixel.
+  const hung =
+    summary.status !== "running" &&
+    summary.anomalies.some(({ kind }) => kind === "unfinished_call");
+  const neverLeft = async () => {
+    const answer = await page.ask("current");
+    return answer.rows.length > 0 ? [table(page, answer)] : undefined;
+  };
   return [
     page.panel("Timeline", () => timeline(page, arrows, path), { tools }),
+    hung && page.panel("Calls that were open at the end", neverLeft),
     page.panel("What the critical path is spent on", onPath),
   ];
 }

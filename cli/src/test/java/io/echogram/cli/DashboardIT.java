@@ -95,10 +95,17 @@ class DashboardIT {
   }
 
   @Test
-  void aDeadlockIsTheFirstFinding() {
+  void aDeadlockIsTheFirstFindingAndLeadsToItsCalls() throws IOException {
     server.load("page-deadlock", sample("deadlock.trace"));
-    browser.open(url("overview", "page-deadlock"), "overview");
-    assertThat(browser.text(".item")).startsWith("error").containsIgnoringCase("deadlock");
+    for (String page :
+        List.of(url("overview", "page-deadlock"), report("deadlock", sample("deadlock.trace")))) {
+      browser.open(page, "overview");
+      assertThat(browser.text(".item")).startsWith("error").containsIgnoringCase("deadlock");
+      browser.click("Open the timeline", "timeline");
+      assertThat(browser.text("tbody td:nth-child(2)").lines())
+          .hasSize(4)
+          .containsOnly("PMPI_Send");
+    }
   }
 
   @Test
@@ -228,11 +235,7 @@ class DashboardIT {
     browser.open(url("overview", run), "overview");
     expectNamesAsText(run);
 
-    try (Replay replay = new Replay()) {
-      new Report(replay.load(run, Replay.trace(trace)))
-          .write(ResultFolder.create(folder.resolve("hostile"), run));
-    }
-    browser.open(folder.resolve("hostile/report.html").toUri().toString(), "overview");
+    browser.open(report(run, trace), "overview");
     expectNamesAsText(run);
   }
 
@@ -279,6 +282,15 @@ class DashboardIT {
     assertThat(browser.text("main")).doesNotContain("Loading…", "NaN", "undefined");
     assertThat(browser.count("img, td b")).as("elements made from names").isZero();
     assertThat(browser.paintedCanvases()).as(browser.text("main")).isEqualTo(painted);
+  }
+
+  /** Writes a trace's report, and gives its URL. */
+  private static String report(String run, Path trace) throws IOException {
+    Path results = Files.createTempDirectory(folder, "report");
+    try (Replay replay = new Replay()) {
+      new Report(replay.load(run, Replay.trace(trace))).write(ResultFolder.create(results, run));
+    }
+    return results.resolve("report.html").toUri().toString();
   }
 
   private static String url(String view, String run) {
