@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Optional;
 
 /** Where tests find traces and outside tools. A test that lacks one skips with the reason. */
 public final class Fixtures {
@@ -29,13 +30,16 @@ public final class Fixtures {
     return ROOT.resolve("sampletraces").resolve(name);
   }
 
-  /** Where the program is on the PATH. */
+  /** Where the program is. In {@code @BeforeAll}, the class must also have {@link Needs}. */
   public static Path requireTool(String name) {
+    return onPath(name).orElseGet(() -> abort("needs " + name + " on the PATH"));
+  }
+
+  static Optional<Path> onPath(String name) {
     return Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
         .map(folder -> Path.of(folder, name))
         .filter(Files::isExecutable)
-        .findFirst()
-        .orElseGet(() -> abort("needs " + name + " on the PATH"));
+        .findFirst();
   }
 
   /** Runs a program that must succeed, and gives its standard output. */

@@ -9,6 +9,7 @@ import io.echogram.cli.results.Report;
 import io.echogram.cli.results.ResultFolder;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.schemas.avro.EventBatch;
+import io.echogram.testsupport.Needs;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import org.openqa.selenium.Keys;
 import org.openqa.selenium.chromium.ChromiumNetworkConditions;
 
 /** The dashboard and the report in a real browser. Figures are those in the samples' README. */
+@Needs({"chromium", "chromedriver"})
 class DashboardIT {
   private static final String PLATFORM = "--platform=" + sample("platform.xml");
   private static final String HOSTFILE = "--hostfile=" + sample("hostfile");

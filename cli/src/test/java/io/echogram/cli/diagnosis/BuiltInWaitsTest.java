@@ -10,6 +10,7 @@ import io.echogram.processor.table.Row;
 import io.echogram.processor.table.diagnosis.Finding;
 import io.echogram.processor.table.diagnosis.Findings;
 import io.echogram.testsupport.Fixtures;
+import io.echogram.testsupport.Needs;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Programs under SimGrid give the values that they were built to have. */
+@Needs("smpirun")
 class BuiltInWaitsTest {
   @TempDir static Path folder;
   private final Replay replay = new Replay();

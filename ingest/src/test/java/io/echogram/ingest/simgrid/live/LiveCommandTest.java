@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.echogram.ingest.simgrid.platform.PlatformFiles;
 import io.echogram.schemas.BadInputException;
 import io.echogram.testsupport.Fixtures;
+import io.echogram.testsupport.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Needs({"smpirun", "c++"})
 class LiveCommandTest {
   private static final String REPEATABLE = "--cfg=smpi/simulate-computation:no";
 
@@ -29,8 +31,6 @@ class LiveCommandTest {
 
   @BeforeAll
   static void compilePrograms() throws Exception {
-    Fixtures.requireTool("smpirun");
-    Fixtures.requireTool("c++");
     Fixtures.run(shared, "smpicc", source("pause.c"), "-o", "pause");
     Fixtures.run(
         shared,

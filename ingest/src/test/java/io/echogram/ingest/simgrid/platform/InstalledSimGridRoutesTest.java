@@ -6,6 +6,7 @@ import io.echogram.ingest.ListeningSink;
 import io.echogram.ingest.trace.Network;
 import io.echogram.ingest.trace.Network.Link;
 import io.echogram.testsupport.Fixtures;
+import io.echogram.testsupport.Needs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compares every route, with each link's name, capacity, latency and sharing, to SimGrid's. */
+@Needs({"smpirun", "c++"})
 class InstalledSimGridRoutesTest {
   private static final String EXTRAS =
       " limiter_link='3GiBps' loopback_bw='9GBps' loopback_lat='1ns'";
@@ -30,8 +32,6 @@ class InstalledSimGridRoutesTest {
 
   @BeforeAll
   static void compileReference() throws Exception {
-    Fixtures.requireTool("smpirun");
-    Fixtures.requireTool("c++");
     Path source = Path.of(InstalledSimGridRoutesTest.class.getResource("routes.cpp").toURI());
     Fixtures.run(folder, "c++", "-std=c++17", source.toString(), "-o", "routes", "-lsimgrid");
   }
