@@ -64,7 +64,8 @@ final class AnalyzeCommand implements Callable<Integer> {
         run,
         Tables.ALL.stream()
             .filter(table -> !(table.isLarge() || table.isView()) || large.contains(table))
-            .map(report::sharing).map(summary::sharing)
+            .map(report::sharing)
+            .map(summary::sharing)
             .toList());
     report.write(folder);
     if (sonar) {

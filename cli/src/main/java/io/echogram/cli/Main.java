@@ -1,11 +1,11 @@
 package io.echogram.cli;
 
-import java.lang.management.ManagementFactory;
-import io.echogram.schemas.wire.BuiltInRegistry;
 import io.echogram.cli.broker.Breakdown;
 import io.echogram.cli.results.Words;
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.wire.BuiltInRegistry;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.FileSystemException;
 import java.util.List;
 import java.util.concurrent.CompletionException;

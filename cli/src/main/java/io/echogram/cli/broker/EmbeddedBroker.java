@@ -55,7 +55,8 @@ public final class EmbeddedBroker implements AutoCloseable {
   static {
     // The broker logs through SLF4J, but would spend a tenth of a second on starting Log4j too.
     System.setProperty(
-        "log4j2.loggerContextFactory", "org.apache.logging.log4j.simple.SimpleLoggerContextFactory");
+        "log4j2.loggerContextFactory",
+        "org.apache.logging.log4j.simple.SimpleLoggerContextFactory");
   }
 
   private final KafkaRaftServer server;

@@ -82,7 +82,8 @@ public final class Scratch {
         LockSupport.parkNanos(1_000_000);
       }
     }
-    // Java's exit gives threads that are in a system call, as Kafka's selectors are, 0.3 s to return.
+    // Java's exit gives threads that are in a system call, as Kafka's selectors are, 0.3 s to
+    // return.
     threads.interrupt();
   }
 }

@@ -1,7 +1,5 @@
 package io.echogram.cli.results;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentSkipListMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,10 +20,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 
 /** report.html: the dashboard with the answers to the questions that it asks of a whole run. */
@@ -44,6 +44,8 @@ public final class Report {
           "functions",
           2048,
           "findings",
+          2048,
+          "current",
           2048,
           "messages",
           200);
@@ -111,6 +113,9 @@ public final class Report {
     if (!run.catalog().networkLinks().isEmpty()) {
       questions.add(() -> ask("network_windows", "top=" + BUSIEST));
     }
+    if (summary.anomalies().stream().anyMatch(each -> each.kind().equals("unfinished_call"))) {
+      questions.add(() -> ask("current"));
+    }
     if (small) {
       questions.add(() -> ask("arrows"));
       questions.add(this::askAboutLinks);
@@ -141,8 +146,7 @@ public final class Report {
   private void askAboutLinks() {
     List<Row> busiest =
         Tables.named("links").rows(run, Query.ALL).stream()
-            .sorted(
-                SummaryText.BUSIER.reversed())
+            .sorted(SummaryText.BUSIER.reversed())
             .limit(BUSIEST)
             .toList();
     for (Row link : busiest) {

@@ -1,6 +1,5 @@
 package io.echogram.cli.results;
 
-import java.util.stream.Stream;
 import io.echogram.processor.Json;
 import io.echogram.processor.metric.TooLargeException;
 import io.echogram.processor.query.Query;
@@ -21,6 +20,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The folder that a command writes its results to. */

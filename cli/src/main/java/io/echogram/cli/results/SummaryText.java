@@ -1,10 +1,10 @@
 package io.echogram.cli.results;
 
-import io.echogram.processor.table.RowWriter;
 import io.echogram.processor.query.Query;
 import io.echogram.processor.query.RunView;
 import io.echogram.processor.query.Summary;
 import io.echogram.processor.table.Row;
+import io.echogram.processor.table.RowWriter;
 import io.echogram.processor.table.Table;
 import io.echogram.processor.table.Tables;
 import io.echogram.schemas.Durations;

@@ -25,36 +25,36 @@ final class Tee extends RowWriter {
   @Override
   protected void putText(@Nullable String value) {
     for (RowWriter target : targets) {
-target.text(value);
-}
+      target.text(value);
+    }
   }
 
   @Override
   protected void putInteger(long value) {
     for (RowWriter target : targets) {
-target.integer(value);
-}
+      target.integer(value);
+    }
   }
 
   @Override
   protected void putSeconds(long nanos) {
     for (RowWriter target : targets) {
-target.seconds(nanos);
-}
+      target.seconds(nanos);
+    }
   }
 
   @Override
   protected void putReal(double value) {
     for (RowWriter target : targets) {
-target.real(value);
-}
+      target.real(value);
+    }
   }
 
   @Override
   protected void putFlag(boolean value) {
     for (RowWriter target : targets) {
-target.flag(value);
-}
+      target.flag(value);
+    }
   }
 
   @Override

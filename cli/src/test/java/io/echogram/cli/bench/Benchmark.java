@@ -23,7 +23,9 @@ public final class Benchmark {
   private static final String[] PLATFORM = {
     "--platform=simulation/cluster.xml", "--hostfile=simulation/hosts"
   };
-  private static final long OTF2_MESSAGES = 64 * 2 * 3210;
+
+  /** Those of each million events in the archives that bench/run makes. */
+  private static final long OTF2_MESSAGES = 64 * 2 * 642;
 
   private interface Trial {
     Timing run(int round) throws IOException, InterruptedException;
@@ -190,18 +192,21 @@ public final class Benchmark {
 
   private void otf2() throws IOException, InterruptedException {
     try (BenchServer server = new BenchServer()) {
-      server.ingest(Path.of("otf2"), "first", OTF2_MESSAGES);
-      List<Timing> medians =
-          inTurn(
-              round -> Timing.of("otf2-print", "otf2/traces.otf2"),
-              round -> server.ingest(Path.of("otf2"), "otf2-" + round, OTF2_MESSAGES));
-      report("`otf2-print` of 5 million events", "%s", medians.get(0));
-      report(
-          "`ingest --wait` of the same",
-          "%s, the server %.0f MB: **%.2f times** as fast",
-          medians.get(1),
-          server.peakMegabytes(),
-          medians.get(0).seconds() / medians.get(1).seconds());
+      server.ingest(Path.of("otf2-5"), "first", 5 * OTF2_MESSAGES);
+      for (int millions : new int[] {5, 20}) {
+        Path archive = Path.of("otf2-" + millions);
+        List<Timing> medians =
+            inTurn(
+                round -> Timing.of("otf2-print", archive.resolve("traces.otf2")),
+                round -> server.ingest(archive, archive + "-" + round, millions * OTF2_MESSAGES));
+        report("`otf2-print` of " + millions + " million events", "%s", medians.get(0));
+        report(
+            "`ingest --wait` of the same",
+            "%s, the server %.0f MB: **%.2f times** as fast",
+            medians.get(1),
+            server.peakMegabytes(),
+            medians.get(0).seconds() / medians.get(1).seconds());
+      }
     }
   }
 

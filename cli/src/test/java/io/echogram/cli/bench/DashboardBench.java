@@ -49,9 +49,10 @@ final class DashboardBench {
           medians.add(
               String.format(
                   Locale.ROOT,
-                  "%s %.2f s",
+                  "%s %.2f s (first %.2f)",
                   VIEWS.get(view),
-                  Timing.percentile(times.get(view), 50) / 1e3));
+                  Timing.percentile(times.get(view), 50) / 1e3,
+                  times.get(view).get(0) / 1e3));
         }
         Benchmark.report(
             "the dashboard on " + run, "%s; largest answer %.2f MB", medians, largest / 1e6);

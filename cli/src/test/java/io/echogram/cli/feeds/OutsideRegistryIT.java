@@ -50,6 +50,10 @@ class OutsideRegistryIT {
         HttpResponse<String> builtIn = api.send("GET", "/registry/schemas/ids/3");
         assertThat(builtIn.statusCode()).isEqualTo(410);
         assertThat(builtIn.body()).contains("--schema-registry").doesNotContain("LinkWindow");
+
+        Echogram forgetful =
+            Echogram.run(2, folder, "ingest", sample("mixed.trace"), "--wait", kafka, prefix);
+        assertThat(forgetful.err()).contains("could not read the run 'mixed'", "--schema-registry");
       }
     }
   }

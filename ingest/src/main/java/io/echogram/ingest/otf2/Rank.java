@@ -92,7 +92,8 @@ final class Rank {
       return;
     }
     sends.finish();
-    sink.anomalies(UNFINISHED_RECEIVE, receives.finish(), "a posted receive has no recorded completion");
+    sink.anomalies(
+        UNFINISHED_RECEIVE, receives.finish(), "a posted receive has no recorded completion");
     sink.anomalies(UNFINISHED_COLLECTIVE, collectives.finish(), "a collective has no recorded end");
     sink.destroy(container, lastTime);
   }

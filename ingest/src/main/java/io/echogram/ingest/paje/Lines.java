@@ -1,14 +1,14 @@
 package io.echogram.ingest.paje;
 
-import java.nio.ByteOrder;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Limits;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -124,7 +124,8 @@ final class Lines {
       long word = (long) WORDS.get(b, at);
       long flags = (word - '!' * ONES) & ~word & 0x80 * ONES;
       if (flags != 0) {
-        // The product's top byte is that flag's place. Counting zeros is slow in quick-compiled code.
+        // The product's top byte is that flag's place. Counting zeros is slow in quick-compiled
+        // code.
         return at + (int) (((flags & -flags) >>> 7) * 0x0001020304050607L >>> 56);
       }
     }

@@ -1,6 +1,5 @@
 package io.echogram.ingest.publish;
 
-import java.util.Optional;
 import io.echogram.ingest.record.NameTakenException;
 import io.echogram.ingest.record.Outlet;
 import io.echogram.schemas.BadInputException;
@@ -15,6 +14,7 @@ import io.echogram.schemas.wire.Topics;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
@@ -220,7 +220,8 @@ public final class Publisher implements Outlet, AutoCloseable {
   private void checkSetAside() {
     Optional<String> reason = setAside.reason();
     if (reason.isPresent()) {
-      throw new BadInputException("the processor could not read the run '" + run + "': " + reason.get());
+      throw new BadInputException(
+          "the processor could not read the run '" + run + "': " + reason.get());
     }
   }
 

@@ -25,7 +25,8 @@ public final class Matcher {
    * @param receives and how many receives
    * @param keyed whether any end was keyed
    */
-  public record Result(Rows messages, Rows hopeless, Rows waiting, long sends, long receives, boolean keyed) {}
+  public record Result(
+      Rows messages, Rows hopeless, Rows waiting, long sends, long receives, boolean keyed) {}
 
   /** A waiting end has its number of arrival above these bits of its KIND. */
   private static final int KIND_BITS = 2;
@@ -68,7 +69,8 @@ public final class Matcher {
         matcher.hopeless,
         matcher.queues.close(mostWaiting),
         matcher.sends,
-        matcher.receives, matcher.queues.sawKeyed());
+        matcher.receives,
+        matcher.queues.sawKeyed());
   }
 
   static int kind(long column) {

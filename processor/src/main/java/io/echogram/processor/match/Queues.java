@@ -66,10 +66,10 @@ final class Queues {
       return channels.at(NONE, NONE, values[at + End.CONTEXT], 0);
     }
     return channels.at(
-            values[at + End.SENDER],
-            values[at + End.RECEIVER],
-            values[at + End.CONTEXT],
-            values[at + End.TAG]);
+        values[at + End.SENDER],
+        values[at + End.RECEIVER],
+        values[at + End.CONTEXT],
+        values[at + End.TAG]);
   }
 
   boolean sawKeyed() {

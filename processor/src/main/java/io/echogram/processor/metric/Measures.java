@@ -1,12 +1,12 @@
 package io.echogram.processor.metric;
 
-import io.echogram.processor.metric.rank.RankSizes;
 import io.echogram.processor.metric.network.Flows;
 import io.echogram.processor.metric.network.PairLoad;
 import io.echogram.processor.metric.rank.CollectiveCalls;
 import io.echogram.processor.metric.rank.Counters;
 import io.echogram.processor.metric.rank.Gaps;
 import io.echogram.processor.metric.rank.Injection;
+import io.echogram.processor.metric.rank.RankSizes;
 import io.echogram.processor.metric.rank.Sizes;
 import io.echogram.processor.metric.rank.Transfers;
 import io.echogram.processor.metric.time.Meetings;

@@ -1,7 +1,5 @@
 package io.echogram.processor.query;
 
-import java.util.concurrent.ConcurrentHashMap;
-
 import io.echogram.processor.metric.Cells;
 import io.echogram.processor.metric.Fact;
 import io.echogram.processor.metric.Latencies;
@@ -19,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
@@ -153,7 +152,10 @@ public final class RunView {
   public void provisional(Fact fact, Consumer<Rows> visitor) {
     for (Part part : parts) {
       part.stored()
-          .provisional(fact, part.state(), rows -> {
+          .provisional(
+              fact,
+              part.state(),
+              rows -> {
                 refresh(part);
                 visitor.accept(rows);
               });

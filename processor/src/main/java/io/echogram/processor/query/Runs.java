@@ -56,7 +56,9 @@ public final class Runs {
     return open(name, partitions.get());
   }
 
-  /** Whether every partition is done with a run. Unlike opening it, this reads none of its names. */
+  /**
+   * Whether every partition is done with a run. Unlike opening it, this reads none of its names.
+   */
   public boolean isDone(String name) {
     return partitions.get().stream()
         .map(store -> new StoredRun(store, name).state())

@@ -107,7 +107,9 @@ public final class Slice {
         rows.set(row, 0, wide);
       }
       long second = twoKeys ? rows.get(row, 1) : 0;
-      if (!lower.isAfter(first, second) && upper.isAfter(first, second) && filter.keeps(rows, row)) {
+      if (!lower.isAfter(first, second)
+          && upper.isAfter(first, second)
+          && filter.keeps(rows, row)) {
         cells.merge(rows, row, first);
       }
     }

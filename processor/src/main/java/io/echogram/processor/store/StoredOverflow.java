@@ -1,8 +1,8 @@
 package io.echogram.processor.store;
 
-import io.echogram.processor.metric.Cells;
 import io.echogram.processor.match.Channel;
 import io.echogram.processor.match.Overflow;
+import io.echogram.processor.metric.Cells;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.rows.Layout.End;
 import io.echogram.schemas.rows.Packing;
@@ -124,7 +124,10 @@ final class StoredOverflow implements Overflow {
     Channel first = Heads.firstOfGroup(channel);
     int place =
         places.at(
-            first.sender() + (first.sends() ? 1 : 0), first.receiver(), first.context(), first.tag());
+            first.sender() + (first.sends() ? 1 : 0),
+            first.receiver(),
+            first.context(),
+            first.tag());
     if (place == held.size()) {
       held.add(new Heads(first, changes.get(keys.overflow(first, 0))));
       heldRows += 2 + held.get(place).rows();

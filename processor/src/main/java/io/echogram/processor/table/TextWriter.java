@@ -23,8 +23,6 @@ public final class TextWriter extends RowWriter implements AutoCloseable {
           .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
           .build();
 
-  
-
   private final JsonGenerator out;
   private final boolean csv;
   private final SerializableString[] names;
@@ -66,17 +64,17 @@ public final class TextWriter extends RowWriter implements AutoCloseable {
   @Override
   protected void startColumn(int column) {
     try {
-if (column == 0 && csv) {
-out.writeStartArray();
-} else if (column == 0) {
-out.writeStartObject();
-}
-if (!csv) {
-out.writeFieldName(names[column]);
-}
-} catch (IOException e) {
-throw new UncheckedIOException(e);
-}
+      if (column == 0 && csv) {
+        out.writeStartArray();
+      } else if (column == 0) {
+        out.writeStartObject();
+      }
+      if (!csv) {
+        out.writeFieldName(names[column]);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override
@@ -87,19 +85,19 @@ throw new UncheckedIOException(e);
   @Override
   protected void putText(String value) {
     try {
-out.writeString(csv ? defuse(value) : value);
-} catch (IOException e) {
-throw new UncheckedIOException(e);
-}
+      out.writeString(csv ? defuse(value) : value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override
   protected void putInteger(long value) {
     try {
-out.writeNumber(value);
-} catch (IOException e) {
-throw new UncheckedIOException(e);
-}
+      out.writeNumber(value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override
@@ -132,14 +130,14 @@ throw new UncheckedIOException(e);
   @Override
   protected void endRow() {
     try {
-if (csv) {
-out.writeEndArray();
-} else {
-out.writeEndObject();
-}
-} catch (IOException e) {
-throw new UncheckedIOException(e);
-}
+      if (csv) {
+        out.writeEndArray();
+      } else {
+        out.writeEndObject();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void putLiteral(String text) {

@@ -1,16 +1,14 @@
 package io.echogram.processor.topology;
 
-import io.echogram.processor.match.Overflow;
-import io.echogram.processor.metric.RollUp;
-import java.util.Objects;
-import java.util.HashMap;
 import io.echogram.processor.match.Collectives;
 import io.echogram.processor.match.Matcher;
+import io.echogram.processor.match.Overflow;
 import io.echogram.processor.match.Waits;
 import io.echogram.processor.metric.Cells;
 import io.echogram.processor.metric.Fact;
 import io.echogram.processor.metric.Measure;
 import io.echogram.processor.metric.Measures;
+import io.echogram.processor.metric.RollUp;
 import io.echogram.processor.metric.Scope;
 import io.echogram.processor.store.Carried;
 import io.echogram.processor.store.Catalog;
@@ -24,8 +22,10 @@ import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.common.utils.Utils;
 
 /** What is done with the rows of one batch: match, measure, store. */

@@ -1,8 +1,8 @@
 package io.echogram.processor.topology;
 
-import io.echogram.processor.metric.Cells;
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import io.echogram.processor.metric.Cells;
 import io.echogram.processor.metric.Message;
 import io.echogram.processor.store.Catalog;
 import io.echogram.schemas.avro.MessageBatch;
@@ -21,8 +21,6 @@ import org.apache.avro.io.Encoder;
 final class MessageFeed {
   /** With this, a record stays under the megabyte that consumers expect by default. */
   private static final int RECORD_ROWS = 16_384;
-
-  
 
   private MessageFeed() {}
 

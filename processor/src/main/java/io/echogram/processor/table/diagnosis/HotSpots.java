@@ -162,13 +162,9 @@ final class HotSpots {
       findings.add(
           warning(
               "hot_rank",
-              names.name(top)
-                  + " receives "
-                  + Phrases.percent(share)
-                  + " of all messages.",
+              names.name(top) + " receives " + Phrases.percent(share) + " of all messages.",
               "It is one of %s, and receives %s."
-                  .formatted(
-                      Phrases.count(ranks, "rank"), Phrases.count(most, "message")),
+                  .formatted(Phrases.count(ranks, "rank"), Phrases.count(most, "message")),
               "Gather with a collective or a tree, or share its role among several ranks.",
               share));
     }

@@ -1,6 +1,5 @@
 package io.echogram.processor.table.diagnosis;
 
-import io.echogram.schemas.rows.Rows;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.processor.metric.Fact;
@@ -10,6 +9,7 @@ import io.echogram.processor.metric.time.MpiEdges;
 import io.echogram.processor.query.Query;
 import io.echogram.processor.query.RunView;
 import io.echogram.processor.store.Slice;
+import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

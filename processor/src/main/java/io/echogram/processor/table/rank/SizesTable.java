@@ -1,6 +1,5 @@
 package io.echogram.processor.table.rank;
 
-import io.echogram.processor.metric.rank.RankSizes;
 import static io.echogram.processor.metric.Cells.Fold.REAL_SUM;
 import static io.echogram.processor.metric.Cells.Fold.SUM;
 import static io.echogram.processor.table.Column.integer;
@@ -14,6 +13,7 @@ import static io.echogram.schemas.Values.UNKNOWN;
 import io.echogram.processor.metric.Buckets;
 import io.echogram.processor.metric.Cells;
 import io.echogram.processor.metric.rank.CollectiveCalls;
+import io.echogram.processor.metric.rank.RankSizes;
 import io.echogram.processor.metric.rank.Sizes;
 import io.echogram.processor.metric.rank.Volume;
 import io.echogram.processor.query.Query;
