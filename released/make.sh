@@ -28,6 +28,12 @@ until curl -sf localhost:18080/health >/dev/null; do sleep 1; done
 kafka=--bootstrap-servers=localhost:19092
 "$root/echogram" ingest mixed.trace $kafka --window 100us --wait
 "$root/echogram" ingest otf2/halo $kafka --run otf2 --wait
+{
+  sed '/^6 /,$d' late_sender.trace
+  seq 41 | awk '{ print 6, 0, $1, 1, 0, "rank-" $1 - 1 }'
+  seq 40000 | awk '{ print 15, 1, 3, 0, "PTP", $1 % 40 + 2, $1 % 40 + 2 "_1_0_1", 8 }'
+} >lone.trace
+"$root/echogram" ingest lone.trace $kafka --wait
 "$root/echogram" ingest halo.trace $kafka --run unfinished --speed 0.02 &
 until curl -s localhost:18080/api/v1/runs/unfinished | grep -q '"messages":[0-9]\{3\}'; do sleep 0.2; done
 kill -KILL $!

@@ -49,6 +49,10 @@ class StoredDataIT {
       assertSame(api, "unfinished", replay.load(sample("halo.trace")));
       assertSame(api, "mixed", replay.load(sample("mixed.trace"), "--window=100us"));
       assertSame(api, "otf2", replay.load(sample("otf2/halo")));
+      // released/make.sh has 40 ranks send a thousand messages each that nobody receives.
+      assertThat(api.json(Api.run("lone") + "/links"))
+          .hasSize(40)
+          .allMatch(link -> link.get("unmatched_sends").asInt() == 1000);
     }
   }
 

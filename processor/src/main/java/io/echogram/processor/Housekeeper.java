@@ -6,11 +6,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.StoredRun;
 import io.echogram.processor.store.UnavailableException;
+import io.echogram.processor.topology.RunStores;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.wire.Cluster;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -54,8 +54,8 @@ final class Housekeeper implements AutoCloseable {
   }
 
   /** What concerns the whole installation falls to the instance that has partition 0. */
-  void start() {
-    every(5, this::compactStores);
+  void start(RunStores stores) {
+    every(2, stores::compactAfterDeletions);
     every(5, () -> onlyIf(placement.isHere(0), logs::trimEvents));
     every(5, () -> onlyIf(placement.isHere(0), this::expire));
     every(
@@ -131,20 +131,6 @@ final class Housekeeper implements AutoCloseable {
     long oldest = System.currentTimeMillis() - retention.toMillis();
     updated.values().removeIf(millis -> millis >= oldest);
     return updated.keySet().stream().findFirst();
-  }
-
-  private void compactStores() {
-    placement
-        .tenures()
-        .forEach(
-            (number, tenure) -> {
-              if (tenure.hasGarbage() && !tenure.isOver()) {
-                List<RunState> states = StoredRun.all(placement.own(number));
-                if (states.stream().noneMatch(RunState::getDeleting)) {
-                  tenure.compact();
-                }
-              }
-            });
   }
 
   private void every(int seconds, Chore chore) {

@@ -3,6 +3,7 @@ package io.echogram.processor;
 import io.echogram.processor.query.Runs;
 import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.UnavailableException;
+import io.echogram.processor.topology.RunStores;
 import io.echogram.processor.topology.RunTopology;
 import io.echogram.processor.topology.Tenure;
 import io.echogram.schemas.wire.Cluster;
@@ -23,13 +24,13 @@ import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
-import org.apache.kafka.streams.state.Stores;
 
 /** One running instance of the topology, and the way to the results of all instances. */
 public final class Pipeline implements AutoCloseable {
   private final Cluster cluster;
   private final Admin admin;
   private final KafkaStreams streams;
+  private final RunStores stores = new RunStores();
   private final Placement placement;
   private final Runs runs;
   private final Housekeeper housekeeper;
@@ -45,11 +46,7 @@ public final class Pipeline implements AutoCloseable {
     Map<Integer, Tenure> tenures = new ConcurrentHashMap<>();
     streams =
         new KafkaStreams(
-            RunTopology.build(
-                cluster,
-                Stores.persistentKeyValueStore(RunTopology.STORE),
-                RunTopology.MOST_WAITING,
-                tenures),
+            RunTopology.build(cluster, stores, RunTopology.MOST_WAITING, tenures),
             new StreamsConfig(settings.streamsConfig(cluster)));
     placement = new Placement(streams, installation, tenures, settings.peers());
     runs = new Runs(placement::all);
@@ -124,7 +121,7 @@ public final class Pipeline implements AutoCloseable {
         });
     streams.setUncaughtExceptionHandler(this::onFailure);
     streams.start();
-    housekeeper.start();
+    housekeeper.start(stores);
   }
 
   /** Brokers that are away come back. Any other failure would only happen again. */

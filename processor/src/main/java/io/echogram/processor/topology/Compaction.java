@@ -2,9 +2,7 @@ package io.echogram.processor.topology;
 
 import java.lang.reflect.Field;
 import org.apache.kafka.streams.errors.ProcessorStateException;
-import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.state.internals.RocksDBStore;
-import org.apache.kafka.streams.state.internals.WrappedStateStore;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.RocksDB;
@@ -15,12 +13,12 @@ import org.rocksdb.RocksDBException;
  * writes next to nothing. Kafka Streams has no call for it, hence the reflection.
  */
 final class Compaction {
-  private final StateStore store;
+  private final RocksDBStore store;
   private final Object using = new Object();
   private @Nullable CompactRangeOptions underWay;
   private boolean stopped;
 
-  Compaction(StateStore store) {
+  Compaction(RocksDBStore store) {
     this.store = store;
   }
 
@@ -60,12 +58,8 @@ final class Compaction {
   }
 
   private RocksDB database() throws ReflectiveOperationException {
-    StateStore inner = store;
-    while (inner instanceof WrappedStateStore<?, ?, ?> wrapper) {
-      inner = wrapper.wrapped();
-    }
     Field field = RocksDBStore.class.getDeclaredField("db");
     field.setAccessible(true);
-    return (RocksDB) field.get(inner);
+    return (RocksDB) field.get(store);
   }
 }

@@ -64,7 +64,7 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
         new RunKeeper(
             context.taskId().partition(), partition, this::commit, this::send, codecs, mostWaiting);
     timer = null;
-    tenure = new Tenure(store);
+    tenure = new Tenure();
     tenures.put(context.taskId().partition(), tenure);
     StoredRun.all(partition).forEach(state -> schedule(state.getRun()));
   }
@@ -102,9 +102,6 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
         schedule(batch.getRun());
       }
       context.commit();
-      if (batch.getAction() == Action.DELETE) {
-        tenure.noteDeletion();
-      }
     }
   }
 

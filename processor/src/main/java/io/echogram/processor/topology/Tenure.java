@@ -4,7 +4,6 @@ import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.UnavailableException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiPredicate;
-import org.apache.kafka.streams.processor.StateStore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,13 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Tenure {
   private final long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
-  private final Compaction compaction;
   private volatile boolean over;
-  private volatile boolean hasGarbage;
 
-  Tenure(StateStore store) {
-    compaction = new Compaction(store);
-  }
+  Tenure() {}
 
   /** A view of the store that fails once this tenure is over, even in the middle of a read. */
   public Partition guard(Partition store) {
@@ -52,24 +47,8 @@ public final class Tenure {
     return over;
   }
 
-  /** Whether a run was deleted since the last {@link #compact}. */
-  public boolean hasGarbage() {
-    return hasGarbage;
-  }
-
-  /** Gives the space of deleted keys back to the disk. It takes long on a large store. */
-  public void compact() {
-    hasGarbage = false;
-    compaction.run();
-  }
-
-  void noteDeletion() {
-    hasGarbage = true;
-  }
-
   void end() {
     over = true;
-    compaction.stop();
   }
 
   private void check() {

@@ -9,6 +9,7 @@ import io.echogram.processor.metric.Measure;
 import io.echogram.processor.metric.Message;
 import io.echogram.processor.metric.Scope;
 import io.echogram.processor.metric.Traffic;
+import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +47,8 @@ class SliceTest {
       }
       Cells cells = MEASURE.newCells();
       MEASURE.add(Fact.MESSAGES, messages, Scope.all(width), cells);
-      pages.add(new Page(0, 399, width, cells::rows));
+      byte[] packed = Packing.pack(cells.rows());
+      pages.add(new Page(0, 399, width, () -> Packing.unpack(packed, 0)));
     }
 
     List<Map.Entry<String, Long>> found = new ArrayList<>();
