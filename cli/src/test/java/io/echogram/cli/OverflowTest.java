@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -56,7 +55,7 @@ class OverflowTest {
       RunView run = replay.load(Files.writeString(folder.resolve("many.trace"), trace));
 
       assertThat(Replay.rows(run, "messages"))
-          .map(row -> (int) row.number("send_time_s") + " " + (int) row.number("receive_time_s"))
+          .map(row -> (int) row.number("sent_s") + " " + (int) row.number("received_s"))
           .isEqualTo(expected);
       assertThat(Replay.rows(run, "unmatched"))
           .map(row -> (int) row.number("time_s"))

@@ -122,11 +122,11 @@ final class Lines {
   private static int nextBlankOrControl(byte[] b, int from) {
     for (int at = from; ; at += Long.BYTES) {
       long word = (long) WORDS.get(b, at);
-      long flags = (word - '!' * ONES) & ~word & 0x80 * ONES;
+      long flags = (word - '!' * ONES) & ~word & (ONES << 7);
       if (flags != 0) {
         // The product's top byte is that flag's place. Counting zeros is slow in quick-compiled
         // code.
-        return at + (int) (((flags & -flags) >>> 7) * 0x0001020304050607L >>> 56);
+        return at + (int) ((((flags & -flags) >>> 7) * 0x0001020304050607L) >>> 56);
       }
     }
   }

@@ -32,7 +32,7 @@ final class NameTable<T> {
     if (end - start > SHORT) {
       return longNames.get(new String(line.bytes, start, end - start, ISO_8859_1));
     }
-    long key = line.word(start, end - start) | 1L << 8 * (end - start);
+    long key = line.word(start, end - start) | (1L << (8 * (end - start)));
     if (key != lastKey) {
       lastKey = key;
       lastValue = values[slot(key)];

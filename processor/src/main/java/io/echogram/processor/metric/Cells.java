@@ -149,7 +149,9 @@ public final class Cells {
   private int slotOf(long a, long b, long c, long d) {
     long sum = a + b * 0xC2B2AE3D27D4EB4FL + c * 0x165667B19E3779F9L + d * 0xD6E8FEB86659FD93L;
     int mask = slots.length - 1;
-    for (int slot = (int) ((sum ^ sum >>> 32) * MIX >>> 36) & mask; ; slot = (slot + 1) & mask) {
+    for (int slot = (int) (((sum ^ (sum >>> 32)) * MIX) >>> 36) & mask;
+        ;
+        slot = (slot + 1) & mask) {
       int base = (slots[slot] - 1) * width;
       if (base < 0
           || (values[base] == a

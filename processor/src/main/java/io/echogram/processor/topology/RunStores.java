@@ -32,7 +32,7 @@ public final class RunStores implements KeyValueBytesStoreSupplier {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
       Watch watch = watched.remove(this);
       if (watch != null) {
         watch.compaction().stop();

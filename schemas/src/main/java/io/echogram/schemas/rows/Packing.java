@@ -22,7 +22,7 @@ public final class Packing {
 
   static {
     for (int bit = 0; bit < Integer.SIZE; bit++) {
-      LOWEST_BIT[DE_BRUIJN << bit >>> 27] = bit;
+      LOWEST_BIT[(DE_BRUIJN << bit) >>> 27] = bit;
     }
   }
 
@@ -68,7 +68,7 @@ public final class Packing {
     }
     System.arraycopy(last, 0, values, base, last.length);
     for (; changed != 0; changed &= changed - 1) {
-      int column = LOWEST_BIT[(changed & -changed) * DE_BRUIJN >>> 27];
+      int column = LOWEST_BIT[((changed & -changed) * DE_BRUIJN) >>> 27];
       byte part = in[at++];
       long code = part & 0x7F;
       for (int shift = 7; part < 0; shift += 7) {
