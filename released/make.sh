@@ -32,6 +32,7 @@ kafka=--bootstrap-servers=localhost:19092
   sed '/^6 /,$d' late_sender.trace
   seq 41 | awk '{ print 6, 0, $1, 1, 0, "rank-" $1 - 1 }'
   seq 40000 | awk '{ print 15, 1, 3, 0, "PTP", $1 % 40 + 2, $1 % 40 + 2 "_1_0_1", 8 }'
+  seq 41 | awk '{ print 7, 1, 1, $1 }'
 } >lone.trace
 "$root/echogram" ingest lone.trace $kafka --wait
 "$root/echogram" ingest halo.trace $kafka --run unfinished --speed 0.02 &

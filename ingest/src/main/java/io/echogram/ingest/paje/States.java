@@ -2,25 +2,26 @@ package io.echogram.ingest.paje;
 
 import static io.echogram.schemas.Values.NONE;
 
+import com.carrotsearch.hppc.ObjectIntHashMap;
 import io.echogram.ingest.paje.Type.Value;
 import io.echogram.ingest.simgrid.SmpiCall;
 import io.echogram.ingest.simgrid.SmpiRank;
 import io.echogram.ingest.simgrid.SmpiTrace;
 import io.echogram.ingest.trace.TraceSink;
-import java.util.HashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns states into calls, on one lane for each container and state type. */
 final class States {
-  private record Site(String function, @Nullable String source) {}
+  private record Site(String function, String source) {}
 
   private final Lines lines;
   private final Names names;
   private final Definitions defined;
   private final TraceSink sink;
   private final SmpiTrace smpi;
-  private final Map<Site, Integer> sites = new HashMap<>();
+
+  /** By {@link Site}, or by the function alone where there is no source: there can be a million. */
+  private final ObjectIntHashMap<Object> sites = new ObjectIntHashMap<>();
 
   States(Lines lines, Names names, Definitions defined, TraceSink sink, SmpiTrace smpi) {
     this.lines = lines;
@@ -88,9 +89,9 @@ final class States {
   }
 
   private int site(String function, @Nullable String source) {
-    Site site = new Site(function, source);
-    Integer id = sites.get(site);
-    if (id == null) {
+    Object site = source == null ? function : new Site(function, source);
+    int id = sites.getOrDefault(site, NONE);
+    if (id == NONE) {
       if (source != null) {
         names.countOne();
         names.countChars(source.length());

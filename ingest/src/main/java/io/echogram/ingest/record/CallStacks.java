@@ -4,6 +4,7 @@ import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import com.carrotsearch.hppc.IntIntHashMap;
+import com.carrotsearch.hppc.ObjectIntHashMap;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.TraceAnomalies;
@@ -77,7 +78,7 @@ final class CallStacks {
   private final List<Lane> lanes = new ArrayList<>();
   private final Map<Integer, List<Lane>> lanesOf = new HashMap<>();
   private final List<Site> sites = new ArrayList<>();
-  private final Map<String, Integer> functions = new HashMap<>();
+  private final ObjectIntHashMap<String> functions = new ObjectIntHashMap<>();
   private final long[] row = new long[Call.WIDTH];
   private final Batcher batcher;
   private final Dictionary dictionary;

@@ -2,6 +2,7 @@ package io.echogram.ingest.simgrid;
 
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** What a state of an SMPI rank means for the links written during it. */
 public final class SmpiCall {
@@ -28,6 +29,7 @@ public final class SmpiCall {
 
   static final SmpiCall NO_CALL = new SmpiCall(Kind.OUTSIDE, "");
 
+  private static final Pattern PREFIX = Pattern.compile("^(p?mpi|action|smpi_replay_run)_");
   private static final Set<String> COLLECTIVES =
       Set.of(
           ("allgather allgatherv allreduce alltoall alltoallv alltoallw barrier bcast exscan gather"
@@ -47,7 +49,7 @@ public final class SmpiCall {
   /** Knows the names of a run ({@code PMPI_Send}) and of a replay ({@code action_send}). */
   public static SmpiCall named(String state) {
     String lower = state.toLowerCase(Locale.ROOT);
-    String name = lower.replaceFirst("^(p?mpi|action|smpi_replay_run)_", "");
+    String name = PREFIX.matcher(lower).replaceFirst("");
     if (name.isEmpty() || name.equals("computing") || name.equals("sleeping")) {
       return NO_CALL;
     }
