@@ -1,5 +1,8 @@
 package io.echogram.cli.load;
 
+import java.util.List;
+import java.util.Deque;
+import java.util.ArrayDeque;
 import io.echogram.ingest.Formats;
 import io.echogram.ingest.follow.FollowedFile;
 import io.echogram.ingest.paje.PajeReader;
@@ -65,14 +68,14 @@ public final class Trace {
     if (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path)) {
       return live(path, new FollowedFile(path), options, Optional.empty());
     }
-    // Opened once now, so that a trace that is not there is refused before anything is started.
-    try (TraceReader unused = Formats.open(path, unit)) {
-      Optional<PlatformFiles> beside =
-          Files.isRegularFile(path) ? PlatformFiles.besideTrace(path) : Optional.empty();
-      return new Trace(path, true, options, beside, recording -> Formats.open(path, unit));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    // Opened now, so that a trace that is not there is refused before anything is started.
+    Deque<TraceReader> opened = new ArrayDeque<>(List.of(Formats.open(path, unit)));
+    return new Trace(
+        path,
+        true,
+        options,
+        Files.isRegularFile(path) ? PlatformFiles.besideTrace(path) : Optional.empty(),
+        recording -> opened.isEmpty() ? Formats.open(path, unit) : opened.remove());
   }
 
   /** Paje text that can keep its reader waiting, and can be read only once. */

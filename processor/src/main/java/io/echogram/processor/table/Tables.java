@@ -94,7 +94,7 @@ public final class Tables {
           new CriticalStepsTable(),
           new FindingsTable(),
 
-          // Live runs and the dashboard.
+          // Live runs.
           new CurrentTable());
 
   private Tables() {}
