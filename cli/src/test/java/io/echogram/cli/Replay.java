@@ -69,7 +69,10 @@ public final class Replay implements Outlet, AutoCloseable {
       TopologyTestDriver driver =
           new TopologyTestDriver(
               RunTopology.build(
-                  CLUSTER, Stores.inMemoryKeyValueStore(RunTopology.STORE), mostWaiting),
+                  CLUSTER,
+                  Stores.inMemoryKeyValueStore(RunTopology.STORE),
+                  mostWaiting,
+                  new HashMap<>()),
               settings);
       drivers.add(driver);
       stores.add(new LocalPartition(driver.getKeyValueStore(RunTopology.STORE)));

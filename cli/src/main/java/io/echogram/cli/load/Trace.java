@@ -1,8 +1,5 @@
 package io.echogram.cli.load;
 
-import java.util.List;
-import java.util.Deque;
-import java.util.ArrayDeque;
 import io.echogram.ingest.Formats;
 import io.echogram.ingest.follow.FollowedFile;
 import io.echogram.ingest.paje.PajeReader;
@@ -20,6 +17,9 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

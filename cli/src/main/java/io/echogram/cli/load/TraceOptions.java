@@ -79,7 +79,7 @@ public final class TraceOptions {
    *
    * @param found the files that the trace or the simulation's command names
    */
-  public @Nullable Network network(Optional<PlatformFiles> found) {
+  @Nullable Network network(Optional<PlatformFiles> found) {
     Path hosts = hostfile != null ? hostfile : found.map(PlatformFiles::hostfile).orElse(null);
     if (platform != null) {
       return SimGridNetwork.read(platform, hosts);

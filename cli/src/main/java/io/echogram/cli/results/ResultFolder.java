@@ -59,7 +59,7 @@ public record ResultFolder(Path path) {
     }
   }
 
-  public OutputStream open(String file) throws IOException {
+  OutputStream open(String file) throws IOException {
     return new BufferedOutputStream(Files.newOutputStream(path.resolve(file)), 1 << 16);
   }
 

@@ -11,7 +11,7 @@ public final class Words {
 
   private Words() {}
 
-  public static String number(long number) {
+  static String number(long number) {
     return String.format(Locale.ROOT, "%,d", number);
   }
 
@@ -19,7 +19,7 @@ public final class Words {
     return number(number) + " " + thing + (number == 1 ? "" : "s");
   }
 
-  public static String bytes(long bytes) {
+  static String bytes(long bytes) {
     if (bytes == Values.UNKNOWN) {
       return "unknown";
     }
@@ -37,7 +37,7 @@ public final class Words {
   }
 
   /** Aligns rows under a header: the first columns to the left, the figures to the right. */
-  public static void table(PrintStream out, int textColumns, List<List<String>> rows) {
+  static void table(PrintStream out, int textColumns, List<List<String>> rows) {
     int[] widths = new int[rows.get(0).size()];
     for (List<String> row : rows) {
       for (int column = 0; column < widths.length; column++) {

@@ -177,7 +177,7 @@ public record Summary(
   }
 
   /** A line of the trace where it has lines, else a time in it. */
-  public static String position(RunView run, long line, long time) {
+  static String position(RunView run, long line, long time) {
     return run.state().getSource() + (line > 0 ? ":" + line : " at " + Durations.describe(time));
   }
 }

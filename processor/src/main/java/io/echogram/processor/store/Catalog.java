@@ -64,7 +64,7 @@ public final class Catalog {
     pages++;
   }
 
-  public int pages() {
+  int pages() {
     return pages;
   }
 

@@ -23,13 +23,13 @@ public final class Changes {
     return store;
   }
 
-  public byte @Nullable [] get(byte[] key) {
+  byte @Nullable [] get(byte[] key) {
     ByteBuffer wrapped = ByteBuffer.wrap(key);
     return writes.containsKey(wrapped) ? writes.get(wrapped) : store.get(key);
   }
 
   /** Null deletes. */
-  public void put(byte[] key, byte @Nullable [] value) {
+  void put(byte[] key, byte @Nullable [] value) {
     writes.put(ByteBuffer.wrap(key), value);
   }
 

@@ -89,7 +89,7 @@ public final class StoredRun {
     }
   }
 
-  public void carried(Carried what, Consumer<Rows> visitor) {
+  void carried(Carried what, Consumer<Rows> visitor) {
     store.scan(
         keys.carried(what),
         (key, value) -> {

@@ -30,10 +30,6 @@ public final class RunTopology {
 
   private RunTopology() {}
 
-  public static Topology build(Cluster cluster, KeyValueBytesStoreSupplier store, int mostWaiting) {
-    return build(cluster, store, mostWaiting, new HashMap<>());
-  }
-
   /**
    * @param tenures gets each partition's, as its store becomes whole and active
    */

@@ -47,7 +47,7 @@ class SliceTest {
       }
       Cells cells = MEASURE.newCells();
       MEASURE.add(Fact.MESSAGES, messages, Scope.all(width), cells);
-      byte[] packed = Packing.pack(cells.rows());
+      byte[] packed = Packing.pack(cells.rows(), 0, cells.size());
       pages.add(new Page(0, 399, width, () -> Packing.unpack(packed, 0)));
     }
 

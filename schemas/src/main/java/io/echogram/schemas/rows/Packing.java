@@ -28,10 +28,6 @@ public final class Packing {
 
   private Packing() {}
 
-  public static byte[] pack(Rows rows) {
-    return pack(rows, 0, rows.size());
-  }
-
   public static byte[] pack(Rows rows, int from, int to) {
     Packer packer = new Packer(rows.width(), to - from);
     for (int row = from; row < to; row++) {

@@ -33,7 +33,8 @@ class RowsTest {
 
   @Property(tries = 300, seed = "1")
   void anyValuesSurvivePacking(@ForAll("rows") Rows rows) {
-    assertThat(values(Packing.unpack(Packing.pack(rows), 0))).isEqualTo(values(rows));
+    assertThat(values(Packing.unpack(Packing.pack(rows, 0, rows.size()), 0)))
+        .isEqualTo(values(rows));
   }
 
   @Property(tries = 300, seed = "2")
