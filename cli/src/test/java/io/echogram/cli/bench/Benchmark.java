@@ -32,7 +32,7 @@ public final class Benchmark {
   }
 
   private final int rounds;
-  private Timing peer;
+
   private Timing cold;
 
   private Benchmark(int rounds) {
@@ -76,7 +76,7 @@ public final class Benchmark {
             round -> analysis(HALO, HALO_MESSAGES, PLATFORM),
             round -> Timing.echogram("analyze", Fixtures.sample("halo.trace"), "--out", "results"),
             round -> Timing.of("awk", "-f", Fixtures.ROOT.resolve("bench/join.awk"), HALO));
-    peer = medians.get(0);
+    Timing peer = medians.get(0);
     cold = medians.get(1);
     report("`pj_dump -o -q`", "%s", peer);
     report(
@@ -91,7 +91,7 @@ public final class Benchmark {
   }
 
   private void ingest() throws Exception {
-    peer = peer != null ? peer : inTurn(round -> Timing.of("pj_dump", "-o", "-q", HALO)).get(0);
+
     try (BenchServer server = new BenchServer()) {
       Timing first = server.ingest(HALO, "first", HALO_MESSAGES);
       report(
@@ -102,8 +102,19 @@ public final class Benchmark {
           server.diskMegabytes(".windows"),
           server.diskMegabytes("changelog"),
           server.diskMegabytes("rocksdb"));
-      double before = server.cpuSeconds();
-      Timing warm = inTurn(round -> server.ingest(HALO, "run-" + round, HALO_MESSAGES)).get(0);
+      List<Double> spent = new ArrayList<>();
+      List<Timing> medians =
+          inTurn(
+              round -> Timing.of("pj_dump", "-o", "-q", HALO),
+              round -> {
+                double before = server.cpuSeconds();
+                Timing timing = server.ingest(HALO, "run-" + round, HALO_MESSAGES);
+                spent.add(server.cpuSeconds() - before);
+                return timing;
+              });
+      Timing peer = medians.get(0);
+      Timing warm = medians.get(1);
+      report("`pj_dump -o -q`", "%s", peer);
       report(
           "`ingest --wait`, a server's first",
           "%s: %.2f times as fast as `pj_dump`",
@@ -117,7 +128,7 @@ public final class Benchmark {
       report(
           "the server meanwhile",
           "CPU %.1f s for each, %.0f MB",
-          (server.cpuSeconds() - before) / rounds,
+          Timing.percentile(spent, 50),
           server.peakMegabytes());
       queries(server);
       KafkaFloor floor = new KafkaFloor();
