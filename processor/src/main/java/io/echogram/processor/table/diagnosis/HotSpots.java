@@ -3,18 +3,17 @@ package io.echogram.processor.table.diagnosis;
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
-import io.echogram.processor.metric.Cells;
-import io.echogram.processor.metric.Latencies;
 import io.echogram.processor.metric.TooLargeException;
 import io.echogram.processor.query.Query;
 import io.echogram.processor.query.RunView;
 import io.echogram.processor.store.Catalog;
 import io.echogram.processor.table.Row;
 import io.echogram.processor.table.Table;
+import io.echogram.processor.table.diagnosis.OwnTraffic.Link;
 import io.echogram.processor.table.network.NetworkTable;
 import io.echogram.schemas.anomaly.Severity;
-import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -28,6 +27,7 @@ final class HotSpots {
 
   private static final int LEAST_OTHERS = 3;
   private static final long LEAST_BYTES = 1_000_000;
+  private static final double LEAST_SHARE = 0.2;
   private static final long LEAST_MESSAGES = 100;
 
   private static final long TINY_BYTES = 256;
@@ -38,38 +38,30 @@ final class HotSpots {
   /** Traffic shows no cost in time, so it ranks below every wait that is worth a warning. */
   private static final double WEIGHT = 0.05;
 
-  private static final long LINKS_AT_ONCE = 1_200_000;
-
-  private record Link(int sender, int receiver, long messages, long bytes) {
-    /** Links come in no order, so a tie goes to the one that the links table has first. */
-    boolean beats(Link other, long lead) {
-      return lead != 0
-          ? lead > 0
-          : sender != other.sender ? sender < other.sender : receiver < other.receiver;
-    }
-  }
-
   private final RunView run;
   private final Catalog names;
-  private final Cells received = new Cells(1, List.of(Cells.Fold.SUM));
+  private final OwnTraffic traffic;
+  private final long messages;
+  private final long bytes;
+  private final double leastFlood;
   private Link heaviest = new Link(NONE, NONE, 0, 0);
   private Link chattiest = heaviest;
   private long links;
-  private long messages;
-  private long bytes;
   private long floods;
   private long floodMessages;
 
   HotSpots(RunView run) {
     this.run = run;
     names = run.catalog();
+    traffic = new OwnTraffic(run);
+    messages = traffic.messages();
+    bytes = traffic.bytes();
+    leastFlood = Math.max(FLOOD_MESSAGES, FLOOD_PER_SECOND * (run.end() - run.start()) / 1e9);
   }
 
   void check(List<Finding> findings) {
-    long ranks = names.count(TraitKind.RANK);
-    long passes = 1 + Math.min(ranks * ranks, run.total(RunState::getMessages)) / LINKS_AT_ONCE;
-    for (int pass = 0; pass < passes; pass++) {
-      addLinks(pass, passes);
+    if (traffic.mayHaveLinkWith(leastFlood, Math.max(LEAST_BYTES, LEAST_SHARE * bytes))) {
+      traffic.forEachLink(this::add);
     }
     checkLinks(findings);
     checkRanks(findings);
@@ -77,46 +69,16 @@ final class HotSpots {
     checkNetwork(findings);
   }
 
-  /** Adds up the program's own messages from one share of the senders. */
-  private void addLinks(int pass, long passes) {
-    int keys = Latencies.BY_LINK.keys().size();
-    Cells own = new Cells(1, List.of(Cells.Fold.SUM, Cells.Fold.SUM, Cells.Fold.SUM));
-    run.unmerged(
-        Latencies.BY_LINK,
-        Query.ALL,
-        (rows, row) -> {
-          if ((rows.get(row, keys - 1) & 1) == 0 && rows.get(row, 0) % passes == pass) {
-            own.fold(
-                own.at(rows.get(row, 0) << 32 | rows.get(row, 1)),
-                rows.array(),
-                row * rows.width() + keys);
-          }
-        });
-    for (int cell = 0; cell < own.size(); cell++) {
-      long count = own.get(cell, 1 + Latencies.MESSAGES);
-      long size =
-          own.get(cell, 1 + Latencies.UNSIZED) == count
-              ? UNKNOWN
-              : own.get(cell, 1 + Latencies.BYTES);
-      add(new Link((int) (own.get(cell, 0) >> 32), (int) own.get(cell, 0), count, size));
-    }
-  }
-
   private void add(Link link) {
     links++;
-    messages += link.messages;
-    received.add(received.at(link.receiver), 1, link.messages);
-    if (link.bytes == UNKNOWN) {
+    if (link.bytes() == UNKNOWN) {
       return;
     }
-    bytes += link.bytes;
-    heaviest = link.beats(heaviest, link.bytes - heaviest.bytes) ? link : heaviest;
-    if (link.messages
-            >= Math.max(FLOOD_MESSAGES, FLOOD_PER_SECOND * (run.end() - run.start()) / 1e9)
-        && link.bytes / link.messages < TINY_BYTES) {
+    heaviest = link.beats(heaviest, link.bytes() - heaviest.bytes()) ? link : heaviest;
+    if (link.messages() >= leastFlood && link.bytes() / link.messages() < TINY_BYTES) {
       floods++;
-      floodMessages += link.messages;
-      chattiest = link.beats(chattiest, link.messages - chattiest.messages) ? link : chattiest;
+      floodMessages += link.messages();
+      chattiest = link.beats(chattiest, link.messages() - chattiest.messages()) ? link : chattiest;
     }
   }
 
@@ -125,10 +87,10 @@ final class HotSpots {
   }
 
   private void checkLinks(List<Finding> findings) {
-    double share = (double) heaviest.bytes / bytes;
-    if (heaviest.bytes >= LEAST_BYTES
-        && share >= 0.2
-        && standsOut(heaviest.bytes, bytes, links - 1)) {
+    double share = (double) heaviest.bytes() / bytes;
+    if (heaviest.bytes() >= LEAST_BYTES
+        && heaviest.bytes() >= LEAST_SHARE * bytes
+        && standsOut(heaviest.bytes(), bytes, links - 1)) {
       findings.add(
           warning(
               "hot_link",
@@ -140,17 +102,18 @@ final class HotSpots {
               "It is one of %s, with %s in %s."
                   .formatted(
                       Phrases.count(links, "link"),
-                      Phrases.count(heaviest.bytes, "byte"),
-                      Phrases.count(heaviest.messages, "message")),
+                      Phrases.count(heaviest.bytes(), "byte"),
+                      Phrases.count(heaviest.messages(), "message")),
               "Place the two ranks close together, or divide the data differently.",
               share));
     }
   }
 
   private void checkRanks(List<Finding> findings) {
+    Rows received = traffic.received();
     long top = NONE;
     long most = 0;
-    for (int cell : received.rows().order(0)) {
+    for (int cell : received.order(0)) {
       if (received.get(cell, 1) > most) {
         top = received.get(cell, 0);
         most = received.get(cell, 1);
@@ -181,8 +144,8 @@ final class HotSpots {
               "The most go %s: %s of %s on average."
                   .formatted(
                       name(chattiest),
-                      Phrases.count(chattiest.messages, "message"),
-                      Phrases.count(chattiest.bytes / chattiest.messages, "byte")),
+                      Phrases.count(chattiest.messages(), "message"),
+                      Phrases.count(chattiest.bytes() / chattiest.messages(), "byte")),
               "Each pays the full latency: pack them into fewer. The sizes table has their cost.",
               (double) floodMessages / messages));
     }
@@ -224,7 +187,7 @@ final class HotSpots {
   }
 
   private String name(Link link) {
-    return "from " + names.name(link.sender) + " to " + names.name(link.receiver);
+    return "from " + names.name(link.sender()) + " to " + names.name(link.receiver());
   }
 
   private static Finding warning(
