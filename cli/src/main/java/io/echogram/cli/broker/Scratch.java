@@ -82,8 +82,7 @@ public final class Scratch {
         LockSupport.parkNanos(1_000_000);
       }
     }
-    // Java's exit gives threads that are in a system call, as Kafka's selectors are, 0.3 s to
-    // return.
+    // Java's exit would otherwise wait 0.3 s for Kafka's selectors to leave their system call.
     threads.interrupt();
   }
 }
