@@ -3,9 +3,7 @@ package io.echogram.cli;
 import io.echogram.cli.broker.Breakdown;
 import io.echogram.cli.results.Words;
 import io.echogram.schemas.BadInputException;
-import io.echogram.schemas.wire.BuiltInRegistry;
 import java.io.UncheckedIOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.FileSystemException;
 import java.util.List;
 import java.util.concurrent.CompletionException;
@@ -70,16 +68,8 @@ public final class Main {
     System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", verbose ? "info" : "off");
     System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
     Thread.setDefaultUncaughtExceptionHandler((thread, cause) -> onUncaught(cause, verbose));
-    Thread early = new Thread(Main::preload, "echogram-preload");
-    early.setDaemon(true);
-    early.start();
+    Warmup.start();
     System.exit(run(args));
-  }
-
-  /** Every command needs the schemas, and Kafka's clients need JMX: a second core can load both. */
-  private static void preload() {
-    var unused = new BuiltInRegistry();
-    ManagementFactory.getPlatformMBeanServer();
   }
 
   /** Runs a command, and gives its exit status. */

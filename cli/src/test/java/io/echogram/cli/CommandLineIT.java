@@ -29,6 +29,15 @@ class CommandLineIT {
   @TempDir Path folder;
 
   @Test
+  void javasOwnComplaintAboutItsOptionsIsShown() {
+    Map<String, String> tooSmall = Map.of("ECHOGRAM_JAVA_OPTS", "-Xmx16m");
+    try (Echogram refused = Echogram.startWith(tooSmall, folder, "ingest", "--help")) {
+      assertThat(refused.awaitExit()).isNotZero();
+      assertThat(refused.out() + refused.err()).contains("heap");
+    }
+  }
+
+  @Test
   void severalAnalysesRunAtOnceAndLeaveOnlyTheirResults(@TempDir Path temporary)
       throws IOException {
     Path zipped = folder.resolve("späte spur.trace.gz");
