@@ -25,6 +25,9 @@ final class Shelves {
   private static final int PAGE_ROWS = 16_384;
   private static final int MOST_OPEN = 16;
 
+  /** Fewer for cells, since a query of a running run merges all their open pages. */
+  private static final int MOST_OPEN_CELLS = 6;
+
   /** Rows that belong to a stretch of time gain nothing from merging once they fill a page. */
   private static final int SEAL_TIMED_ROWS = 1024;
 
@@ -78,7 +81,7 @@ final class Shelves {
     int seal = measure.isWindowed() ? SEAL_TIMED_ROWS : SEAL_UNTIMED_ROWS;
     Bounds bounds = (all, from, to) -> boundsOfCells(measure, width, all, from, to);
     write(shelf, cells.rows(), bounds, cells.size() >= seal);
-    if (openPages(shelf) >= MOST_OPEN) {
+    if (openPages(shelf) >= MOST_OPEN_CELLS) {
       Cells merged = measure.newCells();
       for (Page page : takeOpen(shelf)) {
         Rows rows = page.rows().get();
