@@ -82,7 +82,25 @@ public final class Scratch {
         LockSupport.parkNanos(1_000_000);
       }
     }
-    // Java's exit would otherwise wait 0.3 s for Kafka's selectors to leave their system call.
-    threads.interrupt();
+    wakeSelectors(threads);
+  }
+
+  /**
+   * Java's exit would wait 0.3 s for them to leave their system call. The stream thread is left
+   * alone: it would close its store, and RocksDB aborts a process that exits meanwhile.
+   */
+  private static void wakeSelectors(ThreadGroup threads) {
+    Thread.getAllStackTraces()
+        .forEach(
+            (thread, stack) -> {
+              if (threads.equals(thread.getThreadGroup())
+                  && stack.length > 0
+                  && stack[0].getClassName().startsWith("sun.nio.ch.")
+                  && !thread
+                      .getName()
+                      .matches(".*(StreamThread|StateUpdater)-\\d+|.*heartbeat-thread.*")) {
+                thread.interrupt();
+              }
+            });
   }
 }
