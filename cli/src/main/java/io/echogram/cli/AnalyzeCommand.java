@@ -49,13 +49,13 @@ final class AnalyzeCommand implements Callable<Integer> {
       description = "Also write SONAR's CSV files: aggr_nodes, aggr_avg, cdf-, inj- and iahist-.")
   private boolean sonar;
 
-  @Mixin private final Workbench workbench = new Workbench();
+  @Mixin private final RunOpener opener = new RunOpener();
 
   @Override
   public Integer call() throws IOException {
     List<Table> large = with.stream().map(Tables::named).toList();
     ResultFolder.check(out);
-    RunView run = workbench.open(trace);
+    RunView run = opener.open(trace);
     ResultFolder folder = ResultFolder.create(out, run.name());
     folder.writeSummary(run);
     Report report = new Report(run);

@@ -32,14 +32,14 @@ final class CheckCommand implements Callable<Integer> {
       description = "Also write findings.csv and summary.json there.")
   private @Nullable Path out;
 
-  @Mixin private final Workbench workbench = new Workbench();
+  @Mixin private final RunOpener opener = new RunOpener();
 
   @Override
   public Integer call() throws IOException {
     if (out != null) {
       ResultFolder.check(out);
     }
-    RunView run = workbench.open(trace);
+    RunView run = opener.open(trace);
     if (out != null) {
       ResultFolder folder = ResultFolder.create(out, run.name());
       folder.writeSummary(run);

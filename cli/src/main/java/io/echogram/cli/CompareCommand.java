@@ -45,7 +45,7 @@ final class CompareCommand implements Callable<Integer> {
       description = "Also write the whole comparison there, as compare.csv.")
   private @Nullable Path out;
 
-  @Mixin private final Workbench workbench = new Workbench();
+  @Mixin private final RunOpener opener = new RunOpener();
 
   @Override
   public Integer call() throws IOException {
@@ -53,8 +53,8 @@ final class CompareCommand implements Callable<Integer> {
     if (out != null) {
       ResultFolder.check(out);
     }
-    RunView a = workbench.open(first);
-    RunView b = workbench.open(second);
+    RunView a = opener.open(first);
+    RunView b = opener.open(second);
     boolean wholeA = isComplete(a);
     boolean wholeB = isComplete(b);
     if (out != null) {

@@ -46,7 +46,7 @@ final class ExportCommand implements Callable<Integer> {
       description = "The file to write, or - for standard output.")
   private Path out = Path.of("");
 
-  @Mixin private final Workbench workbench = new Workbench();
+  @Mixin private final RunOpener opener = new RunOpener();
 
   @Override
   public Integer call() throws IOException {
@@ -55,7 +55,7 @@ final class ExportCommand implements Callable<Integer> {
     if (toFile) {
       checkFile();
     }
-    RunView run = workbench.open(trace);
+    RunView run = opener.open(trace);
     List<String> notes;
     try (OutputStream stream =
         toFile ? Files.newOutputStream(out) : new FileOutputStream(FileDescriptor.out)) {

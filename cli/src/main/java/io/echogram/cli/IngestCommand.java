@@ -105,7 +105,7 @@ final class IngestCommand implements Runnable {
     if (speed != null && !(speed > 0 && Double.isFinite(speed))) {
       throw new BadInputException("--speed must be a number above 0");
     }
-    Trace trace = new Workbench().trace(name, traceOptions).withSpeed(speed == null ? 0 : speed);
+    Trace trace = new RunOpener().trace(name, traceOptions).withSpeed(speed == null ? 0 : speed);
     return () -> trace;
   }
 

@@ -1,6 +1,6 @@
 package io.echogram.cli;
 
-import io.echogram.cli.broker.Breakdown;
+import io.echogram.cli.broker.FatalErrors;
 import io.echogram.cli.results.Words;
 import io.echogram.schemas.BadInputException;
 import java.io.UncheckedIOException;
@@ -118,7 +118,7 @@ public final class Main {
       failure.printStackTrace();
     }
     if (!(failure instanceof BadInputException)) {
-      Breakdown.stopIfUnwritable();
+      FatalErrors.stopIfUnwritable();
     }
     Throwable shown = failure;
     while ((shown instanceof CompletionException || shown instanceof UncheckedIOException)

@@ -28,8 +28,8 @@ final class ServeCommand implements Runnable {
 
   @Override
   public void run() {
-    Workbench workbench = new Workbench();
-    List<Trace> opened = traces.stream().map(name -> workbench.trace(name, traceOptions)).toList();
+    RunOpener opener = new RunOpener();
+    List<Trace> opened = traces.stream().map(name -> opener.trace(name, traceOptions)).toList();
     Server server = Server.start(options, kafka);
     Runtime.getRuntime().addShutdownHook(new Thread(server::close));
     System.out.println(

@@ -1,8 +1,8 @@
 package io.echogram.cli;
 
-import io.echogram.cli.broker.Breakdown;
 import io.echogram.cli.broker.DataFolder;
-import io.echogram.cli.broker.Station;
+import io.echogram.cli.broker.EmbeddedPipeline;
+import io.echogram.cli.broker.FatalErrors;
 import io.echogram.processor.Pipeline;
 import io.echogram.processor.PipelineSettings;
 import io.echogram.processor.http.Access;
@@ -73,14 +73,15 @@ final class Server implements AutoCloseable {
     if (servers == null) {
       Ports.requireFree(InetAddress.getLoopbackAddress(), options.kafkaPort, "--kafka-port");
     }
-    Breakdown.watch(
+    FatalErrors.watch(
         options.dataDir, "the stored runs are safe; make room, and start again to go on");
     DataFolder folder = keep(DataFolder.open(options.dataDir));
     PipelineSettings settings = options.pipeline(folder.state(), access, servers == null);
     reserved.accept(folder);
     pipeline =
         servers == null
-            ? keep(Station.start(folder, options.kafkaPort, kafka::cluster, settings)).pipeline()
+            ? keep(EmbeddedPipeline.start(folder, options.kafkaPort, kafka::cluster, settings))
+                .pipeline()
             : keep(Pipeline.start(kafka.cluster(servers), settings));
     options.warnIfIgnored(pipeline.installation().partitions());
     keep(WebServer.start(pipeline, access));

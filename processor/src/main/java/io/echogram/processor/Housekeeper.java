@@ -39,7 +39,7 @@ final class Housekeeper implements AutoCloseable {
   private static final Duration SEGMENT_MARGIN = Duration.ofSeconds(2);
 
   private final Placement placement;
-  private final Logs logs;
+  private final TopicCleaner topics;
   private final Orphans orphans;
   private final @Nullable Duration retention;
   private final ScheduledThreadPoolExecutor threads =
@@ -49,14 +49,14 @@ final class Housekeeper implements AutoCloseable {
   Housekeeper(Cluster cluster, Admin admin, Placement placement, @Nullable Duration retention) {
     this.placement = placement;
     this.retention = retention;
-    logs = new Logs(cluster, admin, placement.installation().partitions());
+    topics = new TopicCleaner(cluster, admin, placement.installation().partitions());
     orphans = new Orphans(admin, cluster.topics().prefix());
   }
 
   /** What concerns the whole installation falls to the instance that has partition 0. */
   void start(RunStores stores) {
     every(2, stores::compactAfterDeletions);
-    every(5, () -> onlyIf(placement.isHere(0), logs::trimEvents));
+    every(5, () -> onlyIf(placement.isHere(0), topics::trimEvents));
     every(5, () -> onlyIf(placement.isHere(0), this::expire));
     every(
         2,
@@ -71,9 +71,9 @@ final class Housekeeper implements AutoCloseable {
   void delete(String run) {
     long deadline = System.nanoTime() + DELETION_PATIENCE.toNanos();
     try {
-      Map<TopicPartition, Long> orders = logs.orderDeletion(run);
+      Map<TopicPartition, Long> orders = topics.orderDeletion(run);
       try {
-        while (!logs.hasCommitted(orders) || isBeingDeleted(run)) {
+        while (!topics.hasCommitted(orders) || isBeingDeleted(run)) {
           if (System.nanoTime() > deadline) {
             throw new UnavailableException("the run's deletion is ordered, but not done yet");
           }
@@ -106,8 +106,8 @@ final class Housekeeper implements AutoCloseable {
   }
 
   private void planRoll() throws ExecutionException, InterruptedException {
-    long delay = logs.segmentAge().plus(SEGMENT_MARGIN).toMillis();
-    threads.schedule(() -> attempt(logs::rollSegments), delay, MILLISECONDS);
+    long delay = topics.segmentAge().plus(SEGMENT_MARGIN).toMillis();
+    threads.schedule(() -> attempt(topics::rollSegments), delay, MILLISECONDS);
   }
 
   /** Looks again after each deletion, since another run may have been resumed meanwhile. */

@@ -5,7 +5,7 @@ import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.UnavailableException;
 import io.echogram.processor.topology.RunStores;
 import io.echogram.processor.topology.RunTopology;
-import io.echogram.processor.topology.Tenure;
+import io.echogram.processor.topology.StoreLease;
 import io.echogram.schemas.wire.Cluster;
 import io.echogram.schemas.wire.TopicSetup;
 import io.echogram.schemas.wire.TopicSetup.Installation;
@@ -43,12 +43,12 @@ public final class Pipeline implements AutoCloseable {
     Installation installation =
         TopicSetup.ensure(admin, cluster, settings.partitions(), settings.replication());
     dropForeignState(settings.stateDir().resolve(cluster.topics().prefix()), installation);
-    Map<Integer, Tenure> tenures = new ConcurrentHashMap<>();
+    Map<Integer, StoreLease> leases = new ConcurrentHashMap<>();
     streams =
         new KafkaStreams(
-            RunTopology.build(cluster, stores, RunTopology.MOST_WAITING, tenures),
+            RunTopology.build(cluster, stores, RunTopology.MOST_WAITING, leases),
             new StreamsConfig(settings.streamsConfig(cluster)));
-    placement = new Placement(streams, installation, tenures, settings.peers());
+    placement = new Placement(streams, installation, leases, settings.peers());
     runs = new Runs(placement::all);
     housekeeper = new Housekeeper(cluster, admin, placement, settings.retention());
   }

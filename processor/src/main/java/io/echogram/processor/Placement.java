@@ -4,7 +4,7 @@ import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.UnavailableException;
 import io.echogram.processor.topology.LocalPartition;
 import io.echogram.processor.topology.RunTopology;
-import io.echogram.processor.topology.Tenure;
+import io.echogram.processor.topology.StoreLease;
 import io.echogram.schemas.wire.TopicSetup.Installation;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 record Placement(
     KafkaStreams streams,
     Installation installation,
-    Map<Integer, Tenure> tenures,
+    Map<Integer, StoreLease> leases,
     @Nullable Peers peers) {
 
   List<Partition> all() {
@@ -32,18 +32,18 @@ record Placement(
   }
 
   boolean isHere(int number) {
-    Tenure tenure = tenures.get(number);
-    return tenure != null && !tenure.isOver();
+    StoreLease lease = leases.get(number);
+    return lease != null && !lease.isOver();
   }
 
   Partition own(int number) {
     requireRunning();
-    Tenure tenure = tenures.get(number);
-    if (tenure == null || tenure.isOver()) {
+    StoreLease lease = leases.get(number);
+    if (lease == null || lease.isOver()) {
       throw notReady(number);
     }
     try {
-      return tenure.guard(
+      return lease.guard(
           new LocalPartition(
               streams.store(
                   StoreQueryParameters.fromNameAndType(

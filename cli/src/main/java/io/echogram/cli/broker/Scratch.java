@@ -42,12 +42,12 @@ public final class Scratch {
     DataFolder data = DataFolder.open(folder);
     ThreadGroup threads = new ThreadGroup("scratch");
     Runtime.getRuntime().addShutdownHook(new Thread(() -> discard(folder, data, threads)));
-    Breakdown.watch(
+    FatalErrors.watch(
         folder, "make room, or name another folder in ECHOGRAM_JAVA_OPTS=-Djava.io.tmpdir=DIR");
     PipelineSettings settings =
         new PipelineSettings(data.state(), PARTITIONS, 1, Map.of(), null, null);
     return CompletableFuture.supplyAsync(
-        () -> Station.start(data, 0, Scratch::cluster, settings).pipeline(),
+        () -> EmbeddedPipeline.start(data, 0, Scratch::cluster, settings).pipeline(),
         task -> new Thread(threads, task, "echogram-start").start());
   }
 

@@ -60,9 +60,9 @@ final class ChromeTrace implements Nesting.Listener {
     out.writeStringField("displayTimeUnit", "ns");
     out.writeArrayFieldStart("traceEvents");
     Nesting nesting = new Nesting(this);
-    Records.calls(run, nesting::add);
+    OrderedFacts.calls(run, nesting::add);
     long cutShort = nesting.finish();
-    Records.messages(run, this::message);
+    OrderedFacts.messages(run, this::message);
     // Last, since a running run gains ranks while it is read.
     nameTracks();
     out.writeEndArray();

@@ -29,7 +29,7 @@ final class Nesting {
     this.listener = listener;
   }
 
-  /** Takes calls in the order of {@link Records#calls}. */
+  /** Takes calls in the order of {@link OrderedFacts#calls}. */
   void add(Rows calls, int row) throws IOException {
     int lane = calls.id(row, Call.LANE);
     long start = calls.get(row, Call.START);

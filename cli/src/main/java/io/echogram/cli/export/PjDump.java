@@ -48,8 +48,8 @@ final class PjDump {
     Writer out = new BufferedWriter(new OutputStreamWriter(stream, UTF_8), 1 << 16);
     PjDump dump = new PjDump(out, run.catalog());
     dump.containers(run);
-    Records.calls(run, dump::state);
-    Records.messages(run, dump::link);
+    OrderedFacts.calls(run, dump::state);
+    OrderedFacts.messages(run, dump::link);
     out.flush();
     return dump.links == 0
         ? List.of()

@@ -72,16 +72,17 @@ record Figures(
             Figures::sentBytes,
             Figures::receivedBytes)
         .map(column -> ranks.stream().mapToDouble(column).filter(Double::isFinite).average())
-        .map(mean -> Numbers.real(mean.orElse(Double.NaN)))
+        .map(mean -> SonarNumbers.real(mean.orElse(Double.NaN)))
         .collect(Collectors.joining(",", "-1,", "\n"));
   }
 
   String line(int process) {
     return Stream.concat(
             DoubleStream.of(verbosity, messageRate, idleMin, idleMax, idleMean)
-                .mapToObj(Numbers::real),
+                .mapToObj(SonarNumbers::real),
             DoubleStream.of(sent, received, sentBytes, receivedBytes)
-                .mapToObj(count -> Numbers.whole(Double.isNaN(count) ? UNKNOWN : (long) count)))
+                .mapToObj(
+                    count -> SonarNumbers.whole(Double.isNaN(count) ? UNKNOWN : (long) count)))
         .collect(Collectors.joining(",", process + ",", "\n"));
   }
 

@@ -108,7 +108,7 @@ public final class SonarFiles {
     long soFar = 0;
     for (int row : counts.order(0)) {
       soFar += counts.get(row, 1);
-      String share = Numbers.real((double) soFar / total);
+      String share = SonarNumbers.real((double) soFar / total);
       out.write(counts.get(row, 0) + "," + counts.get(row, 1) + "," + share + "\n");
     }
     out.write("\n\n");
@@ -122,9 +122,12 @@ public final class SonarFiles {
         for (int event = 0; event < events.size(); event++) {
           if (timeline.is(event, kind)) {
             long time = events.get(event, Timeline.TIME);
-            out.append(Numbers.real(time / 1e9)).append(',');
-            out.append(Numbers.real((double) (time - run.start()) / (run.end() - run.start())));
-            out.append(',').append(Numbers.whole(events.get(event, Timeline.BYTES))).append('\n');
+            out.append(SonarNumbers.real(time / 1e9)).append(',');
+            out.append(
+                SonarNumbers.real((double) (time - run.start()) / (run.end() - run.start())));
+            out.append(',')
+                .append(SonarNumbers.whole(events.get(event, Timeline.BYTES)))
+                .append('\n');
           }
         }
         out.write("\n\n");

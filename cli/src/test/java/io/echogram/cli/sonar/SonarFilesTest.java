@@ -88,6 +88,6 @@ class SonarFilesTest {
     "1e100, 1e+100"
   })
   void numbersAreWrittenAsByACppStream(double value, String text) {
-    assertThat(Numbers.real(value)).isEqualTo(text);
+    assertThat(SonarNumbers.real(value)).isEqualTo(text);
   }
 }

@@ -19,27 +19,27 @@ public final class TimeMerge {
   private final long[] times = new long[WIDTH];
   private final int[] indexes = new int[WIDTH];
   private int size;
-  private @Nullable EventStream current;
+  private @Nullable EventFile current;
 
   /** The position in the stream that is playing, if one is. */
   public String position(String otherwise) {
     return current == null ? otherwise : current.position();
   }
 
-  public void play(List<? extends EventStream> streams, TraceSink sink) {
+  public void play(List<? extends EventFile> streams, TraceSink sink) {
     for (int from = 0; from < streams.size(); from += WIDTH) {
-      List<? extends EventStream> turn =
+      List<? extends EventFile> turn =
           streams.subList(from, Math.min(streams.size(), from + WIDTH));
       try {
-        merge(turn.toArray(EventStream[]::new), sink);
+        merge(turn.toArray(EventFile[]::new), sink);
       } finally {
-        turn.forEach(EventStream::release);
+        turn.forEach(EventFile::release);
         current = null;
       }
     }
   }
 
-  private void merge(EventStream[] streams, TraceSink sink) {
+  private void merge(EventFile[] streams, TraceSink sink) {
     // Every stream starts before all time, so its first step only finds its first stamp.
     size = streams.length;
     for (int i = 0; i < size; i++) {
@@ -48,12 +48,12 @@ public final class TimeMerge {
     }
     while (size > 0) {
       int index = indexes[0];
-      long until = size == 1 ? EventStream.END - 1 : times[1];
+      long until = size == 1 ? EventFile.END - 1 : times[1];
       if (size > 2 && times[2] < until) {
         until = times[2];
       }
       long next = step(streams[index], times[0] == Long.MIN_VALUE + index, until, sink);
-      if (next == EventStream.END) {
+      if (next == EventFile.END) {
         size--;
         replaceFirst(times[size], indexes[size]);
       } else {
@@ -62,7 +62,7 @@ public final class TimeMerge {
     }
   }
 
-  private long step(EventStream stream, boolean first, long until, TraceSink sink) {
+  private long step(EventFile stream, boolean first, long until, TraceSink sink) {
     current = stream;
     String loss = null;
     try {
@@ -70,7 +70,7 @@ public final class TimeMerge {
         stream.open();
       }
       long next = stream.advance(until);
-      if (next != EventStream.END) {
+      if (next != EventFile.END) {
         return next;
       }
     } catch (Damage damage) {
@@ -79,7 +79,7 @@ public final class TimeMerge {
     }
     stream.ended(loss);
     stream.release();
-    return EventStream.END;
+    return EventFile.END;
   }
 
   private void replaceFirst(long time, int index) {

@@ -37,7 +37,7 @@ enum Field {
   static {
     for (Field field : values()) {
       for (String spelling : field.spellings.split(" ")) {
-        BY_CODE.put(Lines.code(spelling), field);
+        BY_CODE.put(OtfLines.code(spelling), field);
       }
     }
   }

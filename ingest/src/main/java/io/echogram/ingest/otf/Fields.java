@@ -17,13 +17,13 @@ final class Fields {
   long[] members = NO_MEMBERS;
 
   /** Reads the rest of a line whose keyword has been read. */
-  void read(Lines in, boolean needsFirst) throws Damage {
+  void read(OtfLines in, boolean needsFirst) throws Damage {
     present = 0;
     name = "";
     unit = "";
     members = NO_MEMBERS;
     first = needsFirst || in.atNumber() ? in.number() : 0;
-    while (in.peek() != Lines.END_OF_LINE) {
+    while (in.peek() != OtfLines.END_OF_LINE) {
       Field field = Field.of(in.keyword());
       if (field == Field.MEMBERS) {
         members = in.list();

@@ -45,7 +45,7 @@ enum Keyword {
   static {
     for (Keyword keyword : values()) {
       for (String spelling : keyword.spellings.split(" ")) {
-        BY_CODE.put(Lines.code(spelling), keyword);
+        BY_CODE.put(OtfLines.code(spelling), keyword);
       }
     }
   }

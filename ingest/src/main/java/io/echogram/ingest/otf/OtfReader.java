@@ -8,7 +8,7 @@ import io.echogram.ingest.archive.Damage;
 import io.echogram.ingest.archive.Tally;
 import io.echogram.ingest.archive.TimeMerge;
 import io.echogram.ingest.archive.Timer;
-import io.echogram.ingest.otf.Definitions.Range;
+import io.echogram.ingest.otf.OtfDefinitions.Range;
 import io.echogram.ingest.trace.TraceReader;
 import io.echogram.ingest.trace.TraceSink;
 import java.nio.file.Files;
@@ -28,13 +28,13 @@ public final class OtfReader implements TraceReader {
       Pattern.compile("(\\xef\\xbb\\xbf)?\\s*(i[0-9a-f]|[0-9a-f]+[ \\t]*:[ \\t]*[0-9a-f])");
 
   private final Path master;
-  private final Definitions definitions;
+  private final OtfDefinitions definitions;
   private final ArchiveFiles files;
   private final TimeMerge merge = new TimeMerge();
 
   private OtfReader(Path master) {
     this.master = master;
-    definitions = new Definitions(master);
+    definitions = new OtfDefinitions(master);
     files = new ArchiveFiles(definitions.streams.size());
   }
 
@@ -52,7 +52,7 @@ public final class OtfReader implements TraceReader {
   private static boolean isMaster(Path file, String head) {
     return MASTER.matcher(head).lookingAt()
         && (file.toString().endsWith(".otf")
-            || (Files.exists(Definitions.file(file, 0, "def"))
+            || (Files.exists(OtfDefinitions.file(file, 0, "def"))
                 && !Files.exists(Anchors.sibling(file, ".otf"))));
   }
 
@@ -64,9 +64,9 @@ public final class OtfReader implements TraceReader {
       sink.describe("version", definitions.version);
     }
     sink.describe("ticks_per_second", Long.toString(definitions.timer.ticksPerSecond()));
-    Catalogue catalogue = new Catalogue(definitions, declareSpan(sink), sink);
+    OtfIds catalogue = new OtfIds(definitions, declareSpan(sink), sink);
     Tally tally = new Tally();
-    Events events = new Events(catalogue, definitions.timer, tally, sink);
+    OtfEvents events = new OtfEvents(catalogue, definitions.timer, tally, sink);
     List<Stream> streams = new ArrayList<>();
     definitions.streams.forEach(
         (id, processes) -> streams.add(new Stream(eventFile(id), processes, files, events)));
@@ -116,7 +116,7 @@ public final class OtfReader implements TraceReader {
   }
 
   private OptionalLong firstTime(Path file, ArchiveFiles heads) {
-    try (Lines in = new Lines(file, heads, true)) {
+    try (OtfLines in = new OtfLines(file, heads, true)) {
       while (in.next()) {
         if (in.atNumber()) {
           return OptionalLong.of(definitions.timer.nanos(Math.max(0, in.number())));
@@ -129,6 +129,6 @@ public final class OtfReader implements TraceReader {
   }
 
   private Path eventFile(long stream) {
-    return Definitions.file(master, stream, "events");
+    return OtfDefinitions.file(master, stream, "events");
   }
 }

@@ -4,7 +4,7 @@ import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.ingest.archive.ArchiveFiles;
 import io.echogram.ingest.archive.Damage;
-import io.echogram.ingest.archive.EventStream;
+import io.echogram.ingest.archive.EventFile;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -12,17 +12,17 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One event file. Lines of their own set the time and the process for the records after them. */
-final class Stream implements EventStream {
+final class Stream implements EventFile {
   private final Path path;
   private final ArchiveFiles files;
-  private final Events events;
+  private final OtfEvents events;
   private final List<Lane> lanes;
-  private @Nullable Lines in;
+  private @Nullable OtfLines in;
   private @Nullable Lane lane;
   private long lastTicks;
   private long time = UNKNOWN;
 
-  Stream(Path path, long[] processes, ArchiveFiles files, Events events) {
+  Stream(Path path, long[] processes, ArchiveFiles files, OtfEvents events) {
     this.path = path;
     this.files = files;
     this.events = events;
@@ -35,12 +35,12 @@ final class Stream implements EventStream {
 
   @Override
   public void open() {
-    in = new Lines(path, files, true);
+    in = new OtfLines(path, files, true);
   }
 
   @Override
   public long advance(long until) throws Damage {
-    Lines in = Objects.requireNonNull(this.in);
+    OtfLines in = Objects.requireNonNull(this.in);
     while (in.next()) {
       if (in.atNumber()) {
         long ticks = in.number();

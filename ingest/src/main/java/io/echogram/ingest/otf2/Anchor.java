@@ -52,7 +52,8 @@ record Anchor(
 
   private static Anchor parse(Path path, ByteBuffer in) {
     in.get();
-    in.order(in.get() == Records.LITTLE_ENDIAN ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
+    in.order(
+        in.get() == Otf2Records.LITTLE_ENDIAN ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
     text(in); // "OTF2"
     int layout = in.get();
     int format = in.get() & 0xff;
@@ -66,7 +67,7 @@ record Anchor(
     require(substrate == 1, path, "the archive was not written to plain files");
     require(compression <= 1, path, "OTF2 with zlib compression is not supported");
     require(
-        Records.isChunkSize(eventChunk) && Records.isChunkSize(definitionChunk),
+        Otf2Records.isChunkSize(eventChunk) && Otf2Records.isChunkSize(definitionChunk),
         path,
         "the anchor file gives an impossible chunk size");
     in.getLong(); // the count of locations

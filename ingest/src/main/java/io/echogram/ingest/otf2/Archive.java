@@ -11,9 +11,9 @@ import io.echogram.ingest.trace.TraceSink;
  */
 record Archive(
     Anchor anchor,
-    Definitions definitions,
+    Otf2Definitions definitions,
     Topology topology,
-    Catalogue catalogue,
+    Otf2Ids catalogue,
     ArchiveFiles files,
     Tally tally,
     boolean recordsCancels,

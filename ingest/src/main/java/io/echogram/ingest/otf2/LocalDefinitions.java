@@ -38,8 +38,8 @@ final class LocalDefinitions {
   private double slope;
 
   /** Most ranks have the same tables, so {@code known} keeps one copy of each. */
-  void read(Records in, Allowance allowance, Map<IntBuffer, int[]> known) throws Damage {
-    for (int type = in.next(); type != Records.END_OF_FILE; type = in.next()) {
+  void read(Otf2Records in, Allowance allowance, Map<IntBuffer, int[]> known) throws Damage {
+    for (int type = in.next(); type != Otf2Records.END_OF_FILE; type = in.next()) {
       in.beginBody();
       if (type == MAPPING_TABLE) {
         empty = false;
@@ -88,7 +88,7 @@ final class LocalDefinitions {
     slope = to.time > from.time ? (double) (to.offset - from.offset) / (to.time - from.time) : 0;
   }
 
-  private void readTable(Records in, Allowance allowance, Map<IntBuffer, int[]> known)
+  private void readTable(Otf2Records in, Allowance allowance, Map<IntBuffer, int[]> known)
       throws Damage {
     int kind = in.u8();
     if (kind != REGION && (kind < METRIC || kind > CONTEXT)) {

@@ -3,18 +3,18 @@ package io.echogram.ingest.otf2;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.ingest.archive.Damage;
-import io.echogram.ingest.archive.EventStream;
+import io.echogram.ingest.archive.EventFile;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** One location's event file, which takes memory only while it is being merged. */
-final class LocationStream implements EventStream {
+final class LocationStream implements EventFile {
   private final Archive archive;
   private final Path path;
   private final LocalDefinitions local;
   private final Rank rank;
   private final int lane;
-  private @Nullable Events events;
+  private @Nullable Otf2Events events;
 
   LocationStream(Archive archive, Path path, LocalDefinitions local, Rank rank, int lane) {
     this.archive = archive;
@@ -32,8 +32,8 @@ final class LocationStream implements EventStream {
 
   @Override
   public void open() {
-    Records in = new Records(path, archive.anchor().eventChunkBytes(), archive.files());
-    events = new Events(archive, in, local, rank, lane);
+    Otf2Records in = new Otf2Records(path, archive.anchor().eventChunkBytes(), archive.files());
+    events = new Otf2Events(archive, in, local, rank, lane);
   }
 
   @Override

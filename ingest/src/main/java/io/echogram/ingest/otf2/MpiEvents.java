@@ -34,13 +34,13 @@ final class MpiEvents {
 
   private final Archive archive;
   private final TraceSink sink;
-  private final Records in;
+  private final Otf2Records in;
   private final LocalDefinitions local;
   private final Rank rank;
   private final int lane;
   private long collectiveStart = UNKNOWN;
 
-  MpiEvents(Archive archive, Records in, LocalDefinitions local, Rank rank, int lane) {
+  MpiEvents(Archive archive, Otf2Records in, LocalDefinitions local, Rank rank, int lane) {
     this.archive = archive;
     this.sink = archive.sink();
     this.in = in;

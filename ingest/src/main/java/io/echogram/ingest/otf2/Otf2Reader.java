@@ -10,11 +10,11 @@ import static io.echogram.schemas.anomaly.ArchiveAnomalies.UNSYNCHRONISED_CLOCKS
 import io.echogram.ingest.archive.Anchors;
 import io.echogram.ingest.archive.ArchiveFiles;
 import io.echogram.ingest.archive.Damage;
-import io.echogram.ingest.archive.Names;
 import io.echogram.ingest.archive.StartOrder;
 import io.echogram.ingest.archive.Tally;
 import io.echogram.ingest.archive.TimeMerge;
-import io.echogram.ingest.otf2.Definitions.Clock;
+import io.echogram.ingest.archive.UniqueNames;
+import io.echogram.ingest.otf2.Otf2Definitions.Clock;
 import io.echogram.ingest.trace.TraceReader;
 import io.echogram.ingest.trace.TraceSink;
 import java.nio.IntBuffer;
@@ -32,14 +32,14 @@ import java.util.Optional;
 /** Reads an OTF2 archive, as Score-P and EZTrace write it. */
 public final class Otf2Reader implements TraceReader {
   private final Anchor anchor;
-  private final Definitions definitions;
+  private final Otf2Definitions definitions;
   private final boolean byEzTrace;
   private final ArchiveFiles files;
   private final TimeMerge merge = new TimeMerge();
 
   private Otf2Reader(Path path) {
     anchor = Anchor.read(path);
-    definitions = new Definitions(anchor);
+    definitions = new Otf2Definitions(anchor);
     // EZTrace 2.0 does not sign its archives, but has a region of its own.
     byEzTrace = definitions.strings.containsValue("EZTrace finalize");
     files = new ArchiveFiles(definitions.locations.size());
@@ -58,9 +58,9 @@ public final class Otf2Reader implements TraceReader {
   @Override
   public void read(TraceSink sink) throws Damage {
     describe(sink);
-    Names names = new Names(sink);
+    UniqueNames names = new UniqueNames(sink);
     Topology topology = new Topology(definitions, names, sink);
-    Catalogue catalogue = new Catalogue(definitions, names, sink);
+    Otf2Ids catalogue = new Otf2Ids(definitions, names, sink);
     Tally tally = new Tally();
     Archive archive =
         new Archive(anchor, definitions, topology, catalogue, files, tally, !byEzTrace, sink);
@@ -112,7 +112,7 @@ public final class Otf2Reader implements TraceReader {
   }
 
   private void reportGaps(Collection<Rank> ranks, TraceSink sink) {
-    if (anchor.allMessages() || !definitions.worlds.containsKey(Definitions.MPI)) {
+    if (anchor.allMessages() || !definitions.worlds.containsKey(Otf2Definitions.MPI)) {
       return;
     }
     String reason =
@@ -167,7 +167,7 @@ public final class Otf2Reader implements TraceReader {
             }
             return;
           }
-          try (Records in = new Records(path, anchor.definitionChunkBytes(), files)) {
+          try (Otf2Records in = new Otf2Records(path, anchor.definitionChunkBytes(), files)) {
             files.expect(path);
             try {
               LocalDefinitions local = new LocalDefinitions();

@@ -3,12 +3,12 @@ package io.echogram.ingest.otf2;
 import static io.echogram.schemas.Values.NONE;
 
 import io.echogram.ingest.archive.IdMap;
-import io.echogram.ingest.archive.Names;
+import io.echogram.ingest.archive.UniqueNames;
 import io.echogram.ingest.otf2.Communicator.Side;
-import io.echogram.ingest.otf2.Definitions.Comm;
-import io.echogram.ingest.otf2.Definitions.Group;
-import io.echogram.ingest.otf2.Definitions.Location;
-import io.echogram.ingest.otf2.Definitions.Node;
+import io.echogram.ingest.otf2.Otf2Definitions.Comm;
+import io.echogram.ingest.otf2.Otf2Definitions.Group;
+import io.echogram.ingest.otf2.Otf2Definitions.Location;
+import io.echogram.ingest.otf2.Otf2Definitions.Node;
 import io.echogram.ingest.trace.TraceSink;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -17,21 +17,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the sink an archive's hosts, processes and communicators, and keeps their ids. */
 final class Topology {
-  private final Definitions definitions;
+  private final Otf2Definitions definitions;
   private final TraceSink sink;
-  private final Names names;
+  private final UniqueNames names;
   private final Map<Integer, Integer> hosts = new HashMap<>();
   private final Map<Integer, Integer> processes = new HashMap<>();
   private final Map<Integer, int[]> worlds = new HashMap<>();
   private final IdMap<Communicator> communicators = new IdMap<>();
 
-  Topology(Definitions definitions, Names names, TraceSink sink) {
+  Topology(Otf2Definitions definitions, UniqueNames names, TraceSink sink) {
     this.definitions = definitions;
     this.sink = sink;
     this.names = names;
     defineProcesses();
     definitions.worlds.forEach((paradigm, world) -> worlds.put(paradigm, containers(world)));
-    int[] world = worlds.getOrDefault(Definitions.MPI, new int[0]);
+    int[] world = worlds.getOrDefault(Otf2Definitions.MPI, new int[0]);
     for (int rank = 0; rank < world.length; rank++) {
       if (world[rank] != NONE) {
         sink.rank(world[rank], rank);

@@ -39,7 +39,7 @@ final class Container {
     this.type = type;
   }
 
-  Slot slot(Type of, Names names) {
+  Slot slot(Type of, FieldTexts names) {
     if (slots == null) {
       slots = new HashMap<>(2);
     }

@@ -19,14 +19,14 @@ final class Header {
           "fname", "filename",
           "lnumber", "linenumber");
 
-  private final Lines lines;
-  private final NameTable<Layout> layouts = new NameTable<>();
+  private final PajeLines lines;
+  private final NameTable<FieldLayout> layouts = new NameTable<>();
   private final List<String> fields = new ArrayList<>();
   private @Nullable EventKind open;
   private String number = "";
   private int events;
 
-  Header(Lines lines) {
+  Header(PajeLines lines) {
     this.lines = lines;
   }
 
@@ -64,10 +64,10 @@ final class Header {
     if (first.equals("eventdef")) {
       begin(words);
     } else if (kind == null) {
-      throw new Damage(lines.quotedLine() + " is outside any %EventDef");
+      throw new BadLine(lines.quotedLine() + " is outside any %EventDef");
     } else if (first.equals("endeventdef")) {
       end(kind);
-    } else if (fields.size() + 1 == Lines.MAX_FIELDS) {
+    } else if (fields.size() + 1 == PajeLines.MAX_FIELDS) {
       throw lines.refusal("an event has more than the limit of " + fields.size() + " fields");
     } else {
       fields.add(OTHER_SPELLINGS.getOrDefault(first, first));
@@ -78,7 +78,7 @@ final class Header {
     boolean unclosed = open != null;
     open = null;
     if (words.size() < 3) {
-      throw new Damage("the definition needs an event's name and its number");
+      throw new BadLine("the definition needs an event's name and its number");
     }
     if (++events > MOST_EVENTS) {
       throw lines.refusal("the header defines more than the limit of " + MOST_EVENTS + " events");
@@ -87,7 +87,7 @@ final class Header {
     number = words.get(2);
     fields.clear();
     if (unclosed) {
-      throw new Damage("the definition before this one is not ended");
+      throw new BadLine("the definition before this one is not ended");
     }
   }
 
@@ -95,23 +95,23 @@ final class Header {
     open = null;
     for (String field : kind.required()) {
       if (!fields.contains(field)) {
-        throw new Damage("this definition lacks the field '" + field + "'");
+        throw new BadLine("this definition lacks the field '" + field + "'");
       }
     }
-    layouts.put(number, new Layout(kind, fields));
+    layouts.put(number, new FieldLayout(kind, fields));
   }
 
   /** The layout of the current line, which has every field that its event needs. */
-  Layout layout() {
-    Layout layout = layouts.get(lines, 0);
+  FieldLayout layout() {
+    FieldLayout layout = layouts.get(lines, 0);
     if (layout == null) {
-      throw new Damage("the header defines no event for " + lines.quotedLine());
+      throw new BadLine("the header defines no event for " + lines.quotedLine());
     }
     if (lines.openQuote) {
-      throw new Damage("a quote is not closed in " + lines.quotedLine());
+      throw new BadLine("a quote is not closed in " + lines.quotedLine());
     }
     if (lines.fields < (lines.unterminated ? layout.declared : layout.needed)) {
-      throw new Damage("fields are missing from " + lines.quotedLine());
+      throw new BadLine("fields are missing from " + lines.quotedLine());
     }
     return layout;
   }

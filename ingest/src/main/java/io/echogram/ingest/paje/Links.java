@@ -19,15 +19,20 @@ final class Links {
 
   private record Label(String container, String type, String value) {}
 
-  private final Lines lines;
-  private final Numbers numbers;
-  private final Definitions defined;
+  private final PajeLines lines;
+  private final PajeNumbers numbers;
+  private final PajeDefinitions defined;
   private final TraceSink sink;
   private final SmpiTrace smpi;
   private final SmpiKey smpiKey = new SmpiKey();
   private final Map<Label, Integer> labels = new HashMap<>();
 
-  Links(Lines lines, Numbers numbers, Definitions defined, TraceSink sink, SmpiTrace smpi) {
+  Links(
+      PajeLines lines,
+      PajeNumbers numbers,
+      PajeDefinitions defined,
+      TraceSink sink,
+      SmpiTrace smpi) {
     this.lines = lines;
     this.numbers = numbers;
     this.defined = defined;
@@ -35,7 +40,7 @@ final class Links {
     this.smpi = smpi;
   }
 
-  void read(Layout at, long time) {
+  void read(FieldLayout at, long time) {
     boolean start = at.kind == EventKind.START_LINK;
     Container within = defined.container(at.container);
     Type type = defined.type(at.type, EventKind.DEFINE_LINK_TYPE, within);

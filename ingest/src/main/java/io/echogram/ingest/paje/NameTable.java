@@ -26,7 +26,7 @@ final class NameTable<T> {
   private final Map<String, T> longNames = new HashMap<>();
 
   @SuppressWarnings("unchecked")
-  @Nullable T get(Lines line, int field) {
+  @Nullable T get(PajeLines line, int field) {
     int start = line.from[field];
     int end = line.to[field];
     if (end - start > SHORT) {
@@ -40,7 +40,7 @@ final class NameTable<T> {
     return (T) lastValue;
   }
 
-  void put(Lines line, int field, T value) {
+  void put(PajeLines line, int field, T value) {
     put(line.bytes, line.from[field], line.to[field], value);
   }
 

@@ -20,7 +20,7 @@ public final class PajeReader implements TraceReader {
   private final InputStream in;
   private final long nanosPerUnit;
   private final DoubleSupplier progress;
-  private final Lines lines;
+  private final PajeLines lines;
   private final Header header;
 
   /**
@@ -37,7 +37,7 @@ public final class PajeReader implements TraceReader {
     this.in = in;
     this.nanosPerUnit = nanosPerUnit;
     this.progress = progress;
-    lines = new Lines(name, in);
+    lines = new PajeLines(name, in);
     header = new Header(lines);
   }
 
@@ -62,7 +62,7 @@ public final class PajeReader implements TraceReader {
       sink.describe("command", preamble.command());
     }
     SmpiTrace smpi = new SmpiTrace(sink, name, preamble.command());
-    Events events = new Events(lines, nanosPerUnit, sink, smpi);
+    PajeEvents events = new PajeEvents(lines, nanosPerUnit, sink, smpi);
     try {
       if (readLines(sink, events, smpi)) {
         checkEnding(sink, events, smpi);
@@ -89,11 +89,11 @@ public final class PajeReader implements TraceReader {
   }
 
   /** Returns false if the input ended in the middle of a line. */
-  private boolean readLines(TraceSink sink, Events events, SmpiTrace smpi) throws IOException {
+  private boolean readLines(TraceSink sink, PajeEvents events, SmpiTrace smpi) throws IOException {
     do {
       try {
         readLine(events, smpi);
-      } catch (Damage damage) {
+      } catch (BadLine damage) {
         if (lines.unterminated) {
           sink.anomaly(TraceAnomalies.CUT_OFF, "the trace ends within " + lines.quotedLine());
           return false;
@@ -104,7 +104,7 @@ public final class PajeReader implements TraceReader {
     return true;
   }
 
-  private void readLine(Events events, SmpiTrace smpi) {
+  private void readLine(PajeEvents events, SmpiTrace smpi) {
     if (lines.fields == 0 || lines.first() == '#') {
       return;
     }
@@ -112,15 +112,15 @@ public final class PajeReader implements TraceReader {
       header.readLine();
       return;
     }
-    Layout layout = header.layout();
+    FieldLayout layout = header.layout();
     if (lines.unterminated && smpi.running() > 0 && layout.kind != EventKind.DESTROY_CONTAINER) {
-      throw new Damage("SimGrid never ends on such a line, so its last field may lack digits");
+      throw new BadLine("SimGrid never ends on such a line, so its last field may lack digits");
     }
     events.read(layout);
   }
 
   /** Paje has no end marker, but some endings cannot be meant. */
-  private void checkEnding(TraceSink sink, Events events, SmpiTrace smpi) {
+  private void checkEnding(TraceSink sink, PajeEvents events, SmpiTrace smpi) {
     if (header.withinDefinition()) {
       sink.anomaly(TraceAnomalies.CUT_OFF, "the trace ends within an event's definition");
     } else if (!events.hasContainers()) {

@@ -13,7 +13,7 @@ record Preamble(String creator, String command) {
   private static final String GENERATED = "This file was generated using ";
 
   /** Reads up to the first event definition, and refuses input that has none there. */
-  static Preamble read(String name, Lines lines, Header header) throws IOException {
+  static Preamble read(String name, PajeLines lines, Header header) throws IOException {
     String creator = "";
     String command = "";
     boolean comments = false;
@@ -42,7 +42,7 @@ record Preamble(String creator, String command) {
         name + (comments ? ": not a Paje trace: it holds only comments" : ": the trace is empty"));
   }
 
-  private static String whyNotPaje(Lines lines) {
+  private static String whyNotPaje(PajeLines lines) {
     if (lines.startsWith(0xFF, 0xFE)
         || lines.startsWith(0xFE, 0xFF)
         || lines.line().matches("(?s)\0?[#%]\0[^\0]\0.*")) {

@@ -14,16 +14,17 @@ import org.jspecify.annotations.Nullable;
 final class States {
   private record Site(String function, String source) {}
 
-  private final Lines lines;
-  private final Names names;
-  private final Definitions defined;
+  private final PajeLines lines;
+  private final FieldTexts names;
+  private final PajeDefinitions defined;
   private final TraceSink sink;
   private final SmpiTrace smpi;
 
   /** By {@link Site}, or by the function alone where there is no source: there can be a million. */
   private final ObjectIntHashMap<Object> sites = new ObjectIntHashMap<>();
 
-  States(Lines lines, Names names, Definitions defined, TraceSink sink, SmpiTrace smpi) {
+  States(
+      PajeLines lines, FieldTexts names, PajeDefinitions defined, TraceSink sink, SmpiTrace smpi) {
     this.lines = lines;
     this.names = names;
     this.defined = defined;
@@ -31,7 +32,7 @@ final class States {
     this.smpi = smpi;
   }
 
-  void change(Layout at, long time) {
+  void change(FieldLayout at, long time) {
     Container container = defined.container(at.container);
     Type type = defined.type(at.type, EventKind.DEFINE_STATE_TYPE, container);
     if (!type.equals(container.stateType)) {
@@ -78,7 +79,7 @@ final class States {
     container.lane = slot.lane;
   }
 
-  private int site(Value value, Layout at) {
+  private int site(Value value, FieldLayout at) {
     if (at.file < lines.fields && at.line < lines.fields && lines.length(at.file) > 0) {
       return site(value.name, names.text(at.file) + ":" + names.text(at.line));
     }

@@ -24,12 +24,12 @@ final class SmpiLinks {
   private static final int MOST_ARRIVALS = 1 << 16;
 
   private final TraceSink sink;
-  private final Peers peers;
+  private final PeerCorrection peers;
 
   /** The trace was made with tracing/smpi/internals. */
   boolean internals;
 
-  SmpiLinks(TraceSink sink, Peers peers) {
+  SmpiLinks(TraceSink sink, PeerCorrection peers) {
     this.sink = sink;
     this.peers = peers;
   }
@@ -69,7 +69,7 @@ final class SmpiLinks {
       return;
     }
     Step step = new Step(Step.Kind.SEND, rank, time);
-    step.peer = key.destination < 0 ? Peers.PAST_THE_END : peer;
+    step.peer = key.destination < 0 ? PeerCorrection.PAST_THE_END : peer;
     step.tag = key.tag;
     step.end = end;
     if (persistent) {

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the states and links of SMPI's ranks into MPI's messages and collectives. A link passes
- * through {@link SmpiLinks} (is it a message?), {@link Peers} (with whom?) and the receiver's
- * {@link Inbox} (which one?).
+ * through {@link SmpiLinks} (is it a message?), {@link PeerCorrection} (with whom?) and the
+ * receiver's {@link Inbox} (which one?).
  */
 public final class SmpiTrace {
   private static final Pattern RANK = Pattern.compile("rank-(\\d{1,6})");
@@ -27,7 +27,7 @@ public final class SmpiTrace {
   private static final long LONG_GAP_NS = 20_000;
 
   private final TraceSink sink;
-  private final Peers peers;
+  private final PeerCorrection peers;
   private final SmpiLinks links;
   private final Inbox.Shared inboxes = new Inbox.Shared();
   private final List<SmpiRank> ranks = new ArrayList<>();
@@ -36,7 +36,7 @@ public final class SmpiTrace {
   /** Takes the input's name, for positions, and the simulation's command line or nothing. */
   public SmpiTrace(TraceSink sink, String name, String command) {
     this.sink = sink;
-    peers = new Peers(sink, name);
+    peers = new PeerCorrection(sink, name);
     links = new SmpiLinks(sink, peers);
     if (INTERNALS.matcher(command).find()) {
       links.foundInternals();

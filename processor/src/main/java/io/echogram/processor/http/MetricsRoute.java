@@ -7,13 +7,13 @@ import io.echogram.processor.monitor.Metrics;
 final class MetricsRoute {
   private MetricsRoute() {}
 
-  static Route of(Pipeline pipeline) {
+  static ApiRoute of(Pipeline pipeline) {
     Metrics metrics = new Metrics(pipeline);
-    return Route.get(
+    return ApiRoute.get(
         "/metrics",
         "The pipeline's health, and the totals and busiest links of running runs, for Prometheus.",
         "text/plain",
-        Route.TEXT,
+        ApiRoute.TEXT,
         ctx -> ctx.contentType(Metrics.MEDIA_TYPE).result(metrics.scrape()));
   }
 }

@@ -16,9 +16,9 @@ import java.util.TreeMap;
 final class OpenApi {
   private OpenApi() {}
 
-  static Map<String, Object> describe(List<Route> routes) {
+  static Map<String, Object> describe(List<ApiRoute> routes) {
     Map<String, Map<String, Object>> paths = new LinkedHashMap<>();
-    for (Route route : routes) {
+    for (ApiRoute route : routes) {
       paths
           .computeIfAbsent(route.path(), path -> new LinkedHashMap<>())
           .put(route.method().name().toLowerCase(Locale.ROOT), operation(route));
@@ -73,12 +73,13 @@ final class OpenApi {
     return Map.of("type", name, "nullable", !type.isPrimitive());
   }
 
-  private static Map<String, Object> operation(Route route) {
+  private static Map<String, Object> operation(ApiRoute route) {
     List<Object> parameters = new ArrayList<>();
     for (String segment : route.path().split("/")) {
       if (segment.startsWith("{")) {
         String name = segment.substring(1, segment.length() - 1);
-        parameters.add(Map.of("name", name, "in", "path", "required", true, "schema", Route.TEXT));
+        parameters.add(
+            Map.of("name", name, "in", "path", "required", true, "schema", ApiRoute.TEXT));
       }
     }
     for (Parameter each : route.parameters()) {
@@ -91,7 +92,7 @@ final class OpenApi {
               "description",
               each.description(),
               "schema",
-              Route.TEXT));
+              ApiRoute.TEXT));
     }
     Map<String, Object> content = new TreeMap<>();
     route

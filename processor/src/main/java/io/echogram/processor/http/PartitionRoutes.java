@@ -25,7 +25,7 @@ final class PartitionRoutes {
   /** For the other instances: only what is active here, so that no question goes round. */
   static final String OWN = "/internal/runs-v1/installations/{id}/partitions";
 
-  static final String TENURE = "Echogram-Tenure";
+  static final String LEASE = "Echogram-Tenure";
   static final int END = -1;
 
   private interface Reading {
@@ -77,7 +77,7 @@ final class PartitionRoutes {
           DataOutputStream out = new DataOutputStream(stream);
           reading.write(store, key(ctx), out);
           out.writeInt(END);
-          ctx.header(TENURE, Long.toString(store.tenure()));
+          ctx.header(LEASE, Long.toString(store.lease()));
         });
   }
 

@@ -20,7 +20,7 @@ import java.util.function.Function;
 
 /**
  * The built-in schemas behind the reading calls of Confluent's registry API. That API, its form of
- * errors included, is Confluent's to describe, so these are not among the {@link Route}s.
+ * errors included, is Confluent's to describe, so these are not among the {@link ApiRoute}s.
  */
 final class RegistryRoutes {
   private static final String BASE = "/registry";

@@ -31,7 +31,7 @@ public final class RemotePartition implements Partition {
   private final String server;
   private final @Nullable Token token;
   private final String path;
-  private volatile long tenure;
+  private volatile long lease;
 
   private RemotePartition(URI server, @Nullable Token token, String path) {
     this.server = server.toString().replaceAll("/+$", "");
@@ -77,8 +77,8 @@ public final class RemotePartition implements Partition {
   }
 
   @Override
-  public long tenure() {
-    return tenure;
+  public long lease() {
+    return lease;
   }
 
   private static Optional<byte[]> next(DataInputStream in) throws IOException {
@@ -105,11 +105,11 @@ public final class RemotePartition implements Partition {
         throw new UnavailableException(server + " answered " + refusal(connection));
       }
       try (InputStream body = connection.getInputStream()) {
-        long now = connection.getHeaderFieldLong(PartitionRoutes.TENURE, 0);
-        if (tenure != 0 && tenure != now) {
+        long now = connection.getHeaderFieldLong(PartitionRoutes.LEASE, 0);
+        if (lease != 0 && lease != now) {
           throw new UnavailableException("a partition moved or was restored while it was read");
         }
-        tenure = now;
+        lease = now;
         return reading.from(new DataInputStream(new BufferedInputStream(body)));
       }
     } catch (IOException e) {

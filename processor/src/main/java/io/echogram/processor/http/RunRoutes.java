@@ -13,25 +13,25 @@ final class RunRoutes {
 
   private RunRoutes() {}
 
-  static List<Route> of(Pipeline pipeline) {
+  static List<ApiRoute> of(Pipeline pipeline) {
     Runs runs = pipeline.runs();
     Map<String, Object> summary = OpenApi.schemaOf(Summary.class);
     return List.of(
-        Route.get(
-            Route.RUNS,
+        ApiRoute.get(
+            ApiRoute.RUNS,
             "The summary of every run, by name.",
-            Route.JSON,
+            ApiRoute.JSON,
             Map.of("type", "array", "items", summary),
             ctx -> ctx.json(runs.all().stream().map(Summary::of).toList())),
-        Route.get(
-            Route.RUN,
+        ApiRoute.get(
+            ApiRoute.RUN,
             "The summary of a run.",
-            Route.JSON,
+            ApiRoute.JSON,
             summary,
             ctx -> ctx.json(Summary.of(runs.open(ctx.pathParam("run"))))),
-        new Route(
+        new ApiRoute(
             HandlerType.DELETE,
-            Route.RUN,
+            ApiRoute.RUN,
             "Removes a run and frees its space.",
             List.of(),
             Map.of(),
@@ -39,10 +39,10 @@ final class RunRoutes {
               pipeline.delete(runs.open(ctx.pathParam("run")).name());
               ctx.status(204);
             }),
-        Route.get(
+        ApiRoute.get(
             "/health",
             "200 when queries work, else 503.",
-            Route.JSON,
+            ApiRoute.JSON,
             OpenApi.schemaOf(Health.class),
             ctx -> {
               // The cheapest question that every partition must answer.

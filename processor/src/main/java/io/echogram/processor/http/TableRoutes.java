@@ -35,7 +35,7 @@ final class TableRoutes {
     this.spool = spool;
   }
 
-  List<Route> routes() {
+  List<ApiRoute> routes() {
     return Stream.concat(Tables.ALL.stream().map(this::route), Stream.of(comparison())).toList();
   }
 
@@ -70,28 +70,28 @@ final class TableRoutes {
     return options;
   }
 
-  private Route route(Table table) {
+  private ApiRoute route(Table table) {
     List<Parameter> parameters = new ArrayList<>(table.parameters());
     parameters.addAll(List.of(Parameter.FORMAT, Parameter.LIMIT, Parameter.OFFSET));
-    return new Route(
+    return new ApiRoute(
         HandlerType.GET,
-        Route.RUN + "/" + table.name(),
+        ApiRoute.RUN + "/" + table.name(),
         table.description()
             + (table.isLarge() ? " Paged: " + PAGE_ROWS + " rows unless limit is given." : ""),
         parameters,
-        Map.of(Route.JSON, OpenApi.schemaOf(table.columns()), "text/csv", Route.TEXT),
+        Map.of(ApiRoute.JSON, OpenApi.schemaOf(table.columns()), "text/csv", ApiRoute.TEXT),
         ctx -> answer(ctx, table));
   }
 
-  private Route comparison() {
+  private ApiRoute comparison() {
     List<Parameter> parameters = new ArrayList<>(Comparison.PARAMETERS);
     parameters.addAll(List.of(Parameter.FORMAT, Parameter.LIMIT, Parameter.OFFSET));
-    return new Route(
+    return new ApiRoute(
         HandlerType.GET,
-        Route.RUN + "/compare/{other}",
+        ApiRoute.RUN + "/compare/{other}",
         Comparison.DESCRIPTION,
         parameters,
-        Map.of(Route.JSON, OpenApi.schemaOf(Comparison.COLUMNS), "text/csv", Route.TEXT),
+        Map.of(ApiRoute.JSON, OpenApi.schemaOf(Comparison.COLUMNS), "text/csv", ApiRoute.TEXT),
         ctx -> answer(ctx, new Comparison(runs.open(ctx.pathParam("other")))));
   }
 
@@ -104,7 +104,7 @@ final class TableRoutes {
     long limit = query.number("limit", table.isLarge() ? PAGE_ROWS : MOST, 1, MOST);
     spool.answer(
         ctx,
-        csv ? "text/csv; charset=utf-8" : Route.JSON,
+        csv ? "text/csv; charset=utf-8" : ApiRoute.JSON,
         stream -> {
           try (TextWriter out =
               csv

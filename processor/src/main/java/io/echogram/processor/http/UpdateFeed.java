@@ -26,7 +26,7 @@ final class UpdateFeed {
 
   private final Runs runs;
   private final String name;
-  private final List<EventStream> clients = new ArrayList<>();
+  private final List<ClientStream> clients = new ArrayList<>();
   private @Nullable Version version;
   private @Nullable Update latest;
 
@@ -35,7 +35,7 @@ final class UpdateFeed {
     this.name = name;
   }
 
-  void add(EventStream client) {
+  void add(ClientStream client) {
     clients.add(client);
     if (latest != null) {
       client.send(latest.bytes());
@@ -69,11 +69,11 @@ final class UpdateFeed {
   }
 
   void heartbeat() {
-    clients.forEach(EventStream::heartbeat);
+    clients.forEach(ClientStream::heartbeat);
   }
 
   void end() {
-    clients.forEach(EventStream::end);
+    clients.forEach(ClientStream::end);
     clients.clear();
   }
 }

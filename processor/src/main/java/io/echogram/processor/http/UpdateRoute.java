@@ -40,18 +40,18 @@ final class UpdateRoute {
     this.runs = runs;
   }
 
-  static Route of(Runs runs, JavalinConfig server) {
+  static ApiRoute of(Runs runs, JavalinConfig server) {
     UpdateRoute updates = new UpdateRoute(runs);
     server.events.serverStarted(updates::start);
     server.events.serverStopping(updates::stop);
-    return Route.get(
-        Route.RUN + "/updates",
+    return ApiRoute.get(
+        ApiRoute.RUN + "/updates",
         ("Server-sent events, one for each change until the run has ended. The data of each is the"
                 + " run's summary with three more fields: throughput (its latest %s rows),"
                 + " in_flight (the first %s sends of unmatched) and current (its first %s rows).")
             .formatted(Update.WINDOWS, Update.SENDS, Update.CALLS),
         MEDIA_TYPE,
-        Route.TEXT,
+        ApiRoute.TEXT,
         updates::answer);
   }
 
@@ -69,14 +69,14 @@ final class UpdateRoute {
     ServletOutputStream out = ctx.res().getOutputStream();
     ctx.future(
         () -> {
-          EventStream client = new EventStream(out);
+          ClientStream client = new ClientStream(out);
           out.setWriteListener(client);
           thread.execute(() -> subscribe(run.name(), client));
           return client.closed();
         });
   }
 
-  private void subscribe(String run, EventStream client) {
+  private void subscribe(String run, ClientStream client) {
     boolean first = !feeds.containsKey(run);
     UpdateFeed feed = feeds.computeIfAbsent(run, name -> new UpdateFeed(runs, name));
     feed.add(client);

@@ -61,15 +61,15 @@ public final class WebServer implements AutoCloseable {
     RegistryRoutes.install(config.routes, pipeline.cluster());
 
     Spool spool = new Spool(QUERIES_AT_ONCE);
-    List<Route> routes = new ArrayList<>(RunRoutes.of(pipeline));
+    List<ApiRoute> routes = new ArrayList<>(RunRoutes.of(pipeline));
     routes.add(UpdateRoute.of(pipeline.runs(), config));
     routes.addAll(new TableRoutes(pipeline.runs(), spool).routes());
     routes.add(MetricsRoute.of(pipeline));
     routes.add(
-        Route.get(
+        ApiRoute.get(
             "/api/v1/openapi.json",
             "This description.",
-            Route.JSON,
+            ApiRoute.JSON,
             Map.of("type", "object"),
             ctx -> ctx.json(OpenApi.describe(routes))));
     routes.forEach(

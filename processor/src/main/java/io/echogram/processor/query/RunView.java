@@ -112,7 +112,7 @@ public final class RunView {
 
   /** A measure's cells for a query, narrowed by its ranks where the measure has keys for them. */
   public Cells cells(Measure measure, Query query) {
-    return new Gathering(this, measure, query, Slice.Filter.ALL)
+    return new MeasureQuery(this, measure, query, Slice.Filter.ALL)
         .slice(Slice.Cursor.START, Slice.WHOLE)
         .cells();
   }
@@ -122,9 +122,9 @@ public final class RunView {
    * order of the first two keys, and cells that agree in both are in the same slice.
    */
   public void slices(Measure measure, Query query, Slice.Filter filter, Consumer<Cells> visitor) {
-    Gathering gathering = new Gathering(this, measure, query, filter);
+    MeasureQuery cells = new MeasureQuery(this, measure, query, filter);
     for (Slice.Cursor from = Slice.Cursor.START; from != null; ) {
-      Slice slice = gathering.slice(from, SLICE_CELLS);
+      Slice slice = cells.slice(from, SLICE_CELLS);
       visitor.accept(slice.cells());
       from = slice.rest().orElse(null);
     }
@@ -140,7 +140,7 @@ public final class RunView {
           visitor.accept(rows, row);
           return false;
         };
-    new Gathering(this, measure, query, keepsNothing).slice(Slice.Cursor.START, Slice.WHOLE);
+    new MeasureQuery(this, measure, query, keepsNothing).slice(Slice.Cursor.START, Slice.WHOLE);
   }
 
   /** The stored pages of a fact, by their first time. Provisional rows are not among them. */
@@ -184,7 +184,7 @@ public final class RunView {
       Fact fact, Query query, Slice.Filter filter, int[] columns, ObjIntConsumer<Rows> visitor) {
     List<Page> pages = pages(partsFor(fact, query), stored -> stored.pages(fact));
     pages.removeIf(page -> !page.overlaps(query.from(), query.to()));
-    Sweep sweep = new Sweep(fact.width(), filter, columns, visitor);
+    PageSorter sweep = new PageSorter(fact.width(), filter, columns, visitor);
     provisional(fact, sweep::add);
     sweep.run(pages);
   }

@@ -16,7 +16,7 @@ public interface Partition {
   /**
    * Tells the store that has been read from any other that serves the partition before or after it.
    */
-  default long tenure() {
+  default long lease() {
     return 0;
   }
 }

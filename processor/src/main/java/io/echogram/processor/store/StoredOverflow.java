@@ -29,7 +29,7 @@ final class StoredOverflow implements Overflow {
   private final Changes changes;
   private final Keys keys;
   private final RunState state;
-  private final List<Heads> held = new ArrayList<>();
+  private final List<OverflowFronts> held = new ArrayList<>();
 
   /** Finds a group's place in that list. */
   private final Cells places = new Cells(4, List.of());
@@ -44,7 +44,7 @@ final class StoredOverflow implements Overflow {
 
   /** The ends in any value of the overflow. */
   static Rows ends(byte[] value) {
-    return Packing.unpack(value, Heads.headerBytes(value));
+    return Packing.unpack(value, OverflowFronts.headerBytes(value));
   }
 
   @Override
@@ -59,7 +59,7 @@ final class StoredOverflow implements Overflow {
 
   @Override
   public void take(Channel channel, int count) {
-    Heads.Head head = heads(channel).change(channel);
+    OverflowFronts.Head head = heads(channel).change(channel);
     Rows left = new Rows(End.WIDTH, head.ends.size() - count);
     for (int row = count; row < head.ends.size(); row++) {
       left.add(head.ends, row);
@@ -76,7 +76,7 @@ final class StoredOverflow implements Overflow {
 
   @Override
   public void append(Channel channel, Rows ends) {
-    Heads.Head head = heads(channel).change(channel);
+    OverflowFronts.Head head = heads(channel).change(channel);
     int from = 0;
     while (head.next == head.limit && head.ends.size() < APPENDED_ROWS && from < ends.size()) {
       head.ends.add(ends, from++);
@@ -99,7 +99,7 @@ final class StoredOverflow implements Overflow {
         .scan(
             keys.overflowSendsTo(receiver),
             (key, value) -> {
-              channels.addAll(Heads.channels(keys.channelOf(key), value));
+              channels.addAll(OverflowFronts.channels(keys.channelOf(key), value));
               return true;
             });
     return channels;
@@ -107,7 +107,7 @@ final class StoredOverflow implements Overflow {
 
   @Override
   public void flush() {
-    for (Heads heads : held) {
+    for (OverflowFronts heads : held) {
       if (heads.isChanged()) {
         changes.put(keys.overflow(heads.first(), 0), heads.toBytes());
       }
@@ -117,11 +117,11 @@ final class StoredOverflow implements Overflow {
     heldRows = 0;
   }
 
-  private Heads heads(Channel channel) {
+  private OverflowFronts heads(Channel channel) {
     if (heldRows > MOST_HELD_ROWS) {
       flush();
     }
-    Channel first = Heads.firstOfGroup(channel);
+    Channel first = OverflowFronts.firstOfGroup(channel);
     int place =
         places.at(
             first.sender() + (first.sends() ? 1 : 0),
@@ -129,7 +129,7 @@ final class StoredOverflow implements Overflow {
             first.context(),
             first.tag());
     if (place == held.size()) {
-      held.add(new Heads(first, changes.get(keys.overflow(first, 0))));
+      held.add(new OverflowFronts(first, changes.get(keys.overflow(first, 0))));
       heldRows += 2 + held.get(place).rows();
     }
     return held.get(place);

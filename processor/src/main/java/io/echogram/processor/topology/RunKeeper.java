@@ -132,7 +132,7 @@ final class RunKeeper {
         catalog.add(batch.getDefinitions());
         writer.define(batch.getDefinitions());
       }
-      messages = new Analysis(batch, state, writer, catalog).run(mostWaiting);
+      messages = new BatchAnalysis(batch, state, writer, catalog).run(mostWaiting);
       published = MessageFeed.records(state.getRun(), messages, catalog, codecs.messages());
     } catch (KafkaException e) {
       throw e;

@@ -38,7 +38,7 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
 
   private final Codecs codecs;
   private final int mostWaiting;
-  private final Map<Integer, Tenure> tenures;
+  private final Map<Integer, StoreLease> leases;
 
   /** Runs that may have windows to publish or keys to delete. The store is what says so. */
   private final Set<String> busy = new LinkedHashSet<>();
@@ -46,13 +46,13 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
   private ProcessorContext<String, byte[]> context;
   private KeyValueStore<Bytes, byte[]> store;
   private RunKeeper keeper;
-  private Tenure tenure;
+  private StoreLease lease;
   private @Nullable Cancellable timer;
 
-  RunProcessor(Codecs codecs, int mostWaiting, Map<Integer, Tenure> tenures) {
+  RunProcessor(Codecs codecs, int mostWaiting, Map<Integer, StoreLease> leases) {
     this.codecs = codecs;
     this.mostWaiting = mostWaiting;
-    this.tenures = tenures;
+    this.leases = leases;
   }
 
   @Override
@@ -64,15 +64,15 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
         new RunKeeper(
             context.taskId().partition(), partition, this::commit, this::send, codecs, mostWaiting);
     timer = null;
-    tenure = new Tenure();
-    tenures.put(context.taskId().partition(), tenure);
+    lease = new StoreLease();
+    leases.put(context.taskId().partition(), lease);
     StoredRun.all(partition).forEach(state -> schedule(state.getRun()));
   }
 
   @Override
   public void close() {
-    if (tenure != null) {
-      tenure.end();
+    if (lease != null) {
+      lease.end();
     }
   }
 

@@ -31,13 +31,13 @@ public final class RunTopology {
   private RunTopology() {}
 
   /**
-   * @param tenures gets each partition's, as its store becomes whole and active
+   * @param leases gets each partition's, as its store becomes whole and active
    */
   public static Topology build(
       Cluster cluster,
       KeyValueBytesStoreSupplier store,
       int mostWaiting,
-      Map<Integer, Tenure> tenures) {
+      Map<Integer, StoreLease> leases) {
     Topics topics = cluster.topics();
     Codecs codecs = Codecs.of(cluster);
     Map<String, String> changelog = new HashMap<>(TopicSetup.COMMON);
@@ -51,7 +51,7 @@ public final class RunTopology {
                 new ByteArrayDeserializer(),
                 new ByteArrayDeserializer(),
                 topics.events())
-            .addProcessor("ANALYSE", () -> new RunProcessor(codecs, mostWaiting, tenures), "EVENTS")
+            .addProcessor("ANALYSE", () -> new RunProcessor(codecs, mostWaiting, leases), "EVENTS")
             .addStateStore(
                 Stores.keyValueStoreBuilder(store, Serdes.Bytes(), Serdes.ByteArray())
                     .withLoggingEnabled(changelog),

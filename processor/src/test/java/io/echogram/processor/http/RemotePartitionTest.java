@@ -22,7 +22,7 @@ class RemotePartitionTest {
   private HttpServer peer;
   private Partition partition;
   private volatile String body = "";
-  private volatile String tenure = "7";
+  private volatile String lease = "7";
 
   @BeforeEach
   void startPeer() throws IOException {
@@ -30,7 +30,7 @@ class RemotePartitionTest {
     peer.createContext(
         "/",
         exchange -> {
-          exchange.getResponseHeaders().add(PartitionRoutes.TENURE, tenure);
+          exchange.getResponseHeaders().add(PartitionRoutes.LEASE, lease);
           exchange.sendResponseHeaders(200, 0);
           exchange.getResponseBody().write(HexFormat.of().parseHex(body.replace(" ", "")));
           exchange.close();
@@ -62,7 +62,7 @@ class RemotePartitionTest {
     assertThat(partition.get(KEY)).containsExactly(42);
     body = "ffffffff";
     assertThat(partition.get(KEY)).isNull();
-    tenure = "8";
+    lease = "8";
     assertThatThrownBy(() -> partition.get(KEY)).isInstanceOf(UnavailableException.class);
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Dijkstra routing. Ties go to the point that a route mentions first. */
 final class DijkstraZone extends GraphZone {
-  private final Map<Integer, List<Route>> outgoing = new HashMap<>();
+  private final Map<Integer, List<DeclaredRoute>> outgoing = new HashMap<>();
   private final Map<Integer, Integer> firstMention = new HashMap<>();
 
   DijkstraZone(Declaration declaration) {
@@ -20,7 +20,7 @@ final class DijkstraZone extends GraphZone {
   }
 
   @Override
-  void declare(Route route) {
+  void declare(DeclaredRoute route) {
     super.declare(route);
     firstMention.putIfAbsent(route.from().index(), firstMention.size());
     firstMention.putIfAbsent(route.to().index(), firstMention.size());
@@ -38,9 +38,9 @@ final class DijkstraZone extends GraphZone {
     if (from.equals(to)) {
       gateways = super.cross(from, to, backwards, search);
     } else {
-      List<Route> path = pathBackwards(from, to);
+      List<DeclaredRoute> path = pathBackwards(from, to);
       Point left = null;
-      for (Route edge : path) {
+      for (DeclaredRoute edge : path) {
         search.join(edge.gateways().entry(), left, backwards);
         backwards.addAll(edge.links());
         RouteSearch.checkLength(backwards.size());
@@ -54,13 +54,13 @@ final class DijkstraZone extends GraphZone {
   }
 
   @Override
-  @Nullable Route lastEdge(Point from, Point to) {
+  @Nullable DeclaredRoute lastEdge(Point from, Point to) {
     return tree(from)[to.index()];
   }
 
   @Override
-  @Nullable Route[] search(int source) {
-    @Nullable Route[] last = new Route[size()];
+  @Nullable DeclaredRoute[] search(int source) {
+    @Nullable DeclaredRoute[] last = new DeclaredRoute[size()];
     int[] costs = new int[size()];
     Arrays.fill(costs, Integer.MAX_VALUE);
     costs[source] = 0;
@@ -71,7 +71,7 @@ final class DijkstraZone extends GraphZone {
       if (at.cost() > costs[at.node()]) {
         continue;
       }
-      for (Route edge : outgoing.getOrDefault(at.node(), List.of())) {
+      for (DeclaredRoute edge : outgoing.getOrDefault(at.node(), List.of())) {
         int next = edge.to().index();
         int cost = at.cost() + edge.links().size();
         if (cost < costs[next]) {

@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 final class FloydZone extends GraphZone {
   private static final int DIRECT = -1;
 
-  private final Map<Integer, List<Route>> incoming = new HashMap<>();
+  private final Map<Integer, List<DeclaredRoute>> incoming = new HashMap<>();
 
   FloydZone(Declaration declaration) {
     super(declaration);
   }
 
   @Override
-  void declare(Route route) {
+  void declare(DeclaredRoute route) {
     super.declare(route);
     incoming.computeIfAbsent(route.to().index(), index -> new ArrayList<>()).add(route);
   }
@@ -33,10 +33,10 @@ final class FloydZone extends GraphZone {
     if (from.equals(to)) {
       return super.cross(from, to, links, search);
     }
-    List<Route> path = pathBackwards(from, to);
+    List<DeclaredRoute> path = pathBackwards(from, to);
     Point entered = null;
     for (int i = path.size() - 1; i >= 0; i--) {
-      Route edge = path.get(i);
+      DeclaredRoute edge = path.get(i);
       search.join(entered, edge.gateways().exit(), links);
       links.addAll(edge.links());
       RouteSearch.checkLength(links.size());
@@ -46,13 +46,13 @@ final class FloydZone extends GraphZone {
   }
 
   @Override
-  @Nullable Route lastEdge(Point from, Point to) {
+  @Nullable DeclaredRoute lastEdge(Point from, Point to) {
     return tree(to)[from.index()];
   }
 
   @Override
-  @Nullable Route[] search(int destination) {
-    @Nullable Route[] last = new Route[size()];
+  @Nullable DeclaredRoute[] search(int destination) {
+    @Nullable DeclaredRoute[] last = new DeclaredRoute[size()];
     @Nullable Visit[] best = new Visit[size()];
     PriorityQueue<Visit> queue = new PriorityQueue<>();
     best[destination] = new Visit(0, DIRECT, destination);
@@ -63,7 +63,7 @@ final class FloydZone extends GraphZone {
         continue;
       }
       int pivot = at.node() == destination ? DIRECT : Math.max(at.rank(), at.node());
-      for (Route edge : incoming.getOrDefault(at.node(), List.of())) {
+      for (DeclaredRoute edge : incoming.getOrDefault(at.node(), List.of())) {
         Visit next = new Visit(at.cost() + edge.links().size(), pivot, edge.from().index());
         Visit known = best[next.node()];
         if (known == null || next.compareTo(known) < 0) {

@@ -7,14 +7,14 @@ import java.util.Map;
 
 /** Full routing: a route exists only where one is declared. */
 class FullZone extends Zone {
-  private final Map<Point.Pair, Route> routes = new HashMap<>();
+  private final Map<Point.Pair, DeclaredRoute> routes = new HashMap<>();
 
   FullZone(Declaration declaration) {
     super(declaration);
   }
 
   @Override
-  void declare(Route route) {
+  void declare(DeclaredRoute route) {
     if (routes.putIfAbsent(new Point.Pair(route.from(), route.to()), route) != null) {
       throw new Refusal(
           "the route from %s to %s is declared twice (routes are symmetrical by default)"
@@ -24,7 +24,7 @@ class FullZone extends Zone {
 
   @Override
   Gateways cross(Point from, Point to, List<Link> links, RouteSearch search) {
-    Route route = routes.get(new Point.Pair(from, to));
+    DeclaredRoute route = routes.get(new Point.Pair(from, to));
     if (route != null) {
       links.addAll(route.links());
       return route.gateways();

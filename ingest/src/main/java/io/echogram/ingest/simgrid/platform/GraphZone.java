@@ -20,20 +20,21 @@ abstract class GraphZone extends FullZone {
     }
   }
 
-  private final Map<Integer, @Nullable Route[]> trees = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<Integer, @Nullable DeclaredRoute[]> trees =
+      new LinkedHashMap<>(16, 0.75f, true);
 
   GraphZone(Declaration declaration) {
     super(declaration);
   }
 
   /** The last edge of the best path, or null if there is no path. */
-  abstract @Nullable Route lastEdge(Point from, Point to);
+  abstract @Nullable DeclaredRoute lastEdge(Point from, Point to);
 
   /** One search of the whole graph around a root, giving an edge for each point's index. */
-  abstract @Nullable Route[] search(int root);
+  abstract @Nullable DeclaredRoute[] search(int root);
 
-  final @Nullable Route[] tree(Point root) {
-    @Nullable Route[] tree = trees.computeIfAbsent(root.index(), this::search);
+  final @Nullable DeclaredRoute[] tree(Point root) {
+    @Nullable DeclaredRoute[] tree = trees.computeIfAbsent(root.index(), this::search);
     if ((long) trees.size() * size() > CACHED_NODES) {
       trees.remove(trees.keySet().iterator().next());
     }
@@ -41,10 +42,10 @@ abstract class GraphZone extends FullZone {
   }
 
   /** The edges between two different points, last first. */
-  final List<Route> pathBackwards(Point from, Point to) {
-    List<Route> path = new ArrayList<>();
+  final List<DeclaredRoute> pathBackwards(Point from, Point to) {
+    List<DeclaredRoute> path = new ArrayList<>();
     for (Point at = to; !at.equals(from); ) {
-      Route edge = lastEdge(from, at);
+      DeclaredRoute edge = lastEdge(from, at);
       if (edge == null) {
         throw noRoute(from, to);
       }
@@ -55,7 +56,7 @@ abstract class GraphZone extends FullZone {
     return path;
   }
 
-  static Gateways outerGateways(List<Route> backwards) {
+  static Gateways outerGateways(List<DeclaredRoute> backwards) {
     return new Gateways(
         backwards.get(backwards.size() - 1).gateways().exit(), backwards.get(0).gateways().entry());
   }

@@ -32,12 +32,12 @@ final class RouteReader {
     checkInside(from, gateways.exit());
     checkInside(to, gateways.entry());
     List<Link> back = new ArrayList<>();
-    zone.declare(new Route(from, to, gateways, links(back)));
+    zone.declare(new DeclaredRoute(from, to, gateways, links(back)));
     if (symmetrical.equals("yes") && !from.equals(to)) {
       platform.reserve(BYTES_PER_ROUTE);
       Collections.reverse(back);
       Gateways swapped = betweenZones ? gateways.reversed() : gateways;
-      zone.declare(new Route(to, from, swapped, List.copyOf(back)));
+      zone.declare(new DeclaredRoute(to, from, swapped, List.copyOf(back)));
     }
   }
 
@@ -45,7 +45,7 @@ final class RouteReader {
     Point from = end("src", betweenZones);
     Point to = end("dst", betweenZones);
     Gateways gateways = betweenZones ? gateways() : Gateways.NONE;
-    Route route = new Route(from, to, gateways, links(new ArrayList<>()));
+    DeclaredRoute route = new DeclaredRoute(from, to, gateways, links(new ArrayList<>()));
     if (zone.bypasses.putIfAbsent(new Point.Pair(from, to), route) != null) {
       throw new Refusal("this bypass route is declared twice");
     }

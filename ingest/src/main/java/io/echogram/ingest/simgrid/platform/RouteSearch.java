@@ -78,7 +78,7 @@ final class RouteSearch {
     } while (sources.size() > 1 && last(sources).equals(last(targets)));
     line = common.line;
 
-    Route bypass = bypass(common, sources, targets);
+    DeclaredRoute bypass = bypass(common, sources, targets);
     if (bypass != null) {
       follow(bypass, from, to, links);
     } else if (sources.size() == 1 && targets.size() == 1) {
@@ -101,7 +101,7 @@ final class RouteSearch {
   }
 
   /** Unlike a zone route, a bypass takes a host that is itself the gateway over its own loop. */
-  private void follow(Route bypass, Point from, Point to, List<Link> links) {
+  private void follow(DeclaredRoute bypass, Point from, Point to, List<Link> links) {
     Point exit = bypass.gateways().exit();
     Point entry = bypass.gateways().entry();
     if (exit != null) {
@@ -114,7 +114,8 @@ final class RouteSearch {
   }
 
   /** Between neighbours, their own bypass; else the one between the innermost zones. */
-  private static @Nullable Route bypass(Zone common, List<Point> sources, List<Point> targets) {
+  private static @Nullable DeclaredRoute bypass(
+      Zone common, List<Point> sources, List<Point> targets) {
     if (common.bypasses.isEmpty()) {
       return null;
     }
@@ -123,7 +124,7 @@ final class RouteSearch {
     }
     for (int outer = 1; outer < Math.max(sources.size(), targets.size()); outer++) {
       for (int inner = 1; inner <= outer; inner++) {
-        Route route = bypass(common, sources, inner, targets, outer);
+        DeclaredRoute route = bypass(common, sources, inner, targets, outer);
         if (route == null) {
           route = bypass(common, sources, outer, targets, inner);
         }
@@ -135,7 +136,7 @@ final class RouteSearch {
     return null;
   }
 
-  private static @Nullable Route bypass(
+  private static @Nullable DeclaredRoute bypass(
       Zone common, List<Point> sources, int source, List<Point> targets, int target) {
     return source < sources.size() && target < targets.size()
         ? common.bypasses.get(new Point.Pair(sources.get(source), targets.get(target)))

@@ -13,7 +13,7 @@ class StarZone extends Zone {
   private record Access(Link up, Link down) {}
 
   private final Map<Point, Access> access = new HashMap<>();
-  private final Map<Point, Route> loops = new HashMap<>();
+  private final Map<Point, DeclaredRoute> loops = new HashMap<>();
   @Nullable Link backbone;
 
   StarZone(Declaration declaration) {
@@ -25,7 +25,7 @@ class StarZone extends Zone {
   }
 
   @Override
-  final void declare(Route route) {
+  final void declare(DeclaredRoute route) {
     if (!route.from().equals(route.to())) {
       super.declare(route);
     }
@@ -35,7 +35,7 @@ class StarZone extends Zone {
   @Override
   Gateways cross(Point from, Point to, List<Link> links, RouteSearch search) {
     Set<Link> distinct = new LinkedHashSet<>();
-    Route loop = from.equals(to) ? loops.get(from) : null;
+    DeclaredRoute loop = from.equals(to) ? loops.get(from) : null;
     if (loop != null) {
       distinct.addAll(loop.links());
     } else {

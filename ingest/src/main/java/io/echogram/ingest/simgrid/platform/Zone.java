@@ -12,7 +12,7 @@ abstract class Zone {
 
   final Point point;
   final int line;
-  final Map<Point.Pair, Route> bypasses = new HashMap<>();
+  final Map<Point.Pair, DeclaredRoute> bypasses = new HashMap<>();
   private int points;
 
   Zone(Declaration declaration) {
@@ -23,7 +23,7 @@ abstract class Zone {
   /** Adds the links between two of this zone's points to {@code links}, or throws a refusal. */
   abstract Gateways cross(Point from, Point to, List<Link> links, RouteSearch search);
 
-  void declare(Route route) {
+  void declare(DeclaredRoute route) {
     throw new Refusal("zone " + Refusal.quote(point.name()) + " takes no routes with its routing");
   }
 

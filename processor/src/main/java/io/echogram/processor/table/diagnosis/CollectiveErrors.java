@@ -30,9 +30,9 @@ final class CollectiveErrors {
 
   private final RunView run;
   private final Catalog names;
-  private final Recording recording;
+  private final RecordingGaps recording;
 
-  CollectiveErrors(RunView run, Recording recording) {
+  CollectiveErrors(RunView run, RecordingGaps recording) {
     this.run = run;
     this.recording = recording;
     names = run.catalog();

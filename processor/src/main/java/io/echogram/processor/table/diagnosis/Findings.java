@@ -11,7 +11,7 @@ public final class Findings {
 
   private Findings(RunView run) {
     List<Finding> all = new ArrayList<>();
-    Recording recording = new Recording(run);
+    RecordingGaps recording = new RecordingGaps(run);
     new Deadlocks(run).check(all);
     new Stalls(run).check(all);
     new MessageErrors(run, recording).check(all);

@@ -36,11 +36,11 @@ final class MessageErrors {
 
   private final RunView run;
   private final Catalog names;
-  private final Recording recording;
+  private final RecordingGaps recording;
   private final Reasons reasons;
   private final boolean reachesTheEnd;
 
-  MessageErrors(RunView run, Recording recording) {
+  MessageErrors(RunView run, RecordingGaps recording) {
     this.run = run;
     this.recording = recording;
     names = run.catalog();

@@ -22,7 +22,7 @@ public final class HopsTable extends Table {
     super(
         "hops",
         "The route between each two hosts that communicated, a network link to a row.",
-        List.of(FROM, TO, SENDER, RECEIVER, RANK, Narrowing.NETWORK_LINK),
+        List.of(FROM, TO, SENDER, RECEIVER, RANK, NetworkFilter.NETWORK_LINK),
         List.of(
             text("from_host", "Where the route begins."),
             text("to_host", "Where it ends."),
@@ -40,7 +40,7 @@ public final class HopsTable extends Table {
       int[] route = routes.betweenHosts(from, to);
       for (int hop = 0; hop < route.length; hop++) {
         NetworkLink link = routes.links().get(route[hop]);
-        if (Narrowing.keeps(query, link)) {
+        if (NetworkFilter.keeps(query, link)) {
           out.text(run.catalog().text(from))
               .text(run.catalog().text(to))
               .integer(hop)

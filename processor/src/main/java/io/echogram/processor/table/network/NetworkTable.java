@@ -29,7 +29,7 @@ public final class NetworkTable extends Table {
     super(
         "network",
         "The load on each network link of the platform that carried something, the most used first.",
-        List.of(FROM, TO, WINDOW, SENDER, RECEIVER, RANK, Narrowing.NETWORK_LINK, TOP),
+        List.of(FROM, TO, WINDOW, SENDER, RECEIVER, RANK, NetworkFilter.NETWORK_LINK, TOP),
         List.of(
             text("network_link", "SimGrid's name for the link, or for one direction of it."),
             integer("messages", "Messages that crossed it, by the time of their receive."),
@@ -46,7 +46,7 @@ public final class NetworkTable extends Table {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    int top = Narrowing.top(query);
+    int top = NetworkFilter.top(query);
     Routes routes = new Routes(run);
     if (routes.links().isEmpty()) {
       return;
@@ -62,7 +62,7 @@ public final class NetworkTable extends Table {
     }
     new LinkLoads(run, routes, query)
         .ranking().stream()
-            .filter(total -> Narrowing.keeps(query, total.link()))
+            .filter(total -> NetworkFilter.keeps(query, total.link()))
             .limit(top)
             .forEachOrdered(
                 total ->

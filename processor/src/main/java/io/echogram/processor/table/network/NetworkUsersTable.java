@@ -36,7 +36,7 @@ public final class NetworkUsersTable extends Table {
             SENDER,
             RECEIVER,
             RANK,
-            Narrowing.NETWORK_LINK,
+            NetworkFilter.NETWORK_LINK,
             new Parameter("top", "Only this many of the largest users of each network link.")),
         List.of(
             text("network_link", "SimGrid's name for the link, or for one direction of it."),
@@ -49,7 +49,7 @@ public final class NetworkUsersTable extends Table {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    int top = Narrowing.top(query);
+    int top = NetworkFilter.top(query);
     Routes routes = new Routes(run);
     List<NetworkLink> links = routes.links();
     Cells pairs = Pairs.ofRanks(run, routes, query.rangeOnly());
@@ -63,7 +63,7 @@ public final class NetworkUsersTable extends Table {
         totals[link] += pairs.get(pair, PairLoad.BYTES);
         if (users[link].size() < top
             && query.keepsLink(sender, receiver)
-            && Narrowing.keeps(query, links.get(link))) {
+            && NetworkFilter.keeps(query, links.get(link))) {
           users[link].add(pair);
         }
       }

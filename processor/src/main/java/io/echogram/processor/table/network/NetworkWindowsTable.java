@@ -25,7 +25,8 @@ public final class NetworkWindowsTable extends Table {
     super(
         "network_windows",
         "The load on each network link in each window in which it carried something.",
-        List.of(FROM, TO, WINDOW, SENDER, RECEIVER, RANK, Narrowing.NETWORK_LINK, NetworkTable.TOP),
+        List.of(
+            FROM, TO, WINDOW, SENDER, RECEIVER, RANK, NetworkFilter.NETWORK_LINK, NetworkTable.TOP),
         List.of(
             Windowing.START,
             Windowing.END,
@@ -37,7 +38,7 @@ public final class NetworkWindowsTable extends Table {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    int top = Narrowing.top(query);
+    int top = NetworkFilter.top(query);
     Routes routes = new Routes(run);
     List<NetworkLink> links = routes.links();
     if (links.isEmpty()) {
@@ -49,7 +50,7 @@ public final class NetworkWindowsTable extends Table {
             ? loads.ranking().stream().mapToInt(LinkLoads.Total::id)
             : IntStream.range(0, links.size());
     BitSet kept = new BitSet();
-    ids.filter(id -> Narrowing.keeps(query, links.get(id))).limit(top).forEach(kept::set);
+    ids.filter(id -> NetworkFilter.keeps(query, links.get(id))).limit(top).forEach(kept::set);
     loads.each(
         (window, link, load, utilisation) -> {
           if (kept.get(link) && (load.messages > 0 || load.bytes > 0)) {

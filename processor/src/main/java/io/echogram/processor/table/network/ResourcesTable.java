@@ -100,8 +100,9 @@ public final class ResourcesTable extends Table {
             if (rows.get(row, Sample.COUNTER) == 0
                 && from < to
                 && query.keepsRank(container)
-                && Narrowing.keeps(query, CONTAINER, names.name(container))
-                && Narrowing.keeps(query, VARIABLE, names.variables().get(variable).getName())) {
+                && NetworkFilter.keeps(query, CONTAINER, names.name(container))
+                && NetworkFilter.keeps(
+                    query, VARIABLE, names.variables().get(variable).getName())) {
               int one = series.at(container, variable);
               series.min(one, FIRST, from);
               series.max(one, LAST, to);

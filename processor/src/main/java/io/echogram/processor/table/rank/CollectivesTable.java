@@ -50,7 +50,7 @@ public final class CollectivesTable extends Table {
     Cells sums = new Cells(2, Stream.concat(Volume.folds(2).stream(), Stream.of(SUM)).toList());
     run.slices(
         CollectiveCalls.MEASURE,
-        Narrowing.byRank(query),
+        RankFilter.byRank(query),
         Slice.Filter.ALL,
         cells -> add(cells, sums));
     Catalog names = run.catalog();

@@ -38,14 +38,14 @@ public final class CountersTable extends Table {
     Catalog names = run.catalog();
     run.slices(
         Counters.MEASURE,
-        Narrowing.byRank(query),
+        RankFilter.byRank(query),
         Slice.Filter.ALL,
         cells -> {
           for (int cell : cells.rows().order(Counters.RANK, Counters.VARIABLE)) {
             Variable counter = names.variables().get(cells.rows().id(cell, Counters.VARIABLE));
             double total = Counters.total(cells, cell);
             out.text(names.name(cells.get(cell, Counters.RANK))).text(counter.getName());
-            out.real(total).real(Narrowing.perSecond(total, run, query));
+            out.real(total).real(RankFilter.perSecond(total, run, query));
             out.text(counter.getUnit().isEmpty() ? null : counter.getUnit());
             out.integer(cells.get(cell, Counters.SAMPLES));
           }

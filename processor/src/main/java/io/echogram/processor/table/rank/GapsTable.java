@@ -37,7 +37,7 @@ public final class GapsTable extends Table {
     Cells bins = new Cells(1, List.of(SUM, SUM));
     run.slices(
         Gaps.MEASURE,
-        Narrowing.byRank(query),
+        RankFilter.byRank(query),
         Slice.Filter.ALL,
         cells -> {
           for (int cell = 0; cell < cells.size(); cell++) {

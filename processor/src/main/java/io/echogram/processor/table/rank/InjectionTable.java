@@ -29,7 +29,7 @@ public final class InjectionTable extends Table {
             TO,
             WINDOW,
             RANK,
-            Narrowing.TRAFFIC,
+            RankFilter.TRAFFIC,
             new Parameter("by", "rank (the default), or size for a row to each size as well.")),
         List.of(
             number("window_start_s", "The window's start, a multiple of its width."),
@@ -50,12 +50,12 @@ public final class InjectionTable extends Table {
   public void write(RunView run, Query query, RowWriter out) {
     boolean bySize = query.choice("by", "rank", "size").equals("size");
     Injection measure = bySize ? Injection.BY_SIZE : Injection.MEASURE;
-    boolean messages = Narrowing.wantsMessages(query);
-    boolean collectives = Narrowing.wantsCollectives(query);
+    boolean messages = RankFilter.wantsMessages(query);
+    boolean collectives = RankFilter.wantsCollectives(query);
     long width = run.scope(query).width();
     run.slices(
         measure,
-        Narrowing.byRank(query),
+        RankFilter.byRank(query),
         (rows, row) -> rows.get(row, Injection.COLLECTIVE) == 1 ? collectives : messages,
         slice -> {
           Cells cells = messages && collectives ? together(measure, slice) : slice;

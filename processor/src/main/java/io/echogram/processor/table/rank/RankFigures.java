@@ -65,7 +65,7 @@ final class RankFigures {
 
   RankFigures(RunView run, Query query) {
     this.run = run;
-    this.query = Narrowing.byRank(query);
+    this.query = RankFilter.byRank(query);
     run.unmerged(RankSizes.MEASURE, this.query, this::addMessages);
     run.slices(CollectiveCalls.MEASURE, this.query, Slice.Filter.ALL, this::addCollectives);
     run.slices(Gaps.MEASURE, this.query, Slice.Filter.ALL, this::addGaps);
@@ -103,7 +103,7 @@ final class RankFigures {
     out.integer(received.count()).integer(received.bytes());
     out.integer(sent.smallest()).integer(sent.largest());
     out.integer(received.smallest()).integer(received.largest());
-    out.real(Narrowing.perSecond((double) sent.count(), run, query));
+    out.real(RankFilter.perSecond((double) sent.count(), run, query));
     out.integer(given.count()).integer(given.bytes()).integer(taken.bytes());
     out.seconds(gaps.smallest());
     out.seconds(gaps.count() == 0 ? UNKNOWN : Math.round((double) gaps.bytes() / gaps.count()));
@@ -118,7 +118,7 @@ final class RankFigures {
                 .sum()
             : Double.NaN;
     out.integer(counted > 0 ? Math.round(counted) : UNKNOWN);
-    out.real(Narrowing.perSecond(flops, run, query)).real(bytes / flops);
+    out.real(RankFilter.perSecond(flops, run, query)).real(bytes / flops);
   }
 
   private void addMessages(Rows cells, int cell) {

@@ -41,7 +41,7 @@ public final class SizesTable extends Table {
             SENDER,
             RECEIVER,
             new Parameter("rank", "Only what this rank sends."),
-            Narrowing.TRAFFIC),
+            RankFilter.TRAFFIC),
         List.of(
             integer(
                 "bytes", "The size, or the largest in the bin; empty for messages without one."),
@@ -57,9 +57,9 @@ public final class SizesTable extends Table {
   public void write(RunView run, Query query, RowWriter out) {
     Distribution sizes = new Distribution();
     boolean anyLink = query.sender() == Query.ANY && query.receiver() == Query.ANY;
-    if (Narrowing.wantsMessages(query) && anyLink) {
+    if (RankFilter.wantsMessages(query) && anyLink) {
       run.unmerged(RankSizes.MEASURE, query, sizes::addRank);
-    } else if (Narrowing.wantsMessages(query)) {
+    } else if (RankFilter.wantsMessages(query)) {
       run.unmerged(
           Sizes.MEASURE,
           query,
@@ -71,10 +71,10 @@ public final class SizesTable extends Table {
           });
     }
     // A collective call has no one receiver.
-    if (Narrowing.wantsCollectives(query) && query.receiver() == Query.ANY) {
+    if (RankFilter.wantsCollectives(query) && query.receiver() == Query.ANY) {
       run.slices(
           CollectiveCalls.MEASURE,
-          Narrowing.byRank(query),
+          RankFilter.byRank(query),
           (rows, row) ->
               query.sender() == Query.ANY || query.sender() == rows.get(row, CollectiveCalls.RANK),
           sizes::addCalls);

@@ -1,0 +1,113 @@
+package io.echogram.cli;
+
+import io.echogram.cli.broker.Scratch;
+import io.echogram.cli.load.ClockPass;
+import io.echogram.cli.load.EarlyOutlet;
+import io.echogram.cli.load.Trace;
+import io.echogram.cli.load.TraceOptions;
+import io.echogram.ingest.publish.Publisher;
+import io.echogram.processor.Pipeline;
+import io.echogram.processor.http.RemotePartition;
+import io.echogram.processor.http.Token;
+import io.echogram.processor.query.RunView;
+import io.echogram.processor.query.Runs;
+import io.echogram.processor.store.UnavailableException;
+import io.echogram.schemas.Durations;
+import java.net.URI;
+import java.util.HashSet;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Gives a command the results of a trace, through a scratch pipeline, or of a run on a server. */
+final class RunOpener {
+  @Mixin private final TraceOptions traceOptions = new TraceOptions();
+
+  @Option(
+      names = "--server",
+      paramLabel = "URL",
+      description = "Take a run of this server, by its name, in place of a trace.")
+  private @Nullable URI server;
+
+  @Mixin private final TokenOptions tokenOptions = new TokenOptions();
+
+  private final Set<String> names = new HashSet<>();
+  private @Nullable CompletableFuture<Pipeline> scratch;
+
+  /** The results for a command's TRACE argument. */
+  RunView open(String argument) {
+    if (server != null) {
+      traceOptions.checkReadOnce("a run on a server");
+      URI url = Urls.ofServer("--server", server);
+      Token token = tokenOptions.token();
+      return new Runs(() -> RemotePartition.allOf(url, token)).open(argument);
+    }
+    Trace trace = trace(argument, traceOptions);
+    return analyse(trace, trace.defaultRunName());
+  }
+
+  /** A trace that is ready to be read. Correcting its clocks takes a pass of its own, made here. */
+  Trace trace(String argument, TraceOptions options) {
+    Trace trace = Trace.named(argument, options);
+    if (!options.correctsClocks()) {
+      return trace;
+    }
+    Map<String, Long> corrections =
+        ClockPass.corrections(trace, each -> analyse(each, each.defaultRunName() + "-clocks"));
+    LongSummaryStatistics spread =
+        corrections.values().stream().mapToLong(Long::longValue).summaryStatistics();
+    System.err.println(
+        corrections.isEmpty()
+            ? "Nothing shows that the ranks' clocks disagree, so they are left as they are."
+            : "Correcting clocks that are up to "
+                + Durations.describe(spread.getMax() - spread.getMin())
+                + " apart.");
+    return trace.withClockOffsets(corrections);
+  }
+
+  /** Puts a trace through the scratch pipeline, under this name or one like it. */
+  RunView analyse(Trace trace, String name) {
+    String run = name;
+    for (int number = 2; !names.add(run); number++) {
+      run = name + "-" + number;
+    }
+    if (scratch == null) {
+      scratch = Scratch.start();
+    }
+    String chosen = run;
+    EarlyOutlet outlet =
+        new EarlyOutlet(
+            scratch.thenApply(pipeline -> new Publisher(pipeline.cluster(), chosen)),
+            Scratch.PARTITIONS);
+    trace.read(run, outlet);
+    if (!scratch.isDone()) {
+      Scratch.useTheWait();
+    }
+    outlet.drain().close();
+    return awaitResults(scratch.join(), run);
+  }
+
+  private static RunView awaitResults(Pipeline pipeline, String run) {
+    pipeline.ready().join();
+    while (!pipeline.failure().isDone()) {
+      try {
+        if (pipeline.runs().isDone(run)) {
+          return pipeline.runs().open(run);
+        }
+        if (pipeline.runs().rejectedRecords() > 0) {
+          throw new IllegalStateException("the processor could not use a part of the trace");
+        }
+      } catch (UnavailableException e) {
+        // The partition is still being handed to the processor.
+      }
+      LockSupport.parkNanos(10_000_000);
+    }
+    throw new KafkaException("the processor stopped", pipeline.failure().join());
+  }
+}

@@ -1,0 +1,144 @@
+package io.echogram.processor.topology;
+
+import io.echogram.processor.match.Collectives;
+import io.echogram.processor.match.Matcher;
+import io.echogram.processor.match.Overflow;
+import io.echogram.processor.match.Waits;
+import io.echogram.processor.metric.Cells;
+import io.echogram.processor.metric.Fact;
+import io.echogram.processor.metric.Measure;
+import io.echogram.processor.metric.Measures;
+import io.echogram.processor.metric.RollUp;
+import io.echogram.processor.metric.Scope;
+import io.echogram.processor.store.Carried;
+import io.echogram.processor.store.Catalog;
+import io.echogram.processor.store.RunWriter;
+import io.echogram.schemas.avro.Action;
+import io.echogram.schemas.avro.EventBatch;
+import io.echogram.schemas.avro.RunState;
+import io.echogram.schemas.avro.Section;
+import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.rows.Layout;
+import io.echogram.schemas.rows.Packing;
+import io.echogram.schemas.rows.Rows;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.common.utils.Utils;
+
+/** What is done with the rows of one batch: match, measure, store. */
+final class BatchAnalysis {
+  private final RunState state;
+  private final RunWriter writer;
+  private final Catalog catalog;
+  private final Map<Layout, Rows> sections = new EnumMap<>(Layout.class);
+  private final Map<Fact, Rows> facts = new EnumMap<>(Fact.class);
+  private final IdentityHashMap<Rows, byte[]> asReceived = new IdentityHashMap<>();
+  private final Map<Measure, Cells> measured = new HashMap<>();
+  private final boolean last;
+
+  BatchAnalysis(EventBatch batch, RunState state, RunWriter writer, Catalog catalog) {
+    this.state = state;
+    this.writer = writer;
+    this.catalog = catalog;
+    last = batch.getAction() == Action.FINISH;
+    for (Section section : batch.getSections()) {
+      Layout layout = Layout.values()[section.getLayout()];
+      byte[] packed = Utils.toArray(section.getRows());
+      Rows rows = Packing.unpack(packed, 0);
+      if (rows.width() != layout.width()) {
+        throw new IllegalArgumentException("its " + layout + " have " + rows.width() + " columns");
+      }
+      sections.put(layout, rows);
+      asReceived.put(rows, packed);
+    }
+  }
+
+  /**
+   * Gives the messages that the batch completes.
+   *
+   * @param mostWaiting how many waiting ends are carried from batch to batch
+   */
+  Rows run(int mostWaiting) {
+    Rows messages = match(mostWaiting);
+    facts.put(Fact.CALLS, section(Layout.CALLS));
+    facts.put(Fact.COLLECTIVES, section(Layout.COLLECTIVES));
+    facts.put(Fact.TRANSFERS, section(Layout.TRANSFERS));
+    facts.put(Fact.SAMPLES, section(Layout.SAMPLES));
+    facts.put(Fact.MARKS, section(Layout.MARKS));
+    facts.put(Fact.ROUTES, section(Layout.ROUTES));
+    facts.values().removeIf(Rows::isEmpty);
+    facts.forEach(this::store);
+    Measures.ALL.forEach(this::measure);
+    writer.carry(Carried.OPEN_CALLS, section(Layout.OPEN_CALLS));
+    writer.carry(Carried.OPEN_SAMPLES, section(Layout.OPEN_SAMPLES));
+    return messages;
+  }
+
+  private Rows match(int mostWaiting) {
+    Rows ends = section(Layout.ENDS);
+    long seen = state.getEndsSeen();
+    state.setEndsSeen(seen + ends.size());
+    Waits waits = new Waits(writer.carried(Carried.RECEIVING_CALLS, Waits.OPEN_WIDTH));
+    Rows waiting = writer.carried(Carried.WAITING_ENDS, Layout.End.WIDTH);
+    Overflow overflow = writer.overflow();
+    Matcher.Result result = Matcher.match(ends, seen, waiting, mostWaiting, overflow, waits);
+    overflow.flush();
+    writer.carry(Carried.WAITING_ENDS, result.waiting());
+    writer.carry(Carried.RECEIVING_CALLS, waits.close(last));
+    int paired = result.messages().size();
+    state.setMessages(state.getMessages() + paired);
+    state.setPendingSends(state.getPendingSends() + result.sends() - paired);
+    state.setPendingReceives(state.getPendingReceives() + result.receives() - paired);
+    state.setHasKeyedEnds(state.getHasKeyedEnds() || result.keyed());
+    facts.put(Fact.MESSAGES, result.messages());
+    facts.put(Fact.UNMATCHED, result.hopeless());
+    joinCollectives(waits.found());
+    facts.put(Fact.WAITS, waits.found());
+    return result.messages();
+  }
+
+  private void joinCollectives(Rows waits) {
+    Rows open = writer.carried(Carried.UNJOINED_COLLECTIVES, Collectives.OPEN_WIDTH);
+    Collectives join = new Collectives(open, new CatalogMembership(catalog), waits);
+    join.add(section(Layout.COLLECTIVES));
+    writer.carry(Carried.UNJOINED_COLLECTIVES, join.close(state.getWatermarkNs(), last));
+    facts.put(Fact.MEETINGS, join.meetings());
+  }
+
+  private void store(Fact fact, Rows rows) {
+    byte[] packed = asReceived.get(rows);
+    if (packed == null) {
+      writer.append(fact, rows);
+    } else {
+      writer.append(fact, rows, packed);
+    }
+  }
+
+  private void measure(Measure measure) {
+    if (measure.needsPlatform() && catalog.count(TraitKind.HOST) == 0) {
+      return;
+    }
+    long width =
+        measure.storedWidth(state.getWindowNs(), state.getWatermarkNs() - state.getStartNs());
+    Cells cells = measure.newCells();
+    if (measure instanceof RollUp coarser) {
+      coarser.addUp(Objects.requireNonNull(measured.get(coarser.source())).rows(), cells);
+    } else {
+      facts.forEach(
+          (fact, rows) -> {
+            if (measure.facts().contains(fact)) {
+              measure.add(fact, rows, Scope.all(width), cells);
+            }
+          });
+    }
+    measured.put(measure, cells);
+    writer.append(measure, cells, width);
+  }
+
+  private Rows section(Layout layout) {
+    return sections.computeIfAbsent(layout, empty -> new Rows(layout.width(), 0));
+  }
+}
