@@ -18,7 +18,9 @@
   <modules>
     <module>schemas</module>
     <module>ingest</module>
+    <module>analysis</module>
     <module>processor</module>
+    <module>server</module>
     <module>cli</module>
   </modules>
 

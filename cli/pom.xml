@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>echogram-cli</artifactId>
-  <description>The commands, the embedded broker and the result files</description>
+  <description>The commands and the embedded broker</description>
 
   <properties>
     <echogram.noArchive>false</echogram.noArchive>
@@ -22,7 +22,7 @@
     </dependency>
     <dependency>
       <groupId>io.echogram</groupId>
-      <artifactId>echogram-processor</artifactId>
+      <artifactId>echogram-server</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -7,41 +7,18 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>echogram-processor</artifactId>
-  <description>The Kafka Streams topology, its tables, the HTTP API and the dashboard</description>
+  <description>The Kafka Streams topology and its stores</description>
 
   <dependencies>
     <dependency>
       <groupId>io.echogram</groupId>
-      <artifactId>echogram-schemas</artifactId>
+      <artifactId>echogram-analysis</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams</artifactId>
       <version>${kafka.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.javalin</groupId>
-      <artifactId>javalin</artifactId>
-      <version>7.3.0</version>
-    </dependency>
-    <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-registry-prometheus</artifactId>
-      <version>1.18.0</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-csv</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>uplot</artifactId>
-      <version>1.6.30</version>
     </dependency>
   </dependencies>
 </project>

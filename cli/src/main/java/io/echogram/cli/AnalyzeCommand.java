@@ -1,12 +1,12 @@
 package io.echogram.cli;
 
-import io.echogram.cli.results.Report;
-import io.echogram.cli.results.ResultFolder;
-import io.echogram.cli.results.SummaryText;
-import io.echogram.cli.sonar.SonarFiles;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.table.Table;
-import io.echogram.processor.table.Tables;
+import io.echogram.analysis.run.RunView;
+import io.echogram.server.Tables;
+import io.echogram.server.report.Report;
+import io.echogram.server.report.ResultFolder;
+import io.echogram.server.report.SummaryText;
+import io.echogram.server.sonar.SonarFiles;
+import io.echogram.server.table.Table;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

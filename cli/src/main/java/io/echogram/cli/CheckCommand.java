@@ -1,11 +1,11 @@
 package io.echogram.cli;
 
-import io.echogram.cli.results.FindingsText;
-import io.echogram.cli.results.ResultFolder;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.table.Tables;
-import io.echogram.processor.table.diagnosis.Finding;
-import io.echogram.processor.table.diagnosis.Findings;
+import io.echogram.analysis.check.Finding;
+import io.echogram.analysis.check.Findings;
+import io.echogram.analysis.run.RunView;
+import io.echogram.server.Tables;
+import io.echogram.server.report.FindingsText;
+import io.echogram.server.report.ResultFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

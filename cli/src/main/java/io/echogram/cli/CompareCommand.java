@@ -1,16 +1,16 @@
 package io.echogram.cli;
 
-import io.echogram.cli.results.ComparisonText;
-import io.echogram.cli.results.ResultFolder;
-import io.echogram.cli.results.Words;
-import io.echogram.processor.query.Query;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.query.Summary;
-import io.echogram.processor.table.diagnosis.Clocks;
-import io.echogram.processor.table.diagnosis.Finding;
-import io.echogram.processor.table.diagnosis.Findings;
-import io.echogram.processor.table.time.Comparison;
+import io.echogram.analysis.check.Finding;
+import io.echogram.analysis.check.Findings;
+import io.echogram.analysis.clock.Clocks;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Summary;
 import io.echogram.schemas.BadInputException;
+import io.echogram.server.report.ComparisonText;
+import io.echogram.server.report.ResultFolder;
+import io.echogram.server.report.Words;
+import io.echogram.server.table.time.Comparison;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package io.echogram.cli;
 
-import io.echogram.cli.export.Format;
-import io.echogram.cli.results.Words;
-import io.echogram.processor.query.RunView;
+import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.BadInputException;
+import io.echogram.server.export.Format;
+import io.echogram.server.report.Words;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,8 +1,8 @@
 package io.echogram.cli;
 
 import io.echogram.cli.broker.FatalErrors;
-import io.echogram.cli.results.Words;
 import io.echogram.schemas.BadInputException;
+import io.echogram.server.report.Words;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.util.List;

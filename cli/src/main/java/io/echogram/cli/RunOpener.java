@@ -1,5 +1,6 @@
 package io.echogram.cli;
 
+import io.echogram.analysis.run.RunView;
 import io.echogram.cli.broker.Scratch;
 import io.echogram.cli.load.ClockPass;
 import io.echogram.cli.load.EarlyOutlet;
@@ -7,12 +8,11 @@ import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.processor.Pipeline;
-import io.echogram.processor.http.RemotePartition;
-import io.echogram.processor.http.Token;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.query.Runs;
+import io.echogram.processor.store.Runs;
 import io.echogram.processor.store.UnavailableException;
 import io.echogram.schemas.Durations;
+import io.echogram.server.http.RemotePartition;
+import io.echogram.server.http.Token;
 import java.net.URI;
 import java.util.HashSet;
 import java.util.LongSummaryStatistics;

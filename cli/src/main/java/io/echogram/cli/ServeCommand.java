@@ -2,10 +2,10 @@ package io.echogram.cli;
 
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
-import io.echogram.cli.results.Words;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.ingest.record.NameTakenException;
 import io.echogram.schemas.wire.Cluster;
+import io.echogram.server.report.Words;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -2,11 +2,11 @@ package io.echogram.cli;
 
 import io.echogram.processor.Peers;
 import io.echogram.processor.PipelineSettings;
-import io.echogram.processor.http.Access;
-import io.echogram.processor.http.Token;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.wire.TopicSetup;
+import io.echogram.server.http.Access;
+import io.echogram.server.http.Token;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;

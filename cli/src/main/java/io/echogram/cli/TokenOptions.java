@@ -2,8 +2,8 @@ package io.echogram.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.echogram.processor.http.Token;
 import io.echogram.schemas.BadInputException;
+import io.echogram.server.http.Token;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

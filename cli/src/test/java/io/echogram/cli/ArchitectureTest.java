@@ -2,10 +2,13 @@ package io.echogram.cli;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -15,39 +18,38 @@ class ArchitectureTest {
           .importPackages("io.echogram");
 
   @Test
-  void ingestAndProcessorKnowOnlySchemas() {
-    layeredArchitecture()
-        .consideringOnlyDependenciesInLayers()
-        .layer("schemas")
-        .definedBy("io.echogram.schemas..")
-        .layer("ingest")
-        .definedBy("io.echogram.ingest..")
-        .layer("processor")
-        .definedBy("io.echogram.processor..")
-        .layer("cli")
-        .definedBy("io.echogram.cli..")
+  void eachModuleKnowsOnlyThoseBelowIt() {
+    LayeredArchitecture modules = layeredArchitecture().consideringOnlyDependenciesInLayers();
+    for (String module : List.of("schemas", "ingest", "analysis", "processor", "server", "cli")) {
+      modules = modules.layer(module).definedBy("io.echogram." + module + "..");
+    }
+    modules
         .whereLayer("schemas")
         .mayNotAccessAnyLayer()
         .whereLayer("ingest")
         .mayOnlyAccessLayers("schemas")
-        .whereLayer("processor")
+        .whereLayer("analysis")
         .mayOnlyAccessLayers("schemas")
+        .whereLayer("processor")
+        .mayOnlyAccessLayers("schemas", "analysis")
+        .whereLayer("server")
+        .mayOnlyAccessLayers("schemas", "analysis", "processor")
         .check(CLASSES);
   }
 
   @Test
-  void matchingMeasuringAndTablesArePlainJava() {
+  void noPackagesDependOnEachOtherInACircle() {
+    slices().matching("io.echogram.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void analysesStoresAndTablesArePlainJava() {
     noClasses()
         .that()
-        .resideInAnyPackage(
-            "..processor.match..",
-            "..processor.metric..",
-            "..processor.store..",
-            "..processor.query..",
-            "..processor.table..")
+        .resideInAnyPackage("..analysis..", "..processor.store..", "..server.table..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("org.apache.kafka..", "io.javalin..")
+        .resideInAnyPackage("org.apache.kafka..", "io.javalin..", "java.net..")
         .check(CLASSES);
   }
 

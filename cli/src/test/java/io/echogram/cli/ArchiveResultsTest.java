@@ -6,10 +6,10 @@ import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Summary;
 import io.echogram.ingest.record.Outlet;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.query.Summary;
-import io.echogram.processor.table.Row;
+import io.echogram.server.table.Row;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;

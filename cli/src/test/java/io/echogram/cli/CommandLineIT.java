@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.echogram.cli.broker.EmbeddedBroker;
-import io.echogram.processor.table.Table;
-import io.echogram.processor.table.Tables;
+import io.echogram.server.Tables;
+import io.echogram.server.table.Table;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.io.OutputStream;

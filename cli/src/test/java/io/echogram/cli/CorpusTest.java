@@ -4,9 +4,9 @@ import static io.echogram.testsupport.Fixtures.corpus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.query.Summary;
-import io.echogram.processor.table.Row;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Summary;
+import io.echogram.server.table.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

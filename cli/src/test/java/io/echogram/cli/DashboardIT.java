@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.cli.broker.EmbeddedBroker;
-import io.echogram.cli.results.Report;
-import io.echogram.cli.results.ResultFolder;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.schemas.avro.EventBatch;
+import io.echogram.server.report.Report;
+import io.echogram.server.report.ResultFolder;
 import io.echogram.testsupport.Needs;
 import java.io.IOException;
 import java.net.URLEncoder;

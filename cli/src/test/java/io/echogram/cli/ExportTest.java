@@ -7,9 +7,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.echogram.cli.export.Format;
-import io.echogram.processor.Json;
-import io.echogram.processor.query.RunView;
+import io.echogram.analysis.run.RunView;
+import io.echogram.server.Json;
+import io.echogram.server.export.Format;
 import io.echogram.testsupport.Fixtures;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Summary;
 import io.echogram.cli.MadeTrace.Sent;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.query.Summary;
-import io.echogram.processor.table.Row;
+import io.echogram.server.table.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

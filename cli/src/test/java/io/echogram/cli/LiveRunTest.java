@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Summary;
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.query.Summary;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.anomaly.LiveAnomalies;
 import io.echogram.testsupport.Fixtures;

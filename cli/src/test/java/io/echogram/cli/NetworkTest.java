@@ -8,12 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import io.echogram.analysis.measure.TooLargeException;
+import io.echogram.analysis.measure.network.Flows;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
 import io.echogram.ingest.record.Outlet;
-import io.echogram.processor.metric.TooLargeException;
-import io.echogram.processor.metric.network.Flows;
-import io.echogram.processor.query.Query;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.table.Row;
+import io.echogram.server.table.Row;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;

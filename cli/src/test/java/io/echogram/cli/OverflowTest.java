@@ -2,7 +2,7 @@ package io.echogram.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.echogram.processor.query.RunView;
+import io.echogram.analysis.run.RunView;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;

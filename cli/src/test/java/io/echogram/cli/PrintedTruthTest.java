@@ -2,10 +2,10 @@ package io.echogram.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.query.Summary;
-import io.echogram.processor.table.Row;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Summary;
 import io.echogram.schemas.Durations;
+import io.echogram.server.table.Row;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,8 +5,8 @@ import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.table.Row;
+import io.echogram.analysis.run.RunView;
+import io.echogram.server.table.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,9 +7,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.echogram.cli.results.SummaryText;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.table.Row;
+import io.echogram.analysis.run.RunView;
+import io.echogram.server.report.SummaryText;
+import io.echogram.server.table.Row;
 import io.echogram.testsupport.Fixtures;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

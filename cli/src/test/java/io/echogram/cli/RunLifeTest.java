@@ -4,11 +4,11 @@ import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Summary;
 import io.echogram.cli.load.Trace;
 import io.echogram.ingest.record.NameTakenException;
 import io.echogram.ingest.record.Outlet;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.query.Summary;
 import io.echogram.processor.store.Partition;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.EventBatch;

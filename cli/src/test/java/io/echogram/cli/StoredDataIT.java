@@ -3,8 +3,8 @@ package io.echogram.cli;
 import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.echogram.analysis.run.RunView;
 import io.echogram.cli.broker.EmbeddedBroker;
-import io.echogram.processor.query.RunView;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;

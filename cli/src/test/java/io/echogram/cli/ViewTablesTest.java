@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import io.echogram.processor.query.Query;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.table.Row;
-import io.echogram.processor.table.time.Comparison;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.BadInputException;
+import io.echogram.server.table.Row;
+import io.echogram.server.table.time.Comparison;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

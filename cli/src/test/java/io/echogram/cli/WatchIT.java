@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.echogram.cli.broker.EmbeddedBroker;
-import io.echogram.processor.table.Tables;
+import io.echogram.server.Tables;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;

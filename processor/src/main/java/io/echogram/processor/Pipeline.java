@@ -1,7 +1,7 @@
 package io.echogram.processor;
 
-import io.echogram.processor.query.Runs;
 import io.echogram.processor.store.Partition;
+import io.echogram.processor.store.Runs;
 import io.echogram.processor.store.UnavailableException;
 import io.echogram.processor.topology.RunStores;
 import io.echogram.processor.topology.RunTopology;

@@ -4,7 +4,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.echogram.cli.results.Words;
+import io.echogram.server.report.Words;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,13 +1,13 @@
 package io.echogram.cli.broker;
 
-import io.echogram.processor.Json;
+import io.echogram.analysis.run.Summary;
 import io.echogram.processor.Pipeline;
 import io.echogram.processor.PipelineSettings;
-import io.echogram.processor.query.Summary;
-import io.echogram.processor.table.Tables;
 import io.echogram.schemas.wire.BuiltInRegistry;
 import io.echogram.schemas.wire.Cluster;
 import io.echogram.schemas.wire.Topics;
+import io.echogram.server.Json;
+import io.echogram.server.Tables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,10 +2,10 @@ package io.echogram.cli.live;
 
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
-import io.echogram.cli.results.Words;
 import io.echogram.ingest.follow.FollowedFile;
 import io.echogram.ingest.simgrid.platform.PlatformFiles;
 import io.echogram.schemas.BadInputException;
+import io.echogram.server.report.Words;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,13 +2,13 @@ package io.echogram.cli.live;
 
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
-import io.echogram.cli.results.Words;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.ingest.simgrid.live.LiveCommand;
 import io.echogram.ingest.simgrid.live.Simulation;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.RunNames;
 import io.echogram.schemas.wire.Cluster;
+import io.echogram.server.report.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package io.echogram.cli.load;
 
+import io.echogram.analysis.clock.Clocks;
+import io.echogram.analysis.run.RunView;
 import io.echogram.ingest.record.RunOptions;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.table.diagnosis.Clocks;
 import io.echogram.schemas.avro.RunState;
 import java.util.Map;
 import java.util.function.Function;

@@ -3,12 +3,12 @@ package io.echogram.cli.diagnosis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.echogram.analysis.check.Finding;
+import io.echogram.analysis.check.Findings;
+import io.echogram.analysis.run.RunView;
 import io.echogram.cli.Replay;
 import io.echogram.cli.Smpi;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.table.Row;
-import io.echogram.processor.table.diagnosis.Finding;
-import io.echogram.processor.table.diagnosis.Findings;
+import io.echogram.server.table.Row;
 import io.echogram.testsupport.Fixtures;
 import io.echogram.testsupport.Needs;
 import java.nio.file.Path;

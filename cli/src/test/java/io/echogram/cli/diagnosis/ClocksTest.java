@@ -4,12 +4,12 @@ import static io.echogram.schemas.Values.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.echogram.analysis.check.Findings;
+import io.echogram.analysis.clock.Clocks;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Summary;
 import io.echogram.cli.Replay;
 import io.echogram.cli.load.ClockPass;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.query.Summary;
-import io.echogram.processor.table.diagnosis.Clocks;
-import io.echogram.processor.table.diagnosis.Findings;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -3,11 +3,11 @@ package io.echogram.cli.diagnosis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.echogram.analysis.check.Finding;
+import io.echogram.analysis.check.Findings;
+import io.echogram.analysis.run.RunView;
 import io.echogram.cli.Replay;
 import io.echogram.cli.Tap;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.table.diagnosis.Finding;
-import io.echogram.processor.table.diagnosis.Findings;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;

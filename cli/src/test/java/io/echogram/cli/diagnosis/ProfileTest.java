@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
+import io.echogram.analysis.run.RunView;
 import io.echogram.cli.Replay;
 import io.echogram.cli.Smpi;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.table.Row;
+import io.echogram.server.table.Row;
 import io.echogram.testsupport.Fixtures;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package io.echogram.cli.diagnosis;
 
 import static io.echogram.schemas.Values.NONE;
 
+import io.echogram.analysis.run.RunView;
 import io.echogram.cli.Replay;
 import io.echogram.ingest.record.Recording;
 import io.echogram.ingest.record.RunOptions;
@@ -9,7 +10,6 @@ import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceReader;
 import io.echogram.ingest.trace.TraceSink;
-import io.echogram.processor.query.RunView;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;

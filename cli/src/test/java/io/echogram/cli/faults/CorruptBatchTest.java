@@ -2,10 +2,10 @@ package io.echogram.cli.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.echogram.analysis.run.Summary;
 import io.echogram.cli.Replay;
 import io.echogram.cli.Tap;
 import io.echogram.ingest.record.RunOptions;
-import io.echogram.processor.query.Summary;
 import io.echogram.processor.topology.RunTopology;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.testsupport.Fixtures;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
 import io.echogram.cli.broker.EmbeddedBroker;
-import io.echogram.processor.Json;
+import io.echogram.server.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.http.HttpResponse;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Summary;
 import io.echogram.cli.Replay;
-import io.echogram.processor.Json;
-import io.echogram.processor.query.RunView;
-import io.echogram.processor.query.Summary;
+import io.echogram.server.Json;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.io.Writer;

@@ -2,7 +2,7 @@ package io.echogram.processor.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.echogram.processor.match.Channel;
+import io.echogram.analysis.match.Channel;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 

@@ -1,6 +1,6 @@
 package io.echogram.processor.store;
 
-import io.echogram.processor.match.Channel;
+import io.echogram.analysis.match.Channel;
 import io.echogram.schemas.rows.Layout.End;
 import io.echogram.schemas.rows.Packer;
 import io.echogram.schemas.rows.Packing;

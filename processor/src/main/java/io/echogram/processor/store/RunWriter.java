@@ -1,9 +1,9 @@
 package io.echogram.processor.store;
 
-import io.echogram.processor.match.Overflow;
-import io.echogram.processor.metric.Cells;
-import io.echogram.processor.metric.Fact;
-import io.echogram.processor.metric.Measure;
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.match.Overflow;
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.Measure;
 import io.echogram.schemas.avro.Definitions;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.rows.Packing;

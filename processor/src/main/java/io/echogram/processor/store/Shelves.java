@@ -1,9 +1,10 @@
 package io.echogram.processor.store;
 
-import io.echogram.processor.metric.Cells;
-import io.echogram.processor.metric.Fact;
-import io.echogram.processor.metric.Measure;
-import io.echogram.processor.metric.Scope;
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.Measure;
+import io.echogram.analysis.measure.Scope;
+import io.echogram.analysis.run.Page;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;

@@ -1,8 +1,8 @@
 package io.echogram.processor.store;
 
-import io.echogram.processor.match.Channel;
-import io.echogram.processor.match.Overflow;
-import io.echogram.processor.metric.Cells;
+import io.echogram.analysis.match.Channel;
+import io.echogram.analysis.match.Overflow;
+import io.echogram.analysis.measure.Cells;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.rows.Layout.End;
 import io.echogram.schemas.rows.Packing;

@@ -1,8 +1,11 @@
 package io.echogram.processor.store;
 
-import io.echogram.processor.match.Pairing;
-import io.echogram.processor.metric.Fact;
-import io.echogram.processor.metric.Measure;
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.match.Pairing;
+import io.echogram.analysis.measure.Measure;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Page;
+import io.echogram.analysis.run.RunShard;
 import io.echogram.schemas.avro.Definitions;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.rows.Layout;
@@ -17,7 +20,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what one partition holds of one run. */
-public final class StoredRun {
+public final class StoredRun implements RunShard {
   /**
    * These records begin with their schema's id, which is the version of all that the run stores.
    */
@@ -51,29 +54,29 @@ public final class StoredRun {
     return value;
   }
 
+  @Override
   public Optional<RunState> state() {
     return Optional.ofNullable(store.get(keys.state())).map(STATES::decode);
   }
 
-  /** Brings a catalog up to a state of this partition. */
+  @Override
   public void extend(Catalog catalog, RunState state) {
     for (int page = catalog.pages(); page < state.getDefinitionPages(); page++) {
       catalog.add(DEFINITIONS.decode(required(store.get(keys.definitions(page)))));
     }
   }
 
+  @Override
   public List<Page> pages(Fact fact) {
     return Shelves.read(store, keys, fact.ordinal());
   }
 
+  @Override
   public List<Page> pages(Measure measure) {
     return Shelves.read(store, keys, measure.shelf());
   }
 
-  /**
-   * Shows the facts that are not final, and so are on no shelf and in no stored cell: calls under
-   * way, levels that still hold, and ends that wait for a partner.
-   */
+  @Override
   public void provisional(Fact fact, RunState state, Consumer<Rows> visitor) {
     switch (fact) {
       case CALLS -> carried(Carried.OPEN_CALLS, visitor);

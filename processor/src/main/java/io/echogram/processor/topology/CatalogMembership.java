@@ -2,8 +2,8 @@ package io.echogram.processor.topology;
 
 import static io.echogram.schemas.Values.NONE;
 
-import io.echogram.processor.match.Collectives;
-import io.echogram.processor.store.Catalog;
+import io.echogram.analysis.match.Collectives;
+import io.echogram.analysis.run.Catalog;
 import io.echogram.schemas.avro.TraitKind;
 import java.util.HashMap;
 import java.util.Map;

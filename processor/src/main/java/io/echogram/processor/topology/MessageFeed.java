@@ -2,9 +2,9 @@ package io.echogram.processor.topology;
 
 import static io.echogram.schemas.Values.UNKNOWN;
 
-import io.echogram.processor.metric.Cells;
-import io.echogram.processor.metric.Message;
-import io.echogram.processor.store.Catalog;
+import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.run.Catalog;
 import io.echogram.schemas.avro.MessageBatch;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.wire.AvroCodec;

@@ -1,6 +1,6 @@
 package io.echogram.processor.topology;
 
-import io.echogram.processor.store.Catalog;
+import io.echogram.analysis.run.Catalog;
 import io.echogram.processor.store.Changes;
 import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.RunWriter;

@@ -1,14 +1,14 @@
 package io.echogram.processor.topology;
 
-import io.echogram.processor.metric.Cells;
-import io.echogram.processor.metric.Latencies;
-import io.echogram.processor.metric.Measure;
-import io.echogram.processor.metric.Message;
-import io.echogram.processor.metric.Scope;
-import io.echogram.processor.metric.Traffic;
-import io.echogram.processor.store.Catalog;
-import io.echogram.processor.store.Slice;
-import io.echogram.processor.store.Slice.Cursor;
+import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.Measure;
+import io.echogram.analysis.measure.Scope;
+import io.echogram.analysis.measure.message.Latencies;
+import io.echogram.analysis.measure.message.Traffic;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Slice;
+import io.echogram.analysis.run.Slice.Cursor;
 import io.echogram.processor.store.StoredRun;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.LinkWindow;

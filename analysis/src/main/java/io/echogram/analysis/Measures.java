@@ -1,0 +1,52 @@
+package io.echogram.analysis;
+
+import io.echogram.analysis.measure.Measure;
+import io.echogram.analysis.measure.message.Latencies;
+import io.echogram.analysis.measure.message.Leftovers;
+import io.echogram.analysis.measure.message.Totals;
+import io.echogram.analysis.measure.network.Flows;
+import io.echogram.analysis.measure.network.PairLoad;
+import io.echogram.analysis.measure.rank.CollectiveCalls;
+import io.echogram.analysis.measure.rank.Counters;
+import io.echogram.analysis.measure.rank.Gaps;
+import io.echogram.analysis.measure.rank.Injection;
+import io.echogram.analysis.measure.rank.RankSizes;
+import io.echogram.analysis.measure.rank.Sizes;
+import io.echogram.analysis.measure.rank.Transfers;
+import io.echogram.analysis.measure.time.Meetings;
+import io.echogram.analysis.measure.time.MpiEdges;
+import io.echogram.analysis.measure.time.Profile;
+import io.echogram.analysis.measure.time.WaitTotals;
+import java.util.List;
+
+/** Every measure that the topology keeps. */
+public final class Measures {
+  public static final List<Measure> ALL =
+      List.of(
+          // Messages: shelves 32 to 47.
+          Totals.MEASURE,
+          Latencies.BY_LINK,
+          Latencies.BY_WINDOW_AND_LINK,
+          Latencies.BY_WINDOW,
+          Leftovers.MEASURE,
+          // Sizes, ranks, collectives and counters: shelves 48 to 63.
+          Sizes.MEASURE,
+          RankSizes.MEASURE,
+          Gaps.MEASURE,
+          Injection.MEASURE,
+          CollectiveCalls.MEASURE,
+          Counters.MEASURE,
+          Transfers.MEASURE,
+
+          // Network and resources: shelves 64 to 79.
+          Flows.MEASURE,
+          PairLoad.MEASURE,
+
+          // Functions, waits and clocks: shelves 80 to 95.
+          Profile.MEASURE,
+          MpiEdges.MEASURE,
+          WaitTotals.MEASURE,
+          Meetings.MEASURE);
+
+  private Measures() {}
+}

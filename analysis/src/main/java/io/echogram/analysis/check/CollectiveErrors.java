@@ -1,0 +1,137 @@
+package io.echogram.analysis.check;
+
+import static io.echogram.analysis.measure.Cells.Fold.MIN;
+import static io.echogram.analysis.measure.Cells.Fold.SUM;
+import static io.echogram.schemas.Values.NONE;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.fact.Meeting;
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.time.Meetings;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.Activity;
+import io.echogram.schemas.Durations;
+import io.echogram.schemas.anomaly.ArchiveAnomalies;
+import io.echogram.schemas.anomaly.Severity;
+import io.echogram.schemas.rows.Rows;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Finds communicators whose members disagree on a collective. */
+final class CollectiveErrors {
+  private static final int MOST_REPORTED = 5;
+
+  private static final int KIND = 0;
+  private static final int COMMUNICATOR = 1;
+  private static final int COUNT = 2;
+  private static final int FIRST_TIME = 3;
+
+  private final RunView run;
+  private final Catalog names;
+  private final RecordingGaps recording;
+
+  CollectiveErrors(RunView run, RecordingGaps recording) {
+    this.run = run;
+    this.recording = recording;
+    names = run.catalog();
+  }
+
+  void check(List<Finding> findings) {
+    Cells odd = new Cells(2, List.of(SUM, MIN));
+    run.slices(
+        Meetings.MEASURE,
+        Query.ALL,
+        (rows, row) -> rows.get(row, Meetings.KIND) != Meeting.MET,
+        cells -> {
+          for (int cell = 0; cell < cells.size(); cell++) {
+            long kind = cells.get(cell, Meetings.KIND);
+            long communicator = cells.get(cell, Meetings.COMMUNICATOR);
+            int sum = odd.at(kind, kind == Meeting.MEMBERS_UNKNOWN ? NONE : communicator);
+            odd.add(sum, COUNT, cells.get(cell, Meetings.COUNT));
+            odd.min(sum, FIRST_TIME, cells.get(cell, Meetings.FIRST_TIME));
+          }
+        });
+    // After one disagreement a communicator's later calls are out of step, and say nothing new.
+    Set<Long> reported = new HashSet<>();
+    for (int cell : odd.rows().order(KIND, FIRST_TIME, COMMUNICATOR)) {
+      if (odd.get(cell, KIND) == Meeting.MEMBERS_UNKNOWN) {
+        findings.add(unknownMembers(odd.get(cell, COUNT), odd.get(cell, FIRST_TIME)));
+      } else if (reported.size() < MOST_REPORTED && reported.add(odd.get(cell, COMMUNICATOR))) {
+        findings.add(mismatch(first(odd, cell), odd.get(cell, COUNT)));
+      }
+    }
+  }
+
+  private static Finding unknownMembers(long calls, long first) {
+    return new Finding(
+        Severity.NOTE,
+        "unknown_members",
+        Phrases.countWas(calls, "collective call")
+            + " left out of the waits: the trace does not tell who else took part.",
+        "The first is at " + Durations.describe(first) + ".",
+        "Their time counts as the rest of MPI. SimGrid records no communicators; OTF2 does.",
+        0);
+  }
+
+  /** The first meeting of a kind on a communicator, as a table of one row. */
+  private Rows first(Cells odd, int cell) {
+    long time = odd.get(cell, FIRST_TIME);
+    Rows found = new Rows(Meeting.WIDTH);
+    run.scan(
+        Fact.MEETINGS,
+        Query.between(time, time + 1),
+        rows -> {
+          for (int row = 0; row < rows.size(); row++) {
+            if (rows.get(row, Meeting.START) == time
+                && rows.get(row, Meeting.KIND) == odd.get(cell, KIND)
+                && rows.get(row, Meeting.COMMUNICATOR) == odd.get(cell, COMMUNICATOR)) {
+              found.add(rows, row);
+            }
+          }
+        });
+    Rows first = new Rows(Meeting.WIDTH);
+    first.add(found, found.order(Meeting.RANK, Meeting.END, Meeting.OPERATION)[0]);
+    return first;
+  }
+
+  private Finding mismatch(Rows first, long count) {
+    int other = first.id(0, Meeting.OTHER);
+    boolean absent = first.get(0, Meeting.KIND) == Meeting.ABSENT;
+    boolean certain =
+        !recording.hasHoles()
+            && !recording.has(ArchiveAnomalies.UNFINISHED_COLLECTIVE)
+            && (!absent || Activity.of(run).hasFinalized(other));
+    return new Finding(
+        certain ? Severity.ERROR : Severity.NOTE,
+        certain ? "collective_mismatch" : "recording_gap",
+        (certain ? "The members of " : "The records of the members of ")
+            + names.groups().get(first.id(0, Meeting.COMMUNICATOR)).name()
+            + " disagree on a collective: "
+            + names.name(first.get(0, Meeting.RANK))
+            + " calls "
+            + call(first, Meeting.OPERATION, Meeting.ROOT)
+            + " where "
+            + names.name(other)
+            + (absent
+                ? " calls none"
+                : " calls " + call(first, Meeting.OTHER_OPERATION, Meeting.OTHER_ROOT))
+            + ".",
+        "The first is at "
+            + Durations.describe(first.get(0, Meeting.START))
+            + ", of "
+            + Phrases.count(count, absent ? "unanswered call" : "mismatched operation")
+            + ".",
+        certain
+            ? "All members must make the same collective calls in the same order, with one root."
+            : "The recording has gaps, which can account for this. Waits after it may be wrong.",
+        1);
+  }
+
+  private String call(Rows first, int operation, int root) {
+    String name = names.name(first.get(0, root));
+    return names.text(first.get(0, operation)) + (name == null ? "" : " with root " + name);
+  }
+}

@@ -1,0 +1,191 @@
+package io.echogram.analysis.check;
+
+import static io.echogram.schemas.Values.NONE;
+import static io.echogram.schemas.Values.UNKNOWN;
+
+import io.echogram.analysis.check.OwnTraffic.Link;
+import io.echogram.analysis.measure.TooLargeException;
+import io.echogram.analysis.network.LinkLoads;
+import io.echogram.analysis.network.Routes;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.anomaly.Severity;
+import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.rows.Rows;
+import java.util.List;
+
+/** Finds where the program's own traffic piles up: on a link, a rank or a network link. */
+final class HotSpots {
+  /** Hot is this many times the mean of the others, of which there must be a few. */
+  private static final int TIMES = 5;
+
+  private static final int LEAST_OTHERS = 3;
+  private static final long LEAST_BYTES = 1_000_000;
+  private static final double LEAST_SHARE = 0.2;
+  private static final long LEAST_MESSAGES = 100;
+
+  private static final long TINY_BYTES = 256;
+  private static final long FLOOD_MESSAGES = 1000;
+  private static final double FLOOD_PER_SECOND = 100;
+  private static final double BUSY_NETWORK_LINK = 0.5;
+
+  /** Traffic shows no cost in time, so it ranks below every wait that is worth a warning. */
+  private static final double WEIGHT = 0.05;
+
+  private final RunView run;
+  private final Catalog names;
+  private final OwnTraffic traffic;
+  private final long messages;
+  private final long bytes;
+  private final double leastFlood;
+  private Link heaviest = new Link(NONE, NONE, 0, 0);
+  private Link chattiest = heaviest;
+  private long links;
+  private long floods;
+  private long floodMessages;
+
+  HotSpots(RunView run) {
+    this.run = run;
+    names = run.catalog();
+    traffic = new OwnTraffic(run);
+    messages = traffic.messages();
+    bytes = traffic.bytes();
+    leastFlood = Math.max(FLOOD_MESSAGES, FLOOD_PER_SECOND * (run.end() - run.start()) / 1e9);
+  }
+
+  void check(List<Finding> findings) {
+    if (traffic.mayHaveLinkWith(leastFlood, Math.max(LEAST_BYTES, LEAST_SHARE * bytes))) {
+      traffic.forEachLink(this::add);
+    }
+    checkLinks(findings);
+    checkRanks(findings);
+    checkFloods(findings);
+    checkNetwork(findings);
+  }
+
+  private void add(Link link) {
+    links++;
+    if (link.bytes() == UNKNOWN) {
+      return;
+    }
+    heaviest = link.beats(heaviest, link.bytes() - heaviest.bytes()) ? link : heaviest;
+    if (link.messages() >= leastFlood && link.bytes() / link.messages() < TINY_BYTES) {
+      floods++;
+      floodMessages += link.messages();
+      chattiest = link.beats(chattiest, link.messages() - chattiest.messages()) ? link : chattiest;
+    }
+  }
+
+  private static boolean standsOut(long most, long total, long others) {
+    return others >= LEAST_OTHERS && most >= TIMES * (double) (total - most) / others;
+  }
+
+  private void checkLinks(List<Finding> findings) {
+    double share = (double) heaviest.bytes() / bytes;
+    if (heaviest.bytes() >= LEAST_BYTES
+        && heaviest.bytes() >= LEAST_SHARE * bytes
+        && standsOut(heaviest.bytes(), bytes, links - 1)) {
+      findings.add(
+          warning(
+              "hot_link",
+              "The link "
+                  + name(heaviest)
+                  + " carries "
+                  + Phrases.percent(share)
+                  + " of all bytes.",
+              "It is one of %s, with %s in %s."
+                  .formatted(
+                      Phrases.count(links, "link"),
+                      Phrases.count(heaviest.bytes(), "byte"),
+                      Phrases.count(heaviest.messages(), "message")),
+              "Place the two ranks close together, or divide the data differently.",
+              share));
+    }
+  }
+
+  private void checkRanks(List<Finding> findings) {
+    Rows received = traffic.received();
+    long top = NONE;
+    long most = 0;
+    for (int cell : received.order(0)) {
+      if (received.get(cell, 1) > most) {
+        top = received.get(cell, 0);
+        most = received.get(cell, 1);
+      }
+    }
+    int ranks = names.count(TraitKind.RANK);
+    double share = (double) most / messages;
+    if (most >= LEAST_MESSAGES && standsOut(most, messages, ranks - 1)) {
+      findings.add(
+          warning(
+              "hot_rank",
+              names.name(top) + " receives " + Phrases.percent(share) + " of all messages.",
+              "It is one of %s, and receives %s."
+                  .formatted(Phrases.count(ranks, "rank"), Phrases.count(most, "message")),
+              "Gather with a collective or a tree, or share its role among several ranks.",
+              share));
+    }
+  }
+
+  private void checkFloods(List<Finding> findings) {
+    if (floods > 0) {
+      findings.add(
+          warning(
+              "tiny_messages",
+              "Tiny messages flood %s: %s in all."
+                  .formatted(
+                      Phrases.count(floods, "link"), Phrases.count(floodMessages, "message")),
+              "The most go %s: %s of %s on average."
+                  .formatted(
+                      name(chattiest),
+                      Phrases.count(chattiest.messages(), "message"),
+                      Phrases.count(chattiest.bytes() / chattiest.messages(), "byte")),
+              "Each pays the full latency: pack them into fewer. The sizes table has their cost.",
+              (double) floodMessages / messages));
+    }
+  }
+
+  private void checkNetwork(List<Finding> findings) {
+    Routes routes = new Routes(run);
+    if (routes.links().isEmpty()) {
+      return;
+    }
+    List<LinkLoads.Total> busy = List.of();
+    try {
+      busy =
+          new LinkLoads(run, routes, Query.ALL)
+              .ranking().stream().filter(link -> link.mean() >= BUSY_NETWORK_LINK).toList();
+    } catch (TooLargeException e) {
+      String message = "The network links were not checked for load.";
+      String evidence = "For the network table, " + e.getMessage() + ".";
+      findings.add(
+          new Finding(Severity.NOTE, "not_checked", message, evidence, "Query a part of it.", 0));
+    }
+    if (busy.isEmpty()) {
+      return;
+    }
+    LinkLoads.Total top = busy.get(0);
+    findings.add(
+        warning(
+            "hot_network_link",
+            "The network link %s is used to %s of its capacity over the whole run."
+                .formatted(top.link().getName(), Phrases.percent(top.mean())),
+            "It carries %s; %s at least half used."
+                .formatted(
+                    Phrases.count(top.load().knownBytes(), "byte"),
+                    Phrases.countWas(busy.size(), "network link")),
+            "network_users names the ranks that share it. Move them, or widen the link.",
+            top.mean()));
+  }
+
+  private String name(Link link) {
+    return "from " + names.name(link.sender()) + " to " + names.name(link.receiver());
+  }
+
+  private static Finding warning(
+      String kind, String message, String evidence, String nextStep, double share) {
+    return new Finding(
+        Severity.WARNING, kind, message, evidence, nextStep, WEIGHT * Math.min(1, share));
+  }
+}

@@ -1,0 +1,169 @@
+package io.echogram.analysis.check;
+
+import static io.echogram.schemas.Values.NONE;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.message.Leftovers;
+import io.echogram.analysis.measure.message.Totals;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.Reasons;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Slice;
+import io.echogram.schemas.Durations;
+import io.echogram.schemas.anomaly.ArchiveAnomalies;
+import io.echogram.schemas.anomaly.Severity;
+import io.echogram.schemas.avro.RunState;
+import io.echogram.schemas.avro.TraitKind;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Finds messages that were never received, and those whose two ends disagree on the size. */
+final class MessageErrors {
+  /** The lone ends that have one explanation, and the first of them. */
+  private static final class Group {
+    long ends;
+    long firstTime = Long.MAX_VALUE;
+    String first = "";
+  }
+
+  private static final String LOST = "";
+
+  private final RunView run;
+  private final Catalog names;
+  private final RecordingGaps recording;
+  private final Reasons reasons;
+  private final boolean reachesTheEnd;
+
+  MessageErrors(RunView run, RecordingGaps recording) {
+    this.run = run;
+    this.recording = recording;
+    names = run.catalog();
+    reasons = new Reasons(run);
+    reachesTheEnd = recording.reachesTheEnd();
+  }
+
+  void check(List<Finding> findings) {
+    long lone = run.total(RunState::getPendingSends) + run.total(RunState::getPendingReceives);
+    if (!run.isRunning() && lone > 0) {
+      loneEnds().forEach((why, group) -> findings.add(describe(why, group)));
+    }
+    // An end that the recorder left out shifts the pairs after it.
+    boolean mayBeShifted = lone > 0 && names.count(TraitKind.OMITS_RECEIVES) > 0;
+    checkSizes(mayBeShifted || recording.hasHoles(), findings);
+  }
+
+  private Map<String, Group> loneEnds() {
+    Map<String, Group> groups = new TreeMap<>();
+    run.slices(
+        Leftovers.MEASURE,
+        Query.ALL,
+        Slice.Filter.ALL,
+        cells -> {
+          int[] keys = {Leftovers.SENDER, Leftovers.RECEIVER, Leftovers.SENDS, Leftovers.EXCUSE};
+          for (int cell : cells.rows().order(keys)) {
+            Group group = groups.computeIfAbsent(explain(cells, cell), why -> new Group());
+            long time = cells.get(cell, Leftovers.FIRST_TIME);
+            group.ends += cells.get(cell, Leftovers.ENDS);
+            if (time < group.firstTime) {
+              group.firstTime = time;
+              group.first =
+                  link(cells.get(cell, Leftovers.SENDER), cells.get(cell, Leftovers.RECEIVER))
+                      + ", at "
+                      + Durations.describe(time);
+            }
+          }
+        });
+    return groups;
+  }
+
+  /** Why the program is not to blame, or LOST. */
+  private String explain(Cells cells, int cell) {
+    boolean send = cells.get(cell, Leftovers.SENDS) == 1;
+    long peer = cells.get(cell, send ? Leftovers.RECEIVER : Leftovers.SENDER);
+    String gap = reasons.recordingGap(send, peer, cells.get(cell, Leftovers.EXCUSE));
+    if (!reachesTheEnd) {
+      return "the trace stops before the program's end";
+    }
+    if (gap != null) {
+      return gap;
+    }
+    if (!send) {
+      return "what was received must have been sent, but the send is not in the trace";
+    }
+    if (peer == NONE) {
+      return "a Paje link starts and never ends";
+    }
+    return recording.has(ArchiveAnomalies.UNFINISHED_RECEIVE)
+        ? "the trace has receives that were posted, but not their completion"
+        : LOST;
+  }
+
+  private static Finding describe(String why, Group group) {
+    String evidence = "The first is " + group.first + ".";
+    return why.equals(LOST)
+        ? new Finding(
+            Severity.ERROR,
+            "lost_message",
+            Phrases.countWas(group.ends, "message") + " sent and never received.",
+            evidence,
+            "The unmatched table lists each. Check its destination, tag and communicator.",
+            1)
+        : new Finding(
+            Severity.NOTE,
+            "recording_gap",
+            Phrases.countWas(group.ends, "message end") + " left unpaired: " + why + ".",
+            evidence,
+            "The unmatched table lists each. They are missing from latencies and waits.",
+            0);
+  }
+
+  private void checkSizes(boolean doubtful, List<Finding> findings) {
+    Cells totals = run.cells(Totals.MEASURE, Query.ALL);
+    int cell = totals.at(Totals.UNEQUAL_SIZES);
+    if (totals.get(cell, Totals.MESSAGES) == 0) {
+      return;
+    }
+    long time = totals.get(cell, Totals.FIRST_TIME);
+    TreeSet<String> first = new TreeSet<>();
+    run.scan(
+        Fact.MESSAGES,
+        Query.between(time, time + 1),
+        rows -> {
+          for (int row = 0; row < rows.size(); row++) {
+            long difference = rows.get(row, Message.SIZE_DIFFERENCE);
+            if (difference != 0 && rows.get(row, Message.RECEIVED) == time) {
+              first.add(
+                  link(rows.get(row, Message.SENDER), rows.get(row, Message.RECEIVER))
+                      + ": "
+                      + Phrases.count(rows.get(row, Message.BYTES), "byte")
+                      + " sent, "
+                      + Phrases.count(rows.get(row, Message.BYTES) + difference, "byte"));
+            }
+          }
+        });
+    findings.add(
+        new Finding(
+            doubtful ? Severity.NOTE : Severity.ERROR,
+            "size_mismatch",
+            Phrases.countWas(totals.get(cell, Totals.MESSAGES), "message")
+                + " received with another size than was sent.",
+            "The first is " + first.first() + " received at " + Durations.describe(time) + ".",
+            doubtful
+                ? "The recording has gaps, so these ends may not belong together."
+                : "Check the count and the datatype at both ends.",
+            1));
+  }
+
+  private String link(long sender, long receiver) {
+    return "from "
+        + Objects.requireNonNullElse(names.name(sender), "an unknown rank")
+        + " to "
+        + Objects.requireNonNullElse(names.name(receiver), "an unknown rank");
+  }
+}

@@ -1,0 +1,81 @@
+package io.echogram.analysis.measure;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.measure.Cells.Fold;
+import io.echogram.schemas.rows.Rows;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * An aggregate over facts. The topology applies it to every batch and stores the cells. A query for
+ * a range or a width that those cannot answer applies the same code to the stored facts.
+ *
+ * <p>The result must not depend on how the facts are split or ordered.
+ */
+public abstract class Measure {
+  /** What a key column means, for those that queries narrow by. A window can only be the first. */
+  public enum Key {
+    /** A window's index, stored at the run's own width. */
+    WINDOW,
+    /**
+     * A window's index, stored at the round width whatever the run's. For spreading spans over
+     * windows, which a narrow width would make endless.
+     */
+    ROUND_WINDOW,
+    SENDER,
+    RECEIVER,
+    RANK,
+    OTHER
+  }
+
+  private final int shelf;
+  private final Set<Fact> facts;
+  private final List<Key> keys;
+  private final List<Fold> folds;
+
+  /**
+   * @param shelf its number in the stores, from 32 to 127: never changed and never reused
+   */
+  protected Measure(int shelf, Set<Fact> facts, List<Key> keys, List<Fold> folds) {
+    this.shelf = shelf;
+    this.facts = facts;
+    this.keys = keys;
+    this.folds = folds;
+  }
+
+  /** Adds those of the rows, or those parts of them, that lie in the scope. */
+  public abstract void add(Fact fact, Rows rows, Scope scope, Cells cells);
+
+  /** Whether it is kept only for runs that have a platform. */
+  public boolean needsPlatform() {
+    return false;
+  }
+
+  public final int shelf() {
+    return shelf;
+  }
+
+  public final Set<Fact> facts() {
+    return facts;
+  }
+
+  public final List<Key> keys() {
+    return keys;
+  }
+
+  public final boolean isWindowed() {
+    return keys.get(0) == Key.WINDOW || keys.get(0) == Key.ROUND_WINDOW;
+  }
+
+  /** The width that its cells are stored at, given the run's setting and its length so far. */
+  public final long storedWidth(long windowNanos, long duration) {
+    if (!isWindowed()) {
+      return 1;
+    }
+    return keys.get(0) == Key.WINDOW && windowNanos > 0 ? windowNanos : Scope.roundWidth(duration);
+  }
+
+  public final Cells newCells() {
+    return new Cells(keys.size(), folds);
+  }
+}

@@ -1,0 +1,13 @@
+package io.echogram.analysis.measure;
+
+/** An answer that would not fit the memory or the size set aside for one. */
+public final class TooLargeException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  public TooLargeException(String why) {
+    super(
+        "the answer is too large: "
+            + why
+            + ". Narrow it with from and to, a rank, or a wider window");
+  }
+}

@@ -1,0 +1,60 @@
+package io.echogram.analysis.measure.message;
+
+import static io.echogram.analysis.measure.Cells.Fold.MIN;
+import static io.echogram.analysis.measure.Cells.Fold.SUM;
+import static io.echogram.schemas.Values.UNKNOWN;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.Measure;
+import io.echogram.analysis.measure.Scope;
+import io.echogram.schemas.rows.Rows;
+import java.util.List;
+import java.util.Set;
+
+/** Ends without a partner, by link. The rank that an end does not name is NONE. */
+public final class Leftovers extends Measure {
+  public static final Leftovers MEASURE = new Leftovers();
+
+  public static final int SENDER = 0;
+  public static final int RECEIVER = 1;
+
+  /** 1 for sends, 0 for receives. */
+  public static final int SENDS = 2;
+
+  public static final int EXCUSE = 3;
+  public static final int ENDS = 4;
+  public static final int BYTES = 5;
+  public static final int UNSIZED = 6;
+  public static final int FIRST_LINE = 7;
+  public static final int FIRST_TIME = 8;
+
+  private Leftovers() {
+    super(
+        36,
+        Set.of(Fact.UNMATCHED),
+        List.of(Key.SENDER, Key.RECEIVER, Key.OTHER, Key.OTHER),
+        List.of(SUM, SUM, SUM, MIN, MIN));
+  }
+
+  @Override
+  public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
+    for (int row = 0; row < rows.size(); row++) {
+      long time = Message.time(rows, row);
+      if (scope.contains(time)) {
+        int cell =
+            cells.at(
+                rows.get(row, Message.SENDER),
+                rows.get(row, Message.RECEIVER),
+                Message.isSend(rows, row) ? 1 : 0,
+                rows.get(row, Message.EXCUSE));
+        long bytes = rows.get(row, Message.BYTES);
+        cells.add(cell, ENDS, 1);
+        cells.add(cell, bytes == UNKNOWN ? UNSIZED : BYTES, bytes == UNKNOWN ? 1 : bytes);
+        cells.min(cell, FIRST_LINE, rows.get(row, Message.LINE));
+        cells.min(cell, FIRST_TIME, time);
+      }
+    }
+  }
+}

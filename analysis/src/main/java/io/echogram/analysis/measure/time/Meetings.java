@@ -1,0 +1,73 @@
+package io.echogram.analysis.measure.time;
+
+import static io.echogram.analysis.measure.Cells.Fold.MIN;
+import static io.echogram.analysis.measure.Cells.Fold.SUM;
+import static io.echogram.schemas.Values.NONE;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.fact.Meeting;
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.Measure;
+import io.echogram.analysis.measure.Scope;
+import io.echogram.schemas.rows.Rows;
+import java.util.List;
+import java.util.Set;
+
+/** What came of joining collective calls, by kind of {@link Meeting} and pair of ranks. */
+public final class Meetings extends Measure {
+  public static final Meetings MEASURE = new Meetings();
+
+  public static final int KIND = 0;
+  public static final int RANK = 1;
+  public static final int OTHER = 2;
+
+  /** NONE for those that met: clocks are the same on every communicator. */
+  public static final int COMMUNICATOR = 3;
+
+  public static final int COUNT = 4;
+  public static final int FIRST_TIME = 5;
+
+  /** The least time from the other's entry to the rank's exit, which is as good as a latency. */
+  public static final int INWARD = 6;
+
+  /** Likewise from the rank's entry to the other's exit. */
+  public static final int OUTWARD = 7;
+
+  /** As OUTWARD, had the rank not waited, but taken as long as the other. */
+  public static final int OUTWARD_UNWAITED = 8;
+
+  private Meetings() {
+    super(
+        83,
+        Set.of(Fact.MEETINGS),
+        List.of(Key.OTHER, Key.OTHER, Key.OTHER, Key.OTHER),
+        List.of(SUM, MIN, MIN, MIN, MIN));
+  }
+
+  @Override
+  public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
+    for (int row = 0; row < rows.size(); row++) {
+      long start = rows.get(row, Meeting.START);
+      if (!scope.contains(start)) {
+        continue;
+      }
+      long kind = rows.get(row, Meeting.KIND);
+      int cell =
+          cells.at(
+              kind,
+              rows.get(row, Meeting.RANK),
+              rows.get(row, Meeting.OTHER),
+              kind == Meeting.MET ? NONE : rows.get(row, Meeting.COMMUNICATOR));
+      cells.add(cell, COUNT, 1);
+      cells.min(cell, FIRST_TIME, start);
+      if (kind == Meeting.MET) {
+        long end = rows.get(row, Meeting.END);
+        long otherStart = rows.get(row, Meeting.OTHER_START);
+        long otherEnd = rows.get(row, Meeting.OTHER_END);
+        cells.min(cell, INWARD, end - otherStart);
+        cells.min(cell, OUTWARD, otherEnd - start);
+        cells.min(cell, OUTWARD_UNWAITED, otherEnd - end + (otherEnd - otherStart));
+      }
+    }
+  }
+}

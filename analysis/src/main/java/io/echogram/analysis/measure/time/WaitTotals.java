@@ -1,0 +1,58 @@
+package io.echogram.analysis.measure.time;
+
+import static io.echogram.analysis.measure.Cells.Fold.MAX;
+import static io.echogram.analysis.measure.Cells.Fold.SUM;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.fact.Wait;
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.Measure;
+import io.echogram.analysis.measure.Scope;
+import io.echogram.schemas.rows.Rows;
+import java.util.List;
+import java.util.Set;
+
+/** Waits, by the rank that waited, the rank that made it wait, their kind and their call. */
+public final class WaitTotals extends Measure {
+  public static final WaitTotals MEASURE = new WaitTotals();
+
+  /** The names of the kinds of {@link Wait}, by their number. */
+  public static final List<String> KINDS = List.of("late_sender", "late_receiver", "collective");
+
+  public static final int RANK = 0;
+  public static final int CAUSE = 1;
+  public static final int KIND = 2;
+
+  /** As {@link Wait#SITE}. */
+  public static final int SITE = 3;
+
+  public static final int COUNT = 4;
+  public static final int TIME = 5;
+  public static final int LONGEST = 6;
+
+  private WaitTotals() {
+    super(
+        82,
+        Set.of(Fact.WAITS),
+        List.of(Key.RANK, Key.OTHER, Key.OTHER, Key.OTHER),
+        List.of(SUM, SUM, MAX));
+  }
+
+  @Override
+  public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
+    for (int row = 0; row < rows.size(); row++) {
+      long time = scope.overlap(rows.get(row, Wait.START), rows.get(row, Wait.END));
+      if (time > 0) {
+        int cell =
+            cells.at(
+                rows.get(row, Wait.RANK),
+                rows.get(row, Wait.CAUSE),
+                rows.get(row, Wait.KIND),
+                rows.get(row, Wait.SITE));
+        cells.add(cell, COUNT, 1);
+        cells.add(cell, TIME, time);
+        cells.max(cell, LONGEST, time);
+      }
+    }
+  }
+}

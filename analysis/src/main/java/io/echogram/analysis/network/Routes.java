@@ -1,0 +1,91 @@
+package io.echogram.analysis.network;
+
+import static io.echogram.schemas.Values.NONE;
+
+import com.carrotsearch.hppc.LongObjectHashMap;
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.avro.NetworkLink;
+import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.rows.Layout;
+import io.echogram.schemas.rows.Rows;
+import java.util.Arrays;
+import java.util.List;
+
+/** The routes of a run as they are now. Hosts are text ids, and a route is its network links. */
+public final class Routes {
+  private static final int[] NO_ROUTE = {};
+
+  private final Catalog catalog;
+  private final LongObjectHashMap<int[]> byHosts = new LongObjectHashMap<>();
+  private final int[] hosts;
+  private final List<NetworkLink> links;
+
+  public Routes(RunView run) {
+    catalog = run.catalog();
+    run.scan(Fact.ROUTES, Query.ALL, this::add);
+    links = List.copyOf(catalog.networkLinks());
+    hosts = new int[catalog.containers().size()];
+    Arrays.setAll(hosts, rank -> (int) catalog.trait(rank, TraitKind.HOST).orElse(NONE));
+  }
+
+  /** By id. */
+  public List<NetworkLink> links() {
+    return links;
+  }
+
+  boolean hasHosts() {
+    return catalog.count(TraitKind.HOST) > 0;
+  }
+
+  /** NONE for a rank that is not placed. */
+  public int host(long rank) {
+    return rank >= 0 && rank < hosts.length ? hosts[(int) rank] : NONE;
+  }
+
+  /** Empty where no route is known. */
+  public int[] betweenRanks(long sender, long receiver) {
+    return betweenHosts(host(sender), host(receiver));
+  }
+
+  public int[] betweenHosts(long from, long to) {
+    return byHosts.getOrDefault(key(from, to), NO_ROUTE);
+  }
+
+  /** In seconds; NaN without a route. */
+  public double latency(int[] route) {
+    double sum = route.length == 0 ? Double.NaN : 0;
+    for (int link : route) {
+      sum += links.get(link).getLatencyS();
+    }
+    return sum;
+  }
+
+  /** In bytes per second; infinite without a route. */
+  public double bottleneck(int[] route) {
+    double least = Double.POSITIVE_INFINITY;
+    for (int link : route) {
+      least = Math.min(least, links.get(link).getBytesPerS());
+    }
+    return least;
+  }
+
+  private void add(Rows hops) {
+    for (int row = 0; row < hops.size(); row++) {
+      long key = key(hops.get(row, Layout.Route.FROM_HOST), hops.get(row, Layout.Route.TO_HOST));
+      int hop = hops.id(row, Layout.Route.HOP);
+      int[] route = byHosts.getOrDefault(key, NO_ROUTE);
+      if (hop >= route.length) {
+        route = Arrays.copyOf(route, hop + 1);
+        byHosts.put(key, route);
+      }
+      route[hop] = hops.id(row, Layout.Route.NETWORK_LINK);
+    }
+  }
+
+  private static long key(long from, long to) {
+    return from << 32 | to;
+  }
+}

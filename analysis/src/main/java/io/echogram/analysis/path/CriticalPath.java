@@ -1,0 +1,116 @@
+package io.echogram.analysis.path;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.fact.Wait;
+import io.echogram.analysis.run.Page;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.Activity;
+import io.echogram.schemas.rows.Rows;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The chain of ranks that set a finished run's length. It is found backwards from the rank that
+ * ends last: where that rank stopped waiting, the path goes over to the rank that it waited for.
+ */
+public final class CriticalPath {
+  /** The path is on this rank from start to end. */
+  public record Step(long start, long end, int rank) {}
+
+  private final List<Step> steps = new ArrayList<>();
+  private int rank;
+  private long time;
+
+  private CriticalPath(RunView run) {
+    Optional<Activity.Rank> last = run.isRunning() ? Optional.empty() : lastToEnd(Activity.of(run));
+    if (last.isEmpty()) {
+      return;
+    }
+    rank = last.get().id;
+    time = last.get().end();
+    List<Page> pages = new ArrayList<>(run.pages(Fact.WAITS));
+    pages.sort(Comparator.comparingLong(Page::last).reversed());
+    Rows held = new Rows(Wait.WIDTH);
+    int sortAt = 0;
+    for (Page page : pages) {
+      if (held.size() >= sortAt) {
+        held = walk(held, page.last());
+        sortAt = 2 * held.size();
+      }
+      held.addAll(page.rows().get());
+    }
+    walk(held, Long.MIN_VALUE);
+    goBackTo(Math.max(run.start(), run.catalog().containers().get(rank).getCreatedNs()));
+    Collections.reverse(steps);
+  }
+
+  /** The steps in time order, cut to the query's range. A running run has none. */
+  public static List<Step> steps(RunView run, Query query) {
+    return run.once(CriticalPath.class, CriticalPath::new).steps.stream()
+        .map(s -> new Step(Math.max(s.start, query.from()), Math.min(s.end, query.to()), s.rank))
+        .filter(step -> step.start < step.end)
+        .toList();
+  }
+
+  private static Optional<Activity.Rank> lastToEnd(Activity activity) {
+    List<Activity.Rank> mpi = activity.mpiRanks();
+    return (mpi.isEmpty() ? activity.ranks() : mpi)
+        .stream()
+            .max(
+                Comparator.comparingLong(Activity.Rank::end)
+                    .thenComparingLong(each -> each.lastSeen)
+                    .thenComparingInt(each -> -each.id));
+  }
+
+  /** Follows the waits that end after a time, latest first, and gives the others. */
+  private Rows walk(Rows waits, long after) {
+    int[] order = waits.order(Wait.END);
+    int to = order.length;
+    while (to > 0 && waits.get(order[to - 1], Wait.END) > after) {
+      long end = waits.get(order[to - 1], Wait.END);
+      int from = to;
+      boolean onPath = false;
+      for (; from > 0 && waits.get(order[from - 1], Wait.END) == end; from--) {
+        onPath |= waits.get(order[from - 1], Wait.RANK) == rank;
+      }
+      if (onPath && end <= time) {
+        cross(waits, Arrays.copyOfRange(order, from, to), end);
+      }
+      to = from;
+    }
+    Rows earlier = new Rows(Wait.WIDTH, to);
+    for (int at = 0; at < to; at++) {
+      earlier.add(waits, order[at]);
+    }
+    return earlier;
+  }
+
+  /** Takes all the waits that end at one instant, since the cause of one may be in another. */
+  private void cross(Rows waits, int[] rows, long end) {
+    Map<Integer, Integer> causes = new HashMap<>();
+    for (int row : rows) {
+      causes.merge(waits.id(row, Wait.RANK), waits.id(row, Wait.CAUSE), Math::min);
+    }
+    goBackTo(end);
+    for (Integer cause = causes.remove(rank); cause != null; cause = causes.remove(rank)) {
+      rank = cause;
+    }
+  }
+
+  private void goBackTo(long start) {
+    if (start >= time) {
+      return;
+    }
+    boolean sameRank = !steps.isEmpty() && steps.get(steps.size() - 1).rank == rank;
+    long end = sameRank ? steps.remove(steps.size() - 1).end : time;
+    steps.add(new Step(start, end, rank));
+    time = start;
+  }
+}

@@ -1,0 +1,149 @@
+package io.echogram.analysis.run;
+
+import static io.echogram.schemas.Values.NONE;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntLongHashMap;
+import io.echogram.schemas.avro.Container;
+import io.echogram.schemas.avro.Definitions;
+import io.echogram.schemas.avro.Group;
+import io.echogram.schemas.avro.Lane;
+import io.echogram.schemas.avro.LinkLabel;
+import io.echogram.schemas.avro.NetworkLink;
+import io.echogram.schemas.avro.Site;
+import io.echogram.schemas.avro.Trait;
+import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.avro.Variable;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What the ids in a run's rows stand for. The lists are by id, and are not to be changed. */
+public final class Catalog {
+  /** A communicator or another named set of containers. */
+  public record Members(String name, IntArrayList containers) {}
+
+  private final Map<String, String> properties = new LinkedHashMap<>();
+  private final List<String> texts = new ArrayList<>();
+  private final List<Container> containers = new ArrayList<>();
+  private final Map<TraitKind, IntLongHashMap> traits = new EnumMap<>(TraitKind.class);
+  private final List<Lane> lanes = new ArrayList<>();
+  private final List<Site> sites = new ArrayList<>();
+  private final List<Members> groups = new ArrayList<>();
+  private final List<Variable> variables = new ArrayList<>();
+  private final List<LinkLabel> linkLabels = new ArrayList<>();
+  private final List<NetworkLink> networkLinks = new ArrayList<>();
+  private int pages;
+
+  public void add(Definitions page) {
+    page.getProperties()
+        .forEach(property -> properties.put(property.getKey(), property.getValue()));
+    texts.addAll(page.getTexts());
+    containers.addAll(page.getContainers());
+    for (Trait trait : page.getTraits()) {
+      traits
+          .computeIfAbsent(trait.getKind(), kind -> new IntLongHashMap())
+          .put(trait.getContainer(), trait.getValue());
+    }
+    lanes.addAll(page.getLanes());
+    sites.addAll(page.getSites());
+    for (Group part : page.getGroups()) {
+      if (part.getId() == groups.size()) {
+        groups.add(new Members(part.getName(), new IntArrayList(0)));
+      }
+      part.getMembers().forEach(member -> groups.get(part.getId()).containers().add(member));
+    }
+    variables.addAll(page.getVariables());
+    linkLabels.addAll(page.getLinkLabels());
+    networkLinks.addAll(page.getNetworkLinks());
+    pages++;
+  }
+
+  public int pages() {
+    return pages;
+  }
+
+  public Map<String, String> properties() {
+    return properties;
+  }
+
+  /** Null for NONE. */
+  public @Nullable String text(long id) {
+    return id == NONE ? null : texts.get((int) id);
+  }
+
+  /** A container's name; null for NONE. */
+  public @Nullable String name(long container) {
+    return container == NONE ? null : containers.get((int) container).getName();
+  }
+
+  /** The function called at a site; null for NONE. */
+  public @Nullable String function(long site) {
+    return site == NONE ? null : sites.get((int) site).getFunction();
+  }
+
+  /** The first container of this name, ranks before others; NONE if there is none. */
+  public int find(String name) {
+    return IntStream.concat(IntStream.of(ranks()), IntStream.range(0, containers.size()))
+        .filter(id -> containers.get(id).getName().equals(name))
+        .findFirst()
+        .orElse(NONE);
+  }
+
+  public OptionalLong trait(long container, TraitKind kind) {
+    IntLongHashMap values = traits.get(kind);
+    return values != null && values.containsKey((int) container)
+        ? OptionalLong.of(values.get((int) container))
+        : OptionalLong.empty();
+  }
+
+  /** A trait whose value is a text; null if the container lacks it. */
+  public @Nullable String traitText(long container, TraitKind kind) {
+    return text(trait(container, kind).orElse(NONE));
+  }
+
+  /** How many containers have a trait. */
+  public int count(TraitKind kind) {
+    IntLongHashMap values = traits.get(kind);
+    return values == null ? 0 : values.size();
+  }
+
+  /** The containers that are ranks, in the trace's order. */
+  public int[] ranks() {
+    IntLongHashMap ranks = traits.get(TraitKind.RANK);
+    return ranks == null ? new int[0] : IntStream.of(ranks.keys().toArray()).sorted().toArray();
+  }
+
+  public List<Container> containers() {
+    return containers;
+  }
+
+  public List<Lane> lanes() {
+    return lanes;
+  }
+
+  public List<Site> sites() {
+    return sites;
+  }
+
+  public List<Members> groups() {
+    return groups;
+  }
+
+  public List<Variable> variables() {
+    return variables;
+  }
+
+  public List<LinkLabel> linkLabels() {
+    return linkLabels;
+  }
+
+  public List<NetworkLink> networkLinks() {
+    return networkLinks;
+  }
+}

@@ -1,0 +1,28 @@
+package io.echogram.analysis.run;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.measure.Measure;
+import io.echogram.schemas.avro.RunState;
+import io.echogram.schemas.rows.Rows;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** What one partition holds of one run. This is all that analyses know of the stores. */
+public interface RunShard {
+  /** Empty once the run is deleted. */
+  Optional<RunState> state();
+
+  /** Brings a catalog up to a state of this partition. */
+  void extend(Catalog catalog, RunState state);
+
+  List<Page> pages(Fact fact);
+
+  List<Page> pages(Measure measure);
+
+  /**
+   * Shows the facts that are not final, and so are on no shelf and in no stored cell: calls under
+   * way, levels that still hold, and ends that wait for a partner.
+   */
+  void provisional(Fact fact, RunState state, Consumer<Rows> visitor);
+}

@@ -1,0 +1,216 @@
+package io.echogram.analysis.run;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.Measure;
+import io.echogram.analysis.measure.Scope;
+import io.echogram.analysis.measure.message.Latencies;
+import io.echogram.schemas.Partitioning;
+import io.echogram.schemas.avro.Phase;
+import io.echogram.schemas.avro.RunState;
+import io.echogram.schemas.rows.Rows;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
+import java.util.function.ToLongFunction;
+
+/**
+ * One run across all partitions, for one request; threads may share a finished one. Tables are
+ * written against this.
+ *
+ * <p>A running run moves on while it is read. Its catalog grows to cover every row that is handed
+ * out, so size nothing by the catalog before reading.
+ */
+public final class RunView {
+  public record Part(int number, RunShard stored, RunState state) {}
+
+  /** About 25 MB of the widest cells. */
+  private static final int SLICE_CELLS = 300_000;
+
+  private final List<Part> parts;
+  private final int partitions;
+  private final RunState lead;
+  private final Catalog catalog;
+  private final Map<Class<?>, Object[]> worked = new ConcurrentHashMap<>();
+
+  public RunView(List<Part> parts, int partitions, RunState lead, Catalog catalog) {
+    this.parts = parts;
+    this.partitions = partitions;
+    this.lead = lead;
+    this.catalog = catalog;
+  }
+
+  public String name() {
+    return lead.getRun();
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  /** Works out what several tables share only once for this view. */
+  public <T> T once(Class<T> type, Function<RunView, T> work) {
+    Object[] result = worked.computeIfAbsent(type, unknown -> new Object[1]);
+    synchronized (result) {
+      if (result[0] == null) {
+        result[0] = work.apply(this);
+      }
+      return type.cast(result[0]);
+    }
+  }
+
+  /** The state of the partition that is furthest on. */
+  public RunState state() {
+    return lead;
+  }
+
+  /** A counter of the state, added up over the partitions. */
+  public long total(ToLongFunction<RunState> counter) {
+    return parts.stream().map(Part::state).mapToLong(counter).sum();
+  }
+
+  /** True until every partition has every event and has published its windows. */
+  public boolean isRunning() {
+    return parts.size() < partitions
+        || parts.stream().anyMatch(part -> part.state().getPhase() != Phase.DONE);
+  }
+
+  /** Whether the partitions finished with the same trace. Only two racing ingests prevent that. */
+  boolean isConsistent() {
+    return isRunning()
+        || parts.stream().allMatch(part -> part.state().getDigest() == lead.getDigest());
+  }
+
+  public long start() {
+    return lead.getStartNs();
+  }
+
+  /** The time of the latest event. */
+  public long end() {
+    return lead.getWatermarkNs();
+  }
+
+  /** The range of a query, at its width or else the run's own. */
+  public Scope scope(Query query) {
+    long own = Latencies.BY_WINDOW.storedWidth(lead.getWindowNs(), end() - start());
+    return new Scope(query.from(), query.to(), query.window() > 0 ? query.window() : own);
+  }
+
+  /** The length of the part of the run that a query covers. */
+  public long duration(Query query) {
+    return scope(query).overlap(start(), end());
+  }
+
+  /** A measure's cells for a query, narrowed by its ranks where the measure has keys for them. */
+  public Cells cells(Measure measure, Query query) {
+    return new MeasureQuery(this, measure, query, Slice.Filter.ALL)
+        .slice(Slice.Cursor.START, Slice.WHOLE)
+        .cells();
+  }
+
+  /**
+   * As {@link #cells}, for measures that can outgrow the heap. The slices follow one another in the
+   * order of the first two keys, and cells that agree in both are in the same slice.
+   */
+  public void slices(Measure measure, Query query, Slice.Filter filter, Consumer<Cells> visitor) {
+    MeasureQuery cells = new MeasureQuery(this, measure, query, filter);
+    for (Slice.Cursor from = Slice.Cursor.START; from != null; ) {
+      Slice slice = cells.slice(from, SLICE_CELLS);
+      visitor.accept(slice.cells());
+      from = slice.rest().orElse(null);
+    }
+  }
+
+  /**
+   * Shows a measure's cells as they are stored, where one key can come many times. For those who
+   * only add up, this spares merging a million cells one by one.
+   */
+  public void unmerged(Measure measure, Query query, ObjIntConsumer<Rows> visitor) {
+    Slice.Filter keepsNothing =
+        (rows, row) -> {
+          visitor.accept(rows, row);
+          return false;
+        };
+    new MeasureQuery(this, measure, query, keepsNothing).slice(Slice.Cursor.START, Slice.WHOLE);
+  }
+
+  /** The stored pages of a fact, by their first time. Provisional rows are not among them. */
+  public List<Page> pages(Fact fact) {
+    return pages(parts, stored -> stored.pages(fact));
+  }
+
+  /** Shows the rows of a fact that are not final: see {@link RunShard#provisional}. */
+  public void provisional(Fact fact, Consumer<Rows> visitor) {
+    for (Part part : parts) {
+      part.stored()
+          .provisional(
+              fact,
+              part.state(),
+              rows -> {
+                refresh(part);
+                visitor.accept(rows);
+              });
+    }
+  }
+
+  /**
+   * Shows, in no order, every row of a fact that touches the query's range, among others that the
+   * visitor must pass over.
+   */
+  public void scan(Fact fact, Query query, Consumer<Rows> visitor) {
+    for (Page page : pages(partsFor(fact, query), stored -> stored.pages(fact))) {
+      if (page.overlaps(query.from(), query.to())) {
+        visitor.accept(page.rows().get());
+      }
+    }
+    provisional(fact, visitor);
+  }
+
+  /**
+   * Shows the chosen rows of a fact in order, in bounded memory.
+   *
+   * @param columns what to sort by; the first must be the fact's start or end column
+   */
+  public void ordered(
+      Fact fact, Query query, Slice.Filter filter, int[] columns, ObjIntConsumer<Rows> visitor) {
+    List<Page> pages = pages(partsFor(fact, query), stored -> stored.pages(fact));
+    pages.removeIf(page -> !page.overlaps(query.from(), query.to()));
+    PageSorter sweep = new PageSorter(fact.width(), filter, columns, visitor);
+    provisional(fact, sweep::add);
+    sweep.run(pages);
+  }
+
+  /** Messages lie with their receiver, or else with the keyed ends. */
+  List<Part> partsFor(Fact fact, Query query) {
+    if (query.receiver() < 0 || (fact != Fact.MESSAGES && fact != Fact.UNMATCHED)) {
+      return parts;
+    }
+    Partitioning where = new Partitioning(name(), partitions);
+    return parts.stream()
+        .filter(
+            part -> part.number() == where.of(query.receiver()) || part.state().getHasKeyedEnds())
+        .toList();
+  }
+
+  List<Page> pages(List<Part> from, Function<RunShard, List<Page>> shelf) {
+    List<Page> pages = new ArrayList<>();
+    for (Part part : from) {
+      pages.addAll(shelf.apply(part.stored()));
+      refresh(part);
+    }
+    pages.sort(Comparator.comparingLong(Page::first));
+    return pages;
+  }
+
+  private void refresh(Part part) {
+    if (lead.getPhase() == Phase.RUNNING) {
+      part.stored()
+          .extend(catalog, part.stored().state().orElseThrow(() -> new NoSuchRunException(name())));
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package io.echogram.analysis.time;
+
+import static io.echogram.schemas.Values.NONE;
+import static io.echogram.schemas.Values.UNKNOWN;
+
+import io.echogram.analysis.measure.time.Profile;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Slice;
+import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.rows.Rows;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What each rank that makes calls has done over the whole run, and where it is now. */
+public final class Activity {
+  /** One rank. Times are nanoseconds. */
+  public static final class Rank {
+    public final int id;
+    public long born;
+
+    /** When its container was destroyed; UNKNOWN if it was not. */
+    public long destroyed;
+
+    public long lastSeen = UNKNOWN;
+    public long calls;
+    public long longestMpi;
+    public boolean finalized;
+
+    /** The first lane with MPI calls, or else the first lane. */
+    public int lane = Integer.MAX_VALUE;
+
+    public boolean usesMpi;
+
+    /** The MPI call that it has not returned from, or NONE. */
+    public int openSite = NONE;
+
+    public long openSince = UNKNOWN;
+
+    private Rank(int id) {
+      this.id = id;
+    }
+
+    /** When it ended, as far as the trace tells. */
+    public long end() {
+      return Math.max(destroyed, lastSeen);
+    }
+  }
+
+  private final Map<Integer, Rank> ranks = new TreeMap<>();
+
+  private Activity(RunView run) {
+    run.slices(
+        Profile.MEASURE,
+        Query.ALL,
+        Slice.Filter.ALL,
+        cells -> {
+          for (int cell : cells.rows().order(Profile.RANK, Profile.LANE, Profile.SITE)) {
+            add(cells.rows(), cell, run.catalog());
+          }
+        });
+    for (Rank rank : ranks.values()) {
+      rank.born = Math.max(run.start(), run.catalog().containers().get(rank.id).getCreatedNs());
+      rank.destroyed = run.catalog().trait(rank.id, TraitKind.DESTROYED).orElse(UNKNOWN);
+    }
+  }
+
+  public static Activity of(RunView run) {
+    return run.once(Activity.class, Activity::new);
+  }
+
+  /** In the trace's order. */
+  public Collection<Rank> ranks() {
+    return ranks.values();
+  }
+
+  public List<Rank> mpiRanks() {
+    return ranks.values().stream().filter(rank -> rank.usesMpi).toList();
+  }
+
+  /** The ranks that are inside an MPI call. */
+  public List<Rank> inCalls() {
+    return ranks.values().stream().filter(rank -> rank.openSite != NONE).toList();
+  }
+
+  public boolean hasFinalized(int rank) {
+    Rank found = ranks.get(rank);
+    return found != null && found.finalized;
+  }
+
+  public static boolean isFinalize(@Nullable String function) {
+    return "MPI_Finalize".equalsIgnoreCase(function) || "PMPI_Finalize".equalsIgnoreCase(function);
+  }
+
+  private void add(Rows cells, int cell, Catalog catalog) {
+    Rank rank = ranks.computeIfAbsent(cells.id(cell, Profile.RANK), Rank::new);
+    int site = cells.id(cell, Profile.SITE);
+    int lane = cells.id(cell, Profile.LANE);
+    long longest = cells.get(cell, Profile.LONGEST_MPI);
+    long openSince = cells.get(cell, Profile.OPEN_SINCE);
+    boolean mpi = longest != UNKNOWN || openSince != UNKNOWN;
+    if (mpi == rank.usesMpi ? lane < rank.lane : mpi) {
+      rank.lane = lane;
+    }
+    rank.usesMpi |= mpi;
+    rank.calls += cells.get(cell, Profile.CALLS);
+    rank.lastSeen = Math.max(rank.lastSeen, cells.get(cell, Profile.LAST_SEEN));
+    rank.longestMpi = Math.max(rank.longestMpi, longest);
+    rank.finalized |= longest != UNKNOWN && isFinalize(catalog.function(site));
+    if (openSince > rank.openSince) {
+      rank.openSince = openSince;
+      rank.openSite = site;
+    }
+  }
+}

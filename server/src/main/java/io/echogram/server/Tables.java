@@ -1,0 +1,115 @@
+package io.echogram.server;
+
+import io.echogram.schemas.BadInputException;
+import io.echogram.server.table.Table;
+import io.echogram.server.table.live.CurrentTable;
+import io.echogram.server.table.message.LinksTable;
+import io.echogram.server.table.message.MessagesTable;
+import io.echogram.server.table.message.ThroughputTable;
+import io.echogram.server.table.message.UnmatchedTable;
+import io.echogram.server.table.message.WindowsTable;
+import io.echogram.server.table.network.HopsTable;
+import io.echogram.server.table.network.HostsTable;
+import io.echogram.server.table.network.NetworkTable;
+import io.echogram.server.table.network.NetworkUsersTable;
+import io.echogram.server.table.network.NetworkWindowsTable;
+import io.echogram.server.table.network.ResourcesTable;
+import io.echogram.server.table.network.RoutesTable;
+import io.echogram.server.table.rank.CollectivesTable;
+import io.echogram.server.table.rank.CountersTable;
+import io.echogram.server.table.rank.DescriptionTable;
+import io.echogram.server.table.rank.FitsTable;
+import io.echogram.server.table.rank.GapsTable;
+import io.echogram.server.table.rank.InjectionTable;
+import io.echogram.server.table.rank.MarksTable;
+import io.echogram.server.table.rank.OverallTable;
+import io.echogram.server.table.rank.RanksTable;
+import io.echogram.server.table.rank.SizesTable;
+import io.echogram.server.table.rank.TransfersTable;
+import io.echogram.server.table.time.BalanceTable;
+import io.echogram.server.table.time.ClocksTable;
+import io.echogram.server.table.time.CriticalPathTable;
+import io.echogram.server.table.time.CriticalStepsTable;
+import io.echogram.server.table.time.EfficiencyTable;
+import io.echogram.server.table.time.FindingsTable;
+import io.echogram.server.table.time.FunctionsTable;
+import io.echogram.server.table.time.LinkWaitsTable;
+import io.echogram.server.table.time.StatesTable;
+import io.echogram.server.table.time.WaitsTable;
+import io.echogram.server.table.view.ArrowsTable;
+import io.echogram.server.table.view.AxisTable;
+import io.echogram.server.table.view.InjectionSpreadTable;
+import io.echogram.server.table.view.MatrixTable;
+import io.echogram.server.table.view.TimelinePathTable;
+import io.echogram.server.table.view.TimelineTable;
+import java.util.List;
+
+/** Every table. */
+public final class Tables {
+  public static final List<Table> ALL =
+      List.of(
+          // Pictures for the dashboard.
+          new AxisTable(),
+          new MatrixTable(),
+          new TimelineTable(),
+          new ArrowsTable(),
+          new TimelinePathTable(),
+          new InjectionSpreadTable(),
+          // Messages.
+          new LinksTable(),
+          new WindowsTable(),
+          new ThroughputTable(),
+          new MessagesTable(),
+          new UnmatchedTable(),
+          // Ranks, sizes, collectives and counters.
+          new RanksTable(),
+          new OverallTable(),
+          new SizesTable(),
+          new FitsTable(),
+          new InjectionTable(),
+          new GapsTable(),
+          new CollectivesTable(),
+          new CountersTable(),
+          new TransfersTable(),
+          new MarksTable(),
+          new DescriptionTable(),
+
+          // The physical network and resources.
+          new NetworkTable(),
+          new NetworkWindowsTable(),
+          new NetworkUsersTable(),
+          new HostsTable(),
+          new RoutesTable(),
+          new HopsTable(),
+          new ResourcesTable(),
+
+          // Time, waits and findings.
+          new FunctionsTable(),
+          new StatesTable(),
+          new BalanceTable(),
+          new EfficiencyTable(),
+          new WaitsTable(),
+          new LinkWaitsTable(),
+          new ClocksTable(),
+          new CriticalPathTable(),
+          new CriticalStepsTable(),
+          new FindingsTable(),
+
+          // Live runs.
+          new CurrentTable());
+
+  private Tables() {}
+
+  public static Table named(String name) {
+    return ALL.stream()
+        .filter(table -> table.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "there is no table '"
+                        + name
+                        + "'; there are "
+                        + String.join(", ", ALL.stream().map(Table::name).toList())));
+  }
+}

@@ -1,0 +1,19 @@
+package io.echogram.server.monitor;
+
+import io.echogram.analysis.run.Summary;
+import java.util.List;
+
+/**
+ * What the stores held at one moment.
+ *
+ * @param takenNanos when, by {@link System#nanoTime}
+ * @param watched the running runs that get series of their own
+ */
+record Reading(long takenNanos, long rejectedRecords, List<Summary> runs, List<Watched> watched) {
+  record Watched(Summary summary, List<Link> busiestLinks) {}
+
+  /**
+   * @param bytes UNKNOWN if no message has a size
+   */
+  record Link(String sender, String receiver, long messages, long bytes, double latencyP99S) {}
+}

@@ -1,0 +1,143 @@
+package io.echogram.server.report;
+
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Summary;
+import io.echogram.schemas.Durations;
+import io.echogram.server.Tables;
+import io.echogram.server.table.Row;
+import io.echogram.server.table.RowWriter;
+import io.echogram.server.table.Table;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** What a researcher wants to know first, for the terminal. */
+public final class SummaryText {
+  private static final int TOP = 5;
+
+  static final Comparator<Row> BUSIER =
+      Comparator.comparingLong((Row link) -> link.integer("bytes"))
+          .thenComparingLong(link -> link.integer("messages"));
+  private static final Comparator<Row> SLOWER =
+      Comparator.comparingLong(link -> link.nanos("latency_mean_s"));
+
+  private final RunView run;
+  private final PrintStream out;
+  private final List<Row> busiest = new ArrayList<>();
+  private final List<Row> slowest = new ArrayList<>();
+  private boolean sawLinks;
+
+  public SummaryText(RunView run, PrintStream out) {
+    this.run = run;
+    this.out = out;
+  }
+
+  /** The same table, but if it is that of links, the summary ranks them as they are written. */
+  public Table sharing(Table table) {
+    if (!table.name().equals("links")) {
+      return table;
+    }
+    return new Table(table.name(), table.description(), table.parameters(), table.columns()) {
+      @Override
+      public void write(RunView same, Query all, RowWriter file) {
+        table.write(same, all, new Tee(columns().size(), file, ranking(table), Long.MAX_VALUE));
+        sawLinks = true;
+      }
+    };
+  }
+
+  public void print() {
+    Summary summary = Summary.of(run);
+    totals(summary);
+    if (!sawLinks) {
+      Table links = Tables.named("links");
+      links.write(run, Query.ALL, ranking(links));
+    }
+    links("Busiest links", busiest);
+    links("Slowest links", slowest);
+    new NetworkText(run, out).print();
+    anomalies(summary.anomalies());
+    new FindingsText(run, out).printTop();
+  }
+
+  private void totals(Summary summary) {
+    out.println(Words.plain(summary.run()) + ": " + summary.status());
+    out.printf(
+        "  %s, %s in %s, windows of %s%n",
+        Words.count(summary.ranks(), "rank"),
+        Words.count(summary.events(), "event"),
+        Durations.describe(run.end() - run.start()),
+        Durations.describe(run.scope(Query.ALL).width()));
+    out.printf(
+        "  %s, %s; %s and %s unmatched%n",
+        Words.count(summary.messages(), "message"),
+        summary.bytes() == null ? "bytes unknown" : Words.bytes(summary.bytes()),
+        Words.count(summary.unmatchedSends(), "send"),
+        Words.count(summary.unmatchedReceives(), "receive"));
+  }
+
+  private RowWriter ranking(Table links) {
+    return Row.writer(
+        links.columns(),
+        link -> {
+          if (link.integer("messages") > 0) {
+            keepTop(busiest, link, BUSIER);
+            keepTop(slowest, link, SLOWER);
+          }
+        });
+  }
+
+  private void links(String title, List<Row> links) {
+    if (links.isEmpty()) {
+      return;
+    }
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("sender", "receiver", "messages", "bytes", "mean latency", "99th percentile"));
+    for (Row link : links) {
+      rows.add(
+          List.of(
+              link.text("sender"),
+              link.text("receiver"),
+              Words.number(link.integer("messages")),
+              Words.bytes(link.integer("bytes")),
+              Durations.describe(link.nanos("latency_mean_s")),
+              Durations.describe(link.nanos("latency_p99_s"))));
+    }
+    out.println("\n" + title);
+    Words.table(out, 2, rows);
+  }
+
+  private void anomalies(List<Summary.Noted> anomalies) {
+    if (!anomalies.isEmpty()) {
+      out.println("\nAnomalies in the recording");
+    }
+    for (Summary.Noted each : anomalies) {
+      out.println(
+          Words.plain(
+              "  "
+                  + each.severity()
+                  + ": "
+                  + each.kind()
+                  + " ("
+                  + Words.number(each.count())
+                  + "), first at "
+                  + each.firstPosition()
+                  + ": "
+                  + each.detail()));
+      out.println(Words.plain("    " + each.remedy()));
+    }
+  }
+
+  private static void keepTop(List<Row> top, Row row, Comparator<Row> order) {
+    int at = top.size();
+    while (at > 0 && order.compare(row, top.get(at - 1)) > 0) {
+      at--;
+    }
+    top.add(at, row);
+    if (top.size() > TOP) {
+      top.remove(TOP);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package io.echogram.server.report;
+
+import io.echogram.schemas.Values;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Locale;
+
+/** Figures and tables for a terminal. */
+public final class Words {
+  private static final List<String> BYTE_UNITS = List.of("B", "kB", "MB", "GB", "TB", "PB", "EB");
+
+  private Words() {}
+
+  static String number(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  public static String count(long number, String thing) {
+    return number(number) + " " + thing + (number == 1 ? "" : "s");
+  }
+
+  static String bytes(long bytes) {
+    if (bytes == Values.UNKNOWN) {
+      return "unknown";
+    }
+    int unit = bytes < 1000 ? 0 : (int) Math.log10((double) bytes) / 3;
+    return String.format(
+        Locale.ROOT,
+        unit == 0 ? "%.0f %s" : "%.1f %s",
+        bytes / Math.pow(1000, unit),
+        BYTE_UNITS.get(unit));
+  }
+
+  /** Text from a trace must not steer the terminal. */
+  public static String plain(String text) {
+    return text.replaceAll("\\p{Cc}", "?");
+  }
+
+  /** Aligns rows under a header: the first columns to the left, the figures to the right. */
+  static void table(PrintStream out, int textColumns, List<List<String>> rows) {
+    int[] widths = new int[rows.get(0).size()];
+    for (List<String> row : rows) {
+      for (int column = 0; column < widths.length; column++) {
+        widths[column] = Math.max(widths[column], row.get(column).length());
+      }
+    }
+    for (List<String> row : rows) {
+      StringBuilder line = new StringBuilder();
+      for (int column = 0; column < widths.length; column++) {
+        String text = plain(row.get(column));
+        String padding = " ".repeat(widths[column] - text.length());
+        line.append("  ").append(column < textColumns ? text + padding : padding + text);
+      }
+      out.println(line.toString().stripTrailing());
+    }
+  }
+}

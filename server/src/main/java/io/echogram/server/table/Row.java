@@ -1,0 +1,89 @@
+package io.echogram.server.table;
+
+import static io.echogram.schemas.Values.UNKNOWN;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A row in memory, by column name. Values are String, Long, Double, Boolean or null. */
+public record Row(Map<String, @Nullable Object> values) {
+  /** A writer that hands over each row as it is finished. */
+  public static RowWriter writer(List<Column> columns, Consumer<Row> visitor) {
+    return new RowWriter(columns.size()) {
+      private Map<String, @Nullable Object> values = new LinkedHashMap<>();
+      private String name = "";
+
+      @Override
+      protected void startColumn(int column) {
+        name = columns.get(column).name();
+      }
+
+      @Override
+      protected void putNull() {
+        values.put(name, null);
+      }
+
+      @Override
+      protected void putText(String value) {
+        values.put(name, value);
+      }
+
+      @Override
+      protected void putInteger(long value) {
+        values.put(name, value);
+      }
+
+      @Override
+      protected void putSeconds(long nanos) {
+        values.put(name, nanos / 1e9);
+      }
+
+      @Override
+      protected void putReal(double value) {
+        values.put(name, value);
+      }
+
+      @Override
+      protected void putFlag(boolean value) {
+        values.put(name, value);
+      }
+
+      @Override
+      protected void endRow() {
+        visitor.accept(new Row(values));
+        values = new LinkedHashMap<>();
+      }
+    };
+  }
+
+  /** Empty where unknown. */
+  public String text(String column) {
+    Object value = value(column);
+    return value == null ? "" : value.toString();
+  }
+
+  /** UNKNOWN where unknown. */
+  public long integer(String column) {
+    return value(column) instanceof Long value ? value : UNKNOWN;
+  }
+
+  /** NaN where unknown. */
+  public double number(String column) {
+    return value(column) instanceof Number value ? value.doubleValue() : Double.NaN;
+  }
+
+  /** A column of seconds as nanoseconds; UNKNOWN where unknown. */
+  public long nanos(String column) {
+    return value(column) instanceof Number value ? Math.round(value.doubleValue() * 1e9) : UNKNOWN;
+  }
+
+  private @Nullable Object value(String column) {
+    if (!values.containsKey(column)) {
+      throw new IllegalArgumentException("no column " + column + " among " + values.keySet());
+    }
+    return values.get(column);
+  }
+}

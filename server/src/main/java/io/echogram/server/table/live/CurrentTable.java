@@ -1,0 +1,93 @@
+package io.echogram.server.table.live;
+
+import static io.echogram.schemas.Values.UNKNOWN;
+import static io.echogram.server.table.Column.number;
+import static io.echogram.server.table.Column.text;
+import static io.echogram.server.table.Parameter.RANK;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.measure.Scope;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.avro.Phase;
+import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.rows.Layout.Call;
+import io.echogram.schemas.rows.Rows;
+import io.echogram.server.table.RowWriter;
+import io.echogram.server.table.Table;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The current table. */
+public final class CurrentTable extends Table {
+  private record Open(long site, long start, long end, long depth) {
+    Open inner(Open other) {
+      return depth >= other.depth ? this : other;
+    }
+  }
+
+  public CurrentTable() {
+    super(
+        "current",
+        "The innermost call that each rank is in. In a finished run, only those never left.",
+        List.of(RANK),
+        List.of(
+            text("rank", "The rank; it has a row for each of its lanes that is in a call."),
+            text("function", "The call; null while the rank is in none that is traced."),
+            number("since_s", "When it entered the call."),
+            number("elapsed_s", "From then to the latest event of the run."),
+            text("lane", "The thread, or the Paje state type."),
+            text("source", "Where the call is made, as FILE:LINE, if the trace tells.")));
+  }
+
+  @Override
+  public void write(RunView run, Query query, RowWriter out) {
+    Map<Integer, Map<Integer, Open>> calls = new HashMap<>();
+    boolean running = run.state().getPhase() == Phase.RUNNING;
+    if (running) {
+      run.provisional(Fact.CALLS, rows -> gather(rows, Scope.EARLIEST, calls));
+    } else {
+      Query end = new Query(run.end(), Scope.LATEST, 0, Query.ANY, Query.ANY, Query.ANY, Map.of());
+      run.scan(Fact.CALLS, end, rows -> gather(rows, run.end(), calls));
+    }
+    Catalog names = run.catalog();
+    for (int rank : names.ranks()) {
+      if (!query.keepsRank(rank)) {
+        continue;
+      }
+      Map<Integer, Open> lanes = calls.getOrDefault(rank, Map.of());
+      lanes.forEach(
+          (lane, call) ->
+              out.text(names.name(rank))
+                  .text(names.function(call.site()))
+                  .seconds(call.start())
+                  .seconds(call.end() - call.start())
+                  .text(names.lanes().get(lane).getName())
+                  .text(names.sites().get((int) call.site()).getSource()));
+      if (lanes.isEmpty() && running && names.trait(rank, TraitKind.DESTROYED).isEmpty()) {
+        out.text(names.name(rank)).text(null).seconds(UNKNOWN).seconds(UNKNOWN);
+        out.text(null).text(null);
+      }
+    }
+  }
+
+  private static void gather(Rows rows, long openAt, Map<Integer, Map<Integer, Open>> calls) {
+    for (int row = 0; row < rows.size(); row++) {
+      long end = rows.get(row, Call.END);
+      if ((rows.get(row, Call.FLAGS) & Call.UNFINISHED) != 0 && end >= openAt) {
+        Open call =
+            new Open(
+                rows.get(row, Call.SITE),
+                rows.get(row, Call.START),
+                end,
+                rows.get(row, Call.DEPTH));
+        calls
+            .computeIfAbsent((int) rows.get(row, Call.RANK), rank -> new TreeMap<>())
+            .merge((int) rows.get(row, Call.LANE), call, Open::inner);
+      }
+    }
+  }
+}

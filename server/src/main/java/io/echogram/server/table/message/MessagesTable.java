@@ -1,0 +1,93 @@
+package io.echogram.server.table.message;
+
+import static io.echogram.schemas.Values.NONE;
+import static io.echogram.server.table.Column.flag;
+import static io.echogram.server.table.Column.integer;
+import static io.echogram.server.table.Column.number;
+import static io.echogram.server.table.Column.text;
+import static io.echogram.server.table.Parameter.FROM;
+import static io.echogram.server.table.Parameter.RANK;
+import static io.echogram.server.table.Parameter.RECEIVER;
+import static io.echogram.server.table.Parameter.SENDER;
+import static io.echogram.server.table.Parameter.TO;
+import static io.echogram.server.table.Parameter.TRAFFIC;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.Repair;
+import io.echogram.schemas.rows.Layout;
+import io.echogram.server.table.RowWriter;
+import io.echogram.server.table.Table;
+import java.util.List;
+
+/** The messages table. */
+public final class MessagesTable extends Table {
+  private static final int[] ORDER = {
+    Message.RECEIVED,
+    Message.RECEIVER,
+    Message.SENDER,
+    Message.SENT,
+    Message.TAG,
+    Message.BYTES,
+    Message.FLAGS,
+    Message.COMMUNICATOR
+  };
+
+  public MessagesTable() {
+    super(
+        "messages",
+        "Every message, in the order received.",
+        List.of(FROM, TO, SENDER, RECEIVER, RANK, TRAFFIC),
+        TrafficColumns.join(
+            List.of(
+                TrafficColumns.LINK,
+                List.of(
+                    number("sent_s", "The send's stamp."),
+                    number("received_s", "The receive's stamp."),
+                    integer("bytes", "Its size."),
+                    integer("tag", "Its MPI tag."),
+                    text("communicator", "Its communicator, where the trace tells."),
+                    flag(
+                        "collective",
+                        "Whether it is inside a collective, and not the program's own."),
+                    text("repair", "What was corrected in SimGrid's record of it."),
+                    text("send_call", "The MPI call that sent it."),
+                    text("receive_call", "The MPI call in which it arrived.")))));
+  }
+
+  @Override
+  public boolean isLarge() {
+    return true;
+  }
+
+  @Override
+  public void write(RunView run, Query query, RowWriter out) {
+    Catalog names = run.catalog();
+    boolean[] wanted = TrafficColumns.wanted(query);
+    run.ordered(
+        Fact.MESSAGES,
+        query,
+        (rows, row) ->
+            query.contains(rows.get(row, Message.RECEIVED))
+                && query.keepsLink(rows.get(row, Message.SENDER), rows.get(row, Message.RECEIVER))
+                && wanted[Message.isCollective(rows, row) ? 1 : 0],
+        ORDER,
+        (rows, row) -> {
+          int communicator = rows.id(row, Message.COMMUNICATOR);
+          out.text(names.name(rows.get(row, Message.SENDER)))
+              .text(names.name(rows.get(row, Message.RECEIVER)))
+              .seconds(rows.get(row, Message.SENT))
+              .seconds(rows.get(row, Message.RECEIVED))
+              .integer(rows.get(row, Message.BYTES))
+              .integer(rows.get(row, Message.TAG))
+              .text(communicator == NONE ? null : names.groups().get(communicator).name())
+              .flag(Message.isCollective(rows, row))
+              .text(Repair.describe(rows.get(row, Message.FLAGS) >> Layout.End.REPAIRS_SHIFT))
+              .text(names.function(rows.get(row, Message.SEND_SITE)))
+              .text(names.function(rows.get(row, Message.RECEIVE_SITE)));
+        });
+  }
+}

@@ -1,0 +1,48 @@
+package io.echogram.server.table.rank;
+
+import static io.echogram.server.table.Column.number;
+import static io.echogram.server.table.Column.text;
+import static io.echogram.server.table.Parameter.FROM;
+import static io.echogram.server.table.Parameter.TO;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.rows.Layout.Mark;
+import io.echogram.server.table.Parameter;
+import io.echogram.server.table.RowWriter;
+import io.echogram.server.table.Table;
+import java.util.List;
+
+/** The marks table. */
+public final class MarksTable extends Table {
+  public MarksTable() {
+    super(
+        "marks",
+        "Paje's events without duration, in the order of time.",
+        List.of(FROM, TO, new Parameter("rank", "Only this container.")),
+        List.of(
+            number("time_s", "When it happened."),
+            text("container", "Where it happened."),
+            text("type", "The event type."),
+            text("value", "The event's value.")));
+  }
+
+  @Override
+  public void write(RunView run, Query query, RowWriter out) {
+    Catalog names = run.catalog();
+    run.ordered(
+        Fact.MARKS,
+        query,
+        (rows, row) ->
+            query.contains(rows.get(row, Mark.TIME))
+                && query.keepsRank(rows.get(row, Mark.CONTAINER)),
+        new int[] {Mark.TIME, Mark.CONTAINER, Mark.TYPE, Mark.VALUE},
+        (rows, row) ->
+            out.seconds(rows.get(row, Mark.TIME))
+                .text(names.name(rows.get(row, Mark.CONTAINER)))
+                .text(names.text(rows.get(row, Mark.TYPE)))
+                .text(names.text(rows.get(row, Mark.VALUE))));
+  }
+}

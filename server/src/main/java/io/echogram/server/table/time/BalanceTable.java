@@ -1,0 +1,56 @@
+package io.echogram.server.table.time;
+
+import static io.echogram.server.table.Column.number;
+import static io.echogram.server.table.Column.text;
+import static io.echogram.server.table.Parameter.FROM;
+import static io.echogram.server.table.Parameter.RANK;
+import static io.echogram.server.table.Parameter.TO;
+import static io.echogram.server.table.Parameter.WINDOW;
+
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.TimeSplit;
+import io.echogram.server.table.Parameter;
+import io.echogram.server.table.RowWriter;
+import io.echogram.server.table.Table;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The balance table. */
+public final class BalanceTable extends Table {
+  private static final Parameter BY =
+      new Parameter("by", "run (the default) for the range as a whole, or window.");
+
+  public BalanceTable() {
+    super(
+        "balance",
+        "Each MPI rank's time, split into computing, waiting for a partner and the rest of MPI.",
+        List.of(FROM, TO, WINDOW, RANK, BY),
+        List.of(
+            text("rank", "The rank."),
+            number("compute_s", "Its time outside MPI."),
+            number("wait_s", "Its time in MPI waiting for another rank."),
+            number("mpi_s", "The rest of its time in MPI."),
+            number("window_start_s", "The start of the range, or of the window."),
+            number("window_end_s", "Its end.")));
+  }
+
+  @Override
+  public void write(RunView run, Query query, RowWriter out) {
+    Consumer<TimeSplit> writer =
+        split -> {
+          for (TimeSplit.Share share : split.ranks()) {
+            if (query.keepsRank(share.rank())) {
+              out.text(run.catalog().name(share.rank()));
+              out.seconds(share.compute()).seconds(share.waiting()).seconds(share.mpi());
+              out.seconds(split.start()).seconds(split.end());
+            }
+          }
+        };
+    if (query.choice("by", "run", "window").equals("run")) {
+      writer.accept(TimeSplit.whole(run, query));
+    } else {
+      TimeSplit.windows(run, query, writer);
+    }
+  }
+}

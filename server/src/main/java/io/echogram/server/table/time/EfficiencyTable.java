@@ -1,0 +1,55 @@
+package io.echogram.server.table.time;
+
+import static io.echogram.server.table.Column.number;
+import static io.echogram.server.table.Parameter.FROM;
+import static io.echogram.server.table.Parameter.TO;
+import static io.echogram.server.table.Parameter.WINDOW;
+
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.TimeSplit;
+import io.echogram.server.table.Parameter;
+import io.echogram.server.table.RowWriter;
+import io.echogram.server.table.Table;
+import java.util.List;
+
+/** The efficiency table. */
+public final class EfficiencyTable extends Table {
+  private static final Parameter BY =
+      new Parameter("by", "window (the default), or run for one row over the whole range.");
+
+  public EfficiencyTable() {
+    super(
+        "efficiency",
+        "How well the MPI ranks use each window. u is a rank's time outside MPI.",
+        List.of(FROM, TO, WINDOW, BY),
+        List.of(
+            number("window_start_s", "The window's start."),
+            number("window_end_s", "Its end."),
+            number("load_balance", "mean(u) / max(u); null if no rank computes."),
+            number("communication_efficiency", "max(u) / the run's time in the window."),
+            number("parallel_efficiency", "Their product."),
+            number("compute_s", "The time outside MPI, over all ranks."),
+            number("wait_s", "The time in MPI waiting for another rank."),
+            number("mpi_s", "The rest of the time in MPI.")));
+  }
+
+  @Override
+  public void write(RunView run, Query query, RowWriter out) {
+    if (query.choice("by", "window", "run").equals("run")) {
+      write(TimeSplit.whole(run, query), out);
+    } else {
+      TimeSplit.windows(run, query, split -> write(split, out));
+    }
+  }
+
+  private static void write(TimeSplit split, RowWriter out) {
+    if (!split.ranks().isEmpty()) {
+      out.seconds(split.start()).seconds(split.end()).real(split.loadBalance());
+      out.real(split.communicationEfficiency()).real(split.parallelEfficiency());
+      out.seconds(split.total(TimeSplit.Share::compute));
+      out.seconds(split.total(TimeSplit.Share::waiting));
+      out.seconds(split.total(TimeSplit.Share::mpi));
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package io.echogram.server.table.time;
+
+import static io.echogram.server.table.Column.text;
+
+import io.echogram.analysis.check.Finding;
+import io.echogram.analysis.check.Findings;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.server.table.RowWriter;
+import io.echogram.server.table.Table;
+import java.util.List;
+
+/** The findings table. */
+public final class FindingsTable extends Table {
+  public FindingsTable() {
+    super(
+        "findings",
+        "What is wrong or slow in the whole run: errors, warnings and notes, costliest first.",
+        List.of(),
+        List.of(
+            text("severity", "error, warning or note. A gap in the recording is a note."),
+            text("kind", "A name for scripts, such as deadlock or late_sender."),
+            text("message", "What was found."),
+            text("evidence", "What in the trace shows it."),
+            text("next_step", "What to do about it.")));
+  }
+
+  @Override
+  public void write(RunView run, Query query, RowWriter out) {
+    for (Finding each : Findings.of(run)) {
+      out.text(each.severity().label()).text(each.kind()).text(each.message());
+      out.text(each.evidence()).text(each.nextStep());
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package io.echogram.server.table.time;
+
+import static io.echogram.server.table.Column.flag;
+import static io.echogram.server.table.Column.integer;
+import static io.echogram.server.table.Column.number;
+import static io.echogram.server.table.Column.text;
+import static io.echogram.server.table.Parameter.FROM;
+import static io.echogram.server.table.Parameter.RANK;
+import static io.echogram.server.table.Parameter.TO;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.measure.time.Profile;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Slice;
+import io.echogram.schemas.rows.Layout.Call;
+import io.echogram.schemas.rows.Rows;
+import io.echogram.server.table.Parameter;
+import io.echogram.server.table.RowWriter;
+import io.echogram.server.table.Table;
+import java.util.List;
+
+/** The states table. */
+public final class StatesTable extends Table {
+  private static final Parameter RESOLUTION =
+      new Parameter(
+          "resolution", "Merge the calls that are shorter than this, such as a pixel's time.");
+
+  private static final int[] ORDER = {
+    Call.START, Call.LANE, Call.DEPTH, Call.END, Call.SITE, Call.FLAGS
+  };
+
+  public StatesTable() {
+    super(
+        "states",
+        "The calls and Paje states that touch the range, in the order entered.",
+        List.of(FROM, TO, RANK, RESOLUTION),
+        List.of(
+            text("rank", "The rank."),
+            text("lane", "Its thread, or the Paje state type."),
+            text("function", "The function or state; of merged calls, the one that took longest."),
+            number("start_s", "Its entry."),
+            number("end_s", "Its exit."),
+            integer("depth", "How many calls it is inside."),
+            integer("calls", "How many calls the row stands for: 1 unless they were merged."),
+            number("busy_s", "The time in those calls."),
+            flag(
+                "unfinished",
+                "Whether it has not been left, and ends with its rank or the trace.")));
+  }
+
+  @Override
+  public boolean isLarge() {
+    return true;
+  }
+
+  @Override
+  public void write(RunView run, Query query, RowWriter out) {
+    Slice.Filter wanted =
+        (rows, row) ->
+            query.keepsRank(rows.get(row, Call.RANK))
+                && Profile.touches(
+                    rows.get(row, Call.START), rows.get(row, Call.END), query.from(), query.to());
+    long resolution = query.span("resolution", 0);
+    if (resolution > 0) {
+      writeThinned(run, query, wanted, new Thinning(resolution), out);
+      return;
+    }
+    run.ordered(
+        Fact.CALLS,
+        query,
+        wanted,
+        ORDER,
+        (rows, row) -> {
+          long start = rows.get(row, Call.START);
+          long end = rows.get(row, Call.END);
+          name(run.catalog(), rows.id(row, Call.LANE), rows.id(row, Call.SITE), out);
+          out.seconds(start).seconds(end).integer(rows.get(row, Call.DEPTH));
+          out.integer(1).seconds(end - start);
+          out.flag((rows.get(row, Call.FLAGS) & Call.UNFINISHED) != 0);
+        });
+  }
+
+  private static void writeThinned(
+      RunView run, Query query, Slice.Filter wanted, Thinning thinning, RowWriter out) {
+    run.scan(
+        Fact.CALLS,
+        query,
+        calls -> {
+          for (int row = 0; row < calls.size(); row++) {
+            if (wanted.keeps(calls, row)) {
+              thinning.add(calls, row);
+            }
+          }
+        });
+    Rows rows = thinning.finish();
+    for (int row :
+        rows.order(Thinning.START, Thinning.LANE, Thinning.DEPTH, Thinning.END, Thinning.SITE)) {
+      name(run.catalog(), rows.id(row, Thinning.LANE), rows.id(row, Thinning.SITE), out);
+      out.seconds(rows.get(row, Thinning.START)).seconds(rows.get(row, Thinning.END));
+      out.integer(rows.get(row, Thinning.DEPTH)).integer(rows.get(row, Thinning.CALLS));
+      out.seconds(rows.get(row, Thinning.BUSY)).flag(rows.get(row, Thinning.UNFINISHED) != 0);
+    }
+  }
+
+  private static void name(Catalog names, int lane, int site, RowWriter out) {
+    out.text(names.name(names.lanes().get(lane).getContainer()));
+    out.text(names.lanes().get(lane).getName()).text(names.function(site));
+  }
+}

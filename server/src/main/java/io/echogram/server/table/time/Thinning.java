@@ -1,0 +1,118 @@
+package io.echogram.server.table.time;
+
+import static io.echogram.analysis.measure.Cells.Fold.MAX;
+import static io.echogram.analysis.measure.Cells.Fold.MIN;
+import static io.echogram.analysis.measure.Cells.Fold.SUM;
+import static io.echogram.schemas.Values.NONE;
+
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.TooLargeException;
+import io.echogram.schemas.rows.Layout.Call;
+import io.echogram.schemas.rows.Rows;
+import java.util.List;
+
+/**
+ * Thins calls for a timeline. A call as long as the resolution stays as it is. On each lane and
+ * depth, the shorter calls that begin in one step of the resolution become one interval under the
+ * function that took longest, and neighbours that would look the same become one as well.
+ */
+final class Thinning {
+  static final int LANE = 0;
+  static final int DEPTH = 1;
+  private static final int STEP = 2;
+  static final int SITE = 3;
+  static final int START = 4;
+  static final int END = 5;
+  static final int CALLS = 6;
+  static final int BUSY = 7;
+  static final int UNFINISHED = 8;
+  private static final int WIDTH = 9;
+
+  private static final int MOST_KEPT = 1_000_000;
+
+  /** Neighbours look the same if they are as busy to within one of this many shades. */
+  private static final int SHADES = 4;
+
+  private final long resolution;
+  private final Rows kept = new Rows(WIDTH);
+  private final Cells brief = new Cells(4, List.of(MIN, MAX, SUM, SUM, MAX));
+
+  Thinning(long resolution) {
+    this.resolution = resolution;
+  }
+
+  void add(Rows calls, int row) {
+    long lane = calls.get(row, Call.LANE);
+    long depth = calls.get(row, Call.DEPTH);
+    long site = calls.get(row, Call.SITE);
+    long start = calls.get(row, Call.START);
+    long end = calls.get(row, Call.END);
+    long unfinished = calls.get(row, Call.FLAGS) & Call.UNFINISHED;
+    if (end - start >= resolution) {
+      if (kept.size() == MOST_KEPT) {
+        throw new TooLargeException("over " + MOST_KEPT + " calls are longer than the resolution");
+      }
+      kept.add(lane, depth, 0, site, start, end, 1, end - start, unfinished);
+      return;
+    }
+    int cell = brief.at(lane, depth, Math.floorDiv(start, resolution), site);
+    brief.min(cell, START, start);
+    brief.max(cell, END, end);
+    brief.add(cell, CALLS, 1);
+    brief.add(cell, BUSY, end - start);
+    brief.max(cell, UNFINISHED, unfinished);
+  }
+
+  /** The intervals, in no order. Call it once. */
+  Rows finish() {
+    Rows steps = byStep();
+    for (int step = 0; step < steps.size(); step++) {
+      if (step > 0 && looksLike(steps, step - 1, step)) {
+        widen(kept, steps, step);
+      } else {
+        kept.add(steps, step);
+      }
+    }
+    return kept;
+  }
+
+  private Rows byStep() {
+    Rows cells = brief.rows();
+    Rows steps = new Rows(WIDTH);
+    int[] order = cells.order(LANE, DEPTH, STEP, SITE);
+    int[] sameStep = {LANE, DEPTH, STEP};
+    int longest = NONE;
+    for (int cell : order) {
+      if (longest == NONE || cells.compare(longest, cell, sameStep) != 0) {
+        steps.add(cells, cell);
+        longest = cell;
+      } else {
+        widen(steps, cells, cell);
+        longest = cells.get(cell, BUSY) > cells.get(longest, BUSY) ? cell : longest;
+        steps.set(steps.size() - 1, SITE, cells.get(longest, SITE));
+      }
+    }
+    return steps;
+  }
+
+  private boolean looksLike(Rows steps, int earlier, int later) {
+    return steps.compare(earlier, later, LANE, DEPTH, SITE) == 0
+        && steps.get(later, START) - steps.get(earlier, END) < resolution
+        && shade(steps, earlier) == shade(steps, later);
+  }
+
+  private static int shade(Rows steps, int step) {
+    double length = Math.max(1, steps.get(step, END) - steps.get(step, START));
+    return Math.min(SHADES - 1, (int) (SHADES * (steps.get(step, BUSY) / length)));
+  }
+
+  /** Adds a row to the last interval. */
+  private static void widen(Rows intervals, Rows from, int row) {
+    int last = intervals.size() - 1;
+    intervals.set(last, START, Math.min(intervals.get(last, START), from.get(row, START)));
+    intervals.set(last, END, Math.max(intervals.get(last, END), from.get(row, END)));
+    intervals.set(last, CALLS, intervals.get(last, CALLS) + from.get(row, CALLS));
+    intervals.set(last, BUSY, intervals.get(last, BUSY) + from.get(row, BUSY));
+    intervals.set(last, UNFINISHED, intervals.get(last, UNFINISHED) | from.get(row, UNFINISHED));
+  }
+}

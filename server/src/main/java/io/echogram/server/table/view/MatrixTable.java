@@ -1,0 +1,122 @@
+package io.echogram.server.table.view;
+
+import static io.echogram.schemas.Values.UNKNOWN;
+import static io.echogram.server.table.Column.integer;
+import static io.echogram.server.table.Column.number;
+import static io.echogram.server.table.Parameter.FROM;
+import static io.echogram.server.table.Parameter.TO;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.fact.Wait;
+import io.echogram.analysis.measure.Buckets;
+import io.echogram.analysis.measure.Scope;
+import io.echogram.analysis.measure.message.Latencies;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.rows.Rows;
+import io.echogram.server.table.Parameter;
+import io.echogram.server.table.RowWriter;
+import java.util.List;
+
+/** The matrix table. */
+public final class MatrixTable extends ViewTable {
+  public MatrixTable() {
+    super(
+        "matrix",
+        "The traffic between groups of ranks; the axis table names the groups.",
+        List.of(
+            FROM,
+            TO,
+            new Parameter("senders", "Only the senders at these positions, as in 16-31."),
+            new Parameter("receivers", "Only the receivers at these positions."),
+            Axis.GROUPS),
+        List.of(
+            integer("senders", "The group of senders."),
+            integer("receivers", "The group of receivers."),
+            integer("messages", "Messages received."),
+            integer("bytes", "Their size, where the trace tells."),
+            number("latency_mean_s", "The mean of receive stamp minus send stamp."),
+            number("wait_s", "The time that either end waited for the other.")));
+  }
+
+  @Override
+  public void write(RunView run, Query query, RowWriter out) {
+    Grid grid =
+        new Grid(
+            Axis.ofRanks(run.catalog(), query, "senders"),
+            Axis.ofRanks(run.catalog(), query, "receivers"));
+    run.unmerged(Latencies.BY_LINK, query.rangeOnly(), grid::addTraffic);
+    Scope scope = run.scope(query);
+    run.scan(Fact.WAITS, query.rangeOnly(), waits -> grid.addWaits(waits, scope));
+    grid.write(out);
+  }
+
+  private static final class Grid {
+    private static final int KEYS = Latencies.BY_LINK.keys().size();
+
+    private final Axis senders;
+    private final Axis receivers;
+    private final int columns;
+    private final long[] messages;
+    private final long[] unsized;
+    private final long[] bytes;
+    private final long[] waited;
+    private final double[] latency;
+
+    Grid(Axis senders, Axis receivers) {
+      this.senders = senders;
+      this.receivers = receivers;
+      columns = receivers.groups();
+      int cells = senders.groups() * columns;
+      messages = new long[cells];
+      unsized = new long[cells];
+      bytes = new long[cells];
+      waited = new long[cells];
+      latency = new double[cells];
+    }
+
+    void addTraffic(Rows links, int row) {
+      int cell = cell(links.get(row, 0), links.get(row, 1));
+      if (cell != Axis.OUTSIDE) {
+        long count = links.get(row, KEYS + Latencies.MESSAGES);
+        messages[cell] += count;
+        unsized[cell] += links.get(row, KEYS + Latencies.UNSIZED);
+        bytes[cell] += links.get(row, KEYS + Latencies.BYTES);
+        latency[cell] +=
+            (double) Buckets.base(links.get(row, KEYS - 1) >> 1) * count
+                + links.get(row, KEYS + Latencies.EXCESS);
+      }
+    }
+
+    void addWaits(Rows waits, Scope scope) {
+      for (int row = 0; row < waits.size(); row++) {
+        long kind = waits.get(row, Wait.KIND);
+        long rank = waits.get(row, Wait.RANK);
+        long cause = waits.get(row, Wait.CAUSE);
+        int cell = kind == Wait.LATE_SENDER ? cell(cause, rank) : cell(rank, cause);
+        if (cell != Axis.OUTSIDE && kind != Wait.COLLECTIVE) {
+          waited[cell] += scope.overlap(waits.get(row, Wait.START), waits.get(row, Wait.END));
+        }
+      }
+    }
+
+    void write(RowWriter out) {
+      for (int cell = 0; cell < messages.length; cell++) {
+        if (messages[cell] > 0 || waited[cell] > 0) {
+          out.integer(cell / columns)
+              .integer(cell % columns)
+              .integer(messages[cell])
+              .integer(unsized[cell] == messages[cell] ? UNKNOWN : bytes[cell])
+              .seconds(messages[cell] == 0 ? UNKNOWN : Math.round(latency[cell] / messages[cell]))
+              .seconds(waited[cell]);
+        }
+      }
+    }
+
+    private int cell(long sender, long receiver) {
+      int row = senders.ofRank(sender);
+      int column = receivers.ofRank(receiver);
+      return row == Axis.OUTSIDE || column == Axis.OUTSIDE ? Axis.OUTSIDE : row * columns + column;
+    }
+  }
+}
