@@ -5,7 +5,7 @@ import static io.echogram.analysis.measure.Cells.Fold.SUM;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
@@ -36,31 +36,30 @@ public final class Totals extends Measure {
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
     int all = cells.at(ALL);
-    for (int row = 0; row < rows.size(); row++) {
-      long received = rows.get(row, Message.RECEIVED);
-      if (!scope.contains(received)) {
+    for (MessageRow message = new MessageRow(rows); message.next(); ) {
+      if (!scope.contains(message.received())) {
         continue;
       }
-      count(rows, row, cells, all);
-      if (rows.get(row, Message.BYTES) == UNKNOWN) {
-        count(rows, row, cells, cells.at(UNSIZED));
+      count(message, cells, all);
+      if (message.bytes() == UNKNOWN) {
+        count(message, cells, cells.at(UNSIZED));
       }
-      if (received < rows.get(row, Message.SENT)) {
-        count(rows, row, cells, cells.at(RECEIVED_BEFORE_SENT));
+      if (message.received() < message.sent()) {
+        count(message, cells, cells.at(RECEIVED_BEFORE_SENT));
       }
-      if (rows.get(row, Message.SIZE_DIFFERENCE) != 0) {
-        count(rows, row, cells, cells.at(UNEQUAL_SIZES));
+      if (message.sizeDifference() != 0) {
+        count(message, cells, cells.at(UNEQUAL_SIZES));
       }
-      if (Message.isCollective(rows, row)) {
-        count(rows, row, cells, cells.at(COLLECTIVE));
+      if (message.isCollective()) {
+        count(message, cells, cells.at(COLLECTIVE));
       }
     }
   }
 
-  private static void count(Rows rows, int row, Cells cells, int cell) {
+  private static void count(MessageRow message, Cells cells, int cell) {
     cells.add(cell, MESSAGES, 1);
-    cells.add(cell, BYTES, Math.max(0, rows.get(row, Message.BYTES)));
-    cells.min(cell, FIRST_LINE, rows.get(row, Message.LINE));
-    cells.min(cell, FIRST_TIME, rows.get(row, Message.RECEIVED));
+    cells.add(cell, BYTES, Math.max(0, message.bytes()));
+    cells.min(cell, FIRST_LINE, message.line());
+    cells.min(cell, FIRST_TIME, message.received());
   }
 }

@@ -1,0 +1,58 @@
+package io.echogram.schemas.rows;
+
+import io.echogram.schemas.rows.Layout.Call;
+
+/** A call from entry to exit, or any other Paje state. Partitioned by rank. */
+public final class CallRow extends RowView<CallRow> {
+  public CallRow(Rows rows) {
+    super(rows, Call.WIDTH);
+  }
+
+  public int rank() {
+    return (int) get(Call.RANK);
+  }
+
+  public int lane() {
+    return (int) get(Call.LANE);
+  }
+
+  public int site() {
+    return (int) get(Call.SITE);
+  }
+
+  public long start() {
+    return get(Call.START);
+  }
+
+  public long end() {
+    return get(Call.END);
+  }
+
+  public long flags() {
+    return get(Call.FLAGS);
+  }
+
+  /** The caller's site, from whose exclusive time this call is taken. */
+  public int caller() {
+    return (int) get(Call.CALLER);
+  }
+
+  public int depth() {
+    return (int) get(Call.DEPTH);
+  }
+
+  /** An MPI call that is not inside another. */
+  public boolean isMpi() {
+    return (flags() & Call.MPI) != 0;
+  }
+
+  /** The same function is further up the stack. */
+  public boolean isRecursive() {
+    return (flags() & Call.RECURSIVE) != 0;
+  }
+
+  /** Never left: its end is that of its container or of the trace so far. */
+  public boolean isUnfinished() {
+    return (flags() & Call.UNFINISHED) != 0;
+  }
+}

@@ -1,0 +1,58 @@
+package io.echogram.schemas.rows;
+
+import io.echogram.schemas.rows.Layout.Collective;
+
+/** One rank's part in a collective. Partitioned by communicator. */
+public final class CollectiveRow extends RowView<CollectiveRow> {
+  public CollectiveRow(Rows rows) {
+    super(rows, Collective.WIDTH);
+  }
+
+  public int rank() {
+    return (int) get(Collective.RANK);
+  }
+
+  public int communicator() {
+    return (int) get(Collective.COMMUNICATOR);
+  }
+
+  /** A text id. */
+  public int operation() {
+    return (int) get(Collective.OPERATION);
+  }
+
+  public long start() {
+    return get(Collective.START);
+  }
+
+  public long end() {
+    return get(Collective.END);
+  }
+
+  public int root() {
+    return (int) get(Collective.ROOT);
+  }
+
+  public long sentBytes() {
+    return get(Collective.SENT_BYTES);
+  }
+
+  public long receivedBytes() {
+    return get(Collective.RECEIVED_BYTES);
+  }
+
+  /** The time since the rank's previous send, receive or collective. */
+  public long gap() {
+    return get(Collective.GAP);
+  }
+
+  /** Whether no member can leave before the last has entered. */
+  public boolean isSynchronising() {
+    return get(Collective.SYNCHRONISING) != 0;
+  }
+
+  /** False for MPI_Ibarrier and the like. */
+  public boolean isBlocking() {
+    return get(Collective.BLOCKING) != 0;
+  }
+}

@@ -1,0 +1,26 @@
+package io.echogram.schemas.rows;
+
+import io.echogram.schemas.rows.Layout.Route;
+
+/** One hop between two hosts, which are text ids. Sent once for each pair that communicates. */
+public final class RouteRow extends RowView<RouteRow> {
+  public RouteRow(Rows rows) {
+    super(rows, Route.WIDTH);
+  }
+
+  public int fromHost() {
+    return (int) get(Route.FROM_HOST);
+  }
+
+  public int toHost() {
+    return (int) get(Route.TO_HOST);
+  }
+
+  public int hop() {
+    return (int) get(Route.HOP);
+  }
+
+  public int networkLink() {
+    return (int) get(Route.NETWORK_LINK);
+  }
+}
