@@ -22,4 +22,20 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The collector is compiled where it is used, with the job's own MPI. -->
+      <resource>
+        <directory>../collector</directory>
+        <targetPath>collector</targetPath>
+        <excludes>
+          <exclude>test/**</exclude>
+        </excludes>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -2,6 +2,7 @@ package io.echogram.cli.live;
 
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
+import io.echogram.ingest.preload.LibraryCache;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.ingest.simgrid.live.LiveCommand;
 import io.echogram.ingest.simgrid.live.Simulation;
@@ -33,7 +34,7 @@ public final class Watch {
   public Watch(List<String> words, UnaryOperator<String> naming, Path data, TraceOptions options) {
     run = RunNames.check(naming.apply(LiveCommand.programName(words)));
     kept = new KeptTrace(data, run);
-    command = LiveCommand.prepare(words, kept.file(), cache());
+    command = LiveCommand.prepare(words, kept.file(), LibraryCache.userFolder());
     simulation = new Simulation(command);
     trace =
         Trace.live(command.trace(), simulation.trace(), options, command.platform())
@@ -112,11 +113,5 @@ public final class Watch {
         Files.exists(command.trace()) ? "Its trace is " + command.trace() : "It wrote no trace.";
     say("The simulation " + ending.words() + ". " + where);
     return ending.status();
-  }
-
-  private static Path cache() {
-    String named = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
-    String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
-    return (named.isEmpty() ? Path.of(home, ".cache") : Path.of(named)).resolve("echogram");
   }
 }

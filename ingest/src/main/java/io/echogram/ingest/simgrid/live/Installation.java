@@ -2,6 +2,7 @@ package io.echogram.ingest.simgrid.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.echogram.ingest.preload.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.echogram.ingest.follow.FollowedFile;
+import io.echogram.ingest.preload.ProcessTree;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.anomaly.LiveAnomalies;

@@ -1,4 +1,4 @@
-package io.echogram.ingest.simgrid.live;
+package io.echogram.ingest.preload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,18 +10,24 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** Runs a short-lived helper program. */
-final class Tool {
+public final class Tool {
   private static final int PATIENCE_SECONDS = 120;
 
   private Tool() {}
 
   /** All that the program printed. If it fails, the exception quotes its first error. */
-  static String run(List<String> command, Map<String, String> environment) throws IOException {
+  public static String run(List<String> command, Map<String, String> environment)
+      throws IOException {
+    return run(command, environment, Path.of("").toAbsolutePath());
+  }
+
+  static String run(List<String> command, Map<String, String> environment, Path folder)
+      throws IOException {
     Path log = Files.createTempFile("echogram", ".log");
     try {
       ProcessBuilder builder =
           new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
-      builder.environment().putAll(environment);
+      builder.directory(folder.toFile()).environment().putAll(environment);
       int status = await(builder.start(), command.get(0));
       String output = new String(Files.readAllBytes(log), UTF_8).strip();
       if (status != 0) {

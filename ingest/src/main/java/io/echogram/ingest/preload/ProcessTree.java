@@ -1,4 +1,4 @@
-package io.echogram.ingest.simgrid.live;
+package io.echogram.ingest.preload;
 
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -7,19 +7,19 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /** A process and those it has started, remembered since an orphan can no longer be traced to it. */
-final class ProcessTree {
+public final class ProcessTree {
   private static final Duration GRACE = Duration.ofSeconds(3);
 
   private final ProcessHandle root;
   private final Set<ProcessHandle> members = new LinkedHashSet<>();
 
-  ProcessTree(ProcessHandle root) {
+  public ProcessTree(ProcessHandle root) {
     this.root = root;
     members.add(root);
   }
 
   /** Looks for new members, and gives those that live, parents first. */
-  synchronized List<ProcessHandle> survey() {
+  public synchronized List<ProcessHandle> survey() {
     members.removeIf(member -> !member.isAlive());
     for (ProcessHandle top : members.contains(root) ? List.of(root) : List.copyOf(members)) {
       top.descendants().forEach(members::add);
@@ -27,8 +27,8 @@ final class ProcessTree {
     return List.copyOf(members);
   }
 
-  /** Asks first, so that the simulation can write its last events and smpirun can tidy up. */
-  void end() {
+  /** Asks first, so that the program can write its last events and its launcher can tidy up. */
+  public void end() {
     survey().forEach(ProcessHandle::destroy);
     long deadline = System.nanoTime() + GRACE.toNanos();
     while (survey().stream().anyMatch(ProcessTree::isBusy) && System.nanoTime() - deadline < 0) {
@@ -37,7 +37,7 @@ final class ProcessTree {
     kill();
   }
 
-  void kill() {
+  public void kill() {
     survey().forEach(ProcessHandle::destroyForcibly);
   }
 

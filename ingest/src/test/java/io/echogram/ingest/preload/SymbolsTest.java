@@ -1,0 +1,75 @@
+package io.echogram.ingest.preload;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import io.echogram.ingest.preload.Symbols.Place;
+import io.echogram.testsupport.Fixtures;
+import io.echogram.testsupport.Needs;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Needs({"c++", "addr2line", "nm"})
+class SymbolsTest {
+  /** Prints where two calls return to, and where a function begins. */
+  private static final String PROGRAM =
+      """
+      #include <stdio.h>
+      __attribute__((noinline)) void here() { printf("%lx\\n", (long) __builtin_return_address(0)); }
+      struct Grid { void step(int) const; };
+      void Grid::step(int) const { here(); }
+      static void hidden() {
+        here();
+      }
+      int main() { Grid().step(1); hidden(); printf("%lx\\n", (long) &hidden); }
+      """;
+
+  @TempDir Path folder;
+
+  @Test
+  void debugInformationGivesFunctionAndLine() throws Exception {
+    assertThat(places("-g"))
+        .containsExactly(
+            new Place("Grid::step", "grid.cpp:4"),
+            new Place("hidden", "grid.cpp:6"),
+            new Place("hidden", "grid.cpp:5"));
+  }
+
+  @Test
+  void withoutItTheFunctionAloneIsKnown() throws Exception {
+    assertThat(places("-g0"))
+        .containsExactly(
+            new Place("Grid::step", null), new Place("hidden", null), new Place("hidden", null));
+  }
+
+  @Test
+  void aStrippedFunctionIsNotTakenForItsNeighbour() throws Exception {
+    assertThat(places("-s"))
+        .containsExactly(new Place("Grid::step", null), Place.UNKNOWN, Place.UNKNOWN);
+  }
+
+  @Test
+  void aFileThatIsGoneIsNamed() throws Exception {
+    try (Symbols symbols = new Symbols(folder.resolve("gone"))) {
+      assertThatIOException().isThrownBy(() -> symbols.call(4096)).withMessageContaining("gone");
+    }
+  }
+
+  private List<Place> places(String flag) throws Exception {
+    Files.writeString(folder.resolve("grid.cpp"), PROGRAM);
+    Fixtures.run(folder, "c++", flag, "-no-pie", "-rdynamic", "grid.cpp", "-o", "grid");
+    List<Long> addresses =
+        Fixtures.run(folder, "./grid").lines().map(line -> Long.parseLong(line, 16)).toList();
+    List<Place> places = new ArrayList<>();
+    try (Symbols symbols = new Symbols(folder.resolve("grid"))) {
+      places.add(symbols.call(addresses.get(0)));
+      places.add(symbols.call(addresses.get(1)));
+      places.add(symbols.function(addresses.get(2)));
+    }
+    return places;
+  }
+}
