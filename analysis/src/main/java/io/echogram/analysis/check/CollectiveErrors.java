@@ -6,6 +6,7 @@ import static io.echogram.schemas.Values.NONE;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.Meeting;
+import io.echogram.analysis.fact.MeetingRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.time.Meetings;
 import io.echogram.analysis.run.Catalog;
@@ -76,30 +77,28 @@ final class CollectiveErrors {
         0);
   }
 
-  /** The first meeting of a kind on a communicator, as a table of one row. */
-  private Rows first(Cells odd, int cell) {
+  /** The first meeting of a kind on a communicator. */
+  private MeetingRow first(Cells odd, int cell) {
     long time = odd.get(cell, FIRST_TIME);
-    Rows found = new Rows(Meeting.WIDTH);
+    Rows found = new Rows(Fact.MEETINGS.width());
     run.scan(
         Fact.MEETINGS,
         Query.between(time, time + 1),
         rows -> {
-          for (int row = 0; row < rows.size(); row++) {
-            if (rows.get(row, Meeting.START) == time
-                && rows.get(row, Meeting.KIND) == odd.get(cell, KIND)
-                && rows.get(row, Meeting.COMMUNICATOR) == odd.get(cell, COMMUNICATOR)) {
-              found.add(rows, row);
+          for (MeetingRow meeting = new MeetingRow(rows); meeting.next(); ) {
+            if (meeting.start() == time
+                && meeting.kind() == odd.get(cell, KIND)
+                && meeting.communicator() == odd.get(cell, COMMUNICATOR)) {
+              found.add(rows, meeting.row());
             }
           }
         });
-    Rows first = new Rows(Meeting.WIDTH);
-    first.add(found, found.order(Meeting.RANK, Meeting.END, Meeting.OPERATION)[0]);
-    return first;
+    return MeetingRow.BY_RANK.over(found).iterator().next();
   }
 
-  private Finding mismatch(Rows first, long count) {
-    int other = first.id(0, Meeting.OTHER);
-    boolean absent = first.get(0, Meeting.KIND) == Meeting.ABSENT;
+  private Finding mismatch(MeetingRow first, long count) {
+    int other = first.other();
+    boolean absent = first.kind() == Meeting.ABSENT;
     boolean certain =
         !recording.hasHoles()
             && !recording.has(ArchiveAnomalies.UNFINISHED_COLLECTIVE)
@@ -108,19 +107,17 @@ final class CollectiveErrors {
         certain ? Severity.ERROR : Severity.NOTE,
         certain ? "collective_mismatch" : "recording_gap",
         (certain ? "The members of " : "The records of the members of ")
-            + names.groups().get(first.id(0, Meeting.COMMUNICATOR)).name()
+            + names.groups().get(first.communicator()).name()
             + " disagree on a collective: "
-            + names.name(first.get(0, Meeting.RANK))
+            + names.name(first.rank())
             + " calls "
-            + call(first, Meeting.OPERATION, Meeting.ROOT)
+            + call(first.operation(), first.root())
             + " where "
             + names.name(other)
-            + (absent
-                ? " calls none"
-                : " calls " + call(first, Meeting.OTHER_OPERATION, Meeting.OTHER_ROOT))
+            + (absent ? " calls none" : " calls " + call(first.otherOperation(), first.otherRoot()))
             + ".",
         "The first is at "
-            + Durations.describe(first.get(0, Meeting.START))
+            + Durations.describe(first.start())
             + ", of "
             + Phrases.count(count, absent ? "unanswered call" : "mismatched operation")
             + ".",
@@ -130,8 +127,8 @@ final class CollectiveErrors {
         1);
   }
 
-  private String call(Rows first, int operation, int root) {
-    String name = names.name(first.get(0, root));
-    return names.text(first.get(0, operation)) + (name == null ? "" : " with root " + name);
+  private String call(int operation, int root) {
+    String name = names.name(root);
+    return names.text(operation) + (name == null ? "" : " with root " + name);
   }
 }

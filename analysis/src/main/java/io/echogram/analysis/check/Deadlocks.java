@@ -4,7 +4,7 @@ import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
@@ -12,7 +12,6 @@ import io.echogram.analysis.time.Activity;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.TraitKind;
-import io.echogram.schemas.rows.Layout;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -112,16 +111,16 @@ final class Deadlocks {
         Fact.UNMATCHED,
         Query.ALL,
         ends -> {
-          for (int end = 0; end < ends.size(); end++) {
-            Activity.Rank sender = byId.get(ends.id(end, Message.SENDER));
+          for (MessageRow end = new MessageRow(ends); end.next(); ) {
+            Activity.Rank sender = byId.get(end.sender());
             // Sends that returned at once can share the blocked one's stamp, but come before it.
             if (sender != null
-                && (ends.get(end, Message.FLAGS) & Layout.End.BLOCKING) != 0
-                && ends.get(end, Message.SEND_SITE) == sender.openSite
-                && ends.get(end, Message.SEND_ENTRY) == sender.openSince
-                && ends.get(end, Message.LINE) > lines.getOrDefault(sender.id, -1L)) {
-              lines.put(sender.id, ends.get(end, Message.LINE));
-              destinations.put(sender.id, ends.id(end, Message.RECEIVER));
+                && end.isBlocking()
+                && end.sendSite() == sender.openSite
+                && end.sendEntry() == sender.openSince
+                && end.line() > lines.getOrDefault(sender.id, -1L)) {
+              lines.put(sender.id, end.line());
+              destinations.put(sender.id, end.receiver());
             }
           }
         });

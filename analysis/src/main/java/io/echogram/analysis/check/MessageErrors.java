@@ -3,7 +3,7 @@ package io.echogram.analysis.check;
 import static io.echogram.schemas.Values.NONE;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.message.Leftovers;
 import io.echogram.analysis.measure.message.Totals;
@@ -135,15 +135,15 @@ final class MessageErrors {
         Fact.MESSAGES,
         Query.between(time, time + 1),
         rows -> {
-          for (int row = 0; row < rows.size(); row++) {
-            long difference = rows.get(row, Message.SIZE_DIFFERENCE);
-            if (difference != 0 && rows.get(row, Message.RECEIVED) == time) {
+          for (MessageRow message = new MessageRow(rows); message.next(); ) {
+            long difference = message.sizeDifference();
+            if (difference != 0 && message.received() == time) {
               first.add(
-                  link(rows.get(row, Message.SENDER), rows.get(row, Message.RECEIVER))
+                  link(message.sender(), message.receiver())
                       + ": "
-                      + Phrases.count(rows.get(row, Message.BYTES), "byte")
+                      + Phrases.count(message.bytes(), "byte")
                       + " sent, "
-                      + Phrases.count(rows.get(row, Message.BYTES) + difference, "byte"));
+                      + Phrases.count(message.bytes() + difference, "byte"));
             }
           }
         });

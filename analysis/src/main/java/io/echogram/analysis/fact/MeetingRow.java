@@ -1,10 +1,14 @@
 package io.echogram.analysis.fact;
 
+import io.echogram.schemas.rows.RowOrder;
 import io.echogram.schemas.rows.RowView;
 import io.echogram.schemas.rows.Rows;
 
 /** What became of one rank's collective call when it was joined with the others'. */
 public final class MeetingRow extends RowView<MeetingRow> {
+  public static final RowOrder<MeetingRow> BY_RANK =
+      new RowOrder<>(MeetingRow::new, Meeting.RANK, Meeting.END, Meeting.OPERATION);
+
   public MeetingRow(Rows rows) {
     super(rows, Meeting.WIDTH);
   }

@@ -1,9 +1,6 @@
 package io.echogram.analysis.fact;
 
-import static io.echogram.schemas.Values.UNKNOWN;
-
 import io.echogram.schemas.rows.Layout;
-import io.echogram.schemas.rows.Rows;
 
 /** The columns of a stored message. What the trace does not tell is UNKNOWN, or NONE for an id. */
 public final class Message {
@@ -47,18 +44,4 @@ public final class Message {
   public static final int WIDTH = 19;
 
   private Message() {}
-
-  public static boolean isCollective(Rows messages, int row) {
-    return (messages.get(row, FLAGS) & Layout.End.COLLECTIVE) != 0;
-  }
-
-  /** Whether a row of the unmatched ends is a send. */
-  public static boolean isSend(Rows unmatched, int row) {
-    return unmatched.get(row, RECEIVED) == UNKNOWN;
-  }
-
-  /** The time by which a message or a lone end falls in a range or a window. */
-  public static long time(Rows messages, int row) {
-    return messages.get(row, isSend(messages, row) ? SENT : RECEIVED);
-  }
 }

@@ -3,11 +3,38 @@ package io.echogram.analysis.fact;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.schemas.rows.Layout.End;
+import io.echogram.schemas.rows.RowOrder;
 import io.echogram.schemas.rows.RowView;
 import io.echogram.schemas.rows.Rows;
 
 /** A stored message. What the trace does not tell is UNKNOWN, or NONE for an id. */
 public final class MessageRow extends RowView<MessageRow> {
+  /** Ties are broken by what the trace says, so the order of storing does not show. */
+  public static final RowOrder<MessageRow> BY_RECEIVE =
+      new RowOrder<>(
+          MessageRow::new,
+          Message.RECEIVED,
+          Message.RECEIVER,
+          Message.SENDER,
+          Message.SENT,
+          Message.TAG,
+          Message.BYTES,
+          Message.FLAGS,
+          Message.COMMUNICATOR,
+          Message.LABEL);
+
+  /** Sends without a partner thus come first, in the order sent. */
+  public static final RowOrder<MessageRow> BY_RECEIVE_AND_SEND =
+      new RowOrder<>(
+          MessageRow::new,
+          Message.RECEIVED,
+          Message.SENT,
+          Message.SENDER,
+          Message.RECEIVER,
+          Message.TAG,
+          Message.BYTES,
+          Message.LINE);
+
   public MessageRow(Rows rows) {
     super(rows, Message.WIDTH);
   }
@@ -99,6 +126,16 @@ public final class MessageRow extends RowView<MessageRow> {
     return (flags() & End.COLLECTIVE) != 0;
   }
 
+  /** A send whose call can wait for the receiver. */
+  public boolean isBlocking() {
+    return (flags() & End.BLOCKING) != 0;
+  }
+
+  /** The bits of {@link io.echogram.schemas.Repair}. */
+  public long repairs() {
+    return flags() >> End.REPAIRS_SHIFT;
+  }
+
   /** Whether an end without a partner is a send. */
   public boolean isSend() {
     return received() == UNKNOWN;
@@ -107,5 +144,13 @@ public final class MessageRow extends RowView<MessageRow> {
   /** The time by which a message or a lone end falls in a range or a window. */
   public long time() {
     return isSend() ? sent() : received();
+  }
+
+  public void setReceived(long time) {
+    set(Message.RECEIVED, time);
+  }
+
+  public void setPosted(long time) {
+    set(Message.POSTED, time);
   }
 }

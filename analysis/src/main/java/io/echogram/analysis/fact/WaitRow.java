@@ -1,10 +1,13 @@
 package io.echogram.analysis.fact;
 
+import io.echogram.schemas.rows.RowOrder;
 import io.echogram.schemas.rows.RowView;
 import io.echogram.schemas.rows.Rows;
 
 /** A stored wait: RANK could not go on from START to END because of CAUSE. */
 public final class WaitRow extends RowView<WaitRow> {
+  public static final RowOrder<WaitRow> BY_END = new RowOrder<>(WaitRow::new, Wait.END);
+
   public WaitRow(Rows rows) {
     super(rows, Wait.WIDTH);
   }

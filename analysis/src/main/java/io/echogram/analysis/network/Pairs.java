@@ -4,7 +4,7 @@ import static io.echogram.analysis.measure.Cells.Fold.SUM;
 import static io.echogram.schemas.Values.NONE;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.network.PairLoad;
 import io.echogram.analysis.run.Query;
@@ -36,17 +36,16 @@ public final class Pairs {
   /** The part of those that {@link Unreceived} estimates. */
   public static Cells unreceived(RunView run, Routes routes, Query query) {
     Cells pairs = PairLoad.MEASURE.newCells();
-    Rows kept = new Rows(Message.WIDTH);
+    Rows kept = new Rows(Fact.MESSAGES.width());
     Unreceived.scan(
         run,
         routes,
         query,
         messages -> {
           kept.clear();
-          for (int row = 0; row < messages.size(); row++) {
-            if (query.keepsLink(
-                messages.get(row, Message.SENDER), messages.get(row, Message.RECEIVER))) {
-              kept.add(messages, row);
+          for (MessageRow message = new MessageRow(messages); message.next(); ) {
+            if (query.keepsLink(message.sender(), message.receiver())) {
+              kept.add(messages, message.row());
             }
           }
           PairLoad.MEASURE.add(Fact.MESSAGES, kept, run.scope(query), pairs);

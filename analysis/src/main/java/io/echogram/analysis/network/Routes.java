@@ -9,7 +9,7 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.avro.NetworkLink;
 import io.echogram.schemas.avro.TraitKind;
-import io.echogram.schemas.rows.Layout;
+import io.echogram.schemas.rows.RouteRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.Arrays;
 import java.util.List;
@@ -73,15 +73,15 @@ public final class Routes {
   }
 
   private void add(Rows hops) {
-    for (int row = 0; row < hops.size(); row++) {
-      long key = key(hops.get(row, Layout.Route.FROM_HOST), hops.get(row, Layout.Route.TO_HOST));
-      int hop = hops.id(row, Layout.Route.HOP);
+    for (RouteRow step = new RouteRow(hops); step.next(); ) {
+      long key = key(step.fromHost(), step.toHost());
+      int hop = step.hop();
       int[] route = byHosts.getOrDefault(key, NO_ROUTE);
       if (hop >= route.length) {
         route = Arrays.copyOf(route, hop + 1);
         byHosts.put(key, route);
       }
-      route[hop] = hops.id(row, Layout.Route.NETWORK_LINK);
+      route[hop] = step.networkLink();
     }
   }
 

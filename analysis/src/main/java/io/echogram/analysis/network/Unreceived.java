@@ -1,7 +1,7 @@
 package io.echogram.analysis.network;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.Reasons;
@@ -16,29 +16,29 @@ import java.util.function.Consumer;
 final class Unreceived {
   private Unreceived() {}
 
-  /** Shows them as rows of {@link Message}, of all ranks, and some outside the query's range. */
+  /** Shows them as rows of {@link MessageRow}, of all ranks, and some outside the query's range. */
   static void scan(RunView run, Routes routes, Query query, Consumer<Rows> visitor) {
     Reasons reasons = new Reasons(run);
-    Rows messages = new Rows(Message.WIDTH);
+    Rows messages = new Rows(Fact.MESSAGES.width());
+    MessageRow message = new MessageRow(messages);
     run.scan(
         Fact.UNMATCHED,
         Windowing.between(Query.ALL, Scope.EARLIEST, query.to()),
         ends -> {
           messages.clear();
-          for (int end = 0; end < ends.size(); end++) {
-            long receiver = ends.get(end, Message.RECEIVER);
-            int[] route = routes.betweenRanks(ends.get(end, Message.SENDER), receiver);
+          for (MessageRow end = new MessageRow(ends); end.next(); ) {
+            long receiver = end.receiver();
+            int[] route = routes.betweenRanks(end.sender(), receiver);
             if (route.length > 0
-                && Message.isSend(ends, end)
-                && reasons.recordingGap(true, receiver, ends.get(end, Message.EXCUSE)) != null) {
-              long sent = ends.get(end, Message.SENT);
-              double bytes = (double) Math.max(0, ends.get(end, Message.BYTES));
+                && end.isSend()
+                && reasons.recordingGap(true, receiver, end.excuse()) != null) {
+              long sent = end.sent();
+              double bytes = (double) Math.max(0, end.bytes());
               double seconds = routes.latency(route) + bytes / routes.bottleneck(route);
               long received = sent + Math.min(run.end() - sent, (long) Math.ceil(seconds * 1e9));
-              int message = messages.add(ends, end);
-              messages.set(message, Message.RECEIVED, received);
+              message.add(end).setReceived(received);
               // As for an eager message, which keeps the estimate out of the achieved bandwidth.
-              messages.set(message, Message.POSTED, received);
+              message.setPosted(received);
             }
           }
           visitor.accept(messages);

@@ -1,7 +1,7 @@
 package io.echogram.analysis.path;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Wait;
+import io.echogram.analysis.fact.WaitRow;
 import io.echogram.analysis.run.Page;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
@@ -37,7 +37,7 @@ public final class CriticalPath {
     time = last.get().end();
     List<Page> pages = new ArrayList<>(run.pages(Fact.WAITS));
     pages.sort(Comparator.comparingLong(Page::last).reversed());
-    Rows held = new Rows(Wait.WIDTH);
+    Rows held = new Rows(Fact.WAITS.width());
     int sortAt = 0;
     for (Page page : pages) {
       if (held.size() >= sortAt) {
@@ -71,21 +71,22 @@ public final class CriticalPath {
 
   /** Follows the waits that end after a time, latest first, and gives the others. */
   private Rows walk(Rows waits, long after) {
-    int[] order = waits.order(Wait.END);
+    int[] order = WaitRow.BY_END.numbers(waits);
+    WaitRow wait = new WaitRow(waits);
     int to = order.length;
-    while (to > 0 && waits.get(order[to - 1], Wait.END) > after) {
-      long end = waits.get(order[to - 1], Wait.END);
+    while (to > 0 && wait.at(order[to - 1]).end() > after) {
+      long end = wait.at(order[to - 1]).end();
       int from = to;
       boolean onPath = false;
-      for (; from > 0 && waits.get(order[from - 1], Wait.END) == end; from--) {
-        onPath |= waits.get(order[from - 1], Wait.RANK) == rank;
+      for (; from > 0 && wait.at(order[from - 1]).end() == end; from--) {
+        onPath |= wait.at(order[from - 1]).rank() == rank;
       }
       if (onPath && end <= time) {
-        cross(waits, Arrays.copyOfRange(order, from, to), end);
+        cross(wait, Arrays.copyOfRange(order, from, to), end);
       }
       to = from;
     }
-    Rows earlier = new Rows(Wait.WIDTH, to);
+    Rows earlier = new Rows(waits.width(), to);
     for (int at = 0; at < to; at++) {
       earlier.add(waits, order[at]);
     }
@@ -93,10 +94,11 @@ public final class CriticalPath {
   }
 
   /** Takes all the waits that end at one instant, since the cause of one may be in another. */
-  private void cross(Rows waits, int[] rows, long end) {
+  private void cross(WaitRow wait, int[] rows, long end) {
     Map<Integer, Integer> causes = new HashMap<>();
     for (int row : rows) {
-      causes.merge(waits.id(row, Wait.RANK), waits.id(row, Wait.CAUSE), Math::min);
+      wait.at(row);
+      causes.merge(wait.rank(), wait.cause(), Math::min);
     }
     goBackTo(end);
     for (Integer cause = causes.remove(rank); cause != null; cause = causes.remove(rank)) {

@@ -9,7 +9,7 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.schemas.rows.Layout.Call;
+import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -72,15 +72,15 @@ public final class PathProfile {
   }
 
   private static void add(Rows calls, @Nullable Stays[] byLane, Cells times) {
-    for (int row = 0; row < calls.size(); row++) {
-      long start = calls.get(row, Call.START);
-      long end = calls.get(row, Call.END);
-      Stays stays = byLane[calls.id(row, Call.LANE)];
+    for (CallRow call = new CallRow(calls); call.next(); ) {
+      long start = call.start();
+      long end = call.end();
+      Stays stays = byLane[call.lane()];
       long time = stays == null || start == end ? 0 : stays.until(end) - stays.until(start);
       if (time > 0) {
-        long rank = calls.get(row, Call.RANK);
-        times.add(times.at(rank, calls.get(row, Call.SITE)), 2, time);
-        times.add(times.at(rank, calls.get(row, Call.CALLER)), 2, -time);
+        long rank = call.rank();
+        times.add(times.at(rank, call.site()), 2, time);
+        times.add(times.at(rank, call.caller()), 2, -time);
       }
     }
   }

@@ -1,31 +1,34 @@
 package io.echogram.analysis.run;
 
 import io.echogram.analysis.measure.TooLargeException;
+import io.echogram.schemas.rows.RowOrder;
+import io.echogram.schemas.rows.RowView;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
-import java.util.function.ObjIntConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Sorts rows by time across pages, holding only those that a page yet to come could precede. */
-final class PageSorter {
+final class PageSorter<V extends RowView<V>> {
   private static final int LEAST_SORTED = 16_384;
   private static final int MOST_VALUES = 10 << 20;
 
-  private final Slice.Filter filter;
-  private final int[] columns;
-  private final ObjIntConsumer<Rows> visitor;
+  private final Predicate<V> filter;
+  private final RowOrder<V> order;
+  private final Consumer<V> visitor;
   private Rows held;
 
-  PageSorter(int width, Slice.Filter filter, int[] columns, ObjIntConsumer<Rows> visitor) {
+  PageSorter(int width, Predicate<V> filter, RowOrder<V> order, Consumer<V> visitor) {
     this.filter = filter;
-    this.columns = columns;
+    this.order = order;
     this.visitor = visitor;
     held = new Rows(width);
   }
 
   void add(Rows rows) {
-    for (int row = 0; row < rows.size(); row++) {
-      if (filter.keeps(rows, row)) {
-        held.add(rows, row);
+    for (V row = order.view(rows); row.next(); ) {
+      if (filter.test(row)) {
+        held.add(rows, row.row());
       }
     }
     if ((long) held.size() * held.width() > MOST_VALUES) {
@@ -51,11 +54,11 @@ final class PageSorter {
 
   private void releaseBefore(long time) {
     Rows later = new Rows(held.width());
-    for (int row : held.order(columns)) {
-      if (held.get(row, columns[0]) < time) {
-        visitor.accept(held, row);
+    for (V row : order.over(held)) {
+      if (order.leading(row) < time) {
+        visitor.accept(row);
       } else {
-        later.add(held, row);
+        later.add(held, row.row());
       }
     }
     held = later;

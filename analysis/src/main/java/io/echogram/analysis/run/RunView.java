@@ -8,6 +8,8 @@ import io.echogram.analysis.measure.message.Latencies;
 import io.echogram.schemas.Partitioning;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
+import io.echogram.schemas.rows.RowOrder;
+import io.echogram.schemas.rows.RowView;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
 /**
@@ -174,13 +177,13 @@ public final class RunView {
   /**
    * Shows the chosen rows of a fact in order, in bounded memory.
    *
-   * @param columns what to sort by; the first must be the fact's start or end column
+   * @param order must go first by the fact's start or end
    */
-  public void ordered(
-      Fact fact, Query query, Slice.Filter filter, int[] columns, ObjIntConsumer<Rows> visitor) {
+  public <V extends RowView<V>> void ordered(
+      Fact fact, Query query, Predicate<V> filter, RowOrder<V> order, Consumer<V> visitor) {
     List<Page> pages = pages(partsFor(fact, query), stored -> stored.pages(fact));
     pages.removeIf(page -> !page.overlaps(query.from(), query.to()));
-    PageSorter sweep = new PageSorter(fact.width(), filter, columns, visitor);
+    PageSorter<V> sweep = new PageSorter<>(fact.width(), filter, order, visitor);
     provisional(fact, sweep::add);
     sweep.run(pages);
   }

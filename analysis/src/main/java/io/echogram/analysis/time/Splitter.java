@@ -79,18 +79,16 @@ final class Splitter {
     run.scan(
         fact,
         Query.between(from, from + 1),
-        rows -> {
-          for (int row = 0; row < rows.size(); row++) {
-            if (rows.get(row, fact.startColumn()) < from
-                && rows.get(row, fact.endColumn()) >= from
-                && MpiEdges.counts(fact, rows, row)) {
-              int index = Arrays.binarySearch(ids, MpiEdges.rank(fact, rows, row));
-              if (index >= 0) {
-                open[index * MpiEdges.WIDTH + MpiEdges.column(fact)]++;
-              }
-            }
-          }
-        });
+        rows ->
+            MpiEdges.spans(
+                fact,
+                rows,
+                (rank, start, end) -> {
+                  int index = start < from && end >= from ? Arrays.binarySearch(ids, rank) : -1;
+                  if (index >= 0) {
+                    open[index * MpiEdges.WIDTH + MpiEdges.column(fact)]++;
+                  }
+                }));
   }
 
   private void sweep(long width, LongConsumer beforeWindow) {

@@ -2,7 +2,7 @@ package io.echogram.processor.topology;
 
 import static io.echogram.schemas.Values.UNKNOWN;
 
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.schemas.avro.MessageBatch;
@@ -41,39 +41,50 @@ final class MessageFeed {
 
   private static void write(Encoder out, String run, Rows rows, int from, int to, Catalog catalog)
       throws IOException {
-    Cells known = new Cells(1, List.of());
-    int[] senders = number(rows, from, to, Message.SENDER, known);
-    int[] receivers = number(rows, from, to, Message.RECEIVER, known);
-    List<String> ranks = new ArrayList<>();
-    for (int rank = 0; rank < known.size(); rank++) {
-      ranks.add(catalog.containers().get(known.rows().id(rank, 0)).getName());
+    int count = to - from;
+    int[] senders = new int[count];
+    int[] receivers = new int[count];
+    long[] sent = new long[count];
+    long[] received = new long[count];
+    long[] bytes = new long[count];
+    long[] tags = new long[count];
+    MessageRow message = new MessageRow(rows);
+    for (int i = 0; i < count; i++) {
+      message.at(from + i);
+      senders[i] = message.sender();
+      receivers[i] = message.receiver();
+      sent[i] = message.sent();
+      received[i] = message.received();
+      bytes[i] = message.bytes();
+      tags[i] = message.tag();
     }
+    Cells known = new Cells(1, List.of());
+    number(senders, known);
+    number(receivers, known);
     out.writeString(run);
-    begin(out, ranks.size());
-    for (String rank : ranks) {
-      out.writeString(rank);
+    begin(out, known.size());
+    for (int rank = 0; rank < known.size(); rank++) {
+      out.writeString(catalog.containers().get((int) known.get(rank, 0)).getName());
     }
     out.writeArrayEnd();
     integers(out, senders);
     integers(out, receivers);
-    seconds(out, rows, from, to, Message.SENT);
-    seconds(out, rows, from, to, Message.RECEIVED);
-    optionals(out, rows, from, to, Message.BYTES);
-    optionals(out, rows, from, to, Message.TAG);
-    begin(out, to - from);
+    seconds(out, sent);
+    seconds(out, received);
+    optionals(out, bytes);
+    optionals(out, tags);
+    begin(out, count);
     for (int row = from; row < to; row++) {
-      out.writeBoolean(Message.isCollective(rows, row));
+      out.writeBoolean(message.at(row).isCollective());
     }
     out.writeArrayEnd();
   }
 
-  /** Numbers the ranks of a column in the order they come, after those already known. */
-  private static int[] number(Rows rows, int from, int to, int column, Cells known) {
-    int[] numbers = new int[to - from];
-    for (int row = from; row < to; row++) {
-      numbers[row - from] = known.at(rows.get(row, column));
+  /** Replaces ranks by numbers in the order they come, after those already known. */
+  private static void number(int[] ranks, Cells known) {
+    for (int i = 0; i < ranks.length; i++) {
+      ranks[i] = known.at(ranks[i]);
     }
-    return numbers;
   }
 
   private static void integers(Encoder out, int[] values) throws IOException {
@@ -84,20 +95,17 @@ final class MessageFeed {
     out.writeArrayEnd();
   }
 
-  private static void seconds(Encoder out, Rows rows, int from, int to, int column)
-      throws IOException {
-    begin(out, to - from);
-    for (int row = from; row < to; row++) {
-      out.writeDouble(rows.get(row, column) / 1e9);
+  private static void seconds(Encoder out, long[] times) throws IOException {
+    begin(out, times.length);
+    for (long nanos : times) {
+      out.writeDouble(nanos / 1e9);
     }
     out.writeArrayEnd();
   }
 
-  private static void optionals(Encoder out, Rows rows, int from, int to, int column)
-      throws IOException {
-    begin(out, to - from);
-    for (int row = from; row < to; row++) {
-      long value = rows.get(row, column);
+  private static void optionals(Encoder out, long[] values) throws IOException {
+    begin(out, values.length);
+    for (long value : values) {
       out.writeIndex(value == UNKNOWN ? 0 : 1);
       if (value != UNKNOWN) {
         out.writeLong(value);

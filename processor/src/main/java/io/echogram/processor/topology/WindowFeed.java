@@ -1,6 +1,6 @@
 package io.echogram.processor.topology;
 
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
@@ -80,12 +80,12 @@ final class WindowFeed {
     }
     Cells late = new Cells(3, List.of());
     long earliest = Long.MAX_VALUE;
-    for (int row = 0; row < messages.size(); row++) {
-      long window = all.window(messages.get(row, Message.RECEIVED));
-      long sender = messages.get(row, Message.SENDER);
+    for (MessageRow message = new MessageRow(messages); message.next(); ) {
+      long window = all.window(message.received());
+      long sender = message.sender();
       if (window < state.getNextWindow()
           || (window == state.getNextWindow() && sender < state.getNextSender())) {
-        late.at(window, sender, messages.get(row, Message.RECEIVER));
+        late.at(window, sender, message.receiver());
         earliest = Math.min(earliest, window);
       }
     }

@@ -4,6 +4,15 @@ import io.echogram.schemas.rows.Layout.Call;
 
 /** A call from entry to exit, or any other Paje state. Partitioned by rank. */
 public final class CallRow extends RowView<CallRow> {
+  /** By start, and within a lane in the order of entry. */
+  public static final RowOrder<CallRow> BY_ENTRY =
+      new RowOrder<>(
+          CallRow::new, Call.START, Call.LANE, Call.FLAGS, Call.DEPTH, Call.END, Call.SITE);
+
+  public static final RowOrder<CallRow> BY_START_AND_DEPTH =
+      new RowOrder<>(
+          CallRow::new, Call.START, Call.LANE, Call.DEPTH, Call.END, Call.SITE, Call.FLAGS);
+
   public CallRow(Rows rows) {
     super(rows, Call.WIDTH);
   }

@@ -62,6 +62,11 @@ public abstract class RowView<V extends RowView<V>> {
     return at(rows.add(other.rows(), other.row()));
   }
 
+  /** Overwrites this row with the one that another view stands on. */
+  public final void copy(V other) {
+    System.arraycopy(other.rows().array(), other.row() * width, rows.array(), base, width);
+  }
+
   protected final long get(int column) {
     return rows.array()[base + column];
   }

@@ -5,14 +5,13 @@ import static io.echogram.schemas.Values.UNKNOWN;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.avro.Lane;
 import io.echogram.schemas.avro.Site;
-import io.echogram.schemas.rows.Rows;
 import io.echogram.server.report.Words;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -114,20 +113,20 @@ final class ChromeTrace implements Nesting.Listener {
     end();
   }
 
-  private void message(Rows messages, int row) throws IOException {
+  private void message(MessageRow message) throws IOException {
     // Viewers drop a flow that ends before it begins.
-    boolean forward = messages.get(row, Message.SENT) <= messages.get(row, Message.RECEIVED);
+    boolean forward = message.sent() <= message.received();
     String flow = forward ? "message" : "message received before sent";
     flows++;
     reversed += forward ? 0 : 1;
-    messageEnd(messages, row, forward, "s", flow);
-    messageEnd(messages, row, !forward, "f", flow);
+    messageEnd(message, forward, "s", flow);
+    messageEnd(message, !forward, "f", flow);
   }
 
-  private void messageEnd(Rows messages, int row, boolean send, String phase, String flow)
+  private void messageEnd(MessageRow message, boolean send, String phase, String flow)
       throws IOException {
-    int rank = messages.id(row, send ? Message.SENDER : Message.RECEIVER);
-    long time = messages.get(row, send ? Message.SENT : Message.RECEIVED);
+    int rank = send ? message.sender() : message.receiver();
+    long time = send ? message.sent() : message.received();
     int thread = messageThread(rank);
     communicating.set(rank);
 
@@ -135,10 +134,9 @@ final class ChromeTrace implements Nesting.Listener {
     label("message", send ? "send" : "receive");
     out.writeObjectFieldStart("args");
     out.writeStringField(
-        send ? "receiver" : "sender",
-        names.name(messages.get(row, send ? Message.RECEIVER : Message.SENDER)));
-    known("bytes", messages.get(row, Message.BYTES));
-    known("tag", messages.get(row, Message.TAG));
+        send ? "receiver" : "sender", names.name(send ? message.receiver() : message.sender()));
+    known("bytes", message.bytes());
+    known("tag", message.tag());
     out.writeEndObject();
     end();
 

@@ -1,8 +1,7 @@
 package io.echogram.server.export;
 
 import com.carrotsearch.hppc.LongStack;
-import io.echogram.schemas.rows.Layout.Call;
-import io.echogram.schemas.rows.Rows;
+import io.echogram.schemas.rows.CallRow;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,19 +29,19 @@ final class Nesting {
   }
 
   /** Takes calls in the order of {@link OrderedFacts#calls}. */
-  void add(Rows calls, int row) throws IOException {
-    int lane = calls.id(row, Call.LANE);
-    long start = calls.get(row, Call.START);
-    long end = calls.get(row, Call.END);
+  void add(CallRow call) throws IOException {
+    int lane = call.lane();
+    long start = call.start();
+    long end = call.end();
     while (lanes.size() <= lane) {
       lanes.add(new LongStack());
     }
     LongStack open = lanes.get(lane);
-    while (open.size() > calls.get(row, Call.DEPTH) || (!open.isEmpty() && open.peek() < start)) {
+    while (open.size() > call.depth() || (!open.isEmpty() && open.peek() < start)) {
       listener.leave(lane, cut(open.pop(), start));
     }
-    boolean unfinished = (calls.get(row, Call.FLAGS) & Call.UNFINISHED) != 0;
-    listener.enter(lane, calls.id(row, Call.SITE), start, unfinished);
+
+    listener.enter(lane, call.site(), start, call.isUnfinished());
     open.push(open.isEmpty() ? end : cut(end, open.peek()));
   }
 

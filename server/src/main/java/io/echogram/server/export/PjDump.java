@@ -3,15 +3,14 @@ package io.echogram.server.export;
 import static io.echogram.schemas.Values.NONE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.avro.Container;
 import io.echogram.schemas.avro.Lane;
 import io.echogram.schemas.avro.LinkLabel;
 import io.echogram.schemas.avro.TraitKind;
-import io.echogram.schemas.rows.Layout.Call;
-import io.echogram.schemas.rows.Rows;
+import io.echogram.schemas.rows.CallRow;
 import io.echogram.server.table.TextWriter;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -76,31 +75,21 @@ final class PjDump {
     }
   }
 
-  private void state(Rows calls, int row) throws IOException {
-    Lane lane = names.lanes().get(calls.id(row, Call.LANE));
-    begin(
-        "State",
-        name(lane.getContainer()),
-        lane.getName(),
-        calls.get(row, Call.START),
-        calls.get(row, Call.END));
+  private void state(CallRow call) throws IOException {
+    Lane lane = names.lanes().get(call.lane());
+    begin("State", name(lane.getContainer()), lane.getName(), call.start(), call.end());
     // pj_dump writes the depth as a real number.
-    out.append(", ").append(Long.toString(calls.get(row, Call.DEPTH))).append(".000000000");
-    last(names.sites().get(calls.id(row, Call.SITE)).getFunction());
+    out.append(", ").append(Long.toString(call.depth())).append(".000000000");
+    last(names.sites().get(call.site()).getFunction());
   }
 
-  private void link(Rows messages, int row) throws IOException {
-    int id = messages.id(row, Message.LABEL);
+  private void link(MessageRow message) throws IOException {
+    int id = message.label();
     LinkLabel label = id == NONE ? MPI_MESSAGE : names.linkLabels().get(id);
-    begin(
-        "Link",
-        label.getContainer(),
-        label.getType(),
-        messages.get(row, Message.SENT),
-        messages.get(row, Message.RECEIVED));
+    begin("Link", label.getContainer(), label.getType(), message.sent(), message.received());
     text(label.getValue());
-    text(name(messages.id(row, Message.SENDER)));
-    text(name(messages.id(row, Message.RECEIVER)));
+    text(name(message.sender()));
+    text(name(message.receiver()));
     last(Long.toString(++links));
   }
 

@@ -3,10 +3,10 @@ package io.echogram.server.sonar;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.schemas.rows.Layout.Collective;
+import io.echogram.schemas.rows.CollectiveRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.HashMap;
 import java.util.List;
@@ -56,26 +56,22 @@ record Timeline(int rank, Rows events) {
     }
 
     void addMessages(Rows rows) {
-      for (int row = 0; row < rows.size(); row++) {
-        if (!Message.isCollective(rows, row)) {
-          long bytes = rows.get(row, Message.BYTES);
-          long arrived = bytes + rows.get(row, Message.SIZE_DIFFERENCE);
-          add(rows.id(row, Message.SENDER), rows.get(row, Message.SENT), Kind.SEND, bytes);
-          add(
-              rows.id(row, Message.RECEIVER),
-              rows.get(row, Message.RECEIVED),
-              Kind.RECEIVE,
-              arrived);
+      for (MessageRow message = new MessageRow(rows); message.next(); ) {
+        if (!message.isCollective()) {
+          long bytes = message.bytes();
+          long arrived = bytes + message.sizeDifference();
+          add(message.sender(), message.sent(), Kind.SEND, bytes);
+          add(message.receiver(), message.received(), Kind.RECEIVE, arrived);
         }
       }
     }
 
     void addCalls(Rows rows) {
-      for (int row = 0; row < rows.size(); row++) {
-        int rank = rows.id(row, Collective.RANK);
-        long start = rows.get(row, Collective.START);
-        add(rank, start, Kind.COLLECTIVE_SEND, rows.get(row, Collective.SENT_BYTES));
-        add(rank, start, Kind.COLLECTIVE_RECEIVE, rows.get(row, Collective.RECEIVED_BYTES));
+      for (CollectiveRow call = new CollectiveRow(rows); call.next(); ) {
+        int rank = call.rank();
+        long start = call.start();
+        add(rank, start, Kind.COLLECTIVE_SEND, call.sentBytes());
+        add(rank, start, Kind.COLLECTIVE_RECEIVE, call.receivedBytes());
       }
     }
 

@@ -6,12 +6,11 @@ import static io.echogram.analysis.measure.Cells.Fold.SUM;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Buckets;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
-import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
 import java.util.Set;
@@ -48,9 +47,8 @@ public final class Latencies extends Measure {
     boolean windowed = isWindowed();
     long window = 0;
     long windowStart = Long.MAX_VALUE;
-    long[] values = rows.array();
-    for (int at = 0, end = rows.size() * Message.WIDTH; at < end; at += Message.WIDTH) {
-      long received = values[at + Message.RECEIVED];
+    for (MessageRow message = new MessageRow(rows); message.next(); ) {
+      long received = message.received();
       if (!scope.contains(received)) {
         continue;
       }
@@ -59,18 +57,18 @@ public final class Latencies extends Measure {
         window = scope.window(received);
         windowStart = window * scope.width();
       }
-      long latency = received - values[at + Message.SENT];
+      long latency = received - message.sent();
       long bucket = Buckets.of(latency);
-      long last = 2 * bucket + ((values[at + Message.FLAGS] & Layout.End.COLLECTIVE) != 0 ? 1 : 0);
-      long sender = values[at + Message.SENDER];
-      long receiver = values[at + Message.RECEIVER];
+      long last = 2 * bucket + (message.isCollective() ? 1 : 0);
+      long sender = message.sender();
+      long receiver = message.receiver();
       int cell =
           !windowed
               ? cells.at(sender, receiver, last, 0)
               : first == 2
                   ? cells.at(window, last, 0, 0)
                   : cells.at(window, sender, receiver, last);
-      long bytes = values[at + Message.BYTES];
+      long bytes = message.bytes();
       cells.add(cell, first + MESSAGES, 1);
       cells.add(cell, first + (bytes == UNKNOWN ? UNSIZED : BYTES), bytes == UNKNOWN ? 1 : bytes);
       cells.add(cell, first + EXCESS, latency - Buckets.base(bucket));

@@ -5,7 +5,7 @@ import static io.echogram.analysis.measure.Cells.Fold.SUM;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
@@ -40,19 +40,14 @@ public final class Leftovers extends Measure {
 
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
-    for (int row = 0; row < rows.size(); row++) {
-      long time = Message.time(rows, row);
+    for (MessageRow end = new MessageRow(rows); end.next(); ) {
+      long time = end.time();
       if (scope.contains(time)) {
-        int cell =
-            cells.at(
-                rows.get(row, Message.SENDER),
-                rows.get(row, Message.RECEIVER),
-                Message.isSend(rows, row) ? 1 : 0,
-                rows.get(row, Message.EXCUSE));
-        long bytes = rows.get(row, Message.BYTES);
+        int cell = cells.at(end.sender(), end.receiver(), end.isSend() ? 1 : 0, end.excuse());
+        long bytes = end.bytes();
         cells.add(cell, ENDS, 1);
         cells.add(cell, bytes == UNKNOWN ? UNSIZED : BYTES, bytes == UNKNOWN ? 1 : bytes);
-        cells.min(cell, FIRST_LINE, rows.get(row, Message.LINE));
+        cells.min(cell, FIRST_LINE, end.line());
         cells.min(cell, FIRST_TIME, time);
       }
     }

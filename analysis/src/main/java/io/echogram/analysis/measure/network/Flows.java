@@ -4,7 +4,7 @@ import static io.echogram.analysis.measure.Cells.Fold.SUM;
 import static io.echogram.schemas.Values.NONE;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
@@ -74,8 +74,8 @@ public final class Flows extends Measure {
           cells.add(cell, BYTES, bytes);
           cells.add(cell, NANOS, nanos);
         };
-    for (int row = 0; row < rows.size(); row++) {
-      Transit.spread(rows, row, scope, sink);
+    for (MessageRow message = new MessageRow(rows); message.next(); ) {
+      Transit.spread(message, scope, sink);
       if (cells.size() > rows.size() + SPARE_CELLS) {
         giveUp(rows, scope, cells);
         return;
@@ -86,9 +86,9 @@ public final class Flows extends Measure {
   private static void giveUp(Rows rows, Scope scope, Cells cells) {
     long first = Long.MAX_VALUE;
     long last = Long.MIN_VALUE;
-    for (int row = 0; row < rows.size(); row++) {
-      first = Math.min(first, scope.firstWindow(Transit.start(rows, row)));
-      last = Math.max(last, scope.lastWindow(rows.get(row, Message.RECEIVED) + 1));
+    for (MessageRow message = new MessageRow(rows); message.next(); ) {
+      first = Math.min(first, scope.firstWindow(Transit.start(message)));
+      last = Math.max(last, scope.lastWindow(message.received() + 1));
     }
     cells.clear();
     for (long window = first; window <= last; window++) {

@@ -4,7 +4,7 @@ import static io.echogram.analysis.measure.Cells.Fold.SUM;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
@@ -42,23 +42,23 @@ public final class PairLoad extends Measure {
 
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
-    for (int row = 0; row < rows.size(); row++) {
-      long start = Transit.start(rows, row);
-      long end = rows.get(row, Message.RECEIVED);
-      long size = rows.get(row, Message.BYTES);
+    for (MessageRow message = new MessageRow(rows); message.next(); ) {
+      long start = Transit.start(message);
+      long end = message.received();
+      long size = message.bytes();
       if (!scope.contains(end) && scope.overlap(start, end) == 0) {
         continue;
       }
       long bytes =
           Transit.movedBefore(scope.to(), start, end, size)
               - Transit.movedBefore(scope.from(), start, end, size);
-      int cell = cells.at(rows.get(row, Message.SENDER), rows.get(row, Message.RECEIVER));
+      int cell = cells.at(message.sender(), message.receiver());
       cells.add(cell, BYTES, bytes);
       if (scope.contains(end)) {
         cells.add(cell, MESSAGES, 1);
         cells.add(cell, UNSIZED, size == UNKNOWN ? 1 : 0);
       }
-      if (size != UNKNOWN && Transit.isTimed(rows, row)) {
+      if (size != UNKNOWN && Transit.isTimed(message)) {
         cells.add(cell, TIMED_BYTES, bytes);
         cells.add(cell, TIMED_NANOS, scope.overlap(start, end));
       }

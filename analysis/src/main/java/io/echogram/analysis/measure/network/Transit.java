@@ -2,7 +2,7 @@ package io.echogram.analysis.measure.network;
 
 import static io.echogram.schemas.Values.UNKNOWN;
 
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.schemas.rows.Rows;
 
@@ -29,20 +29,20 @@ public final class Transit {
 
   /** Hands each message to the sink, once for every window of the scope that it reaches. */
   public static void spread(Rows messages, Scope scope, Sink sink) {
-    for (int row = 0; row < messages.size(); row++) {
-      spread(messages, row, scope, sink);
+    for (MessageRow message = new MessageRow(messages); message.next(); ) {
+      spread(message, scope, sink);
     }
   }
 
-  static void spread(Rows messages, int row, Scope scope, Sink sink) {
-    long start = start(messages, row);
-    long end = messages.get(row, Message.RECEIVED);
+  static void spread(MessageRow message, Scope scope, Sink sink) {
+    long start = start(message);
+    long end = message.received();
     if (end < scope.from() || start >= scope.to()) {
       return;
     }
-    long sender = messages.get(row, Message.SENDER);
-    long receiver = messages.get(row, Message.RECEIVER);
-    long bytes = messages.get(row, Message.BYTES);
+    long sender = message.sender();
+    long receiver = message.receiver();
+    long bytes = message.bytes();
     long from = Math.max(start, scope.from());
     long before = movedBefore(from, start, end, bytes);
     for (long window = scope.window(from); from <= end && from < scope.to(); window++) {
@@ -62,17 +62,16 @@ public final class Transit {
    * receive. But a receive that ends as it is posted found an eager message waiting, which had
    * travelled at some time since its send.
    */
-  static long start(Rows messages, int row) {
-    long sent = messages.get(row, Message.SENT);
-    long posted = messages.get(row, Message.POSTED);
-    long received = messages.get(row, Message.RECEIVED);
+  static long start(MessageRow message) {
+    long sent = message.sent();
+    long posted = message.posted();
+    long received = message.received();
     return posted > sent && posted < received ? posted : Math.min(sent, received);
   }
 
   /** Whether the time from its start to its receive says something about the network. */
-  static boolean isTimed(Rows messages, int row) {
-    return Math.max(messages.get(row, Message.SENT), messages.get(row, Message.POSTED))
-        < messages.get(row, Message.RECEIVED);
+  static boolean isTimed(MessageRow message) {
+    return Math.max(message.sent(), message.posted()) < message.received();
   }
 
   /**

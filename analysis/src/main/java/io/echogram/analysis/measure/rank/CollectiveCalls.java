@@ -6,7 +6,7 @@ import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
-import io.echogram.schemas.rows.Layout.Collective;
+import io.echogram.schemas.rows.CollectiveRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
 import java.util.Set;
@@ -37,17 +37,12 @@ public final class CollectiveCalls extends Measure {
 
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
-    for (int row = 0; row < rows.size(); row++) {
-      long start = rows.get(row, Collective.START);
+    for (CollectiveRow call = new CollectiveRow(rows); call.next(); ) {
+      long start = call.start();
       if (scope.contains(start)) {
-        int cell =
-            cells.at(
-                rows.get(row, Collective.RANK),
-                rows.get(row, Collective.SENT_BYTES),
-                rows.get(row, Collective.COMMUNICATOR),
-                rows.get(row, Collective.OPERATION));
-        Volume.add(cells, cell, RECEIVED, 1, rows.get(row, Collective.RECEIVED_BYTES));
-        cells.add(cell, TIME, rows.get(row, Collective.END) - start);
+        int cell = cells.at(call.rank(), call.sentBytes(), call.communicator(), call.operation());
+        Volume.add(cells, cell, RECEIVED, 1, call.receivedBytes());
+        cells.add(cell, TIME, call.end() - start);
       }
     }
   }

@@ -7,8 +7,8 @@ import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
-import io.echogram.schemas.rows.Layout.Sample;
 import io.echogram.schemas.rows.Rows;
+import io.echogram.schemas.rows.SampleRow;
 import java.util.List;
 import java.util.Set;
 
@@ -35,10 +35,10 @@ public final class Counters extends Measure {
 
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
-    for (int row = 0; row < rows.size(); row++) {
-      if (rows.get(row, Sample.COUNTER) == 1 && scope.contains(rows.get(row, Sample.END))) {
-        int cell = cells.at(rows.get(row, Sample.CONTAINER), rows.get(row, Sample.VARIABLE));
-        double rise = rows.real(row, Sample.VALUE);
+    for (SampleRow sample = new SampleRow(rows); sample.next(); ) {
+      if (sample.isCounter() && scope.contains(sample.end())) {
+        int cell = cells.at(sample.container(), sample.variable());
+        double rise = sample.value();
         double whole = Math.rint(rise);
         cells.add(cell, SAMPLES, 1);
         cells.addReal(cell, WHOLES, whole);

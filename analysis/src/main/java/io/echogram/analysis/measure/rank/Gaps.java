@@ -5,11 +5,11 @@ import static io.echogram.analysis.measure.Cells.Fold.MIN;
 import static io.echogram.analysis.measure.Cells.Fold.SUM;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
-import io.echogram.schemas.rows.Layout;
+import io.echogram.schemas.rows.CollectiveRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.Arrays;
 import java.util.List;
@@ -63,31 +63,25 @@ public final class Gaps extends Measure {
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
     if (fact == Fact.COLLECTIVES) {
-      add(
-          rows,
-          Layout.Collective.RANK,
-          Layout.Collective.START,
-          Layout.Collective.GAP,
-          scope,
-          cells);
+      for (CollectiveRow call = new CollectiveRow(rows); call.next(); ) {
+        add(call.rank(), call.start(), call.gap(), scope, cells);
+      }
     } else {
-      add(rows, Message.SENDER, Message.SENT, Message.SEND_GAP, scope, cells);
-      add(rows, Message.RECEIVER, Message.RECEIVED, Message.RECEIVE_GAP, scope, cells);
+      for (MessageRow message = new MessageRow(rows); message.next(); ) {
+        add(message.sender(), message.sent(), message.sendGap(), scope, cells);
+        add(message.receiver(), message.received(), message.receiveGap(), scope, cells);
+      }
     }
   }
 
-  private static void add(
-      Rows rows, int rankColumn, int timeColumn, int gapColumn, Scope scope, Cells cells) {
-    for (int row = 0; row < rows.size(); row++) {
-      long gap = rows.get(row, gapColumn);
-      if (gap >= 0 && scope.contains(rows.get(row, timeColumn))) {
-        int bin = BIN_BY_BITS[Long.SIZE - Long.numberOfLeadingZeros(gap)];
-        int cell = cells.at(rows.get(row, rankColumn), gap < EDGES[bin + 1] ? bin : bin + 1);
-        cells.add(cell, COUNT, 1);
-        cells.add(cell, TOTAL, gap);
-        cells.min(cell, LEAST, gap);
-        cells.max(cell, MOST, gap);
-      }
+  private static void add(int rank, long time, long gap, Scope scope, Cells cells) {
+    if (gap >= 0 && scope.contains(time)) {
+      int bin = BIN_BY_BITS[Long.SIZE - Long.numberOfLeadingZeros(gap)];
+      int cell = cells.at(rank, gap < EDGES[bin + 1] ? bin : bin + 1);
+      cells.add(cell, COUNT, 1);
+      cells.add(cell, TOTAL, gap);
+      cells.min(cell, LEAST, gap);
+      cells.max(cell, MOST, gap);
     }
   }
 }

@@ -3,11 +3,11 @@ package io.echogram.analysis.measure.rank;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
-import io.echogram.schemas.rows.Layout;
+import io.echogram.schemas.rows.CollectiveRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
 import java.util.Set;
@@ -49,18 +49,17 @@ public final class Injection extends Measure {
     if (fact == Fact.COLLECTIVES) {
       addCalls(rows, scope, cells);
     } else {
-      addEnds(rows, Message.SENDER, Message.SENT, SENT, scope, cells);
-      addEnds(rows, Message.RECEIVER, Message.RECEIVED, RECEIVED, scope, cells);
+      addEnds(rows, SENT, scope, cells);
+      addEnds(rows, RECEIVED, scope, cells);
     }
   }
 
-  private void addEnds(
-      Rows rows, int rankColumn, int timeColumn, int side, Scope scope, Cells cells) {
+  private void addEnds(Rows rows, int side, Scope scope, Cells cells) {
     long window = 0;
     long windowStart = Long.MAX_VALUE;
-    for (int row = 0; row < rows.size(); row++) {
-      long time = rows.get(row, timeColumn);
-      if (time == UNKNOWN || !scope.contains(time) || Message.isCollective(rows, row)) {
+    for (MessageRow message = new MessageRow(rows); message.next(); ) {
+      long time = side == SENT ? message.sent() : message.received();
+      if (time == UNKNOWN || !scope.contains(time) || message.isCollective()) {
         continue;
       }
       // Neighbours mostly share a window, and dividing longs is slow.
@@ -68,18 +67,19 @@ public final class Injection extends Measure {
         window = scope.window(time);
         windowStart = window * scope.width();
       }
-      count(cells, window, rows.get(row, rankColumn), 0, side, rows.get(row, Message.BYTES));
+      int rank = side == SENT ? message.sender() : message.receiver();
+      count(cells, window, rank, 0, side, message.bytes());
     }
   }
 
   private void addCalls(Rows rows, Scope scope, Cells cells) {
-    for (int row = 0; row < rows.size(); row++) {
-      long start = rows.get(row, Layout.Collective.START);
+    for (CollectiveRow call = new CollectiveRow(rows); call.next(); ) {
+      long start = call.start();
       if (scope.contains(start)) {
         long window = scope.window(start);
-        long rank = rows.get(row, Layout.Collective.RANK);
-        count(cells, window, rank, 1, SENT, rows.get(row, Layout.Collective.SENT_BYTES));
-        count(cells, window, rank, 1, RECEIVED, rows.get(row, Layout.Collective.RECEIVED_BYTES));
+        long rank = call.rank();
+        count(cells, window, rank, 1, SENT, call.sentBytes());
+        count(cells, window, rank, 1, RECEIVED, call.receivedBytes());
       }
     }
   }

@@ -5,7 +5,7 @@ import static io.echogram.analysis.measure.Cells.Fold.SUM;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
@@ -58,20 +58,14 @@ public final class Sizes extends Measure {
 
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
-    for (int row = 0; row < rows.size(); row++) {
-      if (Message.isCollective(rows, row) || !scope.contains(Message.time(rows, row))) {
+    for (MessageRow message = new MessageRow(rows); message.next(); ) {
+      if (message.isCollective() || !scope.contains(message.time())) {
         continue;
       }
-      int ends =
-          fact == Fact.MESSAGES ? SENT | RECEIVED : Message.isSend(rows, row) ? SENT : RECEIVED;
-      int cell =
-          cells.at(
-              rows.get(row, Message.SENDER),
-              rows.get(row, Message.RECEIVER),
-              rows.get(row, Message.BYTES),
-              ends);
+      int ends = fact == Fact.MESSAGES ? SENT | RECEIVED : message.isSend() ? SENT : RECEIVED;
+      int cell = cells.at(message.sender(), message.receiver(), message.bytes(), ends);
       cells.add(cell, MESSAGES, 1);
-      double transfer = fact == Fact.MESSAGES ? (double) transfer(rows, row) : -1;
+      double transfer = fact == Fact.MESSAGES ? (double) transfer(message) : -1;
       if (transfer >= 0) {
         double square = transfer * transfer;
         double high = Math.floor(square / HALF);
@@ -84,11 +78,11 @@ public final class Sizes extends Measure {
   }
 
   /** From the moment both sides are ready. Negative where their clocks disagree. */
-  private static long transfer(Rows rows, int row) {
-    long sender = either(rows.get(row, Message.SEND_ENTRY), rows.get(row, Message.SENT));
-    long receiver = either(rows.get(row, Message.POSTED), rows.get(row, Message.RECEIVE_ENTRY));
+  private static long transfer(MessageRow message) {
+    long sender = either(message.sendEntry(), message.sent());
+    long receiver = either(message.posted(), message.receiveEntry());
     // UNKNOWN is the least of all longs.
-    return rows.get(row, Message.RECEIVED) - Math.max(sender, receiver);
+    return message.received() - Math.max(sender, receiver);
   }
 
   private static long either(long time, long otherwise) {

@@ -4,8 +4,8 @@ import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
-import io.echogram.schemas.rows.Layout.Transfer;
 import io.echogram.schemas.rows.Rows;
+import io.echogram.schemas.rows.TransferRow;
 import java.util.List;
 import java.util.Set;
 
@@ -27,14 +27,10 @@ public final class Transfers extends Measure {
 
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
-    for (int row = 0; row < rows.size(); row++) {
-      if (scope.contains(rows.get(row, Transfer.TIME))) {
-        int cell =
-            cells.at(
-                rows.get(row, Transfer.ORIGIN),
-                rows.get(row, Transfer.TARGET),
-                rows.get(row, Transfer.KIND));
-        Volume.add(cells, cell, VOLUME, 1, rows.get(row, Transfer.BYTES));
+    for (TransferRow transfer = new TransferRow(rows); transfer.next(); ) {
+      if (scope.contains(transfer.time())) {
+        int cell = cells.at(transfer.origin(), transfer.target(), transfer.kind());
+        Volume.add(cells, cell, VOLUME, 1, transfer.bytes());
       }
     }
   }

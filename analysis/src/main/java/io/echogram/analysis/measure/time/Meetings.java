@@ -6,6 +6,7 @@ import static io.echogram.schemas.Values.NONE;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.Meeting;
+import io.echogram.analysis.fact.MeetingRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
@@ -46,24 +47,24 @@ public final class Meetings extends Measure {
 
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
-    for (int row = 0; row < rows.size(); row++) {
-      long start = rows.get(row, Meeting.START);
+    for (MeetingRow meeting = new MeetingRow(rows); meeting.next(); ) {
+      long start = meeting.start();
       if (!scope.contains(start)) {
         continue;
       }
-      long kind = rows.get(row, Meeting.KIND);
+      long kind = meeting.kind();
       int cell =
           cells.at(
               kind,
-              rows.get(row, Meeting.RANK),
-              rows.get(row, Meeting.OTHER),
-              kind == Meeting.MET ? NONE : rows.get(row, Meeting.COMMUNICATOR));
+              meeting.rank(),
+              meeting.other(),
+              kind == Meeting.MET ? NONE : meeting.communicator());
       cells.add(cell, COUNT, 1);
       cells.min(cell, FIRST_TIME, start);
       if (kind == Meeting.MET) {
-        long end = rows.get(row, Meeting.END);
-        long otherStart = rows.get(row, Meeting.OTHER_START);
-        long otherEnd = rows.get(row, Meeting.OTHER_END);
+        long end = meeting.end();
+        long otherStart = meeting.otherStart();
+        long otherEnd = meeting.otherEnd();
         cells.min(cell, INWARD, end - otherStart);
         cells.min(cell, OUTWARD, otherEnd - start);
         cells.min(cell, OUTWARD_UNWAITED, otherEnd - end + (otherEnd - otherStart));

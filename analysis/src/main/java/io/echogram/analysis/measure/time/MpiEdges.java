@@ -3,11 +3,11 @@ package io.echogram.analysis.measure.time;
 import static io.echogram.analysis.measure.Cells.Fold.SUM;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Wait;
+import io.echogram.analysis.fact.WaitRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
-import io.echogram.schemas.rows.Layout.Call;
+import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
 import java.util.Set;
@@ -40,13 +40,24 @@ public final class MpiEdges extends Measure {
         List.of(SUM, SUM, SUM, SUM));
   }
 
-  /** Whether a call or a wait is one of those measured here. */
-  public static boolean counts(Fact fact, Rows rows, int row) {
-    return fact == Fact.WAITS || (rows.get(row, Call.FLAGS) & Call.MPI) != 0;
+  /** Takes a span that a rank spent in an MPI call, or waiting. */
+  public interface SpanVisitor {
+    void accept(int rank, long start, long end);
   }
 
-  public static int rank(Fact fact, Rows rows, int row) {
-    return rows.id(row, fact == Fact.WAITS ? Wait.RANK : Call.RANK);
+  /** Shows the calls or the waits that are measured here. */
+  public static void spans(Fact fact, Rows rows, SpanVisitor visitor) {
+    if (fact == Fact.WAITS) {
+      for (WaitRow wait = new WaitRow(rows); wait.next(); ) {
+        visitor.accept(wait.rank(), wait.start(), wait.end());
+      }
+      return;
+    }
+    for (CallRow call = new CallRow(rows); call.next(); ) {
+      if (call.isMpi() && call.start() != call.end()) {
+        visitor.accept(call.rank(), call.start(), call.end());
+      }
+    }
   }
 
   public static int column(Fact fact) {
@@ -56,28 +67,24 @@ public final class MpiEdges extends Measure {
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
     int column = column(fact);
-    for (int row = 0; row < rows.size(); row++) {
-      long start = rows.get(row, fact.startColumn());
-      long end = rows.get(row, fact.endColumn());
-      if (start == end || !counts(fact, rows, row)) {
-        continue;
+    spans(fact, rows, (rank, start, end) -> add(column, rank, start, end, scope, cells));
+  }
+
+  private static void add(int column, int rank, long start, long end, Scope scope, Cells cells) {
+    if (scope.contains(start)) {
+      long window = scope.window(start);
+      int cell = cells.at(window, rank);
+      if (end < scope.endOf(window)) {
+        cells.add(cell, column + 1, start - end);
+        return;
       }
-      int rank = rank(fact, rows, row);
-      if (scope.contains(start)) {
-        long window = scope.window(start);
-        int cell = cells.at(window, rank);
-        if (end < scope.endOf(window)) {
-          cells.add(cell, column + 1, start - end);
-          continue;
-        }
-        cells.add(cell, column, 1);
-        cells.add(cell, column + 1, start);
-      }
-      if (scope.contains(end)) {
-        int cell = cells.at(scope.window(end), rank);
-        cells.add(cell, column, -1);
-        cells.add(cell, column + 1, -end);
-      }
+      cells.add(cell, column, 1);
+      cells.add(cell, column + 1, start);
+    }
+    if (scope.contains(end)) {
+      int cell = cells.at(scope.window(end), rank);
+      cells.add(cell, column, -1);
+      cells.add(cell, column + 1, -end);
     }
   }
 }

@@ -8,7 +8,7 @@ import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
-import io.echogram.schemas.rows.Layout.Call;
+import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
 import java.util.Set;
@@ -48,28 +48,27 @@ public final class Profile extends Measure {
 
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
-    long[] values = rows.array();
-    for (int at = 0, stop = rows.size() * Call.WIDTH; at < stop; at += Call.WIDTH) {
-      long start = values[at + Call.START];
-      long end = values[at + Call.END];
+    for (CallRow call = new CallRow(rows); call.next(); ) {
+      long start = call.start();
+      long end = call.end();
       if (!touches(start, end, scope.from(), scope.to())) {
         continue;
       }
-      long rank = values[at + Call.RANK];
-      long lane = values[at + Call.LANE];
-      long flags = values[at + Call.FLAGS];
+      long rank = call.rank();
+      long lane = call.lane();
+
       long time = scope.overlap(start, end);
-      boolean returned = (flags & Call.UNFINISHED) == 0;
-      int cell = cells.at(rank, values[at + Call.SITE], lane);
+      boolean returned = !call.isUnfinished();
+      int cell = cells.at(rank, call.site(), lane);
       cells.add(cell, CALLS, 1);
-      cells.add(cell, INCLUSIVE, (flags & Call.RECURSIVE) == 0 ? time : 0);
+      cells.add(cell, INCLUSIVE, call.isRecursive() ? 0 : time);
       cells.add(cell, EXCLUSIVE, time);
       cells.max(cell, LAST_SEEN, returned ? end : start);
-      if ((flags & Call.MPI) != 0) {
+      if (call.isMpi()) {
         cells.max(cell, returned ? LONGEST_MPI : OPEN_SINCE, returned ? end - start : start);
       }
-      if (time > 0 && values[at + Call.CALLER] != NONE) {
-        cells.add(cells.at(rank, values[at + Call.CALLER], lane), EXCLUSIVE, -time);
+      if (time > 0 && call.caller() != NONE) {
+        cells.add(cells.at(rank, call.caller(), lane), EXCLUSIVE, -time);
       }
     }
   }

@@ -5,6 +5,7 @@ import static io.echogram.analysis.measure.Cells.Fold.SUM;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.Wait;
+import io.echogram.analysis.fact.WaitRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
@@ -40,15 +41,10 @@ public final class WaitTotals extends Measure {
 
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
-    for (int row = 0; row < rows.size(); row++) {
-      long time = scope.overlap(rows.get(row, Wait.START), rows.get(row, Wait.END));
+    for (WaitRow wait = new WaitRow(rows); wait.next(); ) {
+      long time = scope.overlap(wait.start(), wait.end());
       if (time > 0) {
-        int cell =
-            cells.at(
-                rows.get(row, Wait.RANK),
-                rows.get(row, Wait.CAUSE),
-                rows.get(row, Wait.KIND),
-                rows.get(row, Wait.SITE));
+        int cell = cells.at(wait.rank(), wait.cause(), wait.kind(), wait.site());
         cells.add(cell, COUNT, 1);
         cells.add(cell, TIME, time);
         cells.max(cell, LONGEST, time);

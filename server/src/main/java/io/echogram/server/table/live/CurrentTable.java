@@ -12,7 +12,7 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.TraitKind;
-import io.echogram.schemas.rows.Layout.Call;
+import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
@@ -75,18 +75,13 @@ public final class CurrentTable extends Table {
   }
 
   private static void gather(Rows rows, long openAt, Map<Integer, Map<Integer, Open>> calls) {
-    for (int row = 0; row < rows.size(); row++) {
-      long end = rows.get(row, Call.END);
-      if ((rows.get(row, Call.FLAGS) & Call.UNFINISHED) != 0 && end >= openAt) {
-        Open call =
-            new Open(
-                rows.get(row, Call.SITE),
-                rows.get(row, Call.START),
-                end,
-                rows.get(row, Call.DEPTH));
+    for (CallRow call = new CallRow(rows); call.next(); ) {
+      long end = call.end();
+      if (call.isUnfinished() && end >= openAt) {
+        Open open = new Open(call.site(), call.start(), end, call.depth());
         calls
-            .computeIfAbsent((int) rows.get(row, Call.RANK), rank -> new TreeMap<>())
-            .merge((int) rows.get(row, Call.LANE), call, Open::inner);
+            .computeIfAbsent(call.rank(), rank -> new TreeMap<>())
+            .merge(call.lane(), open, Open::inner);
       }
     }
   }

@@ -13,28 +13,17 @@ import static io.echogram.server.table.Parameter.TO;
 import static io.echogram.server.table.Parameter.TRAFFIC;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Repair;
-import io.echogram.schemas.rows.Layout;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.List;
 
 /** The messages table. */
 public final class MessagesTable extends Table {
-  private static final int[] ORDER = {
-    Message.RECEIVED,
-    Message.RECEIVER,
-    Message.SENDER,
-    Message.SENT,
-    Message.TAG,
-    Message.BYTES,
-    Message.FLAGS,
-    Message.COMMUNICATOR
-  };
 
   public MessagesTable() {
     super(
@@ -70,24 +59,24 @@ public final class MessagesTable extends Table {
     run.ordered(
         Fact.MESSAGES,
         query,
-        (rows, row) ->
-            query.contains(rows.get(row, Message.RECEIVED))
-                && query.keepsLink(rows.get(row, Message.SENDER), rows.get(row, Message.RECEIVER))
-                && wanted[Message.isCollective(rows, row) ? 1 : 0],
-        ORDER,
-        (rows, row) -> {
-          int communicator = rows.id(row, Message.COMMUNICATOR);
-          out.text(names.name(rows.get(row, Message.SENDER)))
-              .text(names.name(rows.get(row, Message.RECEIVER)))
-              .seconds(rows.get(row, Message.SENT))
-              .seconds(rows.get(row, Message.RECEIVED))
-              .integer(rows.get(row, Message.BYTES))
-              .integer(rows.get(row, Message.TAG))
+        message ->
+            query.contains(message.received())
+                && query.keepsLink(message.sender(), message.receiver())
+                && wanted[message.isCollective() ? 1 : 0],
+        MessageRow.BY_RECEIVE,
+        message -> {
+          int communicator = message.communicator();
+          out.text(names.name(message.sender()))
+              .text(names.name(message.receiver()))
+              .seconds(message.sent())
+              .seconds(message.received())
+              .integer(message.bytes())
+              .integer(message.tag())
               .text(communicator == NONE ? null : names.groups().get(communicator).name())
-              .flag(Message.isCollective(rows, row))
-              .text(Repair.describe(rows.get(row, Message.FLAGS) >> Layout.End.REPAIRS_SHIFT))
-              .text(names.function(rows.get(row, Message.SEND_SITE)))
-              .text(names.function(rows.get(row, Message.RECEIVE_SITE)));
+              .flag(message.isCollective())
+              .text(Repair.describe(message.repairs()))
+              .text(names.function(message.sendSite()))
+              .text(names.function(message.receiveSite()));
         });
   }
 }

@@ -10,7 +10,7 @@ import static io.echogram.server.table.Parameter.SENDER;
 import static io.echogram.server.table.Parameter.TO;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.Reasons;
@@ -20,22 +20,12 @@ import io.echogram.schemas.rows.Rows;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.List;
-import java.util.function.ObjIntConsumer;
+import java.util.function.Consumer;
 
 /** The unmatched table. */
 public final class UnmatchedTable extends Table {
   /** Waiting ends are stored by channel, so sorting them by time takes memory for all. */
   private static final int MOST_SORTED = 200_000;
-
-  private static final int[] ORDER = {
-    Message.RECEIVED,
-    Message.SENT,
-    Message.SENDER,
-    Message.RECEIVER,
-    Message.TAG,
-    Message.BYTES,
-    Message.LINE
-  };
 
   public UnmatchedTable() {
     super(
@@ -59,39 +49,31 @@ public final class UnmatchedTable extends Table {
     boolean sorted =
         run.total(RunState::getPendingSends) + run.total(RunState::getPendingReceives)
             <= MOST_SORTED;
-    Rows held = new Rows(Message.WIDTH);
-    ObjIntConsumer<Rows> writer = (rows, row) -> write(rows, row, run.catalog(), reasons, out);
-    ObjIntConsumer<Rows> taker = sorted ? held::add : writer;
+    MessageRow held = new MessageRow(new Rows(Fact.UNMATCHED.width()));
+    Consumer<MessageRow> writer = end -> write(end, run.catalog(), reasons, out);
+    Consumer<MessageRow> taker = sorted ? held::add : writer;
     run.scan(
         Fact.UNMATCHED,
         query,
         rows -> {
-          for (int row = 0; row < rows.size(); row++) {
-            if (query.contains(Message.time(rows, row))
-                && query.keepsLink(
-                    rows.get(row, Message.SENDER), rows.get(row, Message.RECEIVER))) {
-              taker.accept(rows, row);
+          for (MessageRow end = new MessageRow(rows); end.next(); ) {
+            if (query.contains(end.time()) && query.keepsLink(end.sender(), end.receiver())) {
+              taker.accept(end);
             }
           }
         });
-    for (int row : held.order(ORDER)) {
-      writer.accept(held, row);
-    }
+    MessageRow.BY_RECEIVE_AND_SEND.over(held.rows()).forEach(writer);
   }
 
-  private static void write(Rows rows, int row, Catalog names, Reasons reasons, RowWriter out) {
-    boolean send = Message.isSend(rows, row);
+  private static void write(MessageRow end, Catalog names, Reasons reasons, RowWriter out) {
+    boolean send = end.isSend();
     out.text(send ? "send" : "receive")
-        .text(names.name(rows.get(row, Message.SENDER)))
-        .text(names.name(rows.get(row, Message.RECEIVER)))
-        .seconds(Message.time(rows, row))
-        .integer(rows.get(row, Message.BYTES))
-        .integer(rows.get(row, Message.TAG))
-        .text(
-            reasons.of(
-                send,
-                rows.get(row, send ? Message.RECEIVER : Message.SENDER),
-                rows.get(row, Message.EXCUSE)))
-        .text(names.function(rows.get(row, send ? Message.SEND_SITE : Message.RECEIVE_SITE)));
+        .text(names.name(end.sender()))
+        .text(names.name(end.receiver()))
+        .seconds(end.time())
+        .integer(end.bytes())
+        .integer(end.tag())
+        .text(reasons.of(send, send ? end.receiver() : end.sender(), end.excuse()))
+        .text(names.function(send ? end.sendSite() : end.receiveSite()));
   }
 }

@@ -18,7 +18,7 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.avro.Container;
-import io.echogram.schemas.rows.Layout.Sample;
+import io.echogram.schemas.rows.SampleRow;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
@@ -93,12 +93,12 @@ public final class ResourcesTable extends Table {
         Fact.SAMPLES,
         query,
         rows -> {
-          for (int row = 0; row < rows.size(); row++) {
-            long from = Math.max(scope.from(), rows.get(row, Sample.START));
-            long to = Math.min(scope.to(), rows.get(row, Sample.END));
-            int container = rows.id(row, Sample.CONTAINER);
-            int variable = rows.id(row, Sample.VARIABLE);
-            if (rows.get(row, Sample.COUNTER) == 0
+          for (SampleRow sample = new SampleRow(rows); sample.next(); ) {
+            long from = Math.max(scope.from(), sample.start());
+            long to = Math.min(scope.to(), sample.end());
+            int container = sample.container();
+            int variable = sample.variable();
+            if (!sample.isCounter()
                 && from < to
                 && query.keepsRank(container)
                 && NetworkFilter.keeps(query, CONTAINER, names.name(container))
@@ -107,7 +107,7 @@ public final class ResourcesTable extends Table {
               int one = series.at(container, variable);
               series.min(one, FIRST, from);
               series.max(one, LAST, to);
-              series.addReal(one, AREA, rows.real(row, Sample.VALUE) * (double) (to - from));
+              series.addReal(one, AREA, sample.value() * (double) (to - from));
             }
           }
         });
@@ -137,19 +137,18 @@ public final class ResourcesTable extends Table {
         Fact.SAMPLES,
         block.query(),
         rows -> {
-          for (int row = 0; row < rows.size(); row++) {
-            int one =
-                series.find(rows.get(row, Sample.CONTAINER), rows.get(row, Sample.VARIABLE), 0, 0);
+          for (SampleRow sample = new SampleRow(rows); sample.next(); ) {
+            int one = series.find(sample.container(), sample.variable(), 0, 0);
             if (one < 0) {
               continue;
             }
             // A running run may have moved on since the series were listed.
-            long start = Math.max(rows.get(row, Sample.START), series.get(one, FIRST));
-            long end = Math.min(rows.get(row, Sample.END), series.get(one, LAST));
+            long start = Math.max(sample.start(), series.get(one, FIRST));
+            long end = Math.min(sample.end(), series.get(one, LAST));
             long last = scope.lastWindow(end);
             for (long window = scope.firstWindow(start); window <= last; window++) {
               areas[(int) (window - block.first()) * series.size() + one] +=
-                  rows.real(row, Sample.VALUE) * (double) scope.overlap(window, start, end);
+                  sample.value() * (double) scope.overlap(window, start, end);
             }
           }
         });

@@ -9,7 +9,7 @@ import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.schemas.rows.Layout.Mark;
+import io.echogram.schemas.rows.MarkRow;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
@@ -35,14 +35,12 @@ public final class MarksTable extends Table {
     run.ordered(
         Fact.MARKS,
         query,
-        (rows, row) ->
-            query.contains(rows.get(row, Mark.TIME))
-                && query.keepsRank(rows.get(row, Mark.CONTAINER)),
-        new int[] {Mark.TIME, Mark.CONTAINER, Mark.TYPE, Mark.VALUE},
-        (rows, row) ->
-            out.seconds(rows.get(row, Mark.TIME))
-                .text(names.name(rows.get(row, Mark.CONTAINER)))
-                .text(names.text(rows.get(row, Mark.TYPE)))
-                .text(names.text(rows.get(row, Mark.VALUE))));
+        mark -> query.contains(mark.time()) && query.keepsRank(mark.container()),
+        MarkRow.BY_TIME,
+        mark ->
+            out.seconds(mark.time())
+                .text(names.name(mark.container()))
+                .text(names.text(mark.type()))
+                .text(names.text(mark.value())));
   }
 }

@@ -13,23 +13,19 @@ import io.echogram.analysis.measure.time.Profile;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.run.Slice;
-import io.echogram.schemas.rows.Layout.Call;
+import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** The states table. */
 public final class StatesTable extends Table {
   private static final Parameter RESOLUTION =
       new Parameter(
           "resolution", "Merge the calls that are shorter than this, such as a pixel's time.");
-
-  private static final int[] ORDER = {
-    Call.START, Call.LANE, Call.DEPTH, Call.END, Call.SITE, Call.FLAGS
-  };
 
   public StatesTable() {
     super(
@@ -57,11 +53,10 @@ public final class StatesTable extends Table {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    Slice.Filter wanted =
-        (rows, row) ->
-            query.keepsRank(rows.get(row, Call.RANK))
-                && Profile.touches(
-                    rows.get(row, Call.START), rows.get(row, Call.END), query.from(), query.to());
+    Predicate<CallRow> wanted =
+        call ->
+            query.keepsRank(call.rank())
+                && Profile.touches(call.start(), call.end(), query.from(), query.to());
     long resolution = query.span("resolution", 0);
     if (resolution > 0) {
       writeThinned(run, query, wanted, new Thinning(resolution), out);
@@ -71,26 +66,26 @@ public final class StatesTable extends Table {
         Fact.CALLS,
         query,
         wanted,
-        ORDER,
-        (rows, row) -> {
-          long start = rows.get(row, Call.START);
-          long end = rows.get(row, Call.END);
-          name(run.catalog(), rows.id(row, Call.LANE), rows.id(row, Call.SITE), out);
-          out.seconds(start).seconds(end).integer(rows.get(row, Call.DEPTH));
+        CallRow.BY_START_AND_DEPTH,
+        call -> {
+          long start = call.start();
+          long end = call.end();
+          name(run.catalog(), call.lane(), call.site(), out);
+          out.seconds(start).seconds(end).integer(call.depth());
           out.integer(1).seconds(end - start);
-          out.flag((rows.get(row, Call.FLAGS) & Call.UNFINISHED) != 0);
+          out.flag(call.isUnfinished());
         });
   }
 
   private static void writeThinned(
-      RunView run, Query query, Slice.Filter wanted, Thinning thinning, RowWriter out) {
+      RunView run, Query query, Predicate<CallRow> wanted, Thinning thinning, RowWriter out) {
     run.scan(
         Fact.CALLS,
         query,
         calls -> {
-          for (int row = 0; row < calls.size(); row++) {
-            if (wanted.keeps(calls, row)) {
-              thinning.add(calls, row);
+          for (CallRow call = new CallRow(calls); call.next(); ) {
+            if (wanted.test(call)) {
+              thinning.add(call);
             }
           }
         });

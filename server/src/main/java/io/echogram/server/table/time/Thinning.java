@@ -7,7 +7,7 @@ import static io.echogram.schemas.Values.NONE;
 
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.TooLargeException;
-import io.echogram.schemas.rows.Layout.Call;
+import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
 
@@ -41,13 +41,13 @@ final class Thinning {
     this.resolution = resolution;
   }
 
-  void add(Rows calls, int row) {
-    long lane = calls.get(row, Call.LANE);
-    long depth = calls.get(row, Call.DEPTH);
-    long site = calls.get(row, Call.SITE);
-    long start = calls.get(row, Call.START);
-    long end = calls.get(row, Call.END);
-    long unfinished = calls.get(row, Call.FLAGS) & Call.UNFINISHED;
+  void add(CallRow call) {
+    long lane = call.lane();
+    long depth = call.depth();
+    long site = call.site();
+    long start = call.start();
+    long end = call.end();
+    long unfinished = call.isUnfinished() ? 1 : 0;
     if (end - start >= resolution) {
       if (kept.size() == MOST_KEPT) {
         throw new TooLargeException("over " + MOST_KEPT + " calls are longer than the resolution");

@@ -7,10 +7,11 @@ import static io.echogram.server.table.Parameter.FROM;
 import static io.echogram.server.table.Parameter.TO;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.rows.RowOrder;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.server.table.RowWriter;
 import java.util.List;
@@ -18,9 +19,7 @@ import java.util.List;
 /** The arrows table. */
 public final class ArrowsTable extends ViewTable {
   private static final int MOST = 2000;
-  private static final int[] ORDER = {
-    Message.RECEIVED, Message.SENT, Message.SENDER, Message.RECEIVER, Message.BYTES
-  };
+  private static final RowOrder<MessageRow> ORDER = MessageRow.BY_RECEIVE_AND_SEND;
 
   public ArrowsTable() {
     super(
@@ -49,28 +48,28 @@ public final class ArrowsTable extends ViewTable {
         Fact.MESSAGES,
         query.rangeOnly(),
         messages -> {
-          for (int row = 0; row < messages.size(); row++) {
-            long sent = messages.get(row, Message.SENT);
-            long received = messages.get(row, Message.RECEIVED);
+          for (MessageRow message = new MessageRow(messages); message.next(); ) {
+            long sent = message.sent();
+            long received = message.received();
             if (Math.max(sent, received) >= query.from() && Math.min(sent, received) < query.to()) {
-              arrows.add(messages, row);
+              arrows.add(message);
             }
           }
         });
     boolean thinned = arrows.first.size() > MOST;
     Rows shown = thinned ? arrows.slowest : arrows.first;
-    for (int row : shown.order(ORDER)) {
-      long count = thinned ? arrows.counts[row] : 1;
+    for (MessageRow arrow : ORDER.over(shown)) {
+      long count = thinned ? arrows.counts[arrow.row()] : 1;
       if (count > 0) {
-        long sender = shown.get(row, Message.SENDER);
-        long receiver = shown.get(row, Message.RECEIVER);
+        long sender = arrow.sender();
+        long receiver = arrow.receiver();
         out.text(names.name(sender))
             .text(names.name(receiver))
             .integer(axis.shown(sender))
             .integer(axis.shown(receiver))
-            .seconds(shown.get(row, Message.SENT))
-            .seconds(shown.get(row, Message.RECEIVED))
-            .integer(shown.get(row, Message.BYTES))
+            .seconds(arrow.sent())
+            .seconds(arrow.received())
+            .integer(arrow.bytes())
             .integer(count);
       }
     }
@@ -78,9 +77,10 @@ public final class ArrowsTable extends ViewTable {
 
   /** Keeps every message while they are few, and the slowest of each group and stretch of time. */
   private static final class Thinning {
-    final Rows first = new Rows(Message.WIDTH);
-    final Rows slowest = new Rows(Message.WIDTH);
+    final Rows first = new Rows(Fact.MESSAGES.width());
+    final Rows slowest = new Rows(Fact.MESSAGES.width());
     final long[] counts;
+    private final MessageRow kept = new MessageRow(slowest);
 
     private final Axis axis;
     private final Pixels stretches;
@@ -96,36 +96,28 @@ public final class ArrowsTable extends ViewTable {
       }
     }
 
-    void add(Rows messages, int row) {
-      int group = axis.ofRank(messages.get(row, Message.RECEIVER));
+    void add(MessageRow message) {
+      int group = axis.ofRank(message.receiver());
       if (group == Axis.OUTSIDE) {
-        group = axis.ofRank(messages.get(row, Message.SENDER));
+        group = axis.ofRank(message.sender());
       }
       if (group == Axis.OUTSIDE) {
         return;
       }
       if (first.size() <= MOST) {
-        first.add(messages, row);
+        first.add(message.rows(), message.row());
       }
-      int cell = group * columns + stretches.at(messages.get(row, Message.RECEIVED));
-      if (counts[cell]++ == 0 || isSlower(messages, row, cell)) {
-        for (int column : ORDER) {
-          slowest.set(cell, column, messages.get(row, column));
-        }
+      int cell = group * columns + stretches.at(message.received());
+      kept.at(cell);
+      if (counts[cell]++ == 0 || isSlower(message, kept)) {
+        kept.copy(message);
       }
     }
 
     /** Ties are broken by the other columns, so the order of reading does not show. */
-    private boolean isSlower(Rows messages, int row, int cell) {
-      int order = Long.compare(latency(messages, row), latency(slowest, cell));
-      for (int i = 0; order == 0 && i < ORDER.length; i++) {
-        order = Long.compare(messages.get(row, ORDER[i]), slowest.get(cell, ORDER[i]));
-      }
-      return order > 0;
-    }
-
-    private static long latency(Rows messages, int row) {
-      return messages.get(row, Message.RECEIVED) - messages.get(row, Message.SENT);
+    private static boolean isSlower(MessageRow a, MessageRow b) {
+      int order = Long.compare(a.received() - a.sent(), b.received() - b.sent());
+      return (order != 0 ? order : ORDER.compare(a, b)) > 0;
     }
   }
 }

@@ -8,6 +8,7 @@ import static io.echogram.server.table.Parameter.TO;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.Wait;
+import io.echogram.analysis.fact.WaitRow;
 import io.echogram.analysis.measure.Buckets;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.measure.message.Latencies;
@@ -89,13 +90,13 @@ public final class MatrixTable extends ViewTable {
     }
 
     void addWaits(Rows waits, Scope scope) {
-      for (int row = 0; row < waits.size(); row++) {
-        long kind = waits.get(row, Wait.KIND);
-        long rank = waits.get(row, Wait.RANK);
-        long cause = waits.get(row, Wait.CAUSE);
+      for (WaitRow wait = new WaitRow(waits); wait.next(); ) {
+        long kind = wait.kind();
+        long rank = wait.rank();
+        long cause = wait.cause();
         int cell = kind == Wait.LATE_SENDER ? cell(cause, rank) : cell(rank, cause);
         if (cell != Axis.OUTSIDE && kind != Wait.COLLECTIVE) {
-          waited[cell] += scope.overlap(waits.get(row, Wait.START), waits.get(row, Wait.END));
+          waited[cell] += scope.overlap(wait.start(), wait.end());
         }
       }
     }

@@ -11,7 +11,7 @@ import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.avro.Site;
-import io.echogram.schemas.rows.Layout.Call;
+import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.server.table.RowWriter;
 import java.util.Collections;
@@ -65,12 +65,12 @@ public final class TimelineTable extends ViewTable {
   }
 
   private static void add(Rows calls, Axis axis, int[] functions, Dominance picture) {
-    for (int call = 0; call < calls.size(); call++) {
-      long start = calls.get(call, Call.START);
-      long end = calls.get(call, Call.END);
-      int row = axis.ofLane(calls.get(call, Call.LANE));
-      int site = calls.id(call, Call.SITE);
-      int caller = calls.id(call, Call.CALLER);
+    for (CallRow call = new CallRow(calls); call.next(); ) {
+      long start = call.start();
+      long end = call.end();
+      int row = axis.ofLane(call.lane());
+      int site = call.site();
+      int caller = call.caller();
       // A site that a running run has gained meanwhile shows in the next picture.
       if (end > start && row != Axis.OUTSIDE && Math.max(site, caller) < functions.length) {
         picture.add(row, functions[site], caller == NONE ? NONE : functions[caller], start, end);
