@@ -34,7 +34,8 @@ public abstract class Measure {
   private final List<Fold> folds;
 
   /**
-   * @param shelf its number in the stores, from 32 to 127: never changed and never reused
+   * @param shelf its number in the stores, from 32 to 127: never changed and never reused. A
+   *     measure whose cells change their shape or meaning takes a new one
    */
   protected Measure(int shelf, Set<Fact> facts, List<Key> keys, List<Fold> folds) {
     this.shelf = shelf;

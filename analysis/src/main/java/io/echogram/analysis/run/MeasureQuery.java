@@ -8,8 +8,8 @@ import io.echogram.schemas.rows.Rows;
 import java.util.List;
 
 /**
- * Answers a query on one measure: from the stored cells if its windows and bounds cut through none
- * of them, else by measuring the stored facts in its range again.
+ * Answers a query on one measure: from the stored cells if they cover the whole run and its windows
+ * and bounds cut through none of them, else by measuring the stored facts in its range again.
  */
 final class MeasureQuery {
   private final RunView run;
@@ -34,8 +34,9 @@ final class MeasureQuery {
             .distinct()
             .toList();
     stored = run.pages(parts, part -> part.pages(measure));
-    // A measure that is newer than the run has no cells, though there are facts for it.
-    storedWillDo = !stored.isEmpty() && stored.stream().allMatch(this::fits);
+    storedWillDo =
+        stored.stream().allMatch(this::fits)
+            && parts.stream().allMatch(part -> part.stored().keeps(measure));
   }
 
   Slice slice(Slice.Cursor from, int budget) {

@@ -21,6 +21,11 @@ public interface RunShard {
   List<Page> pages(Measure measure);
 
   /**
+   * Whether a measure's pages cover all the facts here. They do not if it is newer than the run.
+   */
+  boolean keeps(Measure measure);
+
+  /**
    * Shows the facts that are not final, and so are on no shelf and in no stored cell: calls under
    * way, levels that still hold, and ends that wait for a partner.
    */

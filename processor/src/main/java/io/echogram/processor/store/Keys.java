@@ -18,6 +18,7 @@ public final class Keys {
   private static final byte SHELF = 'S';
   private static final byte PAGE = 'P';
   private static final byte CARRIED = 'C';
+  private static final byte MEASURES = 'M';
   private static final byte OVERFLOW = 'O';
 
   private final byte[] state;
@@ -46,6 +47,10 @@ public final class Keys {
 
   byte[] definitions(int page) {
     return start(DEFINITIONS, 4).putInt(page).array();
+  }
+
+  byte[] measures() {
+    return start(MEASURES, 0).array();
   }
 
   byte[] shelf(int shelf) {

@@ -9,6 +9,7 @@ import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -46,6 +47,23 @@ public final class RunWriter {
 
   public void append(Fact fact, Rows rows, byte[] packed) {
     shelves.append(fact, rows, packed);
+  }
+
+  /**
+   * Of the measures that could take this batch, gives those that have taken every batch before it,
+   * and notes that no others are whole. Call it before the batch's first {@code append}.
+   */
+  public List<Measure> keep(List<Measure> offered) {
+    boolean first = state.getOpenPages().isEmpty();
+    BitSet before = KeptMeasures.decode(changes.get(keys.measures()));
+    List<Measure> kept =
+        offered.stream().filter(measure -> first || before.get(measure.shelf())).toList();
+    BitSet now = new BitSet();
+    kept.forEach(measure -> now.set(measure.shelf()));
+    if (first || !now.equals(before)) {
+      changes.put(keys.measures(), now.toByteArray());
+    }
+    return kept;
   }
 
   public void append(Measure measure, Cells cells, long width) {

@@ -77,6 +77,11 @@ public final class StoredRun implements RunShard {
   }
 
   @Override
+  public boolean keeps(Measure measure) {
+    return KeptMeasures.decode(store.get(keys.measures())).get(measure.shelf());
+  }
+
+  @Override
   public void provisional(Fact fact, RunState state, Consumer<Rows> visitor) {
     switch (fact) {
       case CALLS -> carried(Carried.OPEN_CALLS, visitor);

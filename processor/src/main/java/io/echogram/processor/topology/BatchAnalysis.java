@@ -24,8 +24,8 @@ import io.echogram.schemas.rows.Rows;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.kafka.common.utils.Utils;
 
 /** What is done with the rows of one batch: match, measure, store. */
@@ -70,8 +70,9 @@ final class BatchAnalysis {
     facts.put(Fact.MARKS, section(Layout.MARKS));
     facts.put(Fact.ROUTES, section(Layout.ROUTES));
     facts.values().removeIf(Rows::isEmpty);
+    List<Measure> measures = writer.keep(Measures.ALL.stream().filter(this::applies).toList());
     facts.forEach(this::store);
-    Measures.ALL.forEach(this::measure);
+    measures.forEach(this::measure);
     writer.carry(Carried.OPEN_CALLS, section(Layout.OPEN_CALLS));
     writer.carry(Carried.OPEN_SAMPLES, section(Layout.OPEN_SAMPLES));
     return messages;
@@ -117,15 +118,19 @@ final class BatchAnalysis {
     }
   }
 
+  /** Before the first fact, a run may yet turn out to have a platform. */
+  private boolean applies(Measure measure) {
+    return !measure.needsPlatform()
+        || catalog.count(TraitKind.HOST) > 0
+        || measure.facts().stream().noneMatch(facts::containsKey);
+  }
+
   private void measure(Measure measure) {
-    if (measure.needsPlatform() && catalog.count(TraitKind.HOST) == 0) {
-      return;
-    }
     long width =
         measure.storedWidth(state.getWindowNs(), state.getWatermarkNs() - state.getStartNs());
     Cells cells = measure.newCells();
-    if (measure instanceof RollUp coarser) {
-      coarser.addUp(Objects.requireNonNull(measured.get(coarser.source())).rows(), cells);
+    if (measure instanceof RollUp coarser && measured.containsKey(coarser.source())) {
+      coarser.addUp(measured.get(coarser.source()).rows(), cells);
     } else {
       facts.forEach(
           (fact, rows) -> {
