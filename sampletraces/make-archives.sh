@@ -7,7 +7,7 @@ build=$(mktemp -d)
 trap 'rm -rf "$build"' EXIT
 
 gcc -O1 -o "$build/ring_otf" programs/ring_otf.c -I/usr/include/open-trace-format -lopen-trace-format
-gcc -O1 -o "$build/halo_otf2" programs/halo_otf2.c -lotf2
+gcc -O1 -o "$build/halo_otf2" programs/halo_otf2.c -lopen-trace-format2
 
 rm -rf otf/ring otf2/halo
 mkdir -p otf/ring otf2

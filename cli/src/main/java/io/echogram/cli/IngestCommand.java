@@ -3,6 +3,7 @@ package io.echogram.cli;
 import io.echogram.cli.live.Following;
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
+import io.echogram.ingest.archive.Part;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.ingest.record.Recording;
 import io.echogram.schemas.BadInputException;
@@ -28,7 +29,7 @@ import picocli.CommandLine.Parameters;
 final class IngestCommand implements Runnable {
   @Parameters(
       paramLabel = "TRACE",
-      description = "A Paje file, an OTF or OTF2 archive, or - for standard input.")
+      description = "A Paje or JSON-lines file, an OTF or OTF2 archive, or - for standard input.")
   private String name = "";
 
   @Option(
@@ -43,7 +44,7 @@ final class IngestCommand implements Runnable {
   @Option(
       names = "--follow",
       description =
-          "Read a Paje file or FIFO as it is written, until Ctrl-C or until the FIFO is closed.")
+          "Read a text file or FIFO as it is written, until Ctrl-C or until the FIFO is closed.")
   private boolean follow;
 
   @Option(
@@ -58,26 +59,40 @@ final class IngestCommand implements Runnable {
       description = "Replay at this many trace seconds per second, such as 0.01.")
   private @Nullable Double speed;
 
+  @Option(
+      names = "--part",
+      paramLabel = "K/N",
+      description =
+          "Publish only the K-th of N shares of an archive. The run is complete when all N have"
+              + " ended.")
+  private @Nullable String part;
+
   @Mixin private final KafkaOptions kafka = new KafkaOptions();
   @Mixin private final TraceOptions traceOptions = new TraceOptions();
 
   @Override
   public void run() {
-    Supplier<Trace> trace = follow && !name.equals("-") ? followed() : whole();
+    Part share = part == null ? Part.WHOLE : Part.parse(part);
+    if (follow && share.count() > 1) {
+      throw new BadInputException("--part divides a finished archive: leave out it or --follow");
+    }
+    Supplier<Trace> trace = follow && !name.equals("-") ? followed() : whole(share);
     String chosen = RunNames.check(run == null ? defaultRunName() : run);
     String servers = kafka.bootstrapServers == null ? "localhost:9092" : kafka.bootstrapServers;
-    try (Publisher publisher = new Publisher(kafka.cluster(servers), chosen)) {
+    try (Publisher publisher = new Publisher(kafka.cluster(servers), chosen, share.source())) {
       Recording.Result result = trace.get().read(chosen, publisher);
       String outcome =
           result.repeated()
-              ? "already has this trace"
+              ? "already has this " + (share.count() > 1 ? "part" : "trace")
               : "got " + Words.count(result.events(), "event");
       if (wait) {
         long messages =
             publisher.awaitResults(
                 () ->
                     System.err.println(
-                        "Waiting for a processor: is 'echogram serve' running, with the same --topic-prefix?"));
+                        (share.count() > 1 ? "Waiting for the other parts, or" : "Waiting")
+                            + " for a processor: is 'echogram serve' running, with the same"
+                            + " --topic-prefix?"));
         outcome += ", with " + Words.count(messages, "message");
       }
       for (AnomalyCount anomaly : result.anomalies()) {
@@ -98,14 +113,18 @@ final class IngestCommand implements Runnable {
     return name.equals("-") ? "stdin" : Trace.defaultRunName(Path.of(name));
   }
 
-  private Supplier<Trace> whole() {
+  private Supplier<Trace> whole(Part share) {
     if (idleTimeout != null) {
       throw new BadInputException("--idle-timeout needs --follow, and a file or a FIFO");
     }
     if (speed != null && !(speed > 0 && Double.isFinite(speed))) {
       throw new BadInputException("--speed must be a number above 0");
     }
-    Trace trace = new RunOpener().trace(name, traceOptions).withSpeed(speed == null ? 0 : speed);
+    Trace trace =
+        (share.count() > 1
+                ? Trace.named(name, traceOptions, share)
+                : new RunOpener().trace(name, traceOptions))
+            .withSpeed(speed == null ? 0 : speed);
     return () -> trace;
   }
 

@@ -41,7 +41,8 @@ public final class Main {
           WatchCommand.class,
           CheckCommand.class,
           CompareCommand.class,
-          ExportCommand.class);
+          ExportCommand.class,
+          FinishCommand.class);
 
   static final class Version implements CommandLine.IVersionProvider {
     @Override

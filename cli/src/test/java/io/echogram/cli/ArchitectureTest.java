@@ -1,5 +1,7 @@
 package io.echogram.cli;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -31,9 +33,20 @@ class ArchitectureTest {
         .whereLayer("analysis")
         .mayOnlyAccessLayers("schemas")
         .whereLayer("processor")
-        .mayOnlyAccessLayers("schemas", "analysis")
+        .mayOnlyAccessLayers("schemas", "ingest", "analysis")
         .whereLayer("server")
         .mayOnlyAccessLayers("schemas", "analysis", "processor")
+        .check(CLASSES);
+  }
+
+  @Test
+  void ofIngestTheProcessorKnowsOnlyTheEventsOfTheInputTopic() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.echogram.processor..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("io.echogram.ingest..").and(resideOutsideOfPackage("..ingest.events")))
         .check(CLASSES);
   }
 

@@ -3,6 +3,7 @@ package io.echogram.ingest;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceSink;
+import io.echogram.ingest.trace.TraceSink.Sampling;
 import io.echogram.schemas.anomaly.Anomaly;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,6 +68,17 @@ public final class ListeningSink implements TraceSink {
 
   @Override
   public int container(String name, String type, int parent, long time) {
+    return add(containers, name);
+  }
+
+  @Override
+  public void reached(long time) {}
+
+  @Override
+  public void started(int container, long time) {}
+
+  @Override
+  public int namedRank(String name) {
     return add(containers, name);
   }
 
@@ -145,7 +157,7 @@ public final class ListeningSink implements TraceSink {
   }
 
   @Override
-  public int group(String name, int[] members) {
+  public int group(String name, int[] members, long identity) {
     return add(groups, new Group(name, members));
   }
 

@@ -1,9 +1,11 @@
 package io.echogram.ingest;
 
 import io.echogram.ingest.record.Outlet;
+import io.echogram.ingest.record.Outlet.History;
 import io.echogram.ingest.record.Recording;
 import io.echogram.ingest.record.RunOptions;
 import io.echogram.ingest.trace.TraceReader;
+import io.echogram.schemas.Source;
 import io.echogram.schemas.avro.EventBatch;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +15,7 @@ public final class Recorded implements Outlet {
   private Recorded() {}
 
   public static void read(TraceReader reader) {
-    new Recording(new RunOptions("run", "t", 0, null, Map.of(), 0, 64))
+    new Recording(new RunOptions("run", "t", 0, null, Map.of(), 0, 64, Source.ONLY))
         .read(reader, new Recorded(), sink -> {});
   }
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Deletes runs, and does the chores beside the topology that give space back. */
+/** Deletes and finishes runs, and does the chores beside the topology that give space back. */
 @SuppressWarnings("FutureReturnValueIgnored") // A chore logs its failure, and is tried again.
 final class Housekeeper implements AutoCloseable {
   private interface Chore {
@@ -33,7 +33,7 @@ final class Housekeeper implements AutoCloseable {
   }
 
   private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
-  private static final Duration DELETION_PATIENCE = Duration.ofSeconds(60);
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   /** For clocks that differ a little between the instances. */
   private static final Duration SEGMENT_MARGIN = Duration.ofSeconds(2);
@@ -41,14 +41,16 @@ final class Housekeeper implements AutoCloseable {
   private final Placement placement;
   private final TopicCleaner topics;
   private final Orphans orphans;
+  private final boolean takesInput;
   private final @Nullable Duration retention;
   private final ScheduledThreadPoolExecutor threads =
       new ScheduledThreadPoolExecutor(
           3, Housekeeper::daemon, new ThreadPoolExecutor.DiscardPolicy());
 
-  Housekeeper(Cluster cluster, Admin admin, Placement placement, @Nullable Duration retention) {
+  Housekeeper(Cluster cluster, Admin admin, Placement placement, PipelineSettings settings) {
     this.placement = placement;
-    this.retention = retention;
+    retention = settings.retention();
+    takesInput = settings.takesInput();
     topics = new TopicCleaner(cluster, admin, placement.installation().partitions());
     orphans = new Orphans(admin, cluster.topics().prefix());
   }
@@ -69,21 +71,46 @@ final class Housekeeper implements AutoCloseable {
    * store has any of the run.
    */
   void delete(String run) {
-    long deadline = System.nanoTime() + DELETION_PATIENCE.toNanos();
-    try {
-      Map<TopicPartition, Long> orders = topics.orderDeletion(run);
-      try {
-        while (!topics.hasCommitted(orders) || isBeingDeleted(run)) {
-          if (System.nanoTime() > deadline) {
-            throw new UnavailableException("the run's deletion is ordered, but not done yet");
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    order(
+        "deletion",
+        () -> {
+          if (takesInput) {
+            // First, or what that stage still sends would begin the run again.
+            await(topics.orderForgetting(run), run, deadline);
           }
-          LockSupport.parkNanos(MILLISECONDS.toNanos(50));
-        }
-      } finally {
-        threads.execute(() -> attempt(this::planRoll));
+          Map<TopicPartition, Long> orders = topics.orderDeletion(run);
+          try {
+            await(orders, run, deadline);
+          } finally {
+            threads.execute(() -> attempt(this::planRoll));
+          }
+        });
+  }
+
+  /** Returns when every partition has ended the run. */
+  void finish(RunState run) {
+    order(
+        "end",
+        () -> await(topics.orderEnd(run), run.getRun(), System.nanoTime() + PATIENCE.toNanos()));
+  }
+
+  private void await(Map<TopicPartition, Long> orders, String run, long deadline)
+      throws ExecutionException, InterruptedException {
+    while (!topics.hasCommitted(orders) || isBeingDeleted(run)) {
+      if (System.nanoTime() > deadline) {
+        throw new UnavailableException("it is ordered, but not done yet");
       }
+      LockSupport.parkNanos(MILLISECONDS.toNanos(50));
+    }
+  }
+
+  private static void order(String what, Chore chore) {
+    try {
+      chore.run();
     } catch (ExecutionException e) {
-      throw new UnavailableException("Kafka did not confirm the deletion: " + e.getMessage());
+      throw new UnavailableException(
+          "Kafka did not confirm the run's " + what + ": " + e.getMessage());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new UnavailableException("the server is stopping");

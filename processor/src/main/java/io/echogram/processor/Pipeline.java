@@ -1,5 +1,6 @@
 package io.echogram.processor;
 
+import io.echogram.analysis.run.RunView;
 import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.Runs;
 import io.echogram.processor.store.UnavailableException;
@@ -23,7 +24,9 @@ import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.apache.kafka.streams.state.Stores;
 
 /** One running instance of the topology, and the way to the results of all instances. */
 public final class Pipeline implements AutoCloseable {
@@ -44,13 +47,18 @@ public final class Pipeline implements AutoCloseable {
         TopicSetup.ensure(admin, cluster, settings.partitions(), settings.replication());
     dropForeignState(settings.stateDir().resolve(cluster.topics().prefix()), installation);
     Map<Integer, StoreLease> leases = new ConcurrentHashMap<>();
-    streams =
-        new KafkaStreams(
-            RunTopology.build(cluster, stores, RunTopology.MOST_WAITING, leases),
-            new StreamsConfig(settings.streamsConfig(cluster)));
+    Topology topology = RunTopology.build(cluster, stores, RunTopology.MOST_WAITING, leases);
+    if (settings.takesInput()) {
+      RunTopology.addInput(
+          topology,
+          cluster,
+          Stores.persistentKeyValueStore(RunTopology.INPUT_STORE),
+          installation.partitions());
+    }
+    streams = new KafkaStreams(topology, new StreamsConfig(settings.streamsConfig(cluster)));
     placement = new Placement(streams, installation, leases, settings.peers());
     runs = new Runs(placement::all);
-    housekeeper = new Housekeeper(cluster, admin, placement, settings.retention());
+    housekeeper = new Housekeeper(cluster, admin, placement, settings);
   }
 
   /** Creates the topics that are missing and starts processing, without waiting for it. */
@@ -100,6 +108,11 @@ public final class Pipeline implements AutoCloseable {
   /** Removes a run through the topology, and returns when its name is free. */
   public void delete(String run) {
     housekeeper.delete(run);
+  }
+
+  /** Ends a run without the sources that have not ended. It is done soon after this returns. */
+  public void finish(RunView run) {
+    housekeeper.finish(run.state());
   }
 
   /** Leaves the group, so that neither the others nor the next start wait for this member. */

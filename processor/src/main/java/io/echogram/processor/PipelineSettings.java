@@ -35,6 +35,13 @@ public record PipelineSettings(
     return new PipelineSettings(stateDir, partitions, replication, all, peers, retention);
   }
 
+  /**
+   * An instance that nobody can reach has no use for the input stage, and starts sooner without.
+   */
+  boolean takesInput() {
+    return peers != null;
+  }
+
   Map<String, Object> streamsConfig(Cluster cluster) {
     Map<String, Object> defaults = new HashMap<>();
     defaults.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);

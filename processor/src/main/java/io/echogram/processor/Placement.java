@@ -57,7 +57,8 @@ record Placement(
   private Partition elsewhere(int number) {
     for (StreamsMetadata instance : streams.streamsMetadataForStore(RunTopology.STORE)) {
       if (peers != null
-          && instance.topicPartitions().stream().anyMatch(each -> each.partition() == number)) {
+          && instance.topicPartitions().stream()
+              .anyMatch(each -> each.partition() == number && each.topic().endsWith(".events"))) {
         if (instance.hostInfo().equals(peers.self())) {
           throw new UnavailableException(
               "partition "

@@ -1,7 +1,9 @@
 package io.echogram.processor;
 
+import io.echogram.processor.topology.RunTopology;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.EventBatch;
+import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.wire.Cluster;
 import io.echogram.schemas.wire.TopicSetup;
 import io.echogram.schemas.wire.Topics;
@@ -45,14 +47,45 @@ final class TopicCleaner {
   /** Tells every partition to delete a run, and gives the offsets of the orders. */
   Map<TopicPartition, Long> orderDeletion(String run)
       throws ExecutionException, InterruptedException {
+    return send(order(run, Action.DELETE));
+  }
+
+  /** Likewise, to end a run as it is. A partition that has none of it yet must learn what it is. */
+  Map<TopicPartition, Long> orderEnd(RunState run) throws ExecutionException, InterruptedException {
+    EventBatch order = order(run.getRun(), Action.FINISH);
+    order.setAbandon(true);
+    order.setSource(run.getSource());
+    order.setSources(run.getExpectedSources());
+    order.setWindowNs(run.getWindowNs());
+    return send(order);
+  }
+
+  /** Tells the input stage to forget a run. */
+  Map<TopicPartition, Long> orderForgetting(String run)
+      throws ExecutionException, InterruptedException {
+    ProducerRecord<String, byte[]> order =
+        new ProducerRecord<>(topics.input(), 0, run, new byte[0]);
+    order.headers().add(RunTopology.DELETION, new byte[0]);
+    return send(List.of(order));
+  }
+
+  private static EventBatch order(String run, Action action) {
     EventBatch order = new EventBatch();
     order.setRun(run);
-    order.setAction(Action.DELETE);
+    order.setAction(action);
     order.setSource("");
+    order.setSourceId("");
     order.setSections(List.of());
     order.setAnomalies(List.of());
-    byte[] value = cluster.codec(EventBatch::new, topics.events()).encode(order);
-    return sendToAll(List.of(topics.events()), run, value);
+    return order;
+  }
+
+  private Map<TopicPartition, Long> send(EventBatch order)
+      throws ExecutionException, InterruptedException {
+    return sendToAll(
+        List.of(topics.events()),
+        order.getRun(),
+        cluster.codec(EventBatch::new, topics.events()).encode(order));
   }
 
   /** Whether the records at these offsets are processed, and all that they caused is committed. */
@@ -101,7 +134,7 @@ final class TopicCleaner {
         .get()
         .forEach(
             (part, at) -> {
-              if (at != null && part.topic().equals(topics.events())) {
+              if (at != null && List.of(topics.events(), topics.input()).contains(part.topic())) {
                 committed.put(part, at.offset());
               }
             });
@@ -111,15 +144,21 @@ final class TopicCleaner {
   private Map<TopicPartition, Long> sendToAll(
       List<String> names, String key, byte @Nullable [] value)
       throws ExecutionException, InterruptedException {
+    List<ProducerRecord<String, byte[]>> records = new ArrayList<>();
+    for (String topic : names) {
+      for (int partition = 0; partition < partitions; partition++) {
+        records.add(new ProducerRecord<>(topic, partition, key, value));
+      }
+    }
+    return send(records);
+  }
+
+  private Map<TopicPartition, Long> send(List<ProducerRecord<String, byte[]>> records)
+      throws ExecutionException, InterruptedException {
     try (KafkaProducer<String, byte[]> producer =
         new KafkaProducer<>(
             cluster.config(Map.of()), new StringSerializer(), new ByteArraySerializer())) {
-      List<Future<RecordMetadata>> sent = new ArrayList<>();
-      for (String topic : names) {
-        for (int partition = 0; partition < partitions; partition++) {
-          sent.add(producer.send(new ProducerRecord<>(topic, partition, key, value)));
-        }
-      }
+      List<Future<RecordMetadata>> sent = records.stream().map(producer::send).toList();
       Map<TopicPartition, Long> offsets = new HashMap<>();
       for (Future<RecordMetadata> each : sent) {
         RecordMetadata at = each.get();

@@ -7,6 +7,7 @@ public final class Limits {
   public static final int NESTING = 100_000;
   public static final int OPEN_CALLS = 1_000_000;
   public static final int CONTAINERS = 500_000;
+  public static final int SOURCES = 1024;
   public static final int NAMES = 1_000_000;
   public static final int ALL_NAMES_CHARS = 48 << 20;
 

@@ -17,4 +17,9 @@ public final class Partitioning {
   public int of(int id) {
     return (first + id + 1) % partitions;
   }
+
+  /** What stands for an id in a run of many sources, which agree on names alone. */
+  public static int sharedId(String name) {
+    return name.hashCode() & 0xFFFFFF;
+  }
 }

@@ -13,12 +13,13 @@ public final class Findings {
     List<Finding> all = new ArrayList<>();
     RecordingGaps recording = new RecordingGaps(run);
     new Deadlocks(run).check(all);
+    new Feeding(run).check(all);
     new Stalls(run).check(all);
     new MessageErrors(run, recording).check(all);
     new CollectiveErrors(run, recording).check(all);
     recording.check(all);
     new TimeSinks(run).check(all);
-    new HotSpots(run).check(all);
+    HotSpots.check(run, all);
     all.sort(Comparator.comparing(Finding::severity).thenComparingDouble(each -> -each.cost()));
     ranked = List.copyOf(all);
   }

@@ -13,6 +13,7 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Rows;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Finds where the program's own traffic piles up: on a link, a rank or a network link. */
@@ -34,6 +35,7 @@ final class HotSpots {
   private static final double WEIGHT = 0.05;
 
   private final RunView run;
+  private final Query range;
   private final Catalog names;
   private final OwnTraffic traffic;
   private final long messages;
@@ -45,16 +47,29 @@ final class HotSpots {
   private long floods;
   private long floodMessages;
 
-  HotSpots(RunView run) {
+  private HotSpots(RunView run, Query range) {
+    this.range = range;
     this.run = run;
     names = run.catalog();
-    traffic = new OwnTraffic(run);
+    traffic = new OwnTraffic(run, range);
     messages = traffic.messages();
     bytes = traffic.bytes();
-    leastFlood = Math.max(FLOOD_MESSAGES, FLOOD_PER_SECOND * (run.end() - run.start()) / 1e9);
+    leastFlood = Math.max(FLOOD_MESSAGES, FLOOD_PER_SECOND * run.duration(range) / 1e9);
   }
 
-  void check(List<Finding> findings) {
+  /** Cutting a running run to what is settled measures it afresh, so that only confirms a find. */
+  static void check(RunView run, List<Finding> findings) {
+    List<Finding> found = new ArrayList<>();
+    new HotSpots(run, Query.ALL).check(found);
+    Query settled = run.settled(Query.ALL);
+    if (found.isEmpty() || settled.isWholeRun()) {
+      findings.addAll(found);
+    } else if (run.duration(settled) > 0) {
+      new HotSpots(run, settled).check(findings);
+    }
+  }
+
+  private void check(List<Finding> findings) {
     if (traffic.mayHaveLinkWith(leastFlood, Math.max(LEAST_BYTES, LEAST_SHARE * bytes))) {
       traffic.forEachLink(this::add);
     }
@@ -154,7 +169,7 @@ final class HotSpots {
     List<LinkLoads.Total> busy = List.of();
     try {
       busy =
-          new LinkLoads(run, routes, Query.ALL)
+          new LinkLoads(run, routes, range)
               .ranking().stream().filter(link -> link.mean() >= BUSY_NETWORK_LINK).toList();
     } catch (TooLargeException e) {
       String message = "The network links were not checked for load.";

@@ -16,8 +16,8 @@ import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 
 /**
- * The program's own messages, over the whole run. Adding up a million links one by one is slow, so
- * they first share a few counters, the fullest of which tells whether any link can stand out.
+ * The program's own messages, over a range of time. Adding up a million links one by one is slow,
+ * so they first share a few counters, the fullest of which tells whether any link can stand out.
  */
 final class OwnTraffic {
   /**
@@ -37,11 +37,13 @@ final class OwnTraffic {
   private static final long LINKS_AT_ONCE = 1_200_000;
 
   private final RunView run;
+  private final Query range;
   private final long[] messages = new long[COUNTERS];
   private final long[] bytes = new long[COUNTERS];
   private final Cells received = new Cells(1, List.of(SUM));
 
-  OwnTraffic(RunView run) {
+  OwnTraffic(RunView run, Query range) {
+    this.range = range;
     this.run = run;
     scan(
         (rows, row) -> {
@@ -103,7 +105,7 @@ final class OwnTraffic {
   private void scan(ObjIntConsumer<Rows> visitor) {
     run.unmerged(
         Latencies.BY_LINK,
-        Query.ALL,
+        range,
         (rows, row) -> {
           if ((rows.get(row, KEYS - 1) & 1) == 0) {
             visitor.accept(rows, row);

@@ -27,7 +27,7 @@ final class Stalls {
   }
 
   void check(List<Finding> findings) {
-    if (run.state().getPhase() != Phase.RUNNING) {
+    if (run.state().getPhase() != Phase.RUNNING || !Feeding.isSteady(run)) {
       return;
     }
     long silentMs = System.currentTimeMillis() - run.state().getUpdatedMs();
@@ -54,7 +54,7 @@ final class Stalls {
               "No call was entered or left there since "
                   + Durations.describe(since)
                   + ", and the run is at "
-                  + Durations.describe(run.end())
+                  + Durations.describe(run.reached())
                   + ".",
               still.stream().filter(rank -> rank.openSite != NONE).toList()));
     }
@@ -62,11 +62,11 @@ final class Stalls {
 
   /** Silent for half the run, and for far longer than any MPI call has taken. */
   private boolean isStill(Activity.Rank rank, long longestCall) {
-    long silence = run.end() - rank.lastSeen;
+    long silence = run.reached() - rank.lastSeen;
     return rank.destroyed == UNKNOWN
         && !rank.finalized
         && !Activity.isFinalize(run.catalog().function(rank.openSite))
-        && silence > (run.end() - run.start()) / 2
+        && silence > (run.reached() - run.start()) / 2
         && silence / TIMES_THE_LONGEST_CALL > longestCall;
   }
 

@@ -1,36 +1,51 @@
 package io.echogram.analysis.fact;
 
+import io.echogram.schemas.rows.CallRow;
+import io.echogram.schemas.rows.CollectiveRow;
+import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.Layout;
+import io.echogram.schemas.rows.MarkRow;
+import io.echogram.schemas.rows.RouteRow;
+import io.echogram.schemas.rows.SampleRow;
+import io.echogram.schemas.rows.TransferRow;
 
 /**
  * The kinds of rows that the stores keep one by one, so that any time range can be measured again.
  * The position in this list is the stored shelf number: only append.
  */
+@SuppressWarnings("ImmutableEnumChecker") // IdColumns never change.
 public enum Fact {
-  MESSAGES(Message.WIDTH, Message.SENT, Message.RECEIVED),
+  MESSAGES(Message.WIDTH, MessageRow.IDS, Message.SENT, Message.RECEIVED),
   /** Rows of {@link Message} with one side UNKNOWN. */
-  UNMATCHED(Message.WIDTH, Message.SENT, Message.RECEIVED),
-  WAITS(Wait.WIDTH, Wait.START, Wait.END),
-  CALLS(Layout.Call.WIDTH, Layout.Call.START, Layout.Call.END),
-  COLLECTIVES(Layout.Collective.WIDTH, Layout.Collective.START, Layout.Collective.END),
-  TRANSFERS(Layout.Transfer.WIDTH, Layout.Transfer.TIME, Layout.Transfer.TIME),
-  SAMPLES(Layout.Sample.WIDTH, Layout.Sample.START, Layout.Sample.END),
-  MARKS(Layout.Mark.WIDTH, Layout.Mark.TIME, Layout.Mark.TIME),
-  ROUTES(Layout.Route.WIDTH, -1, -1),
-  MEETINGS(Meeting.WIDTH, Meeting.START, Meeting.END);
+  UNMATCHED(Message.WIDTH, MessageRow.IDS, Message.SENT, Message.RECEIVED),
+  WAITS(Wait.WIDTH, WaitRow.IDS, Wait.START, Wait.END),
+  CALLS(Layout.Call.WIDTH, CallRow.IDS, Layout.Call.START, Layout.Call.END),
+  COLLECTIVES(
+      Layout.Collective.WIDTH, CollectiveRow.IDS, Layout.Collective.START, Layout.Collective.END),
+  TRANSFERS(Layout.Transfer.WIDTH, TransferRow.IDS, Layout.Transfer.TIME, Layout.Transfer.TIME),
+  SAMPLES(Layout.Sample.WIDTH, SampleRow.IDS, Layout.Sample.START, Layout.Sample.END),
+  MARKS(Layout.Mark.WIDTH, MarkRow.IDS, Layout.Mark.TIME, Layout.Mark.TIME),
+  ROUTES(Layout.Route.WIDTH, RouteRow.IDS, -1, -1),
+  MEETINGS(Meeting.WIDTH, MeetingRow.IDS, Meeting.START, Meeting.END);
 
   private final int width;
+  private final IdColumns ids;
   private final int startColumn;
   private final int endColumn;
 
-  Fact(int width, int startColumn, int endColumn) {
+  Fact(int width, IdColumns ids, int startColumn, int endColumn) {
     this.width = width;
+    this.ids = ids;
     this.startColumn = startColumn;
     this.endColumn = endColumn;
   }
 
   public int width() {
     return width;
+  }
+
+  public IdColumns ids() {
+    return ids;
   }
 
   /** The column of a row's first time, or -1 if it has none. */

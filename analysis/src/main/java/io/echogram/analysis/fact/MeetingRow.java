@@ -1,11 +1,19 @@
 package io.echogram.analysis.fact;
 
+import io.echogram.schemas.rows.IdColumns;
+import io.echogram.schemas.rows.IdKind;
 import io.echogram.schemas.rows.RowOrder;
 import io.echogram.schemas.rows.RowView;
 import io.echogram.schemas.rows.Rows;
 
 /** What became of one rank's collective call when it was joined with the others'. */
 public final class MeetingRow extends RowView<MeetingRow> {
+  public static final IdColumns IDS =
+      IdColumns.EMPTY
+          .with(IdKind.CONTAINER, Meeting.RANK, Meeting.ROOT, Meeting.OTHER, Meeting.OTHER_ROOT)
+          .with(IdKind.GROUP, Meeting.COMMUNICATOR)
+          .with(IdKind.TEXT, Meeting.OPERATION, Meeting.OTHER_OPERATION);
+
   public static final RowOrder<MeetingRow> BY_RANK =
       new RowOrder<>(MeetingRow::new, Meeting.RANK, Meeting.END, Meeting.OPERATION);
 

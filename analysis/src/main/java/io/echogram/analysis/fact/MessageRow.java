@@ -2,6 +2,8 @@ package io.echogram.analysis.fact;
 
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import io.echogram.schemas.rows.IdColumns;
+import io.echogram.schemas.rows.IdKind;
 import io.echogram.schemas.rows.Layout.End;
 import io.echogram.schemas.rows.RowOrder;
 import io.echogram.schemas.rows.RowView;
@@ -9,6 +11,14 @@ import io.echogram.schemas.rows.Rows;
 
 /** A stored message. What the trace does not tell is UNKNOWN, or NONE for an id. */
 public final class MessageRow extends RowView<MessageRow> {
+  public static final IdColumns IDS =
+      IdColumns.EMPTY
+          .with(IdKind.CONTAINER, Message.SENDER, Message.RECEIVER)
+          .with(IdKind.SITE, Message.SEND_SITE, Message.RECEIVE_SITE)
+          .with(IdKind.GROUP, Message.COMMUNICATOR)
+          .with(IdKind.LINK_LABEL, Message.LABEL)
+          .with(IdKind.TEXT, Message.EXCUSE);
+
   /** Ties are broken by what the trace says, so the order of storing does not show. */
   public static final RowOrder<MessageRow> BY_RECEIVE =
       new RowOrder<>(

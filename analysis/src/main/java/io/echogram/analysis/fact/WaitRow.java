@@ -1,11 +1,16 @@
 package io.echogram.analysis.fact;
 
+import io.echogram.schemas.rows.IdColumns;
+import io.echogram.schemas.rows.IdKind;
 import io.echogram.schemas.rows.RowOrder;
 import io.echogram.schemas.rows.RowView;
 import io.echogram.schemas.rows.Rows;
 
 /** A stored wait: RANK could not go on from START to END because of CAUSE. */
 public final class WaitRow extends RowView<WaitRow> {
+  public static final IdColumns IDS =
+      IdColumns.EMPTY.with(IdKind.CONTAINER, Wait.RANK, Wait.CAUSE).with(IdKind.SITE, Wait.SITE);
+
   public static final RowOrder<WaitRow> BY_END = new RowOrder<>(WaitRow::new, Wait.END);
 
   public WaitRow(Rows rows) {

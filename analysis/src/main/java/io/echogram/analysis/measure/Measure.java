@@ -2,6 +2,8 @@ package io.echogram.analysis.measure;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Cells.Fold;
+import io.echogram.schemas.rows.IdColumns;
+import io.echogram.schemas.rows.IdKind;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
 import java.util.Set;
@@ -25,6 +27,14 @@ public abstract class Measure {
     SENDER,
     RECEIVER,
     RANK,
+    /** A container that queries do not narrow by. */
+    CONTAINER,
+    LANE,
+    SITE,
+    GROUP,
+    TEXT,
+    VARIABLE,
+    /** Anything but an id. */
     OTHER
   }
 
@@ -62,6 +72,24 @@ public abstract class Measure {
 
   public final List<Key> keys() {
     return keys;
+  }
+
+  /** Only keys hold ids: folding them would depend on their order. */
+  public final IdColumns ids() {
+    IdColumns ids = IdColumns.EMPTY;
+    for (int column = 0; column < keys.size(); column++) {
+      ids =
+          switch (keys.get(column)) {
+            case SENDER, RECEIVER, RANK, CONTAINER -> ids.with(IdKind.CONTAINER, column);
+            case LANE -> ids.with(IdKind.LANE, column);
+            case SITE -> ids.with(IdKind.SITE, column);
+            case GROUP -> ids.with(IdKind.GROUP, column);
+            case TEXT -> ids.with(IdKind.TEXT, column);
+            case VARIABLE -> ids.with(IdKind.VARIABLE, column);
+            case WINDOW, ROUND_WINDOW, OTHER -> ids;
+          };
+    }
+    return ids;
   }
 
   public final boolean isWindowed() {

@@ -47,7 +47,7 @@ public final class CriticalPath {
       held.addAll(page.rows().get());
     }
     walk(held, Long.MIN_VALUE);
-    goBackTo(Math.max(run.start(), run.catalog().containers().get(rank).getCreatedNs()));
+    goBackTo(Math.max(run.start(), run.catalog().born(rank)));
     Collections.reverse(steps);
   }
 

@@ -4,6 +4,8 @@ import static io.echogram.schemas.Values.NONE;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntLongHashMap;
+import io.echogram.schemas.NaturalOrder;
+import io.echogram.schemas.TraceFormats;
 import io.echogram.schemas.avro.Container;
 import io.echogram.schemas.avro.Definitions;
 import io.echogram.schemas.avro.Group;
@@ -38,7 +40,6 @@ public final class Catalog {
   private final List<Variable> variables = new ArrayList<>();
   private final List<LinkLabel> linkLabels = new ArrayList<>();
   private final List<NetworkLink> networkLinks = new ArrayList<>();
-  private int pages;
 
   public void add(Definitions page) {
     page.getProperties()
@@ -61,11 +62,23 @@ public final class Catalog {
     variables.addAll(page.getVariables());
     linkLabels.addAll(page.getLinkLabels());
     networkLinks.addAll(page.getNetworkLinks());
-    pages++;
   }
 
-  public int pages() {
-    return pages;
+  /** Whether its ids follow no order of the trace's own, as with ranks that are only named. */
+  public boolean isUnordered() {
+    return TraceFormats.EVENTS.equals(properties.get("format"));
+  }
+
+  /** Breaks a tie between two containers, in the same way in every partition. */
+  public int compare(int a, int b) {
+    return isUnordered()
+        ? NaturalOrder.compare(containers.get(a).getName(), containers.get(b).getName())
+        : a - b;
+  }
+
+  /** When a container's events begin, or else when it was created. */
+  public long born(int container) {
+    return trait(container, TraitKind.STARTED).orElse(containers.get(container).getCreatedNs());
   }
 
   public Map<String, String> properties() {

@@ -33,7 +33,7 @@ final class MeasureQuery {
             .flatMap(fact -> run.partsFor(fact, query).stream())
             .distinct()
             .toList();
-    stored = run.pages(parts, part -> part.pages(measure));
+    stored = run.pages(parts, measure.ids(), part -> part.pages(measure));
     storedWillDo =
         stored.stream().allMatch(this::fits)
             && parts.stream().allMatch(part -> part.stored().keeps(measure));
@@ -46,7 +46,7 @@ final class MeasureQuery {
     }
     for (Fact fact : measure.facts()) {
       if (!storedWillDo) {
-        for (Page page : run.pages(run.partsFor(fact, query), part -> part.pages(fact))) {
+        for (Page page : run.pages(run.partsFor(fact, query), fact)) {
           if (page.overlaps(slice.remaining().from(), slice.remaining().to())) {
             measure(fact, page.rows().get(), slice);
           }

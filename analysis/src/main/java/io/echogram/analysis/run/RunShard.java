@@ -2,6 +2,7 @@ package io.echogram.analysis.run;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Measure;
+import io.echogram.schemas.avro.Definitions;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
@@ -13,8 +14,8 @@ public interface RunShard {
   /** Empty once the run is deleted. */
   Optional<RunState> state();
 
-  /** Brings a catalog up to a state of this partition. */
-  void extend(Catalog catalog, RunState state);
+  /** A page of definitions, in the order of arrival and under its source's ids. */
+  Definitions definitions(int page);
 
   List<Page> pages(Fact fact);
 

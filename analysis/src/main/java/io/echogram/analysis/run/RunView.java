@@ -8,10 +8,12 @@ import io.echogram.analysis.measure.message.Latencies;
 import io.echogram.schemas.Partitioning;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
+import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.RowOrder;
 import io.echogram.schemas.rows.RowView;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -38,14 +40,28 @@ public final class RunView {
   private final List<Part> parts;
   private final int partitions;
   private final RunState lead;
-  private final Catalog catalog;
+  private final RunNaming naming;
+  private final long backlogMs;
   private final Map<Class<?>, Object[]> worked = new ConcurrentHashMap<>();
 
-  public RunView(List<Part> parts, int partitions, RunState lead, Catalog catalog) {
+  /**
+   * @param backlogMs how long the latest batches of any run had to wait for the processor
+   */
+  public RunView(List<Part> parts, int partitions, RunNaming naming, long backlogMs) {
     this.parts = parts;
     this.partitions = partitions;
-    this.lead = lead;
-    this.catalog = catalog;
+    this.naming = naming;
+    this.backlogMs = backlogMs;
+    lead = SourceStates.furthest(lead(parts).state(), parts.stream().map(Part::state).toList());
+  }
+
+  /** The partition that is furthest on. */
+  public static Part lead(List<Part> parts) {
+    return Collections.max(
+        parts,
+        Comparator.comparingLong((Part part) -> part.state().getPosition())
+            .thenComparing(part -> part.state().getPhase())
+            .thenComparingLong(part -> part.state().getEvents()));
   }
 
   public String name() {
@@ -53,7 +69,7 @@ public final class RunView {
   }
 
   public Catalog catalog() {
-    return catalog;
+    return naming.catalog();
   }
 
   /** Works out what several tables share only once for this view. */
@@ -67,7 +83,7 @@ public final class RunView {
     }
   }
 
-  /** The state of the partition that is furthest on. */
+  /** The state of the partition that is furthest on, with the furthest of each source. */
   public RunState state() {
     return lead;
   }
@@ -86,6 +102,7 @@ public final class RunView {
   /** Whether the partitions finished with the same trace. Only two racing ingests prevent that. */
   boolean isConsistent() {
     return isRunning()
+        || lead.getAbandoned()
         || parts.stream().allMatch(part -> part.state().getDigest() == lead.getDigest());
   }
 
@@ -96,6 +113,43 @@ public final class RunView {
   /** The time of the latest event. */
   public long end() {
     return lead.getWatermarkNs();
+  }
+
+  /** The time up to which every source and every partition has come; at most {@link #end}. */
+  public long reached() {
+    long least =
+        parts.size() < partitions
+            ? Scope.EARLIEST
+            : parts.stream()
+                .mapToLong(part -> SourceStates.reached(part.state()))
+                .min()
+                .orElseThrow();
+    return Math.max(start(), Math.min(least, end()));
+  }
+
+  /**
+   * A query cut to what all ranks have been read up to. Whatever compares ranks must use it, or
+   * those that have yet to be read would seem to compute.
+   */
+  public Query settled(Query query) {
+    if (reached() == end()) {
+      return query;
+    }
+    // A bound within a window would send every query to the facts.
+    long width = Scope.roundWidth(end() - start());
+    long to = Math.max(query.from(), Math.min(query.to(), Math.floorDiv(reached(), width) * width));
+    return new Query(
+        query.from(),
+        to,
+        query.window(),
+        query.sender(),
+        query.receiver(),
+        query.rank(),
+        query.options());
+  }
+
+  long backlogMs() {
+    return backlogMs;
   }
 
   /** The range of a query, at its width or else the run's own. */
@@ -144,7 +198,7 @@ public final class RunView {
 
   /** The stored pages of a fact, by their first time. Provisional rows are not among them. */
   public List<Page> pages(Fact fact) {
-    return pages(parts, stored -> stored.pages(fact));
+    return pages(parts, fact);
   }
 
   /** Shows the rows of a fact that are not final: see {@link RunShard#provisional}. */
@@ -156,7 +210,7 @@ public final class RunView {
               part.state(),
               rows -> {
                 refresh(part);
-                visitor.accept(rows);
+                visitor.accept(naming.renumber(part, fact.ids(), rows));
               });
     }
   }
@@ -166,7 +220,7 @@ public final class RunView {
    * visitor must pass over.
    */
   public void scan(Fact fact, Query query, Consumer<Rows> visitor) {
-    for (Page page : pages(partsFor(fact, query), stored -> stored.pages(fact))) {
+    for (Page page : pages(partsFor(fact, query), fact)) {
       if (page.overlaps(query.from(), query.to())) {
         visitor.accept(page.rows().get());
       }
@@ -181,7 +235,7 @@ public final class RunView {
    */
   public <V extends RowView<V>> void ordered(
       Fact fact, Query query, Predicate<V> filter, RowOrder<V> order, Consumer<V> visitor) {
-    List<Page> pages = pages(partsFor(fact, query), stored -> stored.pages(fact));
+    List<Page> pages = pages(partsFor(fact, query), fact);
     pages.removeIf(page -> !page.overlaps(query.from(), query.to()));
     PageSorter<V> sweep = new PageSorter<>(fact.width(), filter, order, visitor);
     provisional(fact, sweep::add);
@@ -190,20 +244,35 @@ public final class RunView {
 
   /** Messages lie with their receiver, or else with the keyed ends. */
   List<Part> partsFor(Fact fact, Query query) {
-    if (query.receiver() < 0 || (fact != Fact.MESSAGES && fact != Fact.UNMATCHED)) {
+    boolean renumbered = lead.getExpectedSources() == 1 && catalog().isUnordered();
+    if (query.receiver() < 0 || renumbered || (fact != Fact.MESSAGES && fact != Fact.UNMATCHED)) {
       return parts;
     }
+    int id =
+        lead.getExpectedSources() > 1
+            ? Partitioning.sharedId(String.valueOf(catalog().name(query.receiver())))
+            : query.receiver();
     Partitioning where = new Partitioning(name(), partitions);
     return parts.stream()
-        .filter(
-            part -> part.number() == where.of(query.receiver()) || part.state().getHasKeyedEnds())
+        .filter(part -> part.number() == where.of(id) || part.state().getHasKeyedEnds())
         .toList();
   }
 
-  List<Page> pages(List<Part> from, Function<RunShard, List<Page>> shelf) {
+  List<Page> pages(List<Part> from, Fact fact) {
+    return pages(from, fact.ids(), stored -> stored.pages(fact));
+  }
+
+  List<Page> pages(List<Part> from, IdColumns ids, Function<RunShard, List<Page>> shelf) {
     List<Page> pages = new ArrayList<>();
     for (Part part : from) {
-      pages.addAll(shelf.apply(part.stored()));
+      for (Page page : shelf.apply(part.stored())) {
+        pages.add(
+            new Page(
+                page.first(),
+                page.last(),
+                page.width(),
+                () -> naming.renumber(part, ids, page.rows().get())));
+      }
       refresh(part);
     }
     pages.sort(Comparator.comparingLong(Page::first));
@@ -211,9 +280,8 @@ public final class RunView {
   }
 
   private void refresh(Part part) {
-    if (lead.getPhase() == Phase.RUNNING) {
-      part.stored()
-          .extend(catalog, part.stored().state().orElseThrow(() -> new NoSuchRunException(name())));
+    if (part.state().getPhase() == Phase.RUNNING) {
+      naming.extend(part, part.stored().state().orElseThrow(() -> new NoSuchRunException(name())));
     }
   }
 }

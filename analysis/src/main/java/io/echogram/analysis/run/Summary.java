@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param unmatchedSends while the run goes on, these are in flight
  * @param progress the share of the input read; null where its size is unknown, or at the end
  * @param idleS how long ago a running run last got an event; null at the end
+ * @param reachedS the trace time up to which all sources and partitions have come
+ * @param sources those that have been heard of, out of {@code expectedSources}
  */
 public record Summary(
     String run,
@@ -42,7 +44,10 @@ public record Summary(
     String trace,
     @Nullable String format,
     @Nullable Double progress,
-    @Nullable Double idleS) {
+    @Nullable Double idleS,
+    double reachedS,
+    int expectedSources,
+    List<Feed> sources) {
 
   public static final String RUNNING = "running";
   public static final String COMPLETE = "complete";
@@ -99,7 +104,10 @@ public record Summary(
         state.getSource(),
         run.catalog().properties().get("format"),
         running ? state.getProgress() : null,
-        running ? Math.max(0, System.currentTimeMillis() - state.getUpdatedMs()) / 1e3 : null);
+        running ? Math.max(0, System.currentTimeMillis() - state.getUpdatedMs()) / 1e3 : null,
+        run.reached() / 1e9,
+        state.getExpectedSources(),
+        Feed.of(run));
   }
 
   private static List<Noted> anomalies(RunView run, Cells totals) {

@@ -26,6 +26,9 @@ public final class Activity {
     /** When its container was destroyed; UNKNOWN if it was not. */
     public long destroyed;
 
+    /** Up to when the trace tells what it does. */
+    public long until;
+
     public long lastSeen = UNKNOWN;
     public long calls;
     public long longestMpi;
@@ -64,8 +67,12 @@ public final class Activity {
           }
         });
     for (Rank rank : ranks.values()) {
-      rank.born = Math.max(run.start(), run.catalog().containers().get(rank.id).getCreatedNs());
+      rank.born = Math.max(run.start(), run.catalog().born(rank.id));
       rank.destroyed = run.catalog().trait(rank.id, TraitKind.DESTROYED).orElse(UNKNOWN);
+      rank.until =
+          rank.destroyed != UNKNOWN
+              ? rank.destroyed
+              : run.state().getAbandoned() ? rank.lastSeen : run.end();
     }
   }
 

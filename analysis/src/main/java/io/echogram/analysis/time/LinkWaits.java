@@ -25,7 +25,7 @@ public record LinkWaits(
   public static void forEach(RunView run, Query query, Consumer<LinkWaits> visitor) {
     run.slices(
         WaitTotals.MEASURE,
-        query,
+        run.settled(query),
         Slice.Filter.ALL,
         cells -> {
           Rows rows = cells.rows();

@@ -1,7 +1,5 @@
 package io.echogram.analysis.time;
 
-import static io.echogram.schemas.Values.UNKNOWN;
-
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.measure.TooLargeException;
@@ -36,7 +34,7 @@ final class Splitter {
 
   Splitter(RunView run, Query query) {
     this.run = run;
-    this.query = query;
+    this.query = run.settled(query);
     ranks = Activity.of(run).mpiRanks();
     ids = ranks.stream().mapToInt(rank -> rank.id).toArray();
     edges = new long[ids.length * MpiEdges.WIDTH];
@@ -116,7 +114,7 @@ final class Splitter {
     List<TimeSplit.Share> shares = new ArrayList<>(ids.length);
     for (int index = 0; index < ids.length; index++) {
       Activity.Rank rank = ranks.get(index);
-      long alive = span.overlap(rank.born, rank.destroyed == UNKNOWN ? run.end() : rank.destroyed);
+      long alive = span.overlap(rank.born, rank.until);
       // Several threads of a rank can be in MPI at once.
       long mpi = take(index * MpiEdges.WIDTH + MpiEdges.CALLS, span, alive);
       long waiting = take(index * MpiEdges.WIDTH + MpiEdges.WAITS, span, mpi);

@@ -48,6 +48,9 @@ public final class Following {
         count < HEAD_BYTES && lines < 2 && next >= 0;
         count++) {
       next = input.read();
+      if (next == '{') {
+        break;
+      }
       lines += next == '\n' || next == '\r' ? 1 : 0;
     }
     input.reset();

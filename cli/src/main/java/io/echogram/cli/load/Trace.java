@@ -1,8 +1,8 @@
 package io.echogram.cli.load;
 
 import io.echogram.ingest.Formats;
+import io.echogram.ingest.archive.Part;
 import io.echogram.ingest.follow.FollowedFile;
-import io.echogram.ingest.paje.PajeReader;
 import io.echogram.ingest.record.Outlet;
 import io.echogram.ingest.record.Recording;
 import io.echogram.ingest.record.RunOptions;
@@ -10,6 +10,8 @@ import io.echogram.ingest.simgrid.platform.PlatformFiles;
 import io.echogram.ingest.trace.Network;
 import io.echogram.ingest.trace.TraceReader;
 import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.Source;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -43,6 +45,7 @@ public final class Trace {
   private Map<String, Long> clockOffsets = Map.of();
   private Consumer<TraceSink> lastWord = sink -> {};
   private double speed;
+  private Source writer = Source.ONLY;
 
   private Trace(
       Path path,
@@ -59,26 +62,45 @@ public final class Trace {
 
   /** A file, an archive's folder, a pipe, or - for standard input. */
   public static Trace named(String name, TraceOptions options) {
+    return named(name, options, Part.WHOLE);
+  }
+
+  /** One part of an archive. */
+  public static Trace named(String name, TraceOptions options, Part part) {
+    if (part.count() > 1
+        && (name.equals(STANDARD_INPUT) || options.correctsClocks() || isPipe(Path.of(name)))) {
+      throw new BadInputException(
+          options.correctsClocks()
+              ? "--correct-clocks needs all ranks in one process: leave out it or --part"
+              : "--part needs an archive, and not a stream");
+    }
     long unit = options.nanosPerUnit();
     Path path = Path.of(name);
     if (name.equals(STANDARD_INPUT)) {
       return live(
           Path.of("stdin"), new FileInputStream(FileDescriptor.in), options, Optional.empty());
     }
-    if (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path)) {
+    if (isPipe(path)) {
       return live(path, new FollowedFile(path), options, Optional.empty());
     }
     // Opened now, so that a trace that is not there is refused before anything is started.
-    Deque<TraceReader> opened = new ArrayDeque<>(List.of(Formats.open(path, unit)));
-    return new Trace(
-        path,
-        true,
-        options,
-        Files.isRegularFile(path) ? PlatformFiles.besideTrace(path) : Optional.empty(),
-        recording -> opened.isEmpty() ? Formats.open(path, unit) : opened.remove());
+    Deque<TraceReader> opened = new ArrayDeque<>(List.of(Formats.open(path, unit, part)));
+    Trace trace =
+        new Trace(
+            path,
+            true,
+            options,
+            Files.isRegularFile(path) ? PlatformFiles.besideTrace(path) : Optional.empty(),
+            recording -> opened.isEmpty() ? Formats.open(path, unit, part) : opened.remove());
+    trace.writer = part.source();
+    return trace;
   }
 
-  /** Paje text that can keep its reader waiting, and can be read only once. */
+  private static boolean isPipe(Path path) {
+    return Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path);
+  }
+
+  /** Text that can keep its reader waiting, and can be read only once. */
   public static Trace live(
       Path path, InputStream input, TraceOptions options, Optional<PlatformFiles> platform) {
     options.checkReadOnce("a stream");
@@ -88,8 +110,18 @@ public final class Trace {
         false,
         options,
         platform,
-        recording ->
-            new PajeReader(path.toString(), recording.live(input), unit, () -> Double.NaN));
+        recording -> Formats.text(path.toString(), recording.live(input), unit, () -> Double.NaN));
+  }
+
+  /** Which of its run's sources it is. */
+  public Source writer() {
+    return writer;
+  }
+
+  /** Makes it one of several sources. */
+  public Trace asSource(Source source) {
+    writer = source;
+    return this;
   }
 
   /** Whether it can be read more than once. */
@@ -145,7 +177,8 @@ public final class Trace {
     String source = String.valueOf(path.toAbsolutePath().normalize().getFileName());
     Recording recording =
         new Recording(
-            new RunOptions(run, source, windowNanos, network, clockOffsets, speed, batchRows));
+            new RunOptions(
+                run, source, windowNanos, network, clockOffsets, speed, batchRows, writer));
     try (TraceReader reader = opener.apply(recording);
         ShownOutlet shown = new ShownOutlet(outlet, run)) {
       return recording.read(reader, shown, lastWord);

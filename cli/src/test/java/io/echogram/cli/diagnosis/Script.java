@@ -10,6 +10,7 @@ import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceReader;
 import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.Source;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -61,7 +62,7 @@ final class Script {
           @Override
           public void close() {}
         };
-    new Recording(new RunOptions(run, "script", 0, null, corrections, 0, 1))
+    new Recording(new RunOptions(run, "script", 0, null, corrections, 0, 1, Source.ONLY))
         .read(reader, replay, sink -> {});
     for (int step = 0; step < 100 && replay.runs().open(run).isRunning(); step++) {
       replay.tick();

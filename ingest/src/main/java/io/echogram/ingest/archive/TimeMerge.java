@@ -1,6 +1,7 @@
 package io.echogram.ingest.archive;
 
 import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.Limits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ public final class TimeMerge {
       List<? extends EventFile> turn =
           streams.subList(from, Math.min(streams.size(), from + WIDTH));
       try {
-        merge(turn.toArray(EventFile[]::new), sink);
+        merge(turn.toArray(EventFile[]::new), from + WIDTH >= streams.size(), sink);
       } finally {
         turn.forEach(EventFile::release);
         current = null;
@@ -39,7 +40,7 @@ public final class TimeMerge {
     }
   }
 
-  private void merge(EventFile[] streams, TraceSink sink) {
+  private void merge(EventFile[] streams, boolean lastTurn, TraceSink sink) {
     // Every stream starts before all time, so its first step only finds its first stamp.
     size = streams.length;
     for (int i = 0; i < size; i++) {
@@ -52,6 +53,7 @@ public final class TimeMerge {
       if (size > 2 && times[2] < until) {
         until = times[2];
       }
+      sink.reached(lastTurn ? Math.max(times[0], -Limits.TIME_NS) : -Limits.TIME_NS);
       long next = step(streams[index], times[0] == Long.MIN_VALUE + index, until, sink);
       if (next == EventFile.END) {
         size--;

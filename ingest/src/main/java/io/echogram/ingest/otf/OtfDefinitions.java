@@ -4,13 +4,18 @@ import io.echogram.ingest.archive.Allowance;
 import io.echogram.ingest.archive.Anchors;
 import io.echogram.ingest.archive.ArchiveFiles;
 import io.echogram.ingest.archive.Damage;
+import io.echogram.ingest.archive.Part;
 import io.echogram.ingest.archive.Timer;
 import io.echogram.schemas.BadInputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** The master file and the definitions as written. An id of 0 means none. */
 final class OtfDefinitions {
   private static final long DEFAULT_TICKS_PER_SECOND = 1_000_000;
+
+  /** Threads of threads are rare; a longer chain of parents is a cycle. */
+  private static final int MOST_ANCESTORS = 64;
 
   record Task(String name, long parent) {}
 
@@ -94,6 +102,41 @@ final class OtfDefinitions {
     Source source = sources.get(id);
     String file = source == null ? null : sourceFiles.get(source.file());
     return source == null || file == null || source.line() == 0 ? null : file + ":" + source.line();
+  }
+
+  /** The streams that a part reads. Those that hold threads of one process stay together. */
+  List<Long> streamsOf(Part part) {
+    List<List<Long>> bundles = new ArrayList<>();
+    Map<Long, List<Long>> byProcess = new HashMap<>();
+    streams.forEach(
+        (stream, members) -> {
+          List<Long> processes = Arrays.stream(members).map(this::processOf).boxed().toList();
+          List<Long> bundle =
+              processes.stream()
+                  .map(byProcess::get)
+                  .filter(Objects::nonNull)
+                  .findFirst()
+                  .orElseGet(ArrayList::new);
+          if (bundle.isEmpty()) {
+            bundles.add(bundle);
+          }
+          bundle.add(stream);
+          processes.forEach(process -> byProcess.putIfAbsent(process, bundle));
+        });
+    return part.of(bundles).stream().flatMap(List::stream).toList();
+  }
+
+  /** The process that a thread belongs to. */
+  long processOf(long id) {
+    long ancestor = id;
+    for (int i = 0; i < MOST_ANCESTORS; i++) {
+      Task task = tasks.get(ancestor);
+      if (task == null || task.parent() == 0 || !tasks.containsKey(task.parent())) {
+        return ancestor;
+      }
+      ancestor = task.parent();
+    }
+    return id;
   }
 
   private void readLines(Path path, boolean mustEndLines, LineReader reader) {

@@ -7,7 +7,6 @@ import io.echogram.ingest.archive.IdMap;
 import io.echogram.ingest.archive.StartOrder;
 import io.echogram.ingest.archive.UniqueNames;
 import io.echogram.ingest.otf.OtfDefinitions.Function;
-import io.echogram.ingest.otf.OtfDefinitions.Task;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.ingest.trace.TraceSink.Sampling;
 import java.util.ArrayList;
@@ -30,9 +29,6 @@ final class OtfIds {
       };
     }
   }
-
-  /** Threads of threads are rare; a longer chain of parents is a cycle. */
-  private static final int MOST_ANCESTORS = 64;
 
   final List<Lane> lanes = new ArrayList<>();
 
@@ -114,15 +110,15 @@ final class OtfIds {
     StartOrder.Room room = new StartOrder.Room();
     definitions.tasks.forEach(
         (id, task) -> {
-          if (processOf(id) == id) {
+          if (definitions.processOf(id) == id) {
             int container = sink.container(names.distinct(task.name(), id), "process", NONE, start);
             add(id, new Lane(container, task.name(), start, room, sink));
           }
         });
     definitions.tasks.forEach(
         (id, task) -> {
-          if (processOf(id) != id) {
-            add(id, new Lane(container(processOf(id)), task.name(), start, room, sink));
+          if (definitions.processOf(id) != id) {
+            add(id, new Lane(container(definitions.processOf(id)), task.name(), start, room, sink));
           }
         });
   }
@@ -130,18 +126,6 @@ final class OtfIds {
   private void add(long id, Lane lane) {
     lanes.add(lane);
     lanesById.put(id, lane);
-  }
-
-  private long processOf(long id) {
-    long ancestor = id;
-    for (int i = 0; i < MOST_ANCESTORS; i++) {
-      Task task = definitions.tasks.get(ancestor);
-      if (task == null || task.parent() == 0 || !definitions.tasks.containsKey(task.parent())) {
-        return ancestor;
-      }
-      ancestor = task.parent();
-    }
-    return id;
   }
 
   /** OTF has no ranks. Without a world group, recorders number MPI's processes in rank order. */

@@ -5,6 +5,7 @@ import static io.echogram.schemas.anomaly.ArchiveAnomalies.UNFINISHED_COLLECTIVE
 import io.echogram.ingest.archive.Anchors;
 import io.echogram.ingest.archive.ArchiveFiles;
 import io.echogram.ingest.archive.Damage;
+import io.echogram.ingest.archive.Part;
 import io.echogram.ingest.archive.Tally;
 import io.echogram.ingest.archive.TimeMerge;
 import io.echogram.ingest.archive.Timer;
@@ -14,10 +15,13 @@ import io.echogram.ingest.trace.TraceSink;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
@@ -30,12 +34,16 @@ public final class OtfReader implements TraceReader {
   private final Path master;
   private final OtfDefinitions definitions;
   private final ArchiveFiles files;
+  private final Part part;
+  private final long fingerprint;
   private final TimeMerge merge = new TimeMerge();
 
-  private OtfReader(Path master) {
+  private OtfReader(Path master, Part part) {
     this.master = master;
+    this.part = part;
     definitions = new OtfDefinitions(master);
     files = new ArchiveFiles(definitions.streams.size());
+    fingerprint = part.fingerprint(master, OtfDefinitions.file(master, 0, "def"));
   }
 
   /**
@@ -44,8 +52,9 @@ public final class OtfReader implements TraceReader {
    * @throws io.echogram.schemas.BadInputException for several masters in the folder, a layout that
    *     is not supported, or unreadable definitions
    */
-  public static Optional<TraceReader> recognise(Path path) {
-    return Anchors.find(path, "OTF", OtfReader::isMaster).map(OtfReader::new);
+  public static Optional<TraceReader> recognise(Path path, Part part) {
+    return Anchors.find(path, "OTF", OtfReader::isMaster)
+        .map(master -> new OtfReader(master, part));
   }
 
   /** So little could open any text, such as a log with times of day, so it takes a second sign. */
@@ -64,12 +73,24 @@ public final class OtfReader implements TraceReader {
       sink.describe("version", definitions.version);
     }
     sink.describe("ticks_per_second", Long.toString(definitions.timer.ticksPerSecond()));
-    OtfIds catalogue = new OtfIds(definitions, declareSpan(sink), sink);
+    List<Long> own = definitions.streamsOf(part);
+    OtfIds catalogue = new OtfIds(definitions, declareSpan(own, sink), sink);
     Tally tally = new Tally();
     OtfEvents events = new OtfEvents(catalogue, definitions.timer, tally, sink);
     List<Stream> streams = new ArrayList<>();
+    Set<Integer> ranks = new HashSet<>();
+    Set<Integer> others = new HashSet<>();
+    Set<Long> mine = Set.copyOf(own);
     definitions.streams.forEach(
-        (id, processes) -> streams.add(new Stream(eventFile(id), processes, files, events)));
+        (id, processes) -> {
+          Arrays.stream(processes)
+              .forEach(
+                  process ->
+                      (mine.contains(id) ? ranks : others).add(catalogue.container(process)));
+          if (mine.contains(id)) {
+            streams.add(new Stream(eventFile(id), processes, files, events));
+          }
+        });
     merge.play(streams, sink);
 
     Map<Integer, Long> ends = new TreeMap<>();
@@ -78,8 +99,14 @@ public final class OtfReader implements TraceReader {
       sink.anomalies(UNFINISHED_COLLECTIVE, unfinished, "a collective has no recorded end");
       ends.merge(lane.container, lane.lastTime, Math::max);
     }
+    ends.keySet().removeIf(rank -> part.isFirst() ? others.contains(rank) : !ranks.contains(rank));
     ends.forEach(sink::destroy);
     tally.report(sink);
+  }
+
+  @Override
+  public long fingerprint() {
+    return fingerprint;
   }
 
   @Override
@@ -97,7 +124,7 @@ public final class OtfReader implements TraceReader {
   public void close() {}
 
   /** Gives the trace's start: the declared one, or else the first time in any stream. */
-  private long declareSpan(TraceSink sink) throws Damage {
+  private long declareSpan(List<Long> streams, TraceSink sink) throws Damage {
     Timer timer = definitions.timer;
     Range range = definitions.range;
     if (range != null
@@ -109,7 +136,8 @@ public final class OtfReader implements TraceReader {
       return timer.nanos(range.first());
     }
     ArchiveFiles heads = new ArchiveFiles(Integer.MAX_VALUE);
-    return definitions.streams.keySet().stream()
+    // A part without files of its own must not put the start at 0.
+    return (streams.isEmpty() ? definitions.streams.keySet().stream().limit(1) : streams.stream())
         .flatMapToLong(id -> firstTime(eventFile(id), heads).stream())
         .min()
         .orElse(0);

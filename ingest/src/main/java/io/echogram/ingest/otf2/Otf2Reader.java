@@ -10,6 +10,7 @@ import static io.echogram.schemas.anomaly.ArchiveAnomalies.UNSYNCHRONISED_CLOCKS
 import io.echogram.ingest.archive.Anchors;
 import io.echogram.ingest.archive.ArchiveFiles;
 import io.echogram.ingest.archive.Damage;
+import io.echogram.ingest.archive.Part;
 import io.echogram.ingest.archive.StartOrder;
 import io.echogram.ingest.archive.Tally;
 import io.echogram.ingest.archive.TimeMerge;
@@ -28,18 +29,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongPredicate;
 
 /** Reads an OTF2 archive, as Score-P and EZTrace write it. */
 public final class Otf2Reader implements TraceReader {
   private final Anchor anchor;
   private final Otf2Definitions definitions;
   private final boolean byEzTrace;
+  private final Part part;
+  private final long fingerprint;
   private final ArchiveFiles files;
   private final TimeMerge merge = new TimeMerge();
 
-  private Otf2Reader(Path path) {
+  private Otf2Reader(Path path, Part part) {
+    this.part = part;
     anchor = Anchor.read(path);
     definitions = new Otf2Definitions(anchor);
+    fingerprint = part.fingerprint(path, anchor.globalDefinitions());
     // EZTrace 2.0 does not sign its archives, but has a region of its own.
     byEzTrace = definitions.strings.containsValue("EZTrace finalize");
     files = new ArchiveFiles(definitions.locations.size());
@@ -51,8 +57,9 @@ public final class Otf2Reader implements TraceReader {
    * @throws io.echogram.schemas.BadInputException for several anchors in the folder, a layout that
    *     is not supported, or unreadable global definitions
    */
-  public static Optional<TraceReader> recognise(Path path) {
-    return Anchors.find(path, "OTF2", (file, head) -> Anchor.begins(head)).map(Otf2Reader::new);
+  public static Optional<TraceReader> recognise(Path path, Part part) {
+    return Anchors.find(path, "OTF2", (file, head) -> Anchor.begins(head))
+        .map(anchor -> new Otf2Reader(anchor, part));
   }
 
   @Override
@@ -67,15 +74,23 @@ public final class Otf2Reader implements TraceReader {
 
     Map<Integer, Rank> ranks = new LinkedHashMap<>();
     StartOrder.Room room = new StartOrder.Room();
-    for (long location : definitions.locations.keySet()) {
-      int container = topology.container(location);
-      if (container != NONE) {
-        ranks.computeIfAbsent(container, key -> new Rank(container, room, sink));
-      }
+    List<Integer> processes =
+        definitions.locations.keySet().stream()
+            .map(topology::container)
+            .filter(container -> container != NONE)
+            .distinct()
+            .toList();
+    for (int container : part.of(processes)) {
+      ranks.put(container, new Rank(container, room, sink));
     }
     reportGaps(ranks.values(), sink);
     merge.play(streams(archive, ranks), sink);
     tally.report(sink);
+  }
+
+  @Override
+  public long fingerprint() {
+    return fingerprint;
   }
 
   @Override
@@ -119,9 +134,11 @@ public final class Otf2Reader implements TraceReader {
         byEzTrace
             ? "EZTrace does not record the messages of MPI_Irecv and MPI_Sendrecv"
             : "the recorder does not vouch for all messages (OTF2::MPI_COMMUNICATION_COMPLETE)";
-    sink.anomaly(byEzTrace ? RECORDER_GAPS : RECORDING_MAY_BE_PARTIAL, reason);
+    if (part.isFirst()) {
+      sink.anomaly(byEzTrace ? RECORDER_GAPS : RECORDING_MAY_BE_PARTIAL, reason);
+    }
     ranks.forEach(rank -> rank.omits(reason));
-    if (byEzTrace) {
+    if (byEzTrace && part.isFirst()) {
       sink.anomaly(UNSYNCHRONISED_CLOCKS, "EZTrace starts each process's clock on its own");
     }
   }
@@ -129,19 +146,30 @@ public final class Otf2Reader implements TraceReader {
   private List<LocationStream> streams(Archive archive, Map<Integer, Rank> ranks) {
     TraceSink sink = archive.sink();
     Map<Long, LocalDefinitions> locals = new HashMap<>();
-    Map<Long, String> losses = readLocalDefinitions(locals, sink);
+    Map<Long, String> losses =
+        readLocalDefinitions(
+            id -> ranks.containsKey(archive.topology().container(id)), locals, sink);
     List<LocationStream> streams = new ArrayList<>();
     definitions.locations.forEach(
         (id, location) -> {
           Path path = anchor.locationFile(id, ".evt");
-          Rank rank = ranks.get(archive.topology().container(id));
+          int container = archive.topology().container(id);
+          Rank rank = ranks.get(container);
+          String name = definitions.text(location.name(), "location " + id);
           String loss = losses.get(id);
-          if (rank == null) {
-            sink.anomaly(UNDEFINED_REFERENCE, path.toString(), "its location group is not defined");
+          if (container == NONE) {
+            if (part.isFirst()) {
+              sink.anomaly(
+                  UNDEFINED_REFERENCE, path.toString(), "its location group is not defined");
+            }
+          } else if (rank == null) {
+            // Another part's. Defining it here too gives the run's lanes the archive's order.
+            if (location.events() != 0) {
+              sink.lane(container, name);
+            }
           } else if (loss != null) {
             rank.omits(loss);
           } else if (location.events() != 0 || Files.exists(path)) {
-            String name = definitions.text(location.name(), "location " + id);
             LocalDefinitions local = locals.getOrDefault(id, new LocalDefinitions());
             int lane = sink.lane(rank.container, name);
             streams.add(new LocationStream(archive, path, local, rank, lane));
@@ -154,12 +182,15 @@ public final class Otf2Reader implements TraceReader {
 
   /** Fills {@code locals}, and says of each location whose ids cannot be mapped why not. */
   private Map<Long, String> readLocalDefinitions(
-      Map<Long, LocalDefinitions> locals, TraceSink sink) {
+      LongPredicate own, Map<Long, LocalDefinitions> locals, TraceSink sink) {
     Map<Long, String> losses = new HashMap<>();
     Map<IntBuffer, int[]> tables = new HashMap<>();
     List<Long> absent = new ArrayList<>();
     definitions.locations.forEach(
         (id, location) -> {
+          if (!own.test(id)) {
+            return;
+          }
           Path path = anchor.locationFile(id, ".def");
           if (!Files.exists(path)) {
             if (location.events() != 0) {

@@ -10,7 +10,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.nio.file.Path;
 import java.util.function.DoubleSupplier;
 import java.util.zip.ZipException;
 
@@ -39,16 +38,6 @@ public final class PajeReader implements TraceReader {
     this.progress = progress;
     lines = new PajeLines(name, in);
     header = new Header(lines);
-  }
-
-  /** Opens a plain or gzip file. */
-  public static PajeReader open(Path file, long nanosPerUnit) {
-    try {
-      TraceFile in = new TraceFile(file);
-      return new PajeReader(file.toString(), in, nanosPerUnit, in::progress);
-    } catch (IOException e) {
-      throw new BadInputException(file + ": cannot be read: " + e.getMessage(), e);
-    }
   }
 
   @Override

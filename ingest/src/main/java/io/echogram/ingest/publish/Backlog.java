@@ -2,6 +2,7 @@ package io.echogram.ingest.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.echogram.schemas.Source;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.avro.Phase;
@@ -35,7 +36,7 @@ final class Backlog {
     this.steps = steps;
   }
 
-  static Backlog read(Cluster cluster, String run, int partitions) {
+  static Backlog read(Cluster cluster, String run, Source source, int partitions) {
     String topic = cluster.topics().events();
     AvroCodec<EventBatch> codec = cluster.codec(EventBatch::new, topic);
     byte[] key = run.getBytes(UTF_8);
@@ -50,7 +51,7 @@ final class Backlog {
       while (ends.entrySet().stream().anyMatch(e -> consumer.position(e.getKey()) < e.getValue())) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
           if (Arrays.equals(record.key(), key) && record.value() != null) {
-            note(record, codec, steps);
+            note(record, source, codec, steps);
           }
         }
       }
@@ -82,7 +83,10 @@ final class Backlog {
   }
 
   private static void note(
-      ConsumerRecord<byte[], byte[]> record, AvroCodec<EventBatch> codec, List<Step> steps) {
+      ConsumerRecord<byte[], byte[]> record,
+      Source source,
+      AvroCodec<EventBatch> codec,
+      List<Step> steps) {
     EventBatch batch;
     try {
       batch = codec.decode(record.value());
@@ -90,6 +94,10 @@ final class Backlog {
       throw e;
     } catch (RuntimeException e) {
       // The processor sets it aside, and counts it.
+      return;
+    }
+    boolean deletes = batch.getAction() == Action.DELETE;
+    if (!deletes && !batch.getSourceId().equals(source.id())) {
       return;
     }
     RunStatus after =
@@ -101,7 +109,6 @@ final class Backlog {
             batch.getToPosition(),
             batch.getToDigest(),
             0L);
-    boolean deletes = batch.getAction() == Action.DELETE;
     steps.add(new Step(batch.getFromPosition(), batch.getFromDigest(), deletes, after));
   }
 }

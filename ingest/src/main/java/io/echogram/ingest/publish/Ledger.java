@@ -2,6 +2,7 @@ package io.echogram.ingest.publish;
 
 import io.echogram.ingest.record.Outlet.Checkpoint;
 import io.echogram.ingest.record.Outlet.History;
+import io.echogram.schemas.Source;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunStatus;
 import io.echogram.schemas.wire.AvroCodec;
@@ -11,9 +12,12 @@ import io.echogram.schemas.wire.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -23,11 +27,17 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.jspecify.annotations.Nullable;
 
-/** What the runs topic says of one run: how far it has come, and who else is writing to it. */
+/**
+ * What the runs topic says of one run and one of its sources: how far they have come, and who else
+ * is writing to it.
+ */
 final class Ledger implements AutoCloseable {
   private final Cluster cluster;
   private final String run;
+  private final Source source;
+  private final Set<Long> refusals = new HashSet<>();
   private final AvroCodec<RunStatus> codec;
   private final KafkaConsumer<String, byte[]> consumer;
   private final TopicPartition topic;
@@ -35,7 +45,8 @@ final class Ledger implements AutoCloseable {
   private long changedMillis;
   private long firstClaimant;
 
-  Ledger(Cluster cluster, String run) {
+  Ledger(Cluster cluster, String run, Source source) {
+    this.source = source;
     this.cluster = cluster;
     this.run = run;
     topic = new TopicPartition(cluster.topics().runs(), 0);
@@ -87,7 +98,8 @@ final class Ledger implements AutoCloseable {
       if (key == null || key.lastIndexOf('/') != run.length() || !key.startsWith(run)) {
         continue;
       }
-      changedMillis = Math.max(changedMillis, record.timestamp());
+      boolean own = source.isOnly() || key.endsWith(key(""));
+      changedMillis = Math.max(changedMillis, own ? record.timestamp() : 0);
       if (record.value() == null) {
         latest.remove(key);
         continue;
@@ -101,7 +113,10 @@ final class Ledger implements AutoCloseable {
         continue;
       }
       latest.put(key, status);
-      if (firstClaimant == 0 && status.getPartition() < 0) {
+      if (status.getPhase() == Phase.REFUSED) {
+        refusals.add(status.getAttempt());
+      }
+      if (own && firstClaimant == 0 && status.getPartition() < 0) {
         firstClaimant = status.getAttempt();
       }
     }
@@ -116,7 +131,7 @@ final class Ledger implements AutoCloseable {
     return firstClaimant;
   }
 
-  /** The wall time of the latest record about this run. */
+  /** The wall time of the latest record about this source. */
   long changedMillis() {
     return changedMillis;
   }
@@ -127,13 +142,32 @@ final class Ledger implements AutoCloseable {
   }
 
   boolean refused(long attempt) {
-    RunStatus refusal = latest.get(Topics.refusalKey(run));
-    return refusal != null && refusal.getAttempt() == attempt;
+    return refusals.contains(attempt);
   }
 
+  /** This source's key, given the run's. */
+  String key(String ofRun) {
+    return source.isOnly() ? ofRun : Topics.ofSource(ofRun, source.id());
+  }
+
+  /** What the first ingest has said of the run as a whole. */
+  @Nullable RunStatus runClaim() {
+    return latest.get(Topics.claimKey(run));
+  }
+
+  /** The source's, from the partitions that have reported. */
   List<RunStatus> statuses(int partitions) {
+    return statuses(partitions, this::key);
+  }
+
+  /** Likewise, the run's. */
+  List<RunStatus> runStatuses(int partitions) {
+    return statuses(partitions, key -> key);
+  }
+
+  private List<RunStatus> statuses(int partitions, UnaryOperator<String> keys) {
     return IntStream.range(0, partitions)
-        .mapToObj(partition -> latest.get(Topics.statusKey(run, partition)))
+        .mapToObj(partition -> latest.get(keys.apply(Topics.statusKey(run, partition))))
         .filter(Objects::nonNull)
         .toList();
   }
@@ -151,7 +185,7 @@ final class Ledger implements AutoCloseable {
       return history(reported, partitions);
     }
     // In this order, what is trimmed from the backlog meanwhile is among the reports.
-    Backlog backlog = Backlog.read(cluster, run, partitions);
+    Backlog backlog = Backlog.read(cluster, run, source, partitions);
     catchUp();
     return history(backlog.after(statuses(partitions)), partitions);
   }
@@ -161,7 +195,7 @@ final class Ledger implements AutoCloseable {
         statuses.size() < partitions
             ? 0
             : statuses.stream().mapToLong(RunStatus::getPosition).min().orElse(0);
-    RunStatus claim = latest.get(Topics.claimKey(run));
+    RunStatus claim = latest.get(key(Topics.claimKey(run)));
     // A claim that lost a race may still stand, so the processor's word comes first.
     if (claim != null
         && statuses.stream().allMatch(status -> status.getAttempt() == claim.getAttempt())) {

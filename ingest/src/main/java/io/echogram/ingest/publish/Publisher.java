@@ -2,7 +2,10 @@ package io.echogram.ingest.publish;
 
 import io.echogram.ingest.record.NameTakenException;
 import io.echogram.ingest.record.Outlet;
+import io.echogram.ingest.record.Outlet.Checkpoint;
+import io.echogram.ingest.record.Outlet.History;
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.Source;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.avro.Phase;
@@ -27,7 +30,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** Sends one run's batches to Kafka, and learns from the runs topic what becomes of them. */
+/** Sends one source's batches to Kafka, and learns from the runs topic what becomes of them. */
 public final class Publisher implements Outlet, AutoCloseable {
   /** An unfinished run that has been silent for this long is taken to have lost its ingest. */
   private static final long QUIET_MILLIS = 1000;
@@ -37,6 +40,7 @@ public final class Publisher implements Outlet, AutoCloseable {
 
   private final Cluster cluster;
   private final String run;
+  private final Source source;
   private final long attempt = ThreadLocalRandom.current().nextLong(1, 1L << 53);
   private final Ledger ledger;
   private final SetAside setAside;
@@ -53,16 +57,21 @@ public final class Publisher implements Outlet, AutoCloseable {
   private long finalClaim = -1;
 
   public Publisher(Cluster cluster, String run) {
+    this(cluster, run, Source.ONLY);
+  }
+
+  public Publisher(Cluster cluster, String run, Source source) {
+    this.source = source;
     this.cluster = cluster;
     this.run = run;
     batches = cluster.codec(EventBatch::new, cluster.topics().events());
     statuses = cluster.codec(RunStatus::new, cluster.topics().runs());
     setAside = new SetAside(cluster);
-    ledger = new Ledger(cluster, run);
+    ledger = new Ledger(cluster, run, source);
     try {
       int found = ledger.partitions();
       partitions = found > 0 ? found : createTopics(cluster);
-      awaitQuiet(ledger, run, partitions);
+      awaitQuiet(ledger, describe(run, source), partitions);
       history = ledger.fullHistory(partitions);
       ledger.startRace();
       Map<String, Object> config =
@@ -94,16 +103,20 @@ public final class Publisher implements Outlet, AutoCloseable {
   public void send(List<EventBatch> stretch) {
     EventBatch first = stretch.get(0);
     boolean last = first.getAction() == Action.FINISH;
+    if (!claimed && !source.isOnly()) {
+      join(first);
+    }
     if (!claimed && history.checkpoints().isEmpty()) {
       ledger.readUntil(await(claim(first)).offset() + 1);
       if (ledger.firstClaimant() != attempt) {
-        throw new BadInputException("another ingest has just started the run '" + run + "'");
+        throw new BadInputException("another ingest has just started " + describe(run, source));
       }
     }
     claimed = true;
     for (int partition = 0; partition < partitions; partition++) {
       EventBatch batch = stretch.get(partition);
       batch.setAttempt(attempt);
+      batch.setSentMs(System.currentTimeMillis());
       var unused =
           producer.send(
               new ProducerRecord<>(
@@ -139,7 +152,8 @@ public final class Publisher implements Outlet, AutoCloseable {
   /**
    * Waits until the finished run's results are complete, and gives its number of messages.
    *
-   * @param stalled told once if no processor has shown any sign for some seconds
+   * @param stalled told once if no processor has shown any sign for some seconds, or other sources
+   *     have yet to end
    */
   public long awaitResults(Runnable stalled) {
     long since = System.currentTimeMillis();
@@ -148,8 +162,11 @@ public final class Publisher implements Outlet, AutoCloseable {
     ledger.readUntil(finalClaim + 1);
     while (true) {
       checkRefusal();
-      List<RunStatus> all = ledger.statuses(partitions);
-      if (all.size() == partitions && all.stream().allMatch(this::hasEverything)) {
+      List<RunStatus> all = ledger.runStatuses(partitions);
+      boolean taken =
+          ledger.statuses(partitions).stream().filter(this::hasEverything).count() == partitions;
+      if (taken
+          && all.stream().filter(each -> each.getPhase() == Phase.DONE).count() == partitions) {
         return all.stream().mapToLong(RunStatus::getMessages).sum();
       }
       if (all.isEmpty() && !ledger.isClaimed()) {
@@ -175,7 +192,7 @@ public final class Publisher implements Outlet, AutoCloseable {
   }
 
   private boolean hasEverything(RunStatus status) {
-    return status.getPhase() == Phase.DONE
+    return status.getPhase() != Phase.RUNNING
         && status.getPosition() == finalPosition
         && status.getDigest() == finalDigest;
   }
@@ -185,9 +202,37 @@ public final class Publisher implements Outlet, AutoCloseable {
     Phase phase = batch.getAction() == Action.FINISH ? Phase.FINISHING : Phase.RUNNING;
     RunStatus claim =
         new RunStatus(run, -1, phase, attempt, batch.getToPosition(), batch.getToDigest(), 0L);
+    return say(ledger.key(Topics.claimKey(run)), claim);
+  }
+
+  /**
+   * The claim on a run of many sources holds what they must agree on. The first to come makes it.
+   */
+  private void join(EventBatch batch) {
+    long terms = batch.getFingerprint() * 31 + batch.getWindowNs();
+    RunStatus claim = ledger.runClaim();
+    if (claim == null && ledger.runStatuses(partitions).isEmpty()) {
+      await(
+          say(
+              Topics.claimKey(run),
+              new RunStatus(run, -1, Phase.RUNNING, attempt, (long) source.count(), terms, 0L)));
+    } else if (claim == null
+        || claim.getPosition() != source.count()
+        || claim.getDigest() != terms
+        || (history.checkpoints().isEmpty()
+            && ledger.runStatuses(partitions).stream()
+                .anyMatch(each -> each.getPhase() != Phase.RUNNING))) {
+      throw new NameTakenException(run);
+    }
+  }
+
+  private Future<RecordMetadata> say(String key, RunStatus status) {
     return producer.send(
-        new ProducerRecord<>(
-            cluster.topics().runs(), 0, Topics.claimKey(run), statuses.encode(claim)));
+        new ProducerRecord<>(cluster.topics().runs(), 0, key, statuses.encode(status)));
+  }
+
+  private static String describe(String run, Source source) {
+    return (source.isOnly() ? "" : "the source " + source.id() + " of ") + "the run '" + run + "'";
   }
 
   private RecordMetadata await(Future<RecordMetadata> sending) {
@@ -227,7 +272,8 @@ public final class Publisher implements Outlet, AutoCloseable {
 
   private void checkRefusal() {
     if (ledger.refused(attempt)) {
-      throw ledger.statuses(partitions).size() < partitions
+      throw ledger.runStatuses(partitions).size() < partitions
+              || (ledger.statuses(partitions).isEmpty() && !history.checkpoints().isEmpty())
           ? new BadInputException("the run '" + run + "' was deleted while it was being read")
           : new NameTakenException(run);
     }
@@ -240,7 +286,7 @@ public final class Publisher implements Outlet, AutoCloseable {
   }
 
   /** Keeps away from a run that another ingest is still writing. */
-  private static void awaitQuiet(Ledger ledger, String run, int partitions) {
+  private static void awaitQuiet(Ledger ledger, String what, int partitions) {
     ledger.catchUp();
     long deadline = System.currentTimeMillis() + PATIENCE_MILLIS;
     long seen = ledger.changedMillis();
@@ -258,9 +304,9 @@ public final class Publisher implements Outlet, AutoCloseable {
       }
       if (now > deadline) {
         throw new BadInputException(
-            "the run '"
-                + run
-                + "' is still being written: choose another name with --run, or try again when it is quiet");
+            what
+                + " is still being written: choose another name with --run, or try again when it is"
+                + " quiet");
       }
       ledger.poll(Duration.ofMillis(100));
     }

@@ -1,12 +1,18 @@
 package io.echogram.ingest.record;
 
+import static io.echogram.schemas.Values.NONE;
+
+import com.carrotsearch.hppc.IntArrayList;
 import io.echogram.ingest.record.Outlet.Checkpoint;
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.Pages;
 import io.echogram.schemas.Partitioning;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.Definitions;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.avro.Section;
+import io.echogram.schemas.avro.Trait;
+import io.echogram.schemas.rows.IdKind;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Packer;
 import java.nio.ByteBuffer;
@@ -25,6 +31,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Every row and definition moves the position on and goes into the digest, so that both depend
  * on the trace alone and not on where batches were cut. That is what lets a second ingest prove
  * that it has the same trace, and go on where the first one stopped.
+ *
+ * <p>A run that release 0.1.0 began must be resumable too. So what was added since is no part of a
+ * trace's identity: appended columns are not hashed, and new rows and traits ride with the next
+ * item that counts.
  */
 final class Batcher {
   private static final long MIX = 0x9E3779B97F4A7C15L;
@@ -40,6 +50,9 @@ final class Batcher {
   private final Packer[][] rows;
   private final Deque<Checkpoint> checkpoints = new ArrayDeque<>();
   private final long resumeAt;
+  private final List<Runnable> riders = new ArrayList<>();
+  private final IntArrayList sharedContainers = new IntArrayList();
+  private final IntArrayList sharedGroups = new IntArrayList();
   private @Nullable Definitions definitions;
   private long position;
   private long digest;
@@ -77,9 +90,9 @@ final class Batcher {
   /** Adds a row to the partition of a container or communicator. */
   void add(Layout layout, int owner, long[] row) {
     makeRoom();
-    rows[partitioning.of(owner)][layout.ordinal()].add(row, 0);
+    pack(layout, owner, row);
     long hash = layout.ordinal();
-    for (int column = 0; column < row.length; column++) {
+    for (int column = 0; column < layout.firstWidth(); column++) {
       hash += row[column] * COLUMN_MIX[column];
     }
     if (layout == Layout.ENDS) {
@@ -91,7 +104,23 @@ final class Batcher {
 
   /** Adds a row that describes the moment of a cut, and is no part of the trace's identity. */
   void addOpen(Layout layout, int owner, long[] row) {
-    rows[partitioning.of(owner)][layout.ordinal()].add(row, 0);
+    pack(layout, owner, row);
+  }
+
+  /** Adds a row, which the caller must not change, to the batch of the next item that counts. */
+  void addRider(Layout layout, int owner, long[] row) {
+    riders.add(() -> pack(layout, owner, row));
+  }
+
+  void addRider(Trait trait) {
+    riders.add(() -> page().getTraits().add(trait));
+  }
+
+  /** Tells the name of the next container or group, by which all sources find its partition. */
+  void name(IdKind kind, String name) {
+    if (!options.writer().isOnly()) {
+      (kind == IdKind.GROUP ? sharedGroups : sharedContainers).add(Partitioning.sharedId(name));
+    }
   }
 
   /**
@@ -102,21 +131,7 @@ final class Batcher {
   Definitions define(int size, long hash) {
     makeRoom();
     advance(1 + size / 8, hash);
-    if (definitions == null) {
-      definitions =
-          new Definitions(
-              new ArrayList<>(),
-              new ArrayList<>(),
-              new ArrayList<>(),
-              new ArrayList<>(),
-              new ArrayList<>(),
-              new ArrayList<>(),
-              new ArrayList<>(),
-              new ArrayList<>(),
-              new ArrayList<>(),
-              new ArrayList<>());
-    }
-    return definitions;
+    return page();
   }
 
   /** Whether this ingest has sent a batch. */
@@ -142,8 +157,33 @@ final class Batcher {
     if (!checkpoints.isEmpty()) {
       throw taken();
     }
+    if (position == resumeAt) {
+      // The run has all that counts, and lacks at most the riders.
+      cut(Action.APPEND);
+    }
+    board();
     cut(Action.FINISH);
     return !ended || resumeAt < position;
+  }
+
+  private Definitions page() {
+    if (definitions == null) {
+      definitions = Pages.empty();
+    }
+    return definitions;
+  }
+
+  private void pack(Layout layout, int owner, long[] row) {
+    int id =
+        owner == NONE || options.writer().isOnly()
+            ? owner
+            : (layout == Layout.COLLECTIVES ? sharedGroups : sharedContainers).get(owner);
+    rows[partitioning.of(id)][layout.ordinal()].add(row, 0);
+  }
+
+  private void board() {
+    riders.forEach(Runnable::run);
+    riders.clear();
   }
 
   private void advance(int weight, long hash) {
@@ -160,6 +200,9 @@ final class Batcher {
         throw taken();
       }
       cut(Action.APPEND);
+    }
+    if (!riders.isEmpty()) {
+      board();
     }
   }
 
@@ -210,6 +253,8 @@ final class Batcher {
     EventBatch batch = new EventBatch();
     batch.setRun(options.run());
     batch.setAction(action);
+    batch.setSourceId(options.writer().id());
+    batch.setSources(options.writer().count());
     batch.setSource(options.source());
     batch.setWindowNs(options.windowNanos());
     batch.setFromPosition(cutPosition);

@@ -186,6 +186,14 @@ final class CallStacks {
     }
   }
 
+  /** As {@link #closeAll}, but leaves the calls to the last snapshot. */
+  void leaveOpen() {
+    for (Lane lane : lanes) {
+      countUnfinished(lane);
+      settle(lane);
+    }
+  }
+
   /** Describes the calls under way, as if they ended now. */
   void snapshot(long time) {
     long[] open = new long[Call.WIDTH];
@@ -200,16 +208,20 @@ final class CallStacks {
   }
 
   private void close(Lane lane, long time) {
+    countUnfinished(lane);
     for (Frame frame = lane.top; frame != null; frame = lane.top) {
-      // A Paje state that is set stays until the end by design; an MPI call should return.
-      if ((frame.flags & Call.MPI) != 0) {
-        anomalies.count(
-            TraceAnomalies.UNFINISHED_CALL, frame.site.name() + " on " + lane.owner.name);
-      }
       frame.flags |= Call.UNFINISHED;
       pop(lane, frame, time);
     }
     settle(lane);
+  }
+
+  /** A Paje state that is set stays until the end by design; an MPI call should return. */
+  private void countUnfinished(Lane lane) {
+    if (lane.mpi != null) {
+      anomalies.count(
+          TraceAnomalies.UNFINISHED_CALL, lane.mpi.site.name() + " on " + lane.owner.name);
+    }
   }
 
   private void pop(Lane lane, Frame frame, long time) {

@@ -30,6 +30,9 @@ final class Containers {
     int hostId;
     long lastNetworkEvent = UNKNOWN;
 
+    /** It was only named, and has had no event yet. */
+    boolean unborn;
+
     Entry(int id, String name, @Nullable String parent, long clockOffset) {
       this.id = id;
       this.name = name;

@@ -16,6 +16,7 @@ import io.echogram.schemas.avro.Site;
 import io.echogram.schemas.avro.Trait;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.avro.Variable;
+import io.echogram.schemas.rows.IdKind;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -64,6 +65,7 @@ final class Dictionary {
     define(time * 31 + parent, name, type)
         .getContainers()
         .add(new Container(name, type, parent, time, offset));
+    batcher.name(IdKind.CONTAINER, name);
   }
 
   void trait(int container, TraitKind kind, long value) {
@@ -78,10 +80,13 @@ final class Dictionary {
   }
 
   void site(String function, @Nullable String source) {
-    define(0, function, source == null ? "" : source).getSites().add(new Site(function, source));
+    define(0, function, source == null ? "" : source)
+        .getSites()
+        .add(new Site(function, source, null));
   }
 
-  int group(String name, int[] members) {
+  int group(String name, int[] members, long identity) {
+    batcher.name(IdKind.GROUP, identity == 0 ? name : Long.toString(identity));
     int from = 0;
     do {
       int[] part =
@@ -91,7 +96,7 @@ final class Dictionary {
       batcher
           .define(name.length() + 3 * part.length, name.hashCode() * 31L + Arrays.hashCode(part))
           .getGroups()
-          .add(new Group(groups, name, boxed));
+          .add(new Group(groups, name, boxed, identity));
       from += MEMBERS_PER_PART;
     } while (from < members.length);
     return groups++;

@@ -98,10 +98,12 @@ final class Ends implements CallStacks.Listener {
     row[SITE] = call == null ? NONE : call.site.id();
     row[READY] = end.posted == UNKNOWN ? UNKNOWN : end.posted + end.rank.clockOffset;
     row[CALL] = call == null || end.send ? 0 : call.number;
-    row[CONTEXT] = end.keyed ? end.key : end.communicator;
+    row[CONTEXT] = end.keyed || end.identified ? end.key : end.communicator;
     row[LABEL] = end.label;
     row[FLAGS] =
         (end.keyed ? KEYED : 0)
+            | (end.literal ? Layout.End.LITERAL : 0)
+            | (end.identified ? Layout.End.IDENTIFIED : 0)
             | (end.causal ? CAUSAL : 0)
             | (end.collective ? COLLECTIVE : 0)
             | (blocking ? BLOCKING : 0)

@@ -10,7 +10,7 @@ public final class NameTakenException extends BadInputException {
     super(
         "the run '"
             + run
-            + "' already holds a different trace, or this one with other options: choose another"
-            + " name with --run, or delete that run");
+            + "' already holds a different trace, or this one with other options or parts, or was"
+            + " finished early: choose another name with --run, or delete that run");
   }
 }

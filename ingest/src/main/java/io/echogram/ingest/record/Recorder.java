@@ -1,18 +1,22 @@
 package io.echogram.ingest.record;
 
 import static io.echogram.schemas.Values.NONE;
+import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.ingest.record.CallStacks.Frame;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
-import io.echogram.ingest.trace.TraceReader;
+import io.echogram.ingest.trace.TracePosition;
 import io.echogram.ingest.trace.TraceSink;
+import io.echogram.ingest.trace.TraceSink.Sampling;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.Source;
 import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.schemas.avro.EventBatch;
+import io.echogram.schemas.avro.Trait;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Layout;
 import java.util.List;
@@ -20,11 +24,12 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The sink behind every reader: corrects clocks, keeps the trace's span, and hands on the rest. */
-final class Recorder implements TraceSink {
+public final class Recorder implements TraceSink {
   /** More open calls and levels than this would outweigh the batch that carries them. */
   private static final int LARGEST_SNAPSHOT = 50_000;
 
-  private final TraceReader reader;
+  private final TracePosition reader;
+  private final Source writer;
   private final boolean clocksInDoubt;
   private final LongConsumer pace;
   private final Batcher batcher;
@@ -37,13 +42,18 @@ final class Recorder implements TraceSink {
   private long start = Long.MAX_VALUE;
   private long watermark = Long.MIN_VALUE;
   private long latestEvent = Long.MIN_VALUE;
+  private long reached = UNKNOWN;
+  private long flushedReached = UNKNOWN;
+  private boolean over;
   private long events;
   private long flushedEvents;
+  private long flushedWatermark = Long.MIN_VALUE;
 
   /**
    * @param pace told of each step forward in trace time, before the event that makes it
    */
-  Recorder(RunOptions options, Outlet outlet, TraceReader reader, LongConsumer pace) {
+  public Recorder(RunOptions options, Outlet outlet, TracePosition reader, LongConsumer pace) {
+    writer = options.writer();
     this.reader = reader;
     clocksInDoubt = options.clockOffsets().equals(RunOptions.CLOCKS_IN_DOUBT);
     this.pace = pace;
@@ -56,12 +66,17 @@ final class Recorder implements TraceSink {
     variables = new Variables(batcher, dictionary, anomalies);
   }
 
-  /** Sends what has been read since the last time, if anything. */
-  void flush() {
-    if (events > flushedEvents) {
-      flushedEvents = events;
-      batcher.flush();
-    }
+  /** Whether anything has been read since the last {@link #flush}. */
+  boolean hasNews() {
+    return events > flushedEvents || watermark > flushedWatermark || reached > flushedReached;
+  }
+
+  /** Sends what has been read since the last time, which may be nothing. */
+  public void flush() {
+    flushedEvents = events;
+    flushedWatermark = watermark;
+    flushedReached = reached;
+    batcher.flush();
   }
 
   boolean hasSent() {
@@ -69,9 +84,15 @@ final class Recorder implements TraceSink {
   }
 
   /** Ends the run. Gives false if it already had the whole trace. */
-  boolean finish() {
-    stacks.closeAll(watermark);
-    variables.closeAll(watermark);
+  public boolean finish() {
+    over = true;
+    if (writer.isOnly()) {
+      stacks.closeAll(watermark);
+      variables.closeAll(watermark);
+    } else {
+      // What is still open lasts until the end of the run, which only the processor will know.
+      stacks.leaveOpen();
+    }
     return batcher.finish();
   }
 
@@ -97,11 +118,13 @@ final class Recorder implements TraceSink {
     batch.setEvents(events);
     batch.setStartNs(start > watermark ? 0 : start);
     batch.setWatermarkNs(start > watermark ? 0 : watermark);
+    batch.setReachedNs(reached != UNKNOWN ? reached : Math.max(latestEvent, batch.getStartNs()));
+    batch.setFingerprint(reader.fingerprint());
     batch.setAnomalies(anomalies.soFar());
   }
 
   private void snapshot() {
-    if (stacks.openCalls() + variables.size() <= LARGEST_SNAPSHOT) {
+    if (over || stacks.openCalls() + variables.size() <= LARGEST_SNAPSHOT) {
       stacks.snapshot(watermark);
       variables.snapshot(watermark);
     }
@@ -112,6 +135,25 @@ final class Recorder implements TraceSink {
     checkRange(time);
     start = Math.min(start, time);
     watermark = Math.max(watermark, time);
+  }
+
+  @Override
+  public void reached(long time) {
+    reached = time;
+  }
+
+  @Override
+  public int namedRank(String name) {
+    int container = containers.add(name, "rank", NONE, 0);
+    containers.declareRank(container, NONE);
+    containers.get(container).unborn = true;
+    return container;
+  }
+
+  @Override
+  public void started(int container, long stamp) {
+    batcher.addRider(
+        new Trait(container, TraitKind.STARTED, stamp + containers.get(container).clockOffset));
   }
 
   /** Counts an event, and gives its corrected time. */
@@ -126,6 +168,10 @@ final class Recorder implements TraceSink {
       span(time);
     } else if (time < start) {
       span(time);
+    }
+    if (container.unborn) {
+      container.unborn = false;
+      started(container.id, stamp);
     }
     events++;
     return time;
@@ -142,7 +188,8 @@ final class Recorder implements TraceSink {
   public int container(String name, String type, int parent, long stamp) {
     int container = containers.add(name, type, parent, stamp);
     span(stamp + containers.get(container).clockOffset);
-    events++;
+    // Every source defines it, and it is one event of the run.
+    events += writer.isFirst() ? 1 : 0;
     return container;
   }
 
@@ -237,8 +284,8 @@ final class Recorder implements TraceSink {
   }
 
   @Override
-  public int group(String name, int[] members) {
-    return dictionary.group(name, members);
+  public int group(String name, int[] members, long identity) {
+    return dictionary.group(name, members, identity);
   }
 
   @Override

@@ -33,6 +33,9 @@ public final class Recording {
 
   private static final long FLUSH_MILLIS = 100;
 
+  /** A source that waits says so this often, which tells it from one that has died. */
+  private static final int FLUSHES_PER_HEARTBEAT = 20;
+
   private final RunOptions options;
   private final ReentrantLock reading = new ReentrantLock(true);
   private @Nullable RuntimeException flushFailure;
@@ -113,12 +116,14 @@ public final class Recording {
   }
 
   private void flushWhileWaiting(Recorder recorder) {
+    int quiet = 0;
     for (boolean going = true; going; ) {
       LockSupport.parkNanos(MILLISECONDS.toNanos(FLUSH_MILLIS));
       reading.lock();
       try {
         going = !over;
-        if (going) {
+        if (going && (recorder.hasNews() || ++quiet == FLUSHES_PER_HEARTBEAT)) {
+          quiet = 0;
           recorder.flush();
         }
       } catch (RuntimeException e) {

@@ -2,6 +2,7 @@ package io.echogram.ingest.record;
 
 import io.echogram.ingest.trace.Network;
 import io.echogram.schemas.RunNames;
+import io.echogram.schemas.Source;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param clockOffsets nanoseconds to add to each rank's stamps, by its name
  * @param speed trace seconds per second; 0 for as fast as can be
  * @param batchRows the rows in a batch, over all partitions
+ * @param writer which of the run's sources the trace is
  */
 public record RunOptions(
     String run,
@@ -21,7 +23,8 @@ public record RunOptions(
     @Nullable Network network,
     Map<String, Long> clockOffsets,
     double speed,
-    int batchRows) {
+    int batchRows,
+    Source writer) {
 
   /** Large enough that Kafka's cost per record and the store's per write no longer show. */
   public static final int BATCH_ROWS = 1 << 16;

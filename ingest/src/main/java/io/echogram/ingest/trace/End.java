@@ -25,7 +25,13 @@ public class End {
   /** Pair by {@link #key} alone, as Paje does, and not by MPI's order on a channel. */
   public boolean keyed;
 
-  /** A 64-bit hash of all that identifies a keyed link. */
+  /** An UNKNOWN tag is a tag like any other, and no wildcard. */
+  public boolean literal;
+
+  /** Pair with the end between the same two ranks that has the same {@link #key}. */
+  public boolean identified;
+
+  /** A 64-bit hash of all that identifies a keyed link, or of an identified end's id. */
   public long key;
 
   /** All ranks share one clock, so this receive cannot belong to a send with a later stamp. */

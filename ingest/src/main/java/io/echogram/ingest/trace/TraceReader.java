@@ -4,7 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 
 /** Reads one trace of one format. */
-public interface TraceReader extends Closeable {
+public interface TraceReader extends TracePosition, Closeable {
   /**
    * Tells the sink the whole trace. The same trace always gives the same calls in the same order,
    * however its bytes arrive: resuming a run relies on that.
@@ -13,10 +13,4 @@ public interface TraceReader extends Closeable {
    * io.echogram.schemas.BadInputException} is for input that is no trace, or is past a limit.
    */
   void read(TraceSink sink) throws IOException;
-
-  /** The share read so far, from 0 to 1, or NaN if unknown. Cheap; called from within the sink. */
-  double progress();
-
-  /** Where the reader is, as {@code FILE:LINE} or the like. Called from within the sink. */
-  String position();
 }

@@ -26,8 +26,17 @@ public interface TraceSink {
   /** Widens the trace's span to hold a time at which nothing else is reported. */
   void span(long time);
 
+  /** Says that every rank has been reported up to a time. Otherwise that is the latest event's. */
+  void reached(long time);
+
+  /** A rank that the trace only names. It exists from its first event on. */
+  int namedRank(String name);
+
   /** A Paje container, an OTF process, an OTF2 location group, or a host that holds them. */
   int container(String name, String type, int parent, long time);
+
+  /** Says when a container's events begin, if that is not when it was created. */
+  void started(int container, long time);
 
   /** Ends a container, and with it its open calls and its variables. */
   void destroy(int container, long time);
@@ -77,7 +86,12 @@ public interface TraceSink {
   void omitsReceives(int container, String reason);
 
   /** A communicator or another named group of containers. */
-  int group(String name, int[] members);
+  default int group(String name, int[] members) {
+    return group(name, members, 0);
+  }
+
+  /** A group that other sources define too, in any order, under the same identity. */
+  int group(String name, int[] members, long identity);
 
   /** A finished collective call. */
   void collective(Collective call);

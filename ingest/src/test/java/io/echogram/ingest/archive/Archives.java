@@ -33,7 +33,7 @@ public final class Archives {
   private Archives() {}
 
   static Optional<TraceReader> recognise(Path path) {
-    return OtfReader.recognise(path).or(() -> Otf2Reader.recognise(path));
+    return OtfReader.recognise(path, Part.WHOLE).or(() -> Otf2Reader.recognise(path, Part.WHOLE));
   }
 
   static TraceReader open(Path path) {
@@ -58,7 +58,7 @@ public final class Archives {
         program.endsWith("_cases")
             ? Fixtures.ROOT.resolve("ingest/src/test/resources/writers/" + program + ".c")
             : Fixtures.sample("programs/" + program + ".c");
-    String library = otf2 ? "-lotf2" : "-lopen-trace-format";
+    String library = otf2 ? "-lopen-trace-format2" : "-lopen-trace-format";
     String include = "-I/usr/include/open-trace-format";
     Fixtures.run(folder, "gcc", "-o", program, include, "" + source.toAbsolutePath(), library);
     Path archive = Files.createDirectory(folder.resolve("archive"));

@@ -15,6 +15,7 @@ import io.echogram.ingest.ListeningSink.Site;
 import io.echogram.ingest.ListeningSink.Transfer;
 import io.echogram.ingest.archive.Archives;
 import io.echogram.ingest.archive.Archives.Message;
+import io.echogram.ingest.archive.Part;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.schemas.BadInputException;
 import io.echogram.testsupport.Fixtures;
@@ -134,7 +135,7 @@ class OtfReaderTest {
   void whatCannotBeReadIsRefusedByName(String master, String definitions, String cause)
       throws IOException {
     write(master.replace('|', '\n'), definitions.replace('|', '\n'), "");
-    assertThatThrownBy(() -> OtfReader.recognise(folder))
+    assertThatThrownBy(() -> OtfReader.recognise(folder, Part.WHOLE))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining(cause);
   }
@@ -158,7 +159,7 @@ class OtfReaderTest {
   @Test
   void otherTextIsNotTakenForAMaster() throws IOException {
     Files.writeString(folder.resolve("run.log"), "12:30 started\n");
-    assertThat(OtfReader.recognise(folder)).isEmpty();
+    assertThat(OtfReader.recognise(folder, Part.WHOLE)).isEmpty();
   }
 
   private void write(String master, String definitions, String events) throws IOException {

@@ -14,6 +14,7 @@ import io.echogram.ingest.ListeningSink.Site;
 import io.echogram.ingest.ListeningSink.Transfer;
 import io.echogram.ingest.archive.Archives;
 import io.echogram.ingest.archive.Archives.Message;
+import io.echogram.ingest.archive.Part;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.schemas.BadInputException;
 import io.echogram.testsupport.Fixtures;
@@ -160,7 +161,7 @@ class Otf2ReaderTest {
   void whatCannotBeReadIsRefusedByName(String file, int at, int value, String cause)
       throws IOException {
     patch(sample(file), at, value);
-    assertThatThrownBy(() -> Otf2Reader.recognise(folder))
+    assertThatThrownBy(() -> Otf2Reader.recognise(folder, Part.WHOLE))
         .isInstanceOf(BadInputException.class)
         .hasMessageContainingAll(file, cause);
   }
@@ -169,10 +170,11 @@ class Otf2ReaderTest {
   void anAnchorIsKnownByItsContent() throws IOException {
     Files.move(sample("traces.otf2"), folder.resolve("traces.bin"));
     assertThat(messages(read(folder))).hasSize(4 * 2 * 20);
-    assertThat(Otf2Reader.recognise(folder.resolve("traces.def"))).isEmpty();
-    assertThat(Otf2Reader.recognise(Fixtures.sample("otf/ring"))).isEmpty();
+    assertThat(Otf2Reader.recognise(folder.resolve("traces.def"), Part.WHOLE)).isEmpty();
+    assertThat(Otf2Reader.recognise(Fixtures.sample("otf/ring"), Part.WHOLE)).isEmpty();
     Files.copy(folder.resolve("traces.bin"), folder.resolve("other.otf2"));
-    assertThatThrownBy(() -> Otf2Reader.recognise(folder)).hasMessageContaining("2 OTF2 archives");
+    assertThatThrownBy(() -> Otf2Reader.recognise(folder, Part.WHOLE))
+        .hasMessageContaining("2 OTF2 archives");
   }
 
   private Path sample(String file) throws IOException {

@@ -6,7 +6,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.echogram.ingest.Formats;
 import io.echogram.ingest.ListeningSink;
+import io.echogram.ingest.archive.Part;
+import io.echogram.ingest.trace.TraceReader;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Limits;
 import io.echogram.testsupport.Fixtures;
@@ -56,7 +59,7 @@ class PajeReaderTest {
 
   private static ListeningSink read(Path file) throws IOException {
     ListeningSink sink = new ListeningSink();
-    try (PajeReader reader = PajeReader.open(file, 1_000_000_000)) {
+    try (TraceReader reader = Formats.open(file, 1_000_000_000, Part.WHOLE)) {
       reader.read(sink);
     }
     return sink;

@@ -3,9 +3,11 @@ package io.echogram.ingest.simgrid;
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import io.echogram.ingest.Formats;
 import io.echogram.ingest.ListeningSink;
 import io.echogram.ingest.ListeningSink.Heard;
-import io.echogram.ingest.paje.PajeReader;
+import io.echogram.ingest.archive.Part;
+import io.echogram.ingest.trace.TraceReader;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -22,7 +24,7 @@ final class Paired {
   int inCollectives;
 
   Paired(Path trace) throws IOException {
-    try (PajeReader reader = PajeReader.open(trace, 1_000_000_000)) {
+    try (TraceReader reader = Formats.open(trace, 1_000_000_000, Part.WHOLE)) {
       reader.read(sink);
     }
     List<Heard> sends = new ArrayList<>(sink.ends.stream().filter(end -> end.send).toList());

@@ -14,6 +14,7 @@ public final class Keys {
   private static final byte DATA = 1;
   private static final byte REJECTED = 2;
 
+  private static final byte BACKLOG = 3;
   private static final byte DEFINITIONS = 'D';
   private static final byte SHELF = 'S';
   private static final byte PAGE = 'P';
@@ -34,6 +35,11 @@ public final class Keys {
   /** Where a partition counts the records that it set aside. */
   public static byte[] rejected() {
     return new byte[] {REJECTED};
+  }
+
+  /** Where a partition notes when it last took a batch, and how long that had waited. */
+  static byte[] backlog() {
+    return new byte[] {BACKLOG};
   }
 
   byte[] state() {

@@ -6,8 +6,10 @@ import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.schemas.avro.Definitions;
 import io.echogram.schemas.avro.RunState;
+import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -16,6 +18,7 @@ import java.util.List;
  * Changes what one partition holds of one run. It keeps the state's counters; {@link #save} last.
  */
 public final class RunWriter {
+  private static final int SOURCE_SHIFT = 16;
   private static final int PART_ROWS = 16_384;
   private static final int DELETIONS_PER_STEP = 50_000;
 
@@ -33,6 +36,14 @@ public final class RunWriter {
 
   public void save() {
     changes.put(keys.state(), StoredRun.STATES.encode(state));
+  }
+
+  /** Notes how long a batch has waited, which tells a busy server from a dead source. */
+  public void noteBacklog(long sentMs) {
+    long now = System.currentTimeMillis();
+    changes.put(
+        Keys.backlog(),
+        ByteBuffer.allocate(2 * Long.BYTES).putLong(now).putLong(now - sentMs).array());
   }
 
   public void define(Definitions definitions) {
@@ -76,19 +87,28 @@ public final class RunWriter {
 
   /** What the batch before left. */
   public Rows carried(Carried what, int width) {
+    return carried(what, 0, IdColumns.EMPTY, width);
+  }
+
+  /** What one source's batch before left. */
+  public Rows carried(Carried what, int source, IdColumns ids, int width) {
     Rows rows = new Rows(width);
-    for (int part = 0; ; part++) {
+    for (int part = source << SOURCE_SHIFT; ; part++) {
       byte[] packed = changes.get(keys.carried(what, part));
       if (packed == null) {
         return rows;
       }
-      rows.addAll(Packing.unpack(packed, 0));
+      rows.addAll(ids.widen(Packing.unpack(packed, 0), width));
     }
   }
 
   /** Leaves rows for the next batch, in place of those before. */
   public void carry(Carried what, Rows rows) {
-    int part = 0;
+    carry(what, 0, rows);
+  }
+
+  public void carry(Carried what, int source, Rows rows) {
+    int part = source << SOURCE_SHIFT;
     for (int from = 0; from < rows.size(); from += PART_ROWS) {
       changes.put(
           keys.carried(what, part++),

@@ -1,14 +1,13 @@
 package io.echogram.processor.store;
 
-import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.NoSuchRunException;
+import io.echogram.analysis.run.RunNaming;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
 import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,7 +17,10 @@ import java.util.function.Supplier;
 
 /** The runs in a set of partitions, wherever those are. */
 public final class Runs {
-  private record Finished(long digest, SoftReference<Catalog> catalog) {}
+  /** Longer than a batch takes. */
+  private static final long FRESH_MS = 5000;
+
+  private record Finished(long startedMs, long digest, SoftReference<RunNaming> naming) {}
 
   private final Supplier<List<Partition>> partitions;
   private final Map<String, Finished> catalogs = new ConcurrentHashMap<>();
@@ -64,7 +66,7 @@ public final class Runs {
         .allMatch(state -> state.isPresent() && state.get().getPhase() == Phase.DONE);
   }
 
-  /** How many records on the events topic could not be used. */
+  /** How many records on the input and events topics could not be used. */
   public long rejectedRecords() {
     return partitions.get().stream()
         .map(store -> store.get(Keys.rejected()))
@@ -85,29 +87,44 @@ public final class Runs {
     if (parts.isEmpty() || parts.stream().anyMatch(part -> part.state().getDeleting())) {
       throw new NoSuchRunException(name);
     }
-    RunView.Part lead =
-        parts.stream()
-            .max(
-                Comparator.comparingLong((RunView.Part part) -> part.state().getPosition())
-                    .thenComparing(part -> part.state().getPhase())
-                    .thenComparingLong(part -> part.state().getEvents()))
-            .orElseThrow();
-    return new RunView(parts, stores.size(), lead.state(), catalog(lead));
+    boolean finished =
+        parts.size() == stores.size()
+            && parts.stream().allMatch(part -> part.state().getPhase() != Phase.RUNNING);
+    return new RunView(
+        parts, stores.size(), naming(parts, finished), finished ? 0 : backlogMs(stores));
+  }
+
+  private static long backlogMs(List<Partition> stores) {
+    return stores.stream()
+        .map(store -> store.get(Keys.backlog()))
+        .filter(Objects::nonNull)
+        .map(ByteBuffer::wrap)
+        .filter(note -> System.currentTimeMillis() - note.getLong(0) < FRESH_MS)
+        .mapToLong(note -> note.getLong(Long.BYTES))
+        .max()
+        .orElse(0);
   }
 
   /** A finished run's catalog is shared. A running one's is the view's own, since it grows. */
-  private Catalog catalog(RunView.Part part) {
-    RunState state = part.state();
+  private RunNaming naming(List<RunView.Part> parts, boolean finished) {
+    RunView.Part lead = RunView.lead(parts);
+    RunState state = lead.state();
     Finished known = catalogs.get(state.getRun());
-    Catalog catalog =
-        known != null && known.digest() == state.getDigest() ? known.catalog().get() : null;
-    if (catalog == null || state.getPhase() == Phase.RUNNING) {
-      catalog = new Catalog();
-      part.stored().extend(catalog, state);
-      if (state.getPhase() != Phase.RUNNING) {
-        catalogs.put(state.getRun(), new Finished(state.getDigest(), new SoftReference<>(catalog)));
+    RunNaming naming =
+        finished
+                && known != null
+                && known.digest() == state.getDigest()
+                && known.startedMs() == state.getStartedMs()
+            ? known.naming().get()
+            : null;
+    if (naming == null) {
+      naming = new RunNaming(lead, parts, finished);
+      if (finished) {
+        catalogs.put(
+            state.getRun(),
+            new Finished(state.getStartedMs(), state.getDigest(), new SoftReference<>(naming)));
       }
     }
-    return catalog;
+    return naming;
   }
 }

@@ -3,9 +3,9 @@ package io.echogram.processor.store;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.match.Pairing;
 import io.echogram.analysis.measure.Measure;
-import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Page;
 import io.echogram.analysis.run.RunShard;
+import io.echogram.analysis.run.SourceStates;
 import io.echogram.schemas.avro.Definitions;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.rows.Layout;
@@ -43,8 +43,12 @@ public final class StoredRun implements RunShard {
   /** The state of every run in a partition, by name. */
   public static List<RunState> all(Partition store) {
     List<RunState> states = new ArrayList<>();
-    store.scan(Keys.STATES, (key, value) -> states.add(STATES.decode(value)));
+    store.scan(Keys.STATES, (key, value) -> states.add(decode(value)));
     return states;
+  }
+
+  private static RunState decode(byte[] value) {
+    return SourceStates.upgraded(STATES.decode(value));
   }
 
   static byte[] required(byte @Nullable [] value) {
@@ -56,14 +60,12 @@ public final class StoredRun implements RunShard {
 
   @Override
   public Optional<RunState> state() {
-    return Optional.ofNullable(store.get(keys.state())).map(STATES::decode);
+    return Optional.ofNullable(store.get(keys.state())).map(StoredRun::decode);
   }
 
   @Override
-  public void extend(Catalog catalog, RunState state) {
-    for (int page = catalog.pages(); page < state.getDefinitionPages(); page++) {
-      catalog.add(DEFINITIONS.decode(required(store.get(keys.definitions(page)))));
-    }
+  public Definitions definitions(int page) {
+    return DEFINITIONS.decode(required(store.get(keys.definitions(page))));
   }
 
   @Override

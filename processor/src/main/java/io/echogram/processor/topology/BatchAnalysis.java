@@ -1,5 +1,7 @@
 package io.echogram.processor.topology;
 
+import static io.echogram.schemas.Values.NONE;
+
 import io.echogram.analysis.Measures;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.match.Collectives;
@@ -11,10 +13,11 @@ import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.RollUp;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.PartitionNames;
 import io.echogram.processor.store.Carried;
 import io.echogram.processor.store.RunWriter;
-import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.EventBatch;
+import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.Section;
 import io.echogram.schemas.avro.TraitKind;
@@ -38,21 +41,30 @@ final class BatchAnalysis {
   private final IdentityHashMap<Rows, byte[]> asReceived = new IdentityHashMap<>();
   private final Map<Measure, Cells> measured = new HashMap<>();
   private final boolean last;
+  private final int source;
 
-  BatchAnalysis(EventBatch batch, RunState state, RunWriter writer, Catalog catalog) {
+  /**
+   * @param source the place of the batch's source in the state, or NONE if it has none
+   */
+  BatchAnalysis(
+      EventBatch batch, int source, RunState state, RunWriter writer, PartitionNames names) {
     this.state = state;
     this.writer = writer;
-    this.catalog = catalog;
-    last = batch.getAction() == Action.FINISH;
+    this.source = source;
+    catalog = names.catalog();
+    last = state.getPhase() != Phase.RUNNING;
     for (Section section : batch.getSections()) {
       Layout layout = Layout.values()[section.getLayout()];
       byte[] packed = Utils.toArray(section.getRows());
-      Rows rows = Packing.unpack(packed, 0);
-      if (rows.width() != layout.width()) {
-        throw new IllegalArgumentException("its " + layout + " have " + rows.width() + " columns");
+      Rows sent = Packing.unpack(packed, 0);
+      if (sent.width() < layout.firstWidth() || sent.width() > layout.width()) {
+        throw new IllegalArgumentException("its " + layout + " have " + sent.width() + " columns");
       }
+      Rows rows = layout.ids().widen(sent, layout.width());
       sections.put(layout, rows);
-      asReceived.put(rows, packed);
+      if (!layout.ids().renumber(rows, names.ids(source))) {
+        asReceived.put(rows, packed);
+      }
     }
   }
 
@@ -62,6 +74,8 @@ final class BatchAnalysis {
    * @param mostWaiting how many waiting ends are carried from batch to batch
    */
   Rows run(int mostWaiting) {
+    keepOpen(Layout.OPEN_CALLS, Carried.OPEN_CALLS, Layout.CALLS, Fact.CALLS);
+    keepOpen(Layout.OPEN_SAMPLES, Carried.OPEN_SAMPLES, Layout.SAMPLES, Fact.SAMPLES);
     Rows messages = match(mostWaiting);
     facts.put(Fact.CALLS, section(Layout.CALLS));
     facts.put(Fact.COLLECTIVES, section(Layout.COLLECTIVES));
@@ -73,9 +87,28 @@ final class BatchAnalysis {
     List<Measure> measures = writer.keep(Measures.ALL.stream().filter(this::applies).toList());
     facts.forEach(this::store);
     measures.forEach(this::measure);
-    writer.carry(Carried.OPEN_CALLS, section(Layout.OPEN_CALLS));
-    writer.carry(Carried.OPEN_SAMPLES, section(Layout.OPEN_SAMPLES));
     return messages;
+  }
+
+  /** Keeps a source's snapshot. At the run's end, those of all sources become facts. */
+  private void keepOpen(Layout snapshot, Carried kept, Layout closed, Fact fact) {
+    if (source != NONE) {
+      writer.carry(kept, source, section(snapshot));
+    }
+    for (int each = 0; last && each < state.getSources().size(); each++) {
+      Rows open = writer.carried(kept, each, snapshot.ids(), snapshot.width());
+      for (int row = 0; state.getSources().get(each).getEnded() && row < open.size(); row++) {
+        open.set(
+            row,
+            fact.endColumn(),
+            Math.max(open.get(row, fact.endColumn()), state.getWatermarkNs()));
+      }
+      if (!open.isEmpty()) {
+        asReceived.remove(section(closed));
+        section(closed).addAll(open);
+        writer.carry(kept, each, new Rows(open.width(), 0));
+      }
+    }
   }
 
   private Rows match(int mostWaiting) {

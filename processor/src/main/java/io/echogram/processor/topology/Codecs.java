@@ -1,6 +1,7 @@
 package io.echogram.processor.topology;
 
 import io.echogram.schemas.avro.EventBatch;
+import io.echogram.schemas.avro.InputBatch;
 import io.echogram.schemas.avro.LinkWindow;
 import io.echogram.schemas.avro.MessageBatch;
 import io.echogram.schemas.avro.RunStatus;
@@ -9,6 +10,7 @@ import io.echogram.schemas.wire.Cluster;
 
 /** The codecs of the topics. */
 record Codecs(
+    AvroCodec<InputBatch> input,
     AvroCodec<EventBatch> events,
     AvroCodec<MessageBatch> messages,
     AvroCodec<LinkWindow> windows,
@@ -16,6 +18,7 @@ record Codecs(
 
   static Codecs of(Cluster cluster) {
     return new Codecs(
+        cluster.codec(InputBatch::new, cluster.topics().input()),
         cluster.codec(EventBatch::new, cluster.topics().events()),
         cluster.codec(MessageBatch::new, cluster.topics().messages()),
         cluster.codec(LinkWindow::new, cluster.topics().windows()),

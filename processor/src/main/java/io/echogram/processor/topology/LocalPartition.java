@@ -1,11 +1,15 @@
 package io.echogram.processor.topology;
 
+import io.echogram.processor.store.Changes;
 import io.echogram.processor.store.Partition;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiPredicate;
 import org.apache.kafka.common.serialization.BytesSerializer;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.jspecify.annotations.Nullable;
 
@@ -26,5 +30,12 @@ public record LocalPartition(ReadOnlyKeyValueStore<Bytes, byte[]> store) impleme
         more = visitor.test(entry.key.get(), entry.value);
       }
     }
+  }
+
+  /** One putAll is one atomic write in RocksDB. */
+  static void write(Changes changes, KeyValueStore<Bytes, byte[]> store) {
+    List<KeyValue<Bytes, byte[]>> writes = new ArrayList<>();
+    changes.drain((key, value) -> writes.add(KeyValue.pair(Bytes.wrap(key), value)));
+    store.putAll(writes);
   }
 }

@@ -1,6 +1,9 @@
 package io.echogram.processor.topology;
 
+import static io.echogram.schemas.Values.NONE;
+
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.PartitionNames;
 import io.echogram.processor.store.Changes;
 import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.RunWriter;
@@ -11,6 +14,8 @@ import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.RunStatus;
+import io.echogram.schemas.avro.SourceState;
+import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.wire.Topics;
 import java.util.ArrayList;
@@ -19,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The life of the runs in one partition: takes each batch once and in order, publishes what it
@@ -42,7 +48,7 @@ final class RunKeeper {
   private final Output output;
   private final Codecs codecs;
   private final int mostWaiting;
-  private final Map<String, Catalog> catalogs = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<String, PartitionNames> catalogs = new LinkedHashMap<>(16, 0.75f, true);
 
   RunKeeper(
       int partition,
@@ -63,7 +69,9 @@ final class RunKeeper {
   void accept(EventBatch batch) {
     StoredRun stored = new StoredRun(store, batch.getRun());
     if (batch.getAction() == Action.DELETE) {
-      stored.state().ifPresentOrElse(this::beginDeleting, () -> withdrawStatus(batch.getRun()));
+      stored
+          .state()
+          .ifPresentOrElse(this::beginDeleting, () -> withdrawStatus(batch.getRun(), List.of()));
       return;
     }
     RunState state = stored.state().orElse(null);
@@ -72,24 +80,42 @@ final class RunKeeper {
       state = stored.state().orElse(null);
     }
     state = state == null ? newRun(batch) : state;
-    boolean running = state.getPhase() == Phase.RUNNING;
-    if (running
-        && batch.getFromPosition() == state.getPosition()
-        && batch.getFromDigest() == state.getDigest()) {
-      append(batch, state, stored);
-    } else if (batch.getToPosition() == state.getPosition()
-        && batch.getToDigest() == state.getDigest()) {
-      if (running && batch.getAction() == Action.FINISH) {
-        batch.setSections(List.of());
-        batch.setDefinitions(null);
-        append(batch, state, stored);
+    if (batch.getAbandon()) {
+      if (state.getPhase() == Phase.RUNNING) {
+        append(batch, null, state, stored);
       }
-    } else if (batch.getToPosition() >= state.getPosition() || batch.getAction() == Action.FINISH) {
-      // An earlier batch is a repeat, or from a trace that will be refused when it gets this far.
-      state.setPhase(Phase.REFUSED);
-      state.setAttempt(batch.getAttempt());
-      report(Topics.refusalKey(state.getRun()), state);
+      return;
     }
+    SourceProgress progress = new SourceProgress(state, batch);
+    switch (progress.verdict()) {
+      case NEXT -> append(batch, progress, state, stored);
+      case ONLY_THE_END -> {
+        batch.setSections(
+            batch.getSections().stream()
+                .filter(section -> Layout.values()[section.getLayout()].isSnapshot())
+                .toList());
+        batch.setDefinitions(null);
+        append(batch, progress, state, stored);
+      }
+      case REPEAT -> {}
+      case REFUSED -> refuse(batch, state);
+    }
+  }
+
+  private void refuse(EventBatch batch, RunState state) {
+    if (batch.getAttempt() == InputStage.ATTEMPT) {
+      // No ingest listens for the answer, so it goes where a producer can find it.
+      throw new DamagedBatchException(
+          new IllegalArgumentException(
+              "the run '"
+                  + batch.getRun()
+                  + "' does not take the source '"
+                  + batch.getSourceId()
+                  + "': it has ended, or has other sources"));
+    }
+    state.setPhase(Phase.REFUSED);
+    state.setAttempt(batch.getAttempt());
+    report(Topics.refusalKey(state.getRun()), state);
   }
 
   /** Does a bounded step of publishing or deleting. Gives true if there is more to do. */
@@ -105,8 +131,9 @@ final class RunKeeper {
     Changes changes = new Changes(store);
     RunWriter writer = new RunWriter(changes, state);
     // Withdrawing needs no names, and theirs may be the keys that are already gone.
-    Catalog catalog = state.getDeleting() ? new Catalog() : catalog(state, stored);
-    boolean more = !new WindowFeed(state, stored, catalog, codecs.windows(), output).step();
+    Catalog catalog = state.getDeleting() ? new Catalog() : names(state, stored).catalog();
+    boolean more =
+        !new WindowFeed(partition, state, stored, catalog, codecs.windows(), output).step();
     if (!more && state.getPhase() == Phase.FINISHING && !state.getDeleting()) {
       state.setPhase(Phase.DONE);
       report(Topics.statusKey(run, partition), state);
@@ -120,19 +147,30 @@ final class RunKeeper {
     return more;
   }
 
-  private void append(EventBatch batch, RunState state, StoredRun stored) {
+  /**
+   * @param progress null for the order to end the run as it is
+   */
+  private void append(
+      EventBatch batch, @Nullable SourceProgress progress, RunState state, StoredRun stored) {
     Changes changes = new Changes(store);
     RunWriter writer = new RunWriter(changes, state);
-    Catalog catalog = catalog(state, stored);
+    PartitionNames names = names(state, stored);
+    Catalog catalog = names.catalog();
     Rows messages;
     List<byte[]> published;
     try {
-      advance(state, batch);
-      if (batch.getDefinitions() != null) {
-        catalog.add(batch.getDefinitions());
-        writer.define(batch.getDefinitions());
+      if (progress == null) {
+        SourceProgress.abandon(state);
+      } else {
+        progress.advance();
       }
-      messages = new BatchAnalysis(batch, state, writer, catalog).run(mostWaiting);
+      int source = progress == null ? NONE : progress.index();
+      if (batch.getDefinitions() != null) {
+        batch.getDefinitions().setSource(source);
+        writer.define(batch.getDefinitions());
+        names.add(batch.getDefinitions());
+      }
+      messages = new BatchAnalysis(batch, source, state, writer, names).run(mostWaiting);
       published = MessageFeed.records(state.getRun(), messages, catalog, codecs.messages());
     } catch (KafkaException e) {
       throw e;
@@ -147,23 +185,17 @@ final class RunKeeper {
           record);
       state.setMessageBatches(state.getMessageBatches() + 1);
     }
+    if (batch.getSentMs() != null) {
+      writer.noteBacklog(batch.getSentMs());
+    }
     writer.save();
     commit.accept(changes);
-    new WindowFeed(state, stored, catalog, codecs.windows(), output).correct(messages);
+    new WindowFeed(partition, state, stored, catalog, codecs.windows(), output).correct(messages);
+    if (state.getExpectedSources() > 1) {
+      (progress == null ? state.getSources() : List.of(progress.source()))
+          .forEach(source -> report(state, source));
+    }
     report(Topics.statusKey(state.getRun(), partition), state);
-  }
-
-  private static void advance(RunState state, EventBatch batch) {
-    state.setPhase(batch.getAction() == Action.FINISH ? Phase.FINISHING : Phase.RUNNING);
-    state.setAttempt(batch.getAttempt());
-    state.setPosition(batch.getToPosition());
-    state.setDigest(batch.getToDigest());
-    state.setEvents(batch.getEvents());
-    state.setStartNs(batch.getStartNs());
-    state.setWatermarkNs(batch.getWatermarkNs());
-    state.setProgress(batch.getProgress());
-    state.setAnomalies(batch.getAnomalies());
-    state.setUpdatedMs(System.currentTimeMillis());
   }
 
   private void beginDeleting(RunState state) {
@@ -178,14 +210,19 @@ final class RunKeeper {
     for (long number = 0; number < state.getMessageBatches(); number++) {
       output.send(Sink.MESSAGES, MessageFeed.key(state.getRun(), partition, number), null);
     }
-    withdrawStatus(state.getRun());
+    withdrawStatus(state.getRun(), state.getExpectedSources() > 1 ? state.getSources() : List.of());
     catalogs.remove(state.getRun());
     Changes changes = new Changes(store);
     new RunWriter(changes, state).save();
     commit.accept(changes);
   }
 
-  private void withdrawStatus(String run) {
+  private void withdrawStatus(String run, List<SourceState> sources) {
+    for (SourceState source : sources) {
+      output.send(
+          Sink.RUNS, Topics.ofSource(Topics.statusKey(run, partition), source.getId()), null);
+      output.send(Sink.RUNS, Topics.ofSource(Topics.claimKey(run), source.getId()), null);
+    }
     for (String key :
         List.of(Topics.statusKey(run, partition), Topics.claimKey(run), Topics.refusalKey(run))) {
       output.send(Sink.RUNS, key, null);
@@ -205,13 +242,31 @@ final class RunKeeper {
     output.send(Sink.RUNS, key, codecs.runs().encode(status));
   }
 
-  private Catalog catalog(RunState state, StoredRun stored) {
-    Catalog catalog = catalogs.computeIfAbsent(state.getRun(), run -> new Catalog());
+  private void report(RunState state, SourceState source) {
+    Phase phase = source.getEnded() || state.getAbandoned() ? Phase.FINISHING : Phase.RUNNING;
+    RunStatus status =
+        new RunStatus(
+            state.getRun(),
+            partition,
+            phase,
+            source.getAttempt(),
+            source.getPosition(),
+            source.getDigest(),
+            state.getMessages());
+    output.send(
+        Sink.RUNS,
+        Topics.ofSource(Topics.statusKey(state.getRun(), partition), source.getId()),
+        codecs.runs().encode(status));
+  }
+
+  private PartitionNames names(RunState state, StoredRun stored) {
+    PartitionNames names =
+        catalogs.computeIfAbsent(state.getRun(), run -> new PartitionNames(state));
     if (catalogs.size() > CACHED_CATALOGS) {
       catalogs.remove(catalogs.keySet().iterator().next());
     }
-    stored.extend(catalog, state);
-    return catalog;
+    names.catchUp(stored, state, page -> {});
+    return names;
   }
 
   private static RunState newRun(EventBatch batch) {
@@ -220,8 +275,11 @@ final class RunKeeper {
     state.setSource(batch.getSource());
     state.setPhase(Phase.RUNNING);
     state.setWindowNs(batch.getWindowNs());
-    state.setDigest(batch.getFromDigest());
+    state.setExpectedSources(batch.getSources());
+    state.setFingerprint(batch.getFingerprint());
+    state.setAnomalies(List.of());
     state.setStartedMs(System.currentTimeMillis());
+    state.setSources(new ArrayList<>());
     state.setOpenPages(new ArrayList<>());
     state.setNextWindow(Long.MIN_VALUE);
     state.setNextSender(Long.MIN_VALUE);

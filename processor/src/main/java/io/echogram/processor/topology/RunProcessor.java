@@ -2,24 +2,20 @@ package io.echogram.processor.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.echogram.processor.store.Changes;
 import io.echogram.processor.store.Keys;
 import io.echogram.processor.store.StoredRun;
 import io.echogram.schemas.RunNames;
+import io.echogram.schemas.Source;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.EventBatch;
-import io.echogram.schemas.wire.Topics;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -27,13 +23,10 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Joins a {@link RunKeeper} to Kafka Streams: its records, its store, its clock and its sinks. */
 @SuppressWarnings("NullAway.Init") // Kafka Streams calls init() first.
 final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
-  private static final Logger LOG = LoggerFactory.getLogger(RunProcessor.class);
   private static final Duration WORK_INTERVAL = Duration.ofMillis(100);
 
   private final Codecs codecs;
@@ -62,7 +55,12 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
     LocalPartition partition = new LocalPartition(store);
     keeper =
         new RunKeeper(
-            context.taskId().partition(), partition, this::commit, this::send, codecs, mostWaiting);
+            context.taskId().partition(),
+            partition,
+            changes -> LocalPartition.write(changes, store),
+            this::send,
+            codecs,
+            mostWaiting);
     timer = null;
     lease = new StoreLease();
     leases.put(context.taskId().partition(), lease);
@@ -78,10 +76,19 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
 
   @Override
   public void process(Record<byte[], byte[]> record) {
+    Header origin = record.headers().lastHeader(Rejections.ORIGIN);
+    if (origin != null && origin.value() != null) {
+      record.headers().remove(Rejections.ORIGIN);
+      setAside(record.withKey(new String(origin.value(), UTF_8)));
+      return;
+    }
     EventBatch batch;
     try {
       batch = codecs.events().decode(record.value() == null ? new byte[0] : record.value());
       RunNames.check(batch.getRun());
+      if (batch.getAction() != Action.DELETE) {
+        var unused = new Source(batch.getSourceId(), batch.getSources());
+      }
     } catch (KafkaException e) {
       throw e;
     } catch (RuntimeException e) {
@@ -125,28 +132,15 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
   }
 
   private void setAside(Record<byte[], byte[]> record, RuntimeException cause) {
-    String origin =
-        context.recordMetadata().map(at -> at.partition() + "@" + at.offset()).orElse("");
-    LOG.warn("set aside the record at {} of the events topic", origin, cause);
-    // With its header, the largest record would not fit the topic, and would stop the processor.
-    byte[] value = record.value();
-    if (value != null && value.length > Topics.LARGEST_RECORD_BYTES / 2) {
-      value = Arrays.copyOf(value, Topics.LARGEST_RECORD_BYTES / 2);
-    }
-    Record<String, byte[]> kept = new Record<>(origin, value, context.currentSystemTimeMs());
-    kept.headers().add("reason", String.valueOf(cause.getMessage()).getBytes(UTF_8));
+    setAside(Rejections.of(record, cause, "", context));
+  }
+
+  private void setAside(Record<String, byte[]> kept) {
     context.forward(kept, Output.Sink.REJECTED.name());
     Bytes key = Bytes.wrap(Keys.rejected());
     byte[] before = store.get(key);
     long count = before == null ? 0 : ByteBuffer.wrap(before).getLong();
     store.put(key, ByteBuffer.allocate(Long.BYTES).putLong(count + 1).array());
-  }
-
-  /** One putAll is one atomic write in RocksDB. */
-  private void commit(Changes changes) {
-    List<KeyValue<Bytes, byte[]>> writes = new ArrayList<>();
-    changes.drain((key, value) -> writes.add(KeyValue.pair(Bytes.wrap(key), value)));
-    store.putAll(writes);
   }
 
   private void send(Output.Sink sink, String key, byte @Nullable [] value) {

@@ -6,6 +6,8 @@ import io.echogram.schemas.wire.TopicSetup;
 import io.echogram.schemas.wire.Topics;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
@@ -22,6 +24,12 @@ import org.apache.kafka.streams.state.Stores;
 public final class RunTopology {
   /** The state store. The name carries the version of its keys. */
   public static final String STORE = "runs-v1";
+
+  /** The input stage's store. */
+  public static final String INPUT_STORE = "input-v1";
+
+  /** The header of a record on the input topic that has the stage forget the run in its key. */
+  public static final String DELETION = "echogram-delete";
 
   /**
    * The waiting ends that go from batch to batch in one piece; older ones go to disk by channel.
@@ -40,8 +48,7 @@ public final class RunTopology {
       Map<Integer, StoreLease> leases) {
     Topics topics = cluster.topics();
     Codecs codecs = Codecs.of(cluster);
-    Map<String, String> changelog = new HashMap<>(TopicSetup.COMMON);
-    changelog.putAll(TopicSetup.COMPACTED);
+
     Topology topology =
         new Topology()
             .addSource(
@@ -54,13 +61,49 @@ public final class RunTopology {
             .addProcessor("ANALYSE", () -> new RunProcessor(codecs, mostWaiting, leases), "EVENTS")
             .addStateStore(
                 Stores.keyValueStoreBuilder(store, Serdes.Bytes(), Serdes.ByteArray())
-                    .withLoggingEnabled(changelog),
+                    .withLoggingEnabled(changelog()),
                 "ANALYSE");
     addSink(topology, Sink.MESSAGES, topics.messages());
     addSink(topology, Sink.WINDOWS, topics.windows());
     addSink(topology, Sink.RUNS, topics.runs());
     addSink(topology, Sink.REJECTED, topics.rejected());
     return topology;
+  }
+
+  /**
+   * Adds the stage before the events topic. It comes second, so that the tasks that have the runs
+   * keep the numbers under which their stores lie on disk.
+   */
+  @SuppressWarnings("removal") // StreamPartitioner has no other abstract method yet.
+  public static Topology addInput(
+      Topology topology, Cluster cluster, KeyValueBytesStoreSupplier store, int partitions) {
+    Codecs codecs = Codecs.of(cluster);
+    return topology
+        .addSource(
+            AutoOffsetReset.earliest(),
+            "INPUT",
+            new WallclockTimestampExtractor(),
+            new ByteArrayDeserializer(),
+            new ByteArrayDeserializer(),
+            cluster.topics().input())
+        .addProcessor("RECORD", () -> new InputProcessor(codecs, partitions), "INPUT")
+        .addStateStore(
+            Stores.keyValueStoreBuilder(store, Serdes.Bytes(), Serdes.ByteArray())
+                .withLoggingEnabled(changelog()),
+            "RECORD")
+        .addSink(
+            InputProcessor.EVENTS,
+            cluster.topics().events(),
+            new StringSerializer(),
+            new ByteArraySerializer(),
+            (topic, key, value, count) -> Optional.of(Set.of(Integer.valueOf(key))),
+            "RECORD");
+  }
+
+  private static Map<String, String> changelog() {
+    Map<String, String> settings = new HashMap<>(TopicSetup.COMMON);
+    settings.putAll(TopicSetup.COMPACTED);
+    return settings;
   }
 
   private static void addSink(Topology topology, Sink sink, String topic) {

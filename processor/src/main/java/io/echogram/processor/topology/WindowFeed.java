@@ -9,7 +9,9 @@ import io.echogram.analysis.measure.message.Traffic;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Slice;
 import io.echogram.analysis.run.Slice.Cursor;
+import io.echogram.analysis.run.SourceStates;
 import io.echogram.processor.store.StoredRun;
+import io.echogram.schemas.Limits;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.LinkWindow;
 import io.echogram.schemas.avro.Phase;
@@ -21,7 +23,7 @@ import java.util.List;
 /**
  * Publishes a run's closed link windows from its stored cells.
  *
- * <p>With a width given, a window closes when the watermark passes it. A width that follows the
+ * <p>With a width given, a window closes when all sources have passed it. A width that follows the
  * run's length is not final until the run ends, so then all windows close at once.
  */
 final class WindowFeed {
@@ -36,14 +38,18 @@ final class WindowFeed {
   private final AvroCodec<LinkWindow> codec;
   private final Output output;
   private final Scope all;
+  private final long firstReceiver;
 
   WindowFeed(
+      int partition,
       RunState state,
       StoredRun stored,
       Catalog catalog,
       AvroCodec<LinkWindow> codec,
       Output output) {
     this.state = state;
+    // With many sources each partition has ids of its own, which must not meet in a key.
+    firstReceiver = state.getExpectedSources() > 1 ? (long) partition * Limits.CONTAINERS : 0;
     this.stored = stored;
     this.catalog = catalog;
     this.codec = codec;
@@ -105,7 +111,10 @@ final class WindowFeed {
     if (state.getPhase() != Phase.RUNNING) {
       return all.window(state.getWatermarkNs()) + 1;
     }
-    return state.getWindowNs() > 0 ? all.window(state.getWatermarkNs()) : Long.MIN_VALUE;
+    long reached = SourceStates.reached(state);
+    return state.getWindowNs() > 0 && reached > state.getStartNs()
+        ? all.window(reached)
+        : Long.MIN_VALUE;
   }
 
   private Slice send(Scope scope, Slice.Filter filter, Cursor from) {
@@ -113,7 +122,8 @@ final class WindowFeed {
     slice.addStored(stored.pages(MEASURE));
     for (Traffic link = new Traffic(MEASURE, slice.cells()); link.next(); ) {
       long start = link.key(0) * all.width();
-      String key = state.getRun() + "/" + link.key(1) + "/" + link.key(2) + "/" + start;
+      String key =
+          state.getRun() + "/" + link.key(1) + "/" + (firstReceiver + link.key(2)) + "/" + start;
       output.send(
           Output.Sink.WINDOWS, key, state.getDeleting() ? null : codec.encode(record(link, start)));
     }

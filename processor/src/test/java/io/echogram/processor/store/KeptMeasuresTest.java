@@ -7,8 +7,8 @@ import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
-import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunNaming;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
@@ -69,6 +69,8 @@ class KeptMeasuresTest {
 
   KeptMeasuresTest() {
     state.setRun("run");
+    state.setExpectedSources(1);
+    state.setSources(List.of());
     state.setPhase(Phase.DONE);
     state.setOpenPages(new ArrayList<>());
   }
@@ -139,7 +141,9 @@ class KeptMeasuresTest {
 
   private long count(Measure measure) {
     RunView.Part part = new RunView.Part(0, new StoredRun(store, "run"), state);
-    Cells cells = new RunView(List.of(part), 1, state, new Catalog()).cells(measure, Query.ALL);
+    Cells cells =
+        new RunView(List.of(part), 1, new RunNaming(part, List.of(part), true), 0)
+            .cells(measure, Query.ALL);
     return cells.get(cells.at(0), 1);
   }
 }

@@ -53,6 +53,11 @@ public final class TraceAnomalies {
   public static final Anomaly UNMATCHED_RECEIVE =
       new Anomaly("unmatched_receive", WARNING, "The unmatched table lists each with its reason.");
 
+  public static final Anomaly SOURCE_NOT_ENDED =
+      new Anomaly(
+          "source_not_ended",
+          ERROR,
+          "The results cover what had come. For the whole run, delete it and feed it again.");
   public static final Anomaly TWO_TRACES =
       new Anomaly(
           "two_traces",

@@ -4,6 +4,12 @@ import io.echogram.schemas.rows.Layout.Call;
 
 /** A call from entry to exit, or any other Paje state. Partitioned by rank. */
 public final class CallRow extends RowView<CallRow> {
+  public static final IdColumns IDS =
+      IdColumns.EMPTY
+          .with(IdKind.CONTAINER, Call.RANK)
+          .with(IdKind.LANE, Call.LANE)
+          .with(IdKind.SITE, Call.SITE, Call.CALLER);
+
   /** By start, and within a lane in the order of entry. */
   public static final RowOrder<CallRow> BY_ENTRY =
       new RowOrder<>(

@@ -4,6 +4,12 @@ import io.echogram.schemas.rows.Layout.Collective;
 
 /** One rank's part in a collective. Partitioned by communicator. */
 public final class CollectiveRow extends RowView<CollectiveRow> {
+  public static final IdColumns IDS =
+      IdColumns.EMPTY
+          .with(IdKind.CONTAINER, Collective.RANK, Collective.ROOT)
+          .with(IdKind.GROUP, Collective.COMMUNICATOR)
+          .with(IdKind.TEXT, Collective.OPERATION);
+
   public CollectiveRow(Rows rows) {
     super(rows, Collective.WIDTH);
   }

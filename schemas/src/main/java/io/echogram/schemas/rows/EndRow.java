@@ -4,6 +4,14 @@ import io.echogram.schemas.rows.Layout.End;
 
 /** One end of a message, or news of the call that it was made in. Partitioned by receiver. */
 public final class EndRow extends RowView<EndRow> {
+  public static final IdColumns IDS =
+      IdColumns.EMPTY
+          .with(IdKind.CONTAINER, End.SENDER, End.RECEIVER)
+          .with(IdKind.SITE, End.SITE)
+          .with(IdKind.LINK_LABEL, End.LABEL)
+          .with(IdKind.TEXT, End.EXCUSE)
+          .withUnless(IdKind.GROUP, End.CONTEXT, End.FLAGS, End.KEYED | End.IDENTIFIED);
+
   public EndRow(Rows rows) {
     super(rows, End.WIDTH);
   }

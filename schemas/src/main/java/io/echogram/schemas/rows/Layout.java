@@ -4,23 +4,46 @@ package io.echogram.schemas.rows;
  * The kinds of rows in an event batch. Ids and column numbers are on topics and in stores: append,
  * and never reorder. Times are nanoseconds.
  */
+@SuppressWarnings("ImmutableEnumChecker") // IdColumns never change.
 public enum Layout {
-  ENDS(End.WIDTH),
-  CALLS(Call.WIDTH),
-  COLLECTIVES(Collective.WIDTH),
-  TRANSFERS(Transfer.WIDTH),
-  SAMPLES(Sample.WIDTH),
-  MARKS(Mark.WIDTH),
-  ROUTES(Route.WIDTH),
+  ENDS(16, End.WIDTH, EndRow.IDS),
+  CALLS(8, Call.WIDTH, CallRow.IDS),
+  COLLECTIVES(11, Collective.WIDTH, CollectiveRow.IDS),
+  TRANSFERS(Transfer.WIDTH, TransferRow.IDS),
+  SAMPLES(Sample.WIDTH, SampleRow.IDS),
+  MARKS(Mark.WIDTH, MarkRow.IDS),
+  ROUTES(Route.WIDTH, RouteRow.IDS),
   /** Calls under way at the watermark. They replace those of the batch before. */
-  OPEN_CALLS(Call.WIDTH),
+  OPEN_CALLS(8, Call.WIDTH, CallRow.IDS),
   /** Values of variables that hold at the watermark. They replace those of the batch before. */
-  OPEN_SAMPLES(Sample.WIDTH);
+  OPEN_SAMPLES(Sample.WIDTH, SampleRow.IDS);
 
+  private final int firstWidth;
   private final int width;
+  private final IdColumns ids;
 
-  Layout(int width) {
+  Layout(int width, IdColumns ids) {
+    this(width, width, ids);
+  }
+
+  Layout(int firstWidth, int width, IdColumns ids) {
+    this.firstWidth = firstWidth;
     this.width = width;
+    this.ids = ids;
+  }
+
+  /** Whether its rows describe the moment of a cut, and replace those of the batch before. */
+  public boolean isSnapshot() {
+    return name().startsWith("OPEN_");
+  }
+
+  public IdColumns ids() {
+    return ids;
+  }
+
+  /** Its width when it was first released. */
+  public int firstWidth() {
+    return firstWidth;
   }
 
   public int width() {
@@ -69,6 +92,12 @@ public enum Layout {
 
     /** A send whose call can wait for the receiver. */
     public static final int BLOCKING = 8;
+
+    /** An UNKNOWN tag is no wildcard. */
+    public static final int LITERAL = 16;
+
+    /** It names both ranks, and pairs by the id in CONTEXT. */
+    public static final int IDENTIFIED = 32;
 
     /** The flags hold the bits of {@link io.echogram.schemas.Repair} from here on. */
     public static final int REPAIRS_SHIFT = 8;

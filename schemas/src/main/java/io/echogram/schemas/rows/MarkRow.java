@@ -4,6 +4,11 @@ import io.echogram.schemas.rows.Layout.Mark;
 
 /** A Paje event without duration; type and value are text ids. Partitioned by container. */
 public final class MarkRow extends RowView<MarkRow> {
+  public static final IdColumns IDS =
+      IdColumns.EMPTY
+          .with(IdKind.CONTAINER, Mark.CONTAINER)
+          .with(IdKind.TEXT, Mark.TYPE, Mark.VALUE);
+
   public static final RowOrder<MarkRow> BY_TIME =
       new RowOrder<>(MarkRow::new, Mark.TIME, Mark.CONTAINER, Mark.TYPE, Mark.VALUE);
 

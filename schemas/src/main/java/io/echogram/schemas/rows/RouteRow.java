@@ -4,6 +4,11 @@ import io.echogram.schemas.rows.Layout.Route;
 
 /** One hop between two hosts, which are text ids. Sent once for each pair that communicates. */
 public final class RouteRow extends RowView<RouteRow> {
+  public static final IdColumns IDS =
+      IdColumns.EMPTY
+          .with(IdKind.TEXT, Route.FROM_HOST, Route.TO_HOST)
+          .with(IdKind.NETWORK_LINK, Route.NETWORK_LINK);
+
   public RouteRow(Rows rows) {
     super(rows, Route.WIDTH);
   }

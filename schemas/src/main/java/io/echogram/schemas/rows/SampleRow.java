@@ -7,6 +7,11 @@ import io.echogram.schemas.rows.Layout.Sample;
  * they add up. Partitioned by container.
  */
 public final class SampleRow extends RowView<SampleRow> {
+  public static final IdColumns IDS =
+      IdColumns.EMPTY
+          .with(IdKind.CONTAINER, Sample.CONTAINER)
+          .with(IdKind.VARIABLE, Sample.VARIABLE);
+
   public SampleRow(Rows rows) {
     super(rows, Sample.WIDTH);
   }

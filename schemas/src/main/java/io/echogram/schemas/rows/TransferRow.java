@@ -4,6 +4,11 @@ import io.echogram.schemas.rows.Layout.Transfer;
 
 /** A one-sided transfer. Partitioned by origin. */
 public final class TransferRow extends RowView<TransferRow> {
+  public static final IdColumns IDS =
+      IdColumns.EMPTY
+          .with(IdKind.CONTAINER, Transfer.ORIGIN, Transfer.TARGET)
+          .with(IdKind.TEXT, Transfer.KIND);
+
   public TransferRow(Rows rows) {
     super(rows, Transfer.WIDTH);
   }

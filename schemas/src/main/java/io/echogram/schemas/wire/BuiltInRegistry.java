@@ -1,11 +1,17 @@
 package io.echogram.schemas.wire;
 
+import static java.util.Objects.requireNonNull;
+
 import io.echogram.schemas.avro.Definitions;
 import io.echogram.schemas.avro.EventBatch;
+import io.echogram.schemas.avro.InputBatch;
 import io.echogram.schemas.avro.LinkWindow;
 import io.echogram.schemas.avro.MessageBatch;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.RunStatus;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -27,12 +33,16 @@ public final class BuiltInRegistry implements Registry {
    */
   public static final List<Entry> ENTRIES =
       List.of(
-          new Entry(1, EventBatch.getClassSchema(), Topics::events),
+          new Entry(1, released("1-EventBatch"), Topics::events),
           new Entry(2, MessageBatch.getClassSchema(), Topics::messages),
           new Entry(3, LinkWindow.getClassSchema(), Topics::windows),
           new Entry(4, RunStatus.getClassSchema(), Topics::runs),
-          new Entry(5, RunState.getClassSchema(), null),
-          new Entry(6, Definitions.getClassSchema(), null));
+          new Entry(5, released("5-RunState"), null),
+          new Entry(6, released("6-Definitions"), null),
+          new Entry(7, InputBatch.getClassSchema(), Topics::input),
+          new Entry(8, EventBatch.getClassSchema(), Topics::events),
+          new Entry(9, RunState.getClassSchema(), null),
+          new Entry(10, Definitions.getClassSchema(), null));
 
   @Override
   public int register(String subject, Schema schema) {
@@ -42,5 +52,14 @@ public final class BuiltInRegistry implements Registry {
   @Override
   public Optional<Schema> lookUp(int id) {
     return ENTRIES.stream().filter(entry -> entry.id() == id).map(Entry::schema).findFirst();
+  }
+
+  private static Schema released(String name) {
+    try (InputStream in =
+        requireNonNull(BuiltInRegistry.class.getResourceAsStream(name + ".avsc"))) {
+      return new Schema.Parser().parse(in);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -77,6 +77,8 @@ public final class TopicSetup {
               : partitions;
       List<NewTopic> missing = new ArrayList<>();
       missing.add(topic(topics.events(), count, replication, QUEUE));
+      // One partition keeps each source in order, whatever keys its producer gives.
+      missing.add(topic(topics.input(), 1, replication, QUEUE));
       missing.add(topic(topics.messages(), count, replication, COMPACTED));
       missing.add(topic(topics.windows(), count, replication, COMPACTED));
       missing.add(topic(topics.runs(), 1, replication, COMPACTED));

@@ -1,6 +1,9 @@
 package io.echogram.schemas.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.echogram.schemas.BadInputException;
+import java.net.URLEncoder;
 
 /** The names of the topics under one prefix. */
 public record Topics(String prefix) {
@@ -14,6 +17,11 @@ public record Topics(String prefix) {
       throw new BadInputException(
           "the topic prefix '" + prefix + "' may hold only letters, digits, '.', '_' and '-'");
     }
+  }
+
+  /** Events from any program, in plain Avro. */
+  public String input() {
+    return prefix + ".input";
   }
 
   public String events() {
@@ -32,7 +40,7 @@ public record Topics(String prefix) {
     return prefix + ".runs";
   }
 
-  /** Records from the events topic that could not be used, as they came. */
+  /** Records from the input and events topics that could not be used, as they came. */
   public String rejected() {
     return prefix + ".rejected";
   }
@@ -45,6 +53,11 @@ public record Topics(String prefix) {
   /** The key on {@link #runs} of an ingest's own word. */
   public static String claimKey(String run) {
     return run + "/ingest";
+  }
+
+  /** One of the keys above, for one of a run's several sources. */
+  public static String ofSource(String key, String source) {
+    return key + "#" + URLEncoder.encode(source, UTF_8);
   }
 
   /** The key on {@link #runs} of the latest refusal. */

@@ -68,7 +68,7 @@ final class PjDump {
             "Container",
             top ? ROOT : name(container.getParent()),
             container.getType(),
-            container.getCreatedNs(),
+            Math.max(run.start(), names.isUnordered() ? names.born(id) : container.getCreatedNs()),
             end);
         last(container.getName());
       }

@@ -5,12 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.UnavailableException;
 import io.echogram.schemas.BadInputException;
-import io.echogram.server.Json;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.HttpURLConnection;
 import java.net.URI;
 import java.util.HexFormat;
 import java.util.List;
@@ -28,14 +25,12 @@ public final class RemotePartition implements Partition {
     T from(DataInputStream body) throws IOException;
   }
 
-  private final String server;
-  private final @Nullable Token token;
+  private final ApiClient server;
   private final String path;
   private volatile long lease;
 
   private RemotePartition(URI server, @Nullable Token token, String path) {
-    this.server = server.toString().replaceAll("/+$", "");
-    this.token = token;
+    this.server = new ApiClient(server, token);
     this.path = path;
   }
 
@@ -92,40 +87,16 @@ public final class RemotePartition implements Partition {
   }
 
   private <T> T ask(String what, Reading<T> reading) {
-    try {
-      HttpURLConnection connection =
-          (HttpURLConnection) URI.create(server + path + what).toURL().openConnection();
-      connection.setConnectTimeout(3000);
-      connection.setReadTimeout(30_000);
-      connection.setInstanceFollowRedirects(false);
-      if (token != null) {
-        connection.setRequestProperty("Authorization", token.authorization());
-      }
-      if (connection.getResponseCode() != 200) {
-        throw new UnavailableException(server + " answered " + refusal(connection));
-      }
-      try (InputStream body = connection.getInputStream()) {
-        long now = connection.getHeaderFieldLong(PartitionRoutes.LEASE, 0);
-        if (lease != 0 && lease != now) {
-          throw new UnavailableException("a partition moved or was restored while it was read");
-        }
-        lease = now;
-        return reading.from(new DataInputStream(new BufferedInputStream(body)));
-      }
-    } catch (IOException e) {
-      throw new UnavailableException("no whole answer from " + server + ": " + e);
-    }
-  }
-
-  private static String refusal(HttpURLConnection connection) throws IOException {
-    int status = connection.getResponseCode();
-    try (InputStream body = connection.getErrorStream()) {
-      if (status == 401) {
-        return "401: it needs its token, in ECHOGRAM_TOKEN or --token-file";
-      }
-      return body != null && Problems.MEDIA_TYPE.equals(connection.getContentType())
-          ? status + ": " + Json.MAPPER.readTree(body).path("detail").asText()
-          : status + " " + connection.getResponseMessage();
-    }
+    return server.ask(
+        "GET",
+        path + what,
+        (answer, body) -> {
+          long now = answer.getHeaderFieldLong(PartitionRoutes.LEASE, 0);
+          if (lease != 0 && lease != now) {
+            throw new UnavailableException("a partition moved or was restored while it was read");
+          }
+          lease = now;
+          return reading.from(new DataInputStream(new BufferedInputStream(body)));
+        });
   }
 }

@@ -39,6 +39,17 @@ final class RunRoutes {
               pipeline.delete(runs.open(ctx.pathParam("run")).name());
               ctx.status(204);
             }),
+        new ApiRoute(
+            HandlerType.POST,
+            ApiRoute.RUN + "/finish",
+            "Ends a running run without the sources that have not ended, which makes it"
+                + " incomplete.",
+            List.of(),
+            Map.of(ApiRoute.JSON, summary),
+            ctx -> {
+              pipeline.finish(runs.open(ctx.pathParam("run")));
+              ctx.json(Summary.of(runs.open(ctx.pathParam("run"))));
+            }),
         ApiRoute.get(
             "/health",
             "200 when queries work, else 503.",

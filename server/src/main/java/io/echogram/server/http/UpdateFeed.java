@@ -1,5 +1,6 @@
 package io.echogram.server.http;
 
+import io.echogram.analysis.run.Feed;
 import io.echogram.analysis.run.NoSuchRunException;
 import io.echogram.analysis.run.RunView;
 import io.echogram.processor.store.Runs;
@@ -13,14 +14,22 @@ import org.slf4j.LoggerFactory;
 
 /** The clients of one run, who share each event. For one thread. */
 final class UpdateFeed {
-  /** Differs whenever a partition has taken a batch. */
-  private record Version(long positions, long events, long messages, boolean running) {
+  /** Differs whenever a partition has taken a batch, or a source falls silent. */
+  private record Version(
+      long positions,
+      long events,
+      long messages,
+      boolean running,
+      long reached,
+      List<String> feeds) {
     static Version of(RunView run) {
       return new Version(
           run.total(RunState::getPosition),
           run.total(RunState::getEvents),
           run.total(RunState::getMessages),
-          run.isRunning());
+          run.isRunning(),
+          run.reached(),
+          Feed.of(run).stream().map(Feed::status).toList());
     }
   }
 

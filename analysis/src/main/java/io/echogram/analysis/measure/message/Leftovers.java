@@ -34,7 +34,7 @@ public final class Leftovers extends Measure {
     super(
         36,
         Set.of(Fact.UNMATCHED),
-        List.of(Key.SENDER, Key.RECEIVER, Key.OTHER, Key.OTHER),
+        List.of(Key.SENDER, Key.RECEIVER, Key.OTHER, Key.TEXT),
         List.of(SUM, SUM, SUM, MIN, MIN));
   }
 

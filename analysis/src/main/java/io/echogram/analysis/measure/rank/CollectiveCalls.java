@@ -31,7 +31,7 @@ public final class CollectiveCalls extends Measure {
     super(
         52,
         Set.of(Fact.COLLECTIVES),
-        List.of(Key.RANK, Key.OTHER, Key.OTHER, Key.OTHER),
+        List.of(Key.RANK, Key.OTHER, Key.GROUP, Key.TEXT),
         Stream.concat(Volume.folds(1).stream(), Stream.of(SUM)).toList());
   }
 

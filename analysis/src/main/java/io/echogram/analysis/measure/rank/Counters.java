@@ -26,7 +26,7 @@ public final class Counters extends Measure {
   private static final int BILLIONTHS = 4;
 
   private Counters() {
-    super(53, Set.of(Fact.SAMPLES), List.of(Key.RANK, Key.OTHER), List.of(SUM, REAL_SUM, SUM));
+    super(53, Set.of(Fact.SAMPLES), List.of(Key.RANK, Key.VARIABLE), List.of(SUM, REAL_SUM, SUM));
   }
 
   public static double total(Cells cells, int cell) {

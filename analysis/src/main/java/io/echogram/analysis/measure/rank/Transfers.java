@@ -21,8 +21,7 @@ public final class Transfers extends Measure {
   public static final int VOLUME = 3;
 
   private Transfers() {
-    super(
-        54, Set.of(Fact.TRANSFERS), List.of(Key.SENDER, Key.RECEIVER, Key.OTHER), Volume.folds(1));
+    super(54, Set.of(Fact.TRANSFERS), List.of(Key.SENDER, Key.RECEIVER, Key.TEXT), Volume.folds(1));
   }
 
   @Override

@@ -41,7 +41,7 @@ public final class Meetings extends Measure {
     super(
         83,
         Set.of(Fact.MEETINGS),
-        List.of(Key.OTHER, Key.OTHER, Key.OTHER, Key.OTHER),
+        List.of(Key.OTHER, Key.CONTAINER, Key.CONTAINER, Key.GROUP),
         List.of(SUM, MIN, MIN, MIN, MIN));
   }
 

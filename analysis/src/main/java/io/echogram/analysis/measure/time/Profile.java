@@ -37,7 +37,7 @@ public final class Profile extends Measure {
     super(
         80,
         Set.of(Fact.CALLS),
-        List.of(Key.RANK, Key.OTHER, Key.OTHER),
+        List.of(Key.RANK, Key.SITE, Key.LANE),
         List.of(SUM, SUM, SUM, MAX, MAX, MAX));
   }
 

@@ -35,7 +35,7 @@ public final class WaitTotals extends Measure {
     super(
         82,
         Set.of(Fact.WAITS),
-        List.of(Key.RANK, Key.OTHER, Key.OTHER, Key.OTHER),
+        List.of(Key.RANK, Key.CONTAINER, Key.OTHER, Key.SITE),
         List.of(SUM, SUM, MAX));
   }
 

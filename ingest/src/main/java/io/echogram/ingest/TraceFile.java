@@ -1,4 +1,4 @@
-package io.echogram.ingest.paje;
+package io.echogram.ingest;
 
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Limits;
@@ -29,7 +29,7 @@ final class TraceFile extends InputStream {
       throw new BadInputException(path + ": no such file");
     }
     if (Files.isDirectory(path)) {
-      throw new BadInputException(path + ": this is a folder, not a Paje trace");
+      throw new BadInputException(path + ": this is a folder, not a trace");
     }
     if (!Files.isReadable(path)) {
       throw new BadInputException(path + ": no permission to read it");

@@ -1,0 +1,76 @@
+package io.echogram.schemas.rows;
+
+import static io.echogram.schemas.Values.NONE;
+import static io.echogram.schemas.Values.UNKNOWN;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The columns of a layout that hold ids. In a run of many sources each has ids of its own, so a
+ * column that is missing here would name the wrong thing.
+ */
+public final class IdColumns {
+  public static final IdColumns EMPTY = new IdColumns(List.of());
+
+  /**
+   * @param flags with {@code mask}, the bits of a row that say that the column holds no id
+   */
+  private record IdColumn(IdKind kind, int column, int flags, long mask) {}
+
+  private final List<IdColumn> columns;
+
+  private IdColumns(List<IdColumn> columns) {
+    this.columns = columns;
+  }
+
+  public IdColumns with(IdKind kind, int... more) {
+    List<IdColumn> all = new ArrayList<>(columns);
+    IntStream.of(more).forEach(column -> all.add(new IdColumn(kind, column, 0, 0)));
+    return new IdColumns(all);
+  }
+
+  /** Adds a column that holds an id except in the rows that have some bits set in another. */
+  public IdColumns withUnless(IdKind kind, int column, int flags, long mask) {
+    List<IdColumn> all = new ArrayList<>(columns);
+    all.add(new IdColumn(kind, column, flags, mask));
+    return new IdColumns(all);
+  }
+
+  /** Renumbers rows in place, leaving NONE and UNKNOWN. Gives false if they are as they were. */
+  public boolean renumber(Rows rows, Renumbering ids) {
+    boolean changed = false;
+    long[] values = rows.array();
+    for (IdColumn each : columns) {
+      if (!ids.changes(each.kind)) {
+        continue;
+      }
+      changed = true;
+      for (int at = 0, end = rows.size() * rows.width(); at < end; at += rows.width()) {
+        long id = values[at + each.column];
+        if (id >= 0 && (values[at + each.flags] & each.mask) == 0) {
+          values[at + each.column] = ids.of(each.kind, id);
+        }
+      }
+    }
+    return changed;
+  }
+
+  /** Rows of an earlier release, with the columns that came later: NONE for ids, else UNKNOWN. */
+  public Rows widen(Rows rows, int width) {
+    if (rows.width() >= width) {
+      return rows;
+    }
+    long[] blank = new long[width];
+    Arrays.fill(blank, UNKNOWN);
+    columns.forEach(each -> blank[each.column] = NONE);
+    Rows wide = new Rows(width, rows.size());
+    for (int row = 0; row < rows.size(); row++) {
+      System.arraycopy(rows.array(), row * rows.width(), blank, 0, rows.width());
+      wide.add(blank);
+    }
+    return wide;
+  }
+}
