@@ -15,7 +15,10 @@ import io.echogram.analysis.measure.rank.Sizes;
 import io.echogram.analysis.measure.rank.Transfers;
 import io.echogram.analysis.measure.time.Meetings;
 import io.echogram.analysis.measure.time.MpiEdges;
+import io.echogram.analysis.measure.time.NestedCalls;
 import io.echogram.analysis.measure.time.Profile;
+import io.echogram.analysis.measure.time.Unjoined;
+import io.echogram.analysis.measure.time.WaitPlaces;
 import io.echogram.analysis.measure.time.WaitTotals;
 import java.util.List;
 
@@ -46,7 +49,10 @@ public final class Measures {
           Profile.MEASURE,
           MpiEdges.MEASURE,
           WaitTotals.MEASURE,
-          Meetings.MEASURE);
+          Meetings.MEASURE,
+          NestedCalls.MEASURE,
+          WaitPlaces.MEASURE,
+          Unjoined.MEASURE);
 
   private Measures() {}
 }

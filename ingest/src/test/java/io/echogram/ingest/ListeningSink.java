@@ -1,15 +1,19 @@
 package io.echogram.ingest;
 
+import io.echogram.ingest.trace.Await;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.ingest.trace.TraceSink.Sampling;
+import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.Anomaly;
+import io.echogram.schemas.rows.Stay;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Keeps all that a reader tells it, for tests to look at. */
 public final class ListeningSink implements TraceSink {
@@ -96,7 +100,7 @@ public final class ListeningSink implements TraceSink {
   }
 
   @Override
-  public int site(String function, String source) {
+  public int site(String function, String source, String caller, MpiCall call) {
     return add(sites, new Site(function, source));
   }
 
@@ -195,4 +199,20 @@ public final class ListeningSink implements TraceSink {
   public void anomaly(Anomaly kind, String position, String detail) {
     anomalies.add(new Noted(kind.kind(), position, detail));
   }
+
+  @Override
+  public void polls(int lane, int site, long start, long busy, int count, long until) {
+    calls.add(new Call(lane, site, start, start + busy));
+  }
+
+  @Override
+  public void awaiting(int lane, Supplier<List<Await>> awaits) {}
+
+  @Override
+  public Stay stay(int lane, long time) {
+    return null;
+  }
+
+  @Override
+  public void completed(End send, Stay stay) {}
 }

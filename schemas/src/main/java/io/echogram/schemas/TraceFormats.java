@@ -7,5 +7,8 @@ public final class TraceFormats {
   /** JSON lines, or the same events on the input topic. Their ranks come in no order. */
   public static final String EVENTS = "json";
 
+  /** The folder that the collector writes. */
+  public static final String COLLECTOR = "collector";
+
   private TraceFormats() {}
 }

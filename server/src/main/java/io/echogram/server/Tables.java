@@ -27,6 +27,7 @@ import io.echogram.server.table.rank.RanksTable;
 import io.echogram.server.table.rank.SizesTable;
 import io.echogram.server.table.rank.TransfersTable;
 import io.echogram.server.table.time.BalanceTable;
+import io.echogram.server.table.time.CallPathsTable;
 import io.echogram.server.table.time.ClocksTable;
 import io.echogram.server.table.time.CriticalPathTable;
 import io.echogram.server.table.time.CriticalStepsTable;
@@ -85,6 +86,7 @@ public final class Tables {
 
           // Time, waits and findings.
           new FunctionsTable(),
+          new CallPathsTable(),
           new StatesTable(),
           new BalanceTable(),
           new EfficiencyTable(),

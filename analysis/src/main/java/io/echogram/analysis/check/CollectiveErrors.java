@@ -13,13 +13,17 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
+import io.echogram.analysis.time.Reasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import io.echogram.schemas.anomaly.Severity;
+import io.echogram.schemas.rows.CollectiveRow;
 import io.echogram.schemas.rows.Rows;
+import io.echogram.schemas.rows.Stay;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds communicators whose members disagree on a collective. */
 final class CollectiveErrors {
@@ -45,7 +49,9 @@ final class CollectiveErrors {
     run.slices(
         Meetings.MEASURE,
         Query.ALL,
-        (rows, row) -> rows.get(row, Meetings.KIND) != Meeting.MET,
+        (rows, row) ->
+            rows.get(row, Meetings.KIND) != Meeting.MET
+                && rows.get(row, Meetings.KIND) != Meeting.UNEXPLAINED,
         cells -> {
           for (int cell = 0; cell < cells.size(); cell++) {
             long kind = cells.get(cell, Meetings.KIND);
@@ -61,7 +67,11 @@ final class CollectiveErrors {
       if (odd.get(cell, KIND) == Meeting.MEMBERS_UNKNOWN) {
         findings.add(unknownMembers(odd.get(cell, COUNT), odd.get(cell, FIRST_TIME)));
       } else if (reported.size() < MOST_REPORTED && reported.add(odd.get(cell, COMMUNICATOR))) {
-        findings.add(mismatch(first(odd, cell), odd.get(cell, COUNT)));
+        MeetingRow first = first(odd, cell);
+        // A member that is stuck elsewhere has a finding of its own.
+        if (first.kind() != Meeting.ABSENT || !new Reasons(run).isBlocked(first.other())) {
+          findings.add(mismatch(first, odd.get(cell, COUNT)));
+        }
       }
     }
   }
@@ -73,7 +83,7 @@ final class CollectiveErrors {
         Phrases.countWas(calls, "collective call")
             + " left out of the waits: the trace does not tell who else took part.",
         "The first is at " + Durations.describe(first) + ".",
-        "Their time counts as the rest of MPI. SimGrid records no communicators; OTF2 does.",
+        "SimGrid records no communicators, but 'echogram watch' does.",
         0);
   }
 
@@ -99,36 +109,61 @@ final class CollectiveErrors {
   private Finding mismatch(MeetingRow first, long count) {
     int other = first.other();
     boolean absent = first.kind() == Meeting.ABSENT;
+    String source = source(first.rank(), first.start());
+    String others = absent ? null : source(other, first.otherStart());
     boolean certain =
         !recording.hasHoles()
             && !recording.has(ArchiveAnomalies.UNFINISHED_COLLECTIVE)
             && (!absent || Activity.of(run).hasFinalized(other));
     return new Finding(
-        certain ? Severity.ERROR : Severity.NOTE,
-        certain ? "collective_mismatch" : "recording_gap",
-        (certain ? "The members of " : "The records of the members of ")
-            + names.groups().get(first.communicator()).name()
-            + " disagree on a collective: "
-            + names.name(first.rank())
-            + " calls "
-            + call(first.operation(), first.root())
-            + " where "
-            + names.name(other)
-            + (absent ? " calls none" : " calls " + call(first.otherOperation(), first.otherRoot()))
-            + ".",
-        "The first is at "
-            + Durations.describe(first.start())
-            + ", of "
-            + Phrases.count(count, absent ? "unanswered call" : "mismatched operation")
-            + ".",
-        certain
-            ? "All members must make the same collective calls in the same order, with one root."
-            : "The recording has gaps, which can account for this. Waits after it may be wrong.",
-        1);
+            certain ? Severity.ERROR : Severity.NOTE,
+            certain ? "collective_mismatch" : "recording_gap",
+            (certain ? "The members of " : "The records of the members of ")
+                + names.groups().get(first.communicator()).name()
+                + " disagree on a collective: "
+                + names.name(first.rank())
+                + " calls "
+                + call(first.operation(), first.root(), source)
+                + " where "
+                + names.name(other)
+                + (absent
+                    ? " calls none"
+                    : " calls " + call(first.otherOperation(), first.otherRoot(), others))
+                + ".",
+            "The first is at "
+                + Durations.describe(first.start())
+                + ", of "
+                + Phrases.count(count, absent ? "unanswered call" : "mismatched operation")
+                + ".",
+            certain
+                ? "All members must make the same collective calls in the same order, with one root."
+                : "The recording has gaps, which can account for this. Waits after it may be wrong.",
+            1)
+        .at(names.name(first.rank()), source);
   }
 
-  private String call(int operation, int root) {
+  /** The line of a rank's collective call that began at a time. */
+  private @Nullable String source(int rank, long start) {
+    int[] site = {NONE};
+    run.scan(
+        Fact.COLLECTIVES,
+        Query.between(start, start + 1),
+        rows -> {
+          for (CollectiveRow call = new CollectiveRow(rows); call.next(); ) {
+            Stay stay =
+                call.rank() == rank && call.start() == start && call.isBlocking()
+                    ? call.stay()
+                    : null;
+            site[0] = stay == null ? site[0] : stay.site();
+          }
+        });
+    return names.source(site[0]);
+  }
+
+  private String call(int operation, int root, @Nullable String source) {
     String name = names.name(root);
-    return names.text(operation) + (name == null ? "" : " with root " + name);
+    return names.text(operation)
+        + (name == null ? "" : " with root " + name)
+        + (source == null ? "" : " at " + source);
   }
 }

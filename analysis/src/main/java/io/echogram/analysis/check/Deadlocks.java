@@ -3,142 +3,190 @@ package io.echogram.analysis.check;
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
-import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Catalog;
-import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.schemas.Durations;
+import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.TraceFormats;
+import io.echogram.schemas.anomaly.LiveAnomalies;
 import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.rows.Layout;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
- * Judges a finished run whose ranks end inside MPI calls. When nothing can go on, SimGrid destroys
- * the blocked ranks and closes its trace. A killed run and a cut file lack that ending, and in an
+ * Judges a finished run that did not reach its end. When nothing can go on, SimGrid destroys the
+ * blocked ranks and closes its trace. A killed run and a cut file lack that ending, and in an
  * archive a rank's end is only its last event.
  */
 final class Deadlocks {
   private final RunView run;
   private final Catalog names;
-  private final List<Activity.Rank> blocked;
+  private final List<Activity.Rank> stuck;
 
   Deadlocks(RunView run) {
     this.run = run;
     names = run.catalog();
-    blocked = Activity.of(run).inCalls();
+    stuck = Activity.of(run).inCalls();
   }
 
   void check(List<Finding> findings) {
-    if (run.isRunning() || blocked.isEmpty()) {
+    if (run.isRunning()) {
       return;
     }
-    if (!"paje".equals(names.properties().get("format"))
-        || !blocked.stream().allMatch(this::wasDestroyedBySimGrid)) {
+    if (!stuck.isEmpty()
+        && names.hasFormat(TraceFormats.PAJE)
+        && stuck.stream().allMatch(this::wasDestroyedBySimGrid)) {
+      long end = stuck.stream().mapToLong(rank -> rank.destroyed).max().orElseThrow();
+      List<Activity.Rank> busy =
+          Activity.of(run).mpiRanks().stream()
+              .filter(
+                  rank ->
+                      rank.openSite == NONE
+                          && !rank.finalized
+                          && isInWorld(rank)
+                          && rank.destroyed >= end)
+              .toList();
+      findings.add(busy.isEmpty() ? deadlock(new Blocked(run)) : aborted(busy, end));
+      return;
+    }
+    run.state().getAnomalies().stream()
+        .filter(each -> each.getKind().equals(LiveAnomalies.SIMULATION_FAILED.kind()))
+        .forEach(failure -> findings.add(failed(failure.getDetail())));
+    if (!stuck.isEmpty()) {
       findings.add(
           new Finding(
-              Severity.NOTE,
-              "ends_in_calls",
-              "The trace ends with " + Phrases.count(blocked.size(), "rank") + " inside MPI calls.",
-              Phrases.openCalls(blocked, names) + ".",
-              "If the run was killed because it hung, these calls are where.",
-              1));
-      return;
+                  Severity.NOTE,
+                  "ends_in_calls",
+                  "The trace ends with "
+                      + Phrases.count(stuck.size(), "rank")
+                      + " inside MPI calls.",
+                  new Blocked(run).describe(stuck) + ".",
+                  "If the run was killed because it hung, these calls are where.",
+                  1)
+              .at(names.name(stuck.get(0).id), names.source(stuck.get(0).openSite)));
     }
-    long end = blocked.stream().mapToLong(rank -> rank.destroyed).max().orElseThrow();
-    List<Activity.Rank> busy =
-        Activity.of(run).mpiRanks().stream()
-            .filter(rank -> rank.openSite == NONE && !rank.finalized && rank.destroyed >= end)
-            .toList();
-    findings.add(busy.isEmpty() ? deadlock() : aborted(busy, end));
   }
 
   private boolean wasDestroyedBySimGrid(Activity.Rank rank) {
-    return rank.destroyed != UNKNOWN && names.trait(rank.id, TraitKind.RANK).orElse(NONE) != NONE;
+    return rank.destroyed != UNKNOWN
+        && (isInWorld(rank) || names.containers().get(rank.id).getType().equals("ACTOR"));
+  }
+
+  private boolean isInWorld(Activity.Rank rank) {
+    return names.trait(rank.id, TraitKind.RANK).orElse(NONE) != NONE;
+  }
+
+  private Finding failed(String detail) {
+    return new Finding(
+        Severity.ERROR,
+        "aborted",
+        "The run did not reach its end: " + detail + ".",
+        "Its last event is at " + Durations.describe(run.end()) + ".",
+        "The program's own output tells the cause.",
+        0.5);
   }
 
   /** Some rank could still have gone on, so the others were not stuck for good. */
   private Finding aborted(List<Activity.Rank> busy, long end) {
     return new Finding(
-        Severity.ERROR,
-        "aborted",
-        "The run stopped at "
-            + Durations.describe(end)
-            + ", with "
-            + Phrases.names(busy.stream().map(rank -> rank.id), names)
-            + " outside MPI and short of MPI_Finalize.",
-        "Left waiting: " + Phrases.openCalls(blocked, names) + ".",
-        "Look for MPI_Abort or an early exit in the program's output.",
-        2);
+            Severity.ERROR,
+            "aborted",
+            "The run stopped at "
+                + Durations.describe(end)
+                + ", with "
+                + Phrases.names(busy.stream().map(rank -> rank.id), names)
+                + " outside MPI and short of MPI_Finalize.",
+            "Left waiting: " + new Blocked(run).describe(stuck) + ".",
+            "Look for MPI_Abort or an early exit in the program's output.",
+            2)
+        .at(names.name(busy.get(0).id), null);
   }
 
-  private Finding deadlock() {
-    List<Integer> cycle = cycle(destinations());
-    long since = blocked.stream().mapToLong(rank -> rank.openSince).max().orElseThrow();
+  private Finding deadlock(Blocked blocked) {
+    List<Integer> cycle = cycle(blocked);
+    long since = stuck.stream().mapToLong(rank -> rank.openSince).max().orElseThrow();
     String ring =
-        Phrases.list(cycle.stream().map(rank -> String.valueOf(names.name(rank))).toList(), " -> ");
+        cycle.stream()
+            .map(rank -> String.valueOf(names.name(rank)))
+            .collect(Collectors.joining(" -> "));
+    boolean sends =
+        !cycle.isEmpty()
+            && cycle.stream()
+                .flatMap(rank -> blocked.of(rank).stream())
+                .allMatch(need -> need.kind() == Layout.Await.SEND);
+    String needs = blocked.needs(stuck);
+    // A rank in a collective mostly waits because of one that is stuck in a message.
+    Activity.Rank first =
+        stuck.stream()
+            .filter(rank -> cycle.isEmpty() || cycle.contains(rank.id))
+            .min(
+                Comparator.comparing(
+                    (Activity.Rank rank) ->
+                        names.call(rank.openSite).kind() == MpiCall.Kind.COLLECTIVE
+                            || names.call(rank.openSite).kind() == MpiCall.Kind.FINALIZE))
+            .orElseThrow();
     return new Finding(
-        Severity.ERROR,
-        "deadlock",
-        "Deadlock: "
-            + Phrases.count(blocked.size(), "rank")
-            + " can never go on: "
-            + Phrases.openCalls(blocked, names)
-            + (cycle.isEmpty() ? "." : ". Each sends to the next in the cycle " + ring + "."),
-        "The simulation ended with these calls open, the last of them since "
-            + Durations.describe(since)
-            + (cycle.isEmpty() ? ". The trace does not show a cycle of who waits for whom." : "."),
-        cycle.isEmpty()
-            ? "Check that each call has its partner: source, tag, communicator and order."
-            : "Break the cycle with MPI_Sendrecv or MPI_Isend, or let one rank receive first.",
-        2);
-  }
-
-  /** Whom each rank that is blocked in a send is sending to. */
-  private Map<Integer, Integer> destinations() {
-    Map<Integer, Activity.Rank> byId = new HashMap<>();
-    blocked.forEach(rank -> byId.put(rank.id, rank));
-    Map<Integer, Integer> destinations = new TreeMap<>();
-    Map<Integer, Long> lines = new HashMap<>();
-    run.scan(
-        Fact.UNMATCHED,
-        Query.ALL,
-        ends -> {
-          for (MessageRow end = new MessageRow(ends); end.next(); ) {
-            Activity.Rank sender = byId.get(end.sender());
-            // Sends that returned at once can share the blocked one's stamp, but come before it.
-            if (sender != null
-                && end.isBlocking()
-                && end.sendSite() == sender.openSite
-                && end.sendEntry() == sender.openSince
-                && end.line() > lines.getOrDefault(sender.id, -1L)) {
-              lines.put(sender.id, end.line());
-              destinations.put(sender.id, end.receiver());
-            }
-          }
-        });
-    return destinations;
+            Severity.ERROR,
+            "deadlock",
+            "Deadlock: "
+                + Phrases.count(stuck.size(), "rank")
+                + " can never go on: "
+                + blocked.calls(stuck)
+                + (cycle.isEmpty()
+                    ? "."
+                    : ". Each "
+                        + (sends ? "sends to" : "waits for")
+                        + " the next in the cycle "
+                        + ring
+                        + "."),
+            (needs.isEmpty() ? "" : needs + ". ")
+                + "The simulation ended with these calls open, the last of them since "
+                + Durations.describe(since)
+                + (needs.isEmpty()
+                    ? ". The trace does not show who waits for whom; 'echogram watch' records that."
+                    : "."),
+            sends
+                ? "Break the cycle with MPI_Sendrecv or MPI_Isend, or let one rank receive before it waits."
+                : "Check that each call has its partner: source, tag, communicator and order.",
+            2)
+        .at(names.name(first.id), names.source(first.openSite));
   }
 
   /** The first cycle, with its first rank again at the end; empty if there is none. */
-  private static List<Integer> cycle(Map<Integer, Integer> next) {
+  private List<Integer> cycle(Blocked blocked) {
     Set<Integer> seen = new HashSet<>();
-    for (Integer start : next.keySet()) {
+    for (Activity.Rank start : stuck) {
       List<Integer> walk = new ArrayList<>();
-      Integer rank = start;
-      for (; rank != null && seen.add(rank); rank = next.get(rank)) {
-        walk.add(rank);
-      }
-      if (rank != null && walk.contains(rank)) {
-        walk.add(rank);
-        return walk.subList(walk.indexOf(rank), walk.size());
+      Set<Integer> onWalk = new HashSet<>();
+      Deque<Iterator<Integer>> choices = new ArrayDeque<>(List.of(List.of(start.id).iterator()));
+      while (!choices.isEmpty()) {
+        if (!choices.getFirst().hasNext()) {
+          choices.pop();
+          if (!walk.isEmpty()) {
+            onWalk.remove(walk.remove(walk.size() - 1));
+          }
+          continue;
+        }
+        Integer rank = choices.getFirst().next();
+        if (onWalk.contains(rank)) {
+          walk.add(rank);
+          return walk.subList(walk.indexOf(rank), walk.size());
+        }
+        if (seen.add(rank)) {
+          walk.add(rank);
+          onWalk.add(rank);
+          choices.push(blocked.waitsFor(rank).iterator());
+        }
       }
     }
     return List.of();

@@ -18,7 +18,10 @@ public final class Findings {
     new MessageErrors(run, recording).check(all);
     new CollectiveErrors(run, recording).check(all);
     recording.check(all);
-    new TimeSinks(run).check(all);
+    // How fast a run is on its way into a deadlock is of no interest.
+    if (all.stream().noneMatch(each -> each.kind().equals("deadlock"))) {
+      new TimeSinks(run).check(all);
+    }
     HotSpots.check(run, all);
     all.sort(Comparator.comparing(Finding::severity).thenComparingDouble(each -> -each.cost()));
     ranked = List.copyOf(all);

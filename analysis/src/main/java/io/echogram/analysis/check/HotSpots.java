@@ -5,11 +5,14 @@ import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.check.OwnTraffic.Link;
 import io.echogram.analysis.measure.TooLargeException;
+import io.echogram.analysis.measure.rank.CollectiveCalls;
 import io.echogram.analysis.network.LinkLoads;
 import io.echogram.analysis.network.Routes;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.anomaly.Anomaly;
+import io.echogram.schemas.anomaly.PlatformAnomalies;
 import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Rows;
@@ -77,6 +80,37 @@ final class HotSpots {
     checkRanks(findings);
     checkFloods(findings);
     checkNetwork(findings);
+    checkCollectives(findings);
+  }
+
+  /** Links that look idle may be busy with collectives, whose messages SimGrid leaves out. */
+  private void checkCollectives(List<Finding> findings) {
+    Anomaly gap = PlatformAnomalies.UNROUTED_COLLECTIVE;
+    if (!new RecordingGaps(run).has(gap)) {
+      return;
+    }
+    long[] sent = {0};
+    run.unmerged(
+        CollectiveCalls.MEASURE,
+        range,
+        (rows, row) ->
+            sent[0] +=
+                Math.max(0, rows.get(row, CollectiveCalls.SENT_SIZE))
+                    * rows.get(row, CollectiveCalls.CALLS));
+    if (sent[0] >= Math.max(LEAST_BYTES, LEAST_SHARE * bytes)) {
+      findings.add(
+          new Finding(
+              Severity.NOTE,
+              "not_checked",
+              "The load that collectives put on the network was not checked.",
+              "They send "
+                  + Phrases.count(sent[0], "byte")
+                  + ", beside the "
+                  + Phrases.count(bytes, "byte")
+                  + " of messages.",
+              gap.remedy(),
+              0));
+    }
   }
 
   private void add(Link link) {
@@ -103,19 +137,20 @@ final class HotSpots {
         && standsOut(heaviest.bytes(), bytes, links - 1)) {
       findings.add(
           warning(
-              "hot_link",
-              "The link "
-                  + name(heaviest)
-                  + " carries "
-                  + Phrases.percent(share)
-                  + " of all bytes.",
-              "It is one of %s, with %s in %s."
-                  .formatted(
-                      Phrases.count(links, "link"),
-                      Phrases.count(heaviest.bytes(), "byte"),
-                      Phrases.count(heaviest.messages(), "message")),
-              "Place the two ranks close together, or divide the data differently.",
-              share));
+                  "hot_link",
+                  "The link "
+                      + name(heaviest)
+                      + " carries "
+                      + Phrases.percent(share)
+                      + " of all bytes.",
+                  "It is one of %s, with %s in %s."
+                      .formatted(
+                          Phrases.count(links, "link"),
+                          Phrases.count(heaviest.bytes(), "byte"),
+                          Phrases.count(heaviest.messages(), "message")),
+                  "Place the two ranks close together, or divide the data differently.",
+                  share)
+              .at(names.name(heaviest.sender()), null));
     }
   }
 
@@ -134,12 +169,13 @@ final class HotSpots {
     if (most >= LEAST_MESSAGES && standsOut(most, messages, ranks - 1)) {
       findings.add(
           warning(
-              "hot_rank",
-              names.name(top) + " receives " + Phrases.percent(share) + " of all messages.",
-              "It is one of %s, and receives %s."
-                  .formatted(Phrases.count(ranks, "rank"), Phrases.count(most, "message")),
-              "Gather with a collective or a tree, or share its role among several ranks.",
-              share));
+                  "hot_rank",
+                  names.name(top) + " receives " + Phrases.percent(share) + " of all messages.",
+                  "It is one of %s, and receives %s."
+                      .formatted(Phrases.count(ranks, "rank"), Phrases.count(most, "message")),
+                  "Gather with a collective or a tree, or share its role among several ranks.",
+                  share)
+              .at(names.name(top), null));
     }
   }
 
@@ -156,7 +192,7 @@ final class HotSpots {
                       name(chattiest),
                       Phrases.count(chattiest.messages(), "message"),
                       Phrases.count(chattiest.bytes() / chattiest.messages(), "byte")),
-              "Each pays the full latency: pack them into fewer. The sizes table has their cost.",
+              "Each pays the full latency: pack them into fewer.",
               (double) floodMessages / messages));
     }
   }
@@ -190,7 +226,7 @@ final class HotSpots {
                 .formatted(
                     Phrases.count(top.load().knownBytes(), "byte"),
                     Phrases.countWas(busy.size(), "network link")),
-            "network_users names the ranks that share it. Move them, or widen the link.",
+            "Move the ranks that share it, or widen the link.",
             top.mean()));
   }
 

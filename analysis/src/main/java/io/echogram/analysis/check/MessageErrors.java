@@ -9,14 +9,18 @@ import io.echogram.analysis.measure.message.Leftovers;
 import io.echogram.analysis.measure.message.Totals;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
-import io.echogram.analysis.run.Reasons;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Slice;
+import io.echogram.analysis.time.Activity;
+import io.echogram.analysis.time.CallPaths;
+import io.echogram.analysis.time.Reasons;
 import io.echogram.schemas.Durations;
+import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.rows.Rows;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,7 +33,8 @@ final class MessageErrors {
   private static final class Group {
     long ends;
     long firstTime = Long.MAX_VALUE;
-    String first = "";
+    long sender;
+    long receiver;
   }
 
   private static final String LOST = "";
@@ -67,15 +72,19 @@ final class MessageErrors {
         cells -> {
           int[] keys = {Leftovers.SENDER, Leftovers.RECEIVER, Leftovers.SENDS, Leftovers.EXCUSE};
           for (int cell : cells.rows().order(keys)) {
+            // A receiver that is stuck has a finding of its own, which names what was sent to it.
+            if (reasons.isWhole()
+                && cells.get(cell, Leftovers.SENDS) == 1
+                && reasons.isBlocked(cells.get(cell, Leftovers.RECEIVER))) {
+              continue;
+            }
             Group group = groups.computeIfAbsent(explain(cells, cell), why -> new Group());
             long time = cells.get(cell, Leftovers.FIRST_TIME);
             group.ends += cells.get(cell, Leftovers.ENDS);
             if (time < group.firstTime) {
               group.firstTime = time;
-              group.first =
-                  link(cells.get(cell, Leftovers.SENDER), cells.get(cell, Leftovers.RECEIVER))
-                      + ", at "
-                      + Durations.describe(time);
+              group.sender = cells.get(cell, Leftovers.SENDER);
+              group.receiver = cells.get(cell, Leftovers.RECEIVER);
             }
           }
         });
@@ -99,28 +108,55 @@ final class MessageErrors {
     if (peer == NONE) {
       return "a Paje link starts and never ends";
     }
+    Activity.Rank receiver = Activity.of(run).rank(peer);
     return recording.has(ArchiveAnomalies.UNFINISHED_RECEIVE)
+            && (receiver == null || receiver.postsReceives)
         ? "the trace has receives that were posted, but not their completion"
         : LOST;
   }
 
-  private static Finding describe(String why, Group group) {
-    String evidence = "The first is " + group.first + ".";
-    return why.equals(LOST)
-        ? new Finding(
-            Severity.ERROR,
-            "lost_message",
-            Phrases.countWas(group.ends, "message") + " sent and never received.",
-            evidence,
-            "The unmatched table lists each. Check its destination, tag and communicator.",
-            1)
-        : new Finding(
-            Severity.NOTE,
-            "recording_gap",
-            Phrases.countWas(group.ends, "message end") + " left unpaired: " + why + ".",
-            evidence,
-            "The unmatched table lists each. They are missing from latencies and waits.",
-            0);
+  private Finding describe(String why, Group group) {
+    Rows found = new Rows(Fact.UNMATCHED.width());
+    run.scan(
+        Fact.UNMATCHED,
+        Query.between(group.firstTime, group.firstTime + 1),
+        rows -> {
+          for (MessageRow end = new MessageRow(rows); end.next(); ) {
+            if (end.time() == group.firstTime
+                && end.sender() == group.sender
+                && end.receiver() == group.receiver) {
+              found.add(rows, end.row());
+            }
+          }
+        });
+    MessageRow first = MessageRow.BY_RECEIVE_AND_SEND.over(found).iterator().next();
+    int site = first.isSend() ? first.sendSite() : first.receiveSite();
+    String evidence =
+        "The first is "
+            + link(group.sender, group.receiver)
+            + (first.tag() == Values.UNKNOWN ? "" : " with tag " + first.tag())
+            + ", at "
+            + Durations.describe(group.firstTime)
+            + (site == NONE ? "" : ", in " + CallPaths.of(run).place(site, Values.UNKNOWN))
+            + ".";
+    Finding finding =
+        why.equals(LOST)
+            ? new Finding(
+                Severity.ERROR,
+                "lost_message",
+                Phrases.countWas(group.ends, "message") + " sent and never received.",
+                evidence,
+                "Check its destination, tag and communicator against those of the receive that was meant.",
+                1)
+            : new Finding(
+                Severity.NOTE,
+                "recording_gap",
+                Phrases.countWas(group.ends, "message end") + " left unpaired: " + why + ".",
+                evidence,
+                "They count as sent or received, but are missing from latencies and waits.",
+                0);
+    return finding.at(
+        names.name(first.isSend() ? group.sender : group.receiver), names.source(site));
   }
 
   private void checkSizes(boolean doubtful, List<Finding> findings) {

@@ -1,12 +1,8 @@
 package io.echogram.analysis.check;
 
 import io.echogram.analysis.run.Catalog;
-import io.echogram.analysis.time.Activity;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** The pieces that findings are worded from. */
@@ -36,21 +32,6 @@ final class Phrases {
             + "and "
             + (items.size() - MOST_LISTED)
             + " more";
-  }
-
-  /** As in "rank-0, rank-1 in MPI_Recv; rank-2 in MPI_Barrier". */
-  static String openCalls(List<Activity.Rank> ranks, Catalog names) {
-    Map<String, List<Activity.Rank>> byCall = new LinkedHashMap<>();
-    for (Activity.Rank rank : ranks) {
-      var site = names.sites().get(rank.openSite);
-      String call =
-          site.getFunction() + (site.getSource() == null ? "" : " at " + site.getSource());
-      byCall.computeIfAbsent(call, first -> new ArrayList<>()).add(rank);
-    }
-    List<String> parts = new ArrayList<>();
-    byCall.forEach(
-        (call, inIt) -> parts.add(names(inIt.stream().map(r -> r.id), names) + " in " + call));
-    return list(parts, "; ");
   }
 
   static String names(Stream<Integer> ranks, Catalog names) {

@@ -1,20 +1,42 @@
 package io.echogram.analysis.check;
 
 import io.echogram.analysis.clock.Clocks;
-import io.echogram.analysis.run.Reasons;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
+import io.echogram.analysis.time.Doubts;
+import io.echogram.analysis.time.Reasons;
 import io.echogram.schemas.Durations;
+import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
+import io.echogram.schemas.anomaly.LiveAnomalies;
+import io.echogram.schemas.anomaly.RecorderGaps;
 import io.echogram.schemas.anomaly.Severity;
+import io.echogram.schemas.anomaly.TraceAnomalies;
 import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.schemas.avro.TraitKind;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What a trace can be trusted for, and the findings that say where it cannot. */
 final class RecordingGaps {
+  /** Damage that loses only what would have come last. */
+  private static final Set<String> ENDINGS =
+      Stream.of(
+              TraceAnomalies.CUT_OFF,
+              TraceAnomalies.SOURCE_NOT_ENDED,
+              LiveAnomalies.SIMULATION_FAILED,
+              LiveAnomalies.SIMULATION_INTERRUPTED)
+          .map(Anomaly::kind)
+          .collect(Collectors.toSet());
+
   private final RunView run;
 
   RecordingGaps(RunView run) {
@@ -32,10 +54,13 @@ final class RecordingGaps {
 
   /** Whether events are known to be missing, so that the k-th record need not be the k-th call. */
   boolean hasHoles() {
-    return !damage().isEmpty()
+    return damage().stream().anyMatch(each -> !ENDINGS.contains(each.getKind()))
         || has(ArchiveAnomalies.UNCERTAIN_ORDER)
-        || (run.catalog().count(TraitKind.OMITS_SENDS) > 0
-            && !has(ArchiveAnomalies.RECORDING_MAY_BE_PARTIAL));
+        || IntStream.of(run.catalog().ranks())
+            .anyMatch(
+                rank ->
+                    RecorderGaps.SWITCHED_OFF.equals(
+                        run.catalog().traitText(rank, TraitKind.OMITS_SENDS)));
   }
 
   void check(List<Finding> findings) {
@@ -50,6 +75,63 @@ final class RecordingGaps {
               1));
     }
     checkClocks(findings);
+    checkWaits(findings);
+    checkNames(findings);
+  }
+
+  private void checkWaits(List<Finding> findings) {
+    Map<String, List<Doubts.Doubt>> byReason =
+        Doubts.of(run).all().stream()
+            .collect(Collectors.groupingBy(Doubts.Doubt::why, TreeMap::new, Collectors.toList()));
+    // The finding about the calls that never return says all that there is to say of those.
+    byReason.remove(Doubts.UNFINISHED);
+    byReason.forEach(
+        (why, doubts) -> {
+          long time = doubts.stream().mapToLong(Doubts.Doubt::time).sum();
+          findings.add(
+              new Finding(
+                  Severity.NOTE,
+                  "unknown_waits",
+                  "The waits of "
+                      + Phrases.names(
+                          doubts.stream().map(Doubts.Doubt::rank).distinct(), run.catalog())
+                      + " are not known, so the critical path and the ranks that are blamed may be wrong.",
+                  "Up to " + Durations.describe(time) + " in their calls may be waits.",
+                  why,
+                  (double) time / Math.max(1, run.duration(Query.ALL)) / doubts.size()));
+        });
+  }
+
+  private void checkNames(List<Finding> findings) {
+    Catalog names = run.catalog();
+    Set<MpiCall.Kind> kinds =
+        IntStream.range(0, names.sites().size())
+            .mapToObj(site -> names.call(site).kind())
+            .collect(Collectors.toSet());
+    if (kinds.contains(MpiCall.Kind.REPLAYED)) {
+      findings.add(
+          new Finding(
+              Severity.NOTE,
+              "unnamed_calls",
+              "This replay's trace calls sends, receives, waits and barriers alike 'kernel'.",
+              "Those with a link were taken for sends and receives, and the others for barriers. Late receivers cannot be told.",
+              "A SimGrid after 3.32 names the calls of a replay.",
+              0));
+    }
+    if (!run.isRunning()
+        && Activity.of(run).mpiRanks().isEmpty()
+        && names.count(TraitKind.RANK) > 1) {
+      findings.add(
+          new Finding(
+              Severity.NOTE,
+              "not_checked",
+              "Waits, balance and deadlocks were not checked.",
+              "The trace has no call that is known to wait, such as MPI_Recv.",
+              names.properties().getOrDefault("creator", "").startsWith("SimGrid")
+                  ? "Run the simulation under 'echogram watch', which records the messages and waits of actors."
+                  : "Have the program name the calls that send and receive as MPI does, or use 'echogram record'.",
+              0));
+    }
   }
 
   private List<AnomalyCount> damage() {
@@ -77,7 +159,7 @@ final class RecordingGaps {
               "clock_drift",
               "No constant offsets bring the ranks' clocks into agreement.",
               "After correction: " + evidence,
-              "Trust only latencies and waits well above the most negative latency in links.",
+              "Trust only latencies and waits well above the most negative latency.",
               1));
       return;
     }
@@ -94,7 +176,7 @@ final class RecordingGaps {
                     : "may disagree")
                 + ", which falsifies latencies, waits and the critical path.",
             evidence,
-            "Read the trace again with --correct-clocks. The clocks table has the offsets.",
+            "Read the trace again with --correct-clocks.",
             Double.POSITIVE_INFINITY));
   }
 }

@@ -6,6 +6,7 @@ import static io.echogram.schemas.Values.UNKNOWN;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.schemas.Durations;
+import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.Phase;
 import java.util.List;
@@ -65,20 +66,23 @@ final class Stalls {
     long silence = run.reached() - rank.lastSeen;
     return rank.destroyed == UNKNOWN
         && !rank.finalized
-        && !Activity.isFinalize(run.catalog().function(rank.openSite))
+        && run.catalog().call(rank.openSite).kind() != MpiCall.Kind.FINALIZE
         && silence > (run.reached() - run.start()) / 2
         && silence / TIMES_THE_LONGEST_CALL > longestCall;
   }
 
   private Finding stalled(String message, String evidence, List<Activity.Rank> inCalls) {
     return new Finding(
-        Severity.WARNING,
-        "stalled",
-        message,
-        inCalls.isEmpty()
-            ? evidence
-            : evidence + " Under way: " + Phrases.openCalls(inCalls, run.catalog()) + ".",
-        "See the current table. If this is no long computation, find the partner that is missing.",
-        2);
+            Severity.WARNING,
+            "stalled",
+            message,
+            inCalls.isEmpty()
+                ? evidence
+                : evidence + " Under way: " + new Blocked(run).describe(inCalls) + ".",
+            "If this is no long computation, find the partner that is missing.",
+            2)
+        .at(
+            inCalls.isEmpty() ? null : run.catalog().name(inCalls.get(0).id),
+            inCalls.isEmpty() ? null : run.catalog().source(inCalls.get(0).openSite));
   }
 }

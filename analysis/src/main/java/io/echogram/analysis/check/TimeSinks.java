@@ -1,23 +1,39 @@
 package io.echogram.analysis.check;
 
+import static io.echogram.schemas.Values.NONE;
+
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.time.Profile;
+import io.echogram.analysis.measure.time.WaitPlaces;
+import io.echogram.analysis.path.Culprits;
+import io.echogram.analysis.path.PathProfile;
+import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.Activity;
+import io.echogram.analysis.time.CallPaths;
+import io.echogram.analysis.time.Doubts;
 import io.echogram.analysis.time.LinkWaits;
 import io.echogram.analysis.time.TimeSplit;
 import io.echogram.schemas.Durations;
+import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.Severity;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the waits and the imbalance that cost a run most. */
+/** Finds the waits, the polling and the imbalance that cost a run most. */
 final class TimeSinks {
   /** Of all ranks' time. */
   private static final double COSTLY = 0.05;
 
   private static final double UNBALANCED = 0.85;
+
+  /** Fewer tests than this, on the mean rank, are no loop. */
+  private static final int LEAST_POLLS = 10;
 
   /** What is said of a kind of {@link Wait}. */
   private record Wording(String kind, String doing, String nextStep) {}
@@ -27,27 +43,41 @@ final class TimeSinks {
           new Wording(
               "late_sender",
               "waiting for messages that had not been sent",
-              "Send earlier, or work before waiting. link_waits names the late ranks."),
+              "Take work off the late rank, send earlier, or work before waiting."),
           new Wording(
               "late_receiver",
               "in sends whose receive had not been posted",
-              "Post the receive earlier with MPI_Irecv, or send with MPI_Isend."),
+              "Post the receive earlier with MPI_Irecv, or work between MPI_Isend and its wait."),
           new Wording(
               "collective_wait",
               "in collectives, waiting for the last member",
-              "Even out the work before the collective. link_waits names who comes last."));
+              "Even out the work before the collective."),
+          new Wording(
+              "late_root",
+              "in broadcasts and scatters, waiting for the root",
+              "Take work off the root, or let it send before it does that work."),
+          new Wording(
+              "early_reduce",
+              "as the root of a reduction or gather, waiting for the last member",
+              "Even out the work before it, or use MPI_Ireduce or MPI_Igather."));
 
   private final RunView run;
+  private final Catalog names;
   private final TimeSplit split;
+  private final double allTime;
+  private @Nullable Culprits culprits;
 
   TimeSinks(RunView run) {
     this.run = run;
+    names = run.catalog();
     split = TimeSplit.whole(run, Query.ALL);
+    allTime = split.total(share -> share.compute() + share.waiting() + share.mpi());
   }
 
   void check(List<Finding> findings) {
     if (split.ranks().size() > 1 && split.length() > 0) {
       checkWaits(findings);
+      checkPolling(findings);
       checkBalance(findings);
     }
   }
@@ -62,31 +92,112 @@ final class TimeSinks {
           totals[link.kind()] += link.time();
           costliest.merge(link.kind(), link, (top, next) -> next.time() > top.time() ? next : top);
         });
-    double allTime = split.total(share -> share.compute() + share.waiting() + share.mpi());
     costliest.forEach(
         (kind, link) -> {
           if (totals[kind] >= COSTLY * allTime) {
-            findings.add(describe(link, totals[kind], totals[kind] / allTime));
+            findings.add(describe(link, totals[kind]));
           }
         });
   }
 
-  private Finding describe(LinkWaits top, long total, double share) {
+  private Finding describe(LinkWaits top, long total) {
     Wording wording = WORDINGS.get(top.kind());
+    Cells places = run.cells(WaitPlaces.MEASURE, run.settled(Query.ALL));
+    int site = NONE;
+    String place = top.call();
+    for (int cell : places.rows().order(WaitPlaces.TIME, WaitPlaces.CALLERS, WaitPlaces.SITE)) {
+      if (places.get(cell, WaitPlaces.RANK) == top.rank()
+          && places.get(cell, WaitPlaces.KIND) == top.kind()
+          && places.get(cell, WaitPlaces.SITE) != NONE) {
+        site = (int) places.get(cell, WaitPlaces.SITE);
+        place = CallPaths.of(run).place(site, places.get(cell, WaitPlaces.CALLERS));
+      }
+    }
+    culprits = culprits == null ? new Culprits(run) : culprits;
+    List<Culprits.Culprit> behind = culprits.of(top.kind());
+    boolean partial =
+        Doubts.of(run).all().stream()
+            .anyMatch(doubt -> doubt.family() == Doubts.Family.of(top.kind()));
     return new Finding(
-        Severity.WARNING,
-        wording.kind,
-        "The ranks spent %s, %s of their time, %s."
-            .formatted(Durations.describe(total), Phrases.percent(share), wording.doing),
-        "%s waited longest for %s: %s in %s%s."
-            .formatted(
-                run.catalog().name(top.rank()),
-                run.catalog().name(top.cause()),
-                Durations.describe(top.time()),
-                Phrases.count(top.count(), "call"),
-                top.call() == null ? "" : ", most of it in " + top.call()),
-        wording.nextStep,
-        share);
+            Severity.WARNING,
+            wording.kind,
+            "The ranks spent %s%s, %s of their time, %s."
+                .formatted(
+                    partial ? "at least " : "",
+                    Durations.describe(total),
+                    Phrases.percent(total / allTime),
+                    wording.doing),
+            "%s waited longest for %s: %s in %s%s.%s"
+                .formatted(
+                    names.name(top.rank()),
+                    names.name(top.cause()),
+                    Durations.describe(top.time()),
+                    Phrases.count(top.count(), "call"),
+                    place == null ? "" : ", most of it in " + place,
+                    behind.isEmpty() ? "" : " " + origin(behind)),
+            wording.nextStep,
+            total / allTime)
+        .at(names.name(behind.isEmpty() ? top.cause() : behind.get(0).rank()), names.source(site));
+  }
+
+  private String origin(List<Culprits.Culprit> behind) {
+    Culprits.Culprit first = behind.get(0);
+    double share =
+        (double) first.caused() / behind.stream().mapToLong(Culprits.Culprit::caused).sum();
+    PathProfile.Entry doing = PathProfile.during(run, List.of(first.worst())).get(0);
+    return "%s%s of these waits go back to %s, which at its worst was %s."
+        .formatted(
+            Doubts.of(run).why(first.rank()) == null
+                ? ""
+                : "Unless it was waiting too, which the trace cannot tell, ",
+            Phrases.percent(share),
+            names.name(first.rank()),
+            doing.site() == NONE
+                ? "computing"
+                : "in " + CallPaths.of(run).place(doing.site(), doing.callers()));
+  }
+
+  private void checkPolling(List<Finding> findings) {
+    List<Activity.Rank> ranks = Activity.of(run).mpiRanks();
+    long time = ranks.stream().mapToLong(rank -> rank.pollTime).sum();
+    long polls = ranks.stream().mapToLong(rank -> rank.polls).sum();
+    double lives = ranks.stream().mapToLong(rank -> rank.until - rank.born).sum();
+    if (time < COSTLY * lives || polls < (long) LEAST_POLLS * ranks.size()) {
+      return;
+    }
+    Cells sites = new Cells(2, List.of(Cells.Fold.SUM));
+    run.unmerged(
+        Profile.MEASURE,
+        Query.ALL,
+        (rows, row) -> {
+          if (names.call(rows.get(row, Profile.SITE)).kind().isPoll()) {
+            sites.add(
+                sites.at(rows.get(row, Profile.RANK), rows.get(row, Profile.SITE)),
+                2,
+                rows.get(row, Profile.INCLUSIVE));
+          }
+        });
+    int top = sites.rows().order(2, 0, 1)[sites.size() - 1];
+    int site = (int) sites.get(top, 1);
+    String caller = names.sites().get(site).getCaller();
+    findings.add(
+        new Finding(
+                Severity.WARNING,
+                "polling",
+                "The ranks spent %s, %s of their time, in %s."
+                    .formatted(
+                        Durations.describe(time),
+                        Phrases.percent(time / lives),
+                        Phrases.count(polls, "test") + " and probes"),
+                "%s polled longest: %s in %s%s."
+                    .formatted(
+                        names.name(sites.get(top, 0)),
+                        Durations.describe(sites.get(top, 2)),
+                        caller == null ? "" : caller + "/",
+                        CallPaths.of(run).place(site, Values.UNKNOWN)),
+                "Poll less often, or block in MPI_Wait or MPI_Probe when there is nothing else to do.",
+                time / lives)
+            .at(names.name(sites.get(top, 0)), names.source(site)));
   }
 
   private void checkBalance(List<Finding> findings) {
@@ -98,17 +209,19 @@ final class TimeSinks {
         Collections.max(split.ranks(), Comparator.comparingLong(TimeSplit.Share::compute));
     findings.add(
         new Finding(
-            Severity.WARNING,
-            "imbalance",
-            "The load balance is %s: even work could save up to %s."
-                .formatted(
-                    Phrases.percent(split.loadBalance()), Durations.describe(Math.round(excess))),
-            "%s computes for %s, and the mean rank for %s."
-                .formatted(
-                    run.catalog().name(busiest.rank()),
-                    Durations.describe(busiest.compute()),
-                    Durations.describe(Math.round(split.meanCompute()))),
-            "See balance for each rank, efficiency for when, and critical_path for where.",
-            excess / split.length()));
+                Severity.WARNING,
+                "imbalance",
+                "The load balance is %s: even work could save up to %s."
+                    .formatted(
+                        Phrases.percent(split.loadBalance()),
+                        Durations.describe(Math.round(excess))),
+                "%s computes for %s, and the mean rank for %s."
+                    .formatted(
+                        names.name(busiest.rank()),
+                        Durations.describe(busiest.compute()),
+                        Durations.describe(Math.round(split.meanCompute()))),
+                "Move work from " + names.name(busiest.rank()) + " to the others.",
+                excess / split.length())
+            .at(names.name(busiest.rank()), null));
   }
 }

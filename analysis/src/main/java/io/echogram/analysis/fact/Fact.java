@@ -1,11 +1,13 @@
 package io.echogram.analysis.fact;
 
+import io.echogram.schemas.rows.AwaitRow;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.CollectiveRow;
 import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.MarkRow;
 import io.echogram.schemas.rows.RouteRow;
+import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.rows.SampleRow;
 import io.echogram.schemas.rows.TransferRow;
 
@@ -26,7 +28,14 @@ public enum Fact {
   SAMPLES(Layout.Sample.WIDTH, SampleRow.IDS, Layout.Sample.START, Layout.Sample.END),
   MARKS(Layout.Mark.WIDTH, MarkRow.IDS, Layout.Mark.TIME, Layout.Mark.TIME),
   ROUTES(Layout.Route.WIDTH, RouteRow.IDS, -1, -1),
-  MEETINGS(Meeting.WIDTH, MeetingRow.IDS, Meeting.START, Meeting.END);
+  MEETINGS(Meeting.WIDTH, MeetingRow.IDS, Meeting.START, Meeting.END),
+  /**
+   * Waits of calls that may have waited for other things too. Queries add to WAITS what is left of
+   * them.
+   */
+  RIVAL_WAITS(Wait.WIDTH, WaitRow.IDS, Wait.SINCE, Wait.END),
+  /** Only ever provisional. */
+  AWAITS(Layout.Await.WIDTH, AwaitRow.IDS, -1, -1);
 
   private final int width;
   private final IdColumns ids;
@@ -51,6 +60,11 @@ public enum Fact {
   /** The column of a row's first time, or -1 if it has none. */
   public int startColumn() {
     return startColumn;
+  }
+
+  /** Stored rows, with the columns that came after the release that stored them. */
+  public Rows widen(Rows stored) {
+    return ids.widen(stored, width);
   }
 
   public int endColumn() {

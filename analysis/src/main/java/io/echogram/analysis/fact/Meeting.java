@@ -33,5 +33,8 @@ public final class Meeting {
 
   public static final int MEMBERS_UNKNOWN = 3;
 
+  /** It may have waited from START to END, but the trace does not tell whom it needed. */
+  public static final int UNEXPLAINED = 4;
+
   private Meeting() {}
 }

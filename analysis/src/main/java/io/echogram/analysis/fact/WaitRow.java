@@ -1,5 +1,6 @@
 package io.echogram.analysis.fact;
 
+import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.IdKind;
 import io.echogram.schemas.rows.RowOrder;
@@ -9,9 +10,15 @@ import io.echogram.schemas.rows.Rows;
 /** A stored wait: RANK could not go on from START to END because of CAUSE. */
 public final class WaitRow extends RowView<WaitRow> {
   public static final IdColumns IDS =
-      IdColumns.EMPTY.with(IdKind.CONTAINER, Wait.RANK, Wait.CAUSE).with(IdKind.SITE, Wait.SITE);
+      Wait.withSite(IdColumns.EMPTY, Wait.SITE, Wait.KIND)
+          .with(IdKind.CONTAINER, Wait.RANK, Wait.CAUSE)
+          .with(IdKind.SITE, Wait.CALL_SITE);
 
   public static final RowOrder<WaitRow> BY_END = new RowOrder<>(WaitRow::new, Wait.END);
+
+  public static final RowOrder<WaitRow> BY_CALL =
+      new RowOrder<>(
+          WaitRow::new, Wait.SINCE, Wait.RANK, Wait.END, Wait.CAUSE, Wait.KIND, Wait.START);
 
   public WaitRow(Rows rows) {
     super(rows, Wait.WIDTH);
@@ -40,5 +47,27 @@ public final class WaitRow extends RowView<WaitRow> {
   /** The call that waited, or NONE; for a collective, the text id of its operation. */
   public int site() {
     return (int) get(Wait.SITE);
+  }
+
+  /** The call that waited; NONE for a collective's wait that release 0.1.0 found. */
+  public int callSite() {
+    return get(Wait.CALL_SITE) == Values.NONE && !Wait.isInCollective(kind())
+        ? site()
+        : (int) get(Wait.CALL_SITE);
+  }
+
+  /** UNKNOWN if release 0.1.0 recorded the call. */
+  public long callers() {
+    return get(Wait.CALLERS);
+  }
+
+  /** See {@link Wait#SINCE}. */
+  public long since() {
+    return get(Wait.SINCE) == Values.UNKNOWN ? start() : get(Wait.SINCE);
+  }
+
+  /** Whether the rank only looked now and then, and worked for nine tenths of the time. */
+  public boolean isOverlapped() {
+    return end() - start() < (end() - since()) / 10;
   }
 }

@@ -1,18 +1,16 @@
 package io.echogram.analysis.match;
 
 import static io.echogram.schemas.Values.NONE;
-import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.fact.Meeting;
-import io.echogram.analysis.fact.Wait;
-import io.echogram.analysis.match.Lineup.Part;
-import io.echogram.schemas.rows.Layout.Collective;
+import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.MpiCall.Exchange;
+import io.echogram.schemas.rows.CollectiveRow;
+import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.Rows;
-import java.util.ArrayDeque;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,17 +19,19 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /**
- * Joins the ranks' calls into collective operations, and finds who waited in each.
+ * Joins the ranks' calls into collective operations.
  *
  * <p>On a communicator, the k-th call of each member belongs to the k-th operation. Where the trace
- * names none, the oldest synchronising calls of all ranks are one operation if they are of one kind
- * and share an instant. If not, the one that ends first was on some smaller communicator.
+ * names none, the oldest calls of all ranks are one operation if they are of one kind and, if they
+ * synchronise, share an instant. If not, the one that ends first was on some smaller communicator.
  */
 public final class Collectives {
   /** What the join must know of a run. */
   public interface Membership {
-    /** A communicator's ranks, sorted and distinct. */
+    /** A communicator's ranks, distinct and in its order. */
     int[] members(int communicator);
+
+    boolean isMember(int communicator, int rank);
 
     /** Whether a container has a place in MPI_COMM_WORLD. */
     boolean isInWorld(int rank);
@@ -39,72 +39,64 @@ public final class Collectives {
     /** How many such ranks had been created by then. */
     int worldSize(long time);
 
-    /** Whether MPI requires all members to make this call, in the same order. */
-    boolean isOrdered(int operation);
+    /** What an operation, given as a text id, is to MPI. */
+    MpiCall call(int operation);
   }
 
-  /** The width of the rows that are carried from batch to batch: a state, then a part. */
-  public static final int OPEN_WIDTH = 8;
+  /** The rows that are carried from batch to batch. */
+  public static final int OPEN_WIDTH = Entrant.WIDTH;
 
-  private static final int QUEUED = 0;
+  public static final IdColumns OPEN_IDS = Entrant.IDS;
+
   private static final int HELD = 1;
+
+  /** Release 0.1.0 gave a communicator up when too many calls were waiting. */
   private static final int GIVEN_UP = 2;
 
-  /** Calls that a member never answers would otherwise pile up. */
-  private static final int MOST_QUEUED = 1 << 18;
-
   /** No rank gets this far ahead of one that is still leaving an operation of all ranks. */
-  private static final int LONGEST_UNNAMED_QUEUE = 256;
+  private static final int LONGEST_SYNCHRONISED_QUEUE = 256;
+
+  private static final int LONGEST_UNNAMED_QUEUE = 4096;
 
   private final Membership membership;
-  private final Rows waits;
+  private final Parking parking;
+  private final FoundWaits waits;
   private final Rows meetings = new Rows(Meeting.WIDTH);
-  private final Map<Integer, Lineup> lineups = new TreeMap<>();
+  private final Map<Long, Lineup> lineups = new TreeMap<>();
   private final Set<Integer> givenUp = new TreeSet<>();
-  private final Deque<Part> held = new ArrayDeque<>();
-  private int queued;
+  private final List<Entrant> held = new ArrayList<>();
 
   /**
    * @param open what {@link #close} gave for the batch before
-   * @param waits where to add rows of {@link Wait}
    */
-  public Collectives(Rows open, Membership membership, Rows waits) {
+  public Collectives(Rows open, Membership membership, Parking parking, FoundWaits waits) {
     this.membership = membership;
+    this.parking = parking;
     this.waits = waits;
     for (int row = 0; row < open.size(); row++) {
-      Part part =
-          new Part(
-              open.id(row, 1),
-              open.id(row, 2),
-              open.id(row, 3),
-              open.id(row, 4),
-              open.get(row, 5),
-              open.get(row, 6),
-              open.get(row, 7) != 0);
+      Entrant part = Entrant.read(open, row);
       switch (open.id(row, 0)) {
-        case QUEUED -> queue(part);
+        case Lineup.QUEUED -> lineup(part).add(part);
+        case Lineup.PAGES -> lineup(part).addPages(part);
         case HELD -> held.add(part);
         default -> givenUp.add(part.communicator());
       }
     }
   }
 
-  /** Takes a batch's calls, as rows of {@link Collective}. */
+  /** Takes a batch's calls, as rows of {@link CollectiveRow}. */
   public void add(Rows calls) {
-    for (int row = 0; row < calls.size(); row++) {
-      Part part =
-          new Part(
-              calls.id(row, Collective.RANK),
-              calls.id(row, Collective.COMMUNICATOR),
-              calls.id(row, Collective.OPERATION),
-              calls.id(row, Collective.ROOT),
-              calls.get(row, Collective.START),
-              calls.get(row, Collective.END),
-              calls.get(row, Collective.SYNCHRONISING) != 0);
-      if (part.communicator() != NONE && membership.isOrdered(part.operation())) {
+    for (CollectiveRow call = new CollectiveRow(calls); call.next(); ) {
+      Entrant part = Entrant.of(call);
+      if (exchange(part) == Exchange.NONE) {
+        continue;
+      }
+      if (part.communicator() != NONE) {
         addNamed(part);
-      } else if (part.communicator() == NONE && part.synchronising()) {
+      } else if (call.isBlocking()) {
         held.add(part);
+      } else {
+        alone(Meeting.MEMBERS_UNKNOWN, part, NONE);
       }
     }
   }
@@ -117,131 +109,156 @@ public final class Collectives {
   /**
    * Ends the batch, and gives the calls that are not yet joined.
    *
-   * @param watermark the time of the latest event
+   * @param reached the time up to which all ranks have been read
+   * @param most how many calls of one rank and communicator may be carried
    * @param last whether the run ends here
    */
-  public Rows close(long watermark, boolean last) {
-    // Until the trace has passed a call's exit, it may yet create ranks that belong to the call.
-    while (!held.isEmpty()
-        && (last || held.getFirst().end() < watermark || held.size() > MOST_QUEUED)) {
-      addUnnamed(held.removeFirst());
-    }
+  public Rows close(long reached, int most, boolean last) {
     Rows open = new Rows(OPEN_WIDTH);
-    if (last) {
-      lineups.forEach(this::finish);
-      return open;
+    held.sort(Comparator.comparingLong(Entrant::end));
+    for (Entrant part : held) {
+      // Until the trace has passed a call's exit, it may yet create ranks that belong to the call.
+      if (last || part.end() < reached) {
+        addUnnamed(part);
+      } else {
+        part.write(HELD, open);
+      }
     }
-    lineups.values().forEach(lineup -> lineup.all().forEach(part -> carry(QUEUED, part, open)));
-    held.forEach(part -> carry(HELD, part, open));
-    givenUp.forEach(id -> carry(GIVEN_UP, new Part(NONE, id, NONE, NONE, 0, 0, false), open));
+    // The length of an unnamed queue is evidence, so it stays in memory.
+    lineups.forEach(
+        (key, lineup) -> {
+          if (last) {
+            finish(lineup);
+          } else {
+            lineup.carry(key < 2 ? Integer.MAX_VALUE : most, open);
+          }
+        });
+    givenUp.forEach(
+        id -> new Entrant(NONE, id, NONE, NONE, 0, 0, false, null).write(GIVEN_UP, open));
     return open;
   }
 
-  private void addNamed(Part part) {
-    int[] members = membership.members(part.communicator());
-    if (givenUp.contains(part.communicator()) || Arrays.binarySearch(members, part.rank()) < 0) {
+  private void addNamed(Entrant part) {
+    if (givenUp.contains(part.communicator())
+        || !membership.isMember(part.communicator(), part.rank())) {
       alone(Meeting.MEMBERS_UNKNOWN, part, NONE);
       return;
     }
-    queue(part);
-    Lineup lineup = lineup(part.communicator());
-    if (lineup.ranks() == members.length) {
+    Lineup lineup = lineup(part);
+    lineup.add(part);
+    if (lineup.ranks() == membership.members(part.communicator()).length) {
       join(lineup);
-    } else if (queued > MOST_QUEUED) {
-      // With one call dropped, the k-th of each member would no longer be the same operation.
-      givenUp.add(part.communicator());
-      lineup.all().forEach(each -> drop(lineup, each.rank()));
     }
   }
 
-  private void addUnnamed(Part part) {
+  private void addUnnamed(Entrant part) {
     if (!membership.isInWorld(part.rank())) {
       alone(Meeting.MEMBERS_UNKNOWN, part, NONE);
       return;
     }
-    Lineup lineup = lineup(NONE);
-    if (queue(part) > LONGEST_UNNAMED_QUEUE || queued > MOST_QUEUED) {
-      drop(lineup, part.rank());
+    Lineup lineup = lineup(part);
+    if (lineup.add(part)
+        > (part.synchronising() ? LONGEST_SYNCHRONISED_QUEUE : LONGEST_UNNAMED_QUEUE)) {
+      alone(Meeting.MEMBERS_UNKNOWN, lineup.removeHead(part.rank()), NONE);
     }
     int world = Math.max(1, membership.worldSize(part.end()));
     while (lineup.ranks() >= world) {
-      Part first = lineup.firstToLeave();
-      if (lineup.lastToEnter().start() <= first.end()
+      Entrant first = lineup.firstToLeave();
+      boolean together =
+          lineup.lastToEnter().start() <= first.end() || exchange(first) != Exchange.ALL;
+      if (together
           && lineup.heads().stream().allMatch(head -> head.operation() == first.operation())) {
         join(lineup);
       } else {
-        drop(lineup, first.rank());
+        alone(Meeting.MEMBERS_UNKNOWN, lineup.removeHead(first.rank()), NONE);
       }
     }
   }
 
   private void join(Lineup lineup) {
-    List<Part> parts = lineup.heads();
-    Part last = lineup.lastToEnter();
+    List<Entrant> parts = lineup.heads();
     parts.forEach(part -> lineup.removeHead(part.rank()));
-    queued -= parts.size();
-    if (disagree(parts) || !last.synchronising()) {
+    if (disagree(parts)) {
       return;
     }
-    // Whatever the clocks say, the shortest call is the one that waited least.
-    Part shortest = Collections.min(parts, Comparator.comparingLong(p -> p.end() - p.start()));
-    for (Part part : parts) {
-      long until = Math.min(last.start(), part.end());
-      if (until > part.start()) {
-        waits.add(Wait.COLLECTIVE, part.rank(), last.rank(), part.start(), until, part.operation());
-      }
-      // Calls that were joined by their times say nothing about the clocks.
-      if (part.communicator() != NONE && part.rank() != shortest.rank()) {
-        meet(Meeting.MET, part, shortest);
-      }
+    Entrant first = parts.get(0);
+    boolean named = first.communicator() != NONE;
+    new CollectiveWaits(
+            parts,
+            membership.call(first.operation()),
+            waits,
+            span -> alone(Meeting.UNEXPLAINED, span, NONE))
+        .find(named ? membership.members(first.communicator()) : new int[0]);
+    // Calls that were joined by their times say nothing about the clocks.
+    if (named
+        && exchange(first) == Exchange.ALL
+        && parts.stream().allMatch(Entrant::synchronising)) {
+      // Whatever the clocks say, the shortest call is the one that waited least.
+      Entrant shortest =
+          Collections.min(parts, Comparator.comparingLong(part -> part.end() - part.start()));
+      parts.stream()
+          .filter(part -> part.rank() != shortest.rank())
+          .forEach(part -> meet(Meeting.MET, part, shortest));
     }
   }
 
-  private boolean disagree(List<Part> parts) {
-    Part model = parts.stream().filter(p -> p.root() != NONE).findFirst().orElse(parts.get(0));
-    for (Part part : parts) {
+  private boolean disagree(List<Entrant> parts) {
+    Entrant model =
+        parts.stream().filter(part -> part.root() != NONE).findFirst().orElse(parts.get(0));
+    for (Entrant part : parts) {
       boolean otherRoot =
-          !part.synchronising() && part.root() != NONE && part.root() != model.root();
+          exchange(part).isRooted() && part.root() != NONE && part.root() != model.root();
       if (part.operation() != model.operation() || otherRoot) {
-        meet(Meeting.DISAGREED, part, model);
+        if (exchange(part) != Exchange.MANAGEMENT) {
+          meet(Meeting.DISAGREED, part, model);
+        }
+        parts.forEach(each -> alone(Meeting.UNEXPLAINED, each, NONE));
         return true;
       }
     }
     return false;
   }
 
-  private void finish(int communicator, Lineup lineup) {
-    int absent =
-        communicator == NONE
-            ? NONE
-            : IntStream.of(membership.members(communicator))
-                .filter(member -> !lineup.has(member))
-                .findFirst()
-                .orElse(NONE);
-    for (Part part : lineup.all()) {
-      alone(absent == NONE ? Meeting.MEMBERS_UNKNOWN : Meeting.ABSENT, part, absent);
+  private void finish(Lineup lineup) {
+    while (lineup.ranks() > 0) {
+      List<Entrant> parts = lineup.heads();
+      Entrant first = parts.get(0);
+      boolean named = first.communicator() != NONE;
+      int absent =
+          !named
+              ? NONE
+              : IntStream.of(membership.members(first.communicator()))
+                  .filter(member -> !lineup.has(member))
+                  .min()
+                  .orElse(NONE);
+      int kind =
+          !named
+              ? Meeting.MEMBERS_UNKNOWN
+              : exchange(first) == Exchange.MANAGEMENT ? Meeting.UNEXPLAINED : Meeting.ABSENT;
+      if (!named || !disagree(parts)) {
+        parts.forEach(part -> alone(kind, part, absent));
+      }
+      parts.forEach(part -> lineup.removeHead(part.rank()));
     }
   }
 
-  private Lineup lineup(int communicator) {
-    return lineups.computeIfAbsent(communicator, id -> new Lineup());
+  /** Calls that need not keep their place among the others queue apart. */
+  private Lineup lineup(Entrant part) {
+    boolean apart =
+        part.communicator() == NONE ? !part.synchronising() : exchange(part) == Exchange.MANAGEMENT;
+    return lineups.computeIfAbsent(
+        2L * (part.communicator() + 1) + (apart ? 1 : 0), key -> new Lineup(key, parking));
   }
 
-  private int queue(Part part) {
-    queued++;
-    return lineup(part.communicator()).add(part);
+  private Exchange exchange(Entrant part) {
+    return membership.call(part.operation()).exchange();
   }
 
-  private void drop(Lineup lineup, int rank) {
-    queued--;
-    alone(Meeting.MEMBERS_UNKNOWN, lineup.removeHead(rank), NONE);
+  private void alone(int kind, Entrant part, int other) {
+    meet(kind, part, Entrant.absent(other));
   }
 
-  private void alone(int kind, Part part, int other) {
-    meet(kind, part, new Part(other, NONE, NONE, NONE, UNKNOWN, UNKNOWN, false));
-  }
-
-  private void meet(int kind, Part part, Part other) {
+  private void meet(int kind, Entrant part, Entrant other) {
     meetings.add(
         kind,
         part.communicator(),
@@ -255,17 +272,5 @@ public final class Collectives {
         other.root(),
         other.start(),
         other.end());
-  }
-
-  private static void carry(int state, Part part, Rows open) {
-    open.add(
-        state,
-        part.rank(),
-        part.communicator(),
-        part.operation(),
-        part.root(),
-        part.start(),
-        part.end(),
-        part.synchronising() ? 1 : 0);
   }
 }

@@ -1,6 +1,9 @@
 package io.echogram.analysis.match;
 
+import io.echogram.schemas.rows.Rows;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
@@ -9,33 +12,56 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /** The collective calls on one communicator that wait to be joined: a queue for each rank. */
 final class Lineup {
-  /** One rank's call. The operation is a text id. */
-  record Part(
-      int rank,
-      int communicator,
-      int operation,
-      int root,
-      long start,
-      long end,
-      boolean synchronising) {}
+  /** The state of a carried row that is a waiting call. */
+  static final int QUEUED = 0;
 
-  private final Map<Integer, Deque<Part>> queues = new TreeMap<>();
-  private final NavigableSet<Part> headsByEntry =
-      new TreeSet<>(Comparator.comparingLong(Part::start).thenComparingInt(part -> -part.rank()));
-  private final NavigableSet<Part> headsByExit =
-      new TreeSet<>(Comparator.comparingLong(Part::end).thenComparingInt(Part::rank));
+  /** That of one that is a rank's oldest call, with the range of its parked pages for its times. */
+  static final int PAGES = 3;
 
-  /** Gives the length of the rank's queue. */
-  int add(Part part) {
-    Deque<Part> queue = queues.computeIfAbsent(part.rank(), rank -> new ArrayDeque<>(2));
-    queue.add(part);
-    if (queue.size() == 1) {
+  /** A rank that is far ahead, as when its source is read first, has its middle on disk. */
+  private static final class Queue {
+    final Deque<Entrant> front = new ArrayDeque<>(2);
+    final List<Entrant> back = new ArrayList<>(0);
+    long firstPage;
+    long nextPage;
+  }
+
+  private final Map<Integer, Queue> queues = new TreeMap<>();
+  private final NavigableSet<Entrant> headsByEntry =
+      new TreeSet<>(
+          Comparator.comparingLong(Entrant::start).thenComparingInt(part -> -part.rank()));
+  private final NavigableSet<Entrant> headsByExit =
+      new TreeSet<>(Comparator.comparingLong(Entrant::end).thenComparingInt(Entrant::rank));
+  private final long key;
+  private final Parking parking;
+
+  /**
+   * @param key differs from that of the run's other lineups
+   */
+  Lineup(long key, Parking parking) {
+    this.key = key;
+    this.parking = parking;
+  }
+
+  /** Gives the length of the rank's queue in memory. */
+  int add(Entrant part) {
+    Queue queue = queues.computeIfAbsent(part.rank(), rank -> new Queue());
+    if (queue.front.isEmpty()) {
       lead(part);
     }
-    return queue.size();
+    (queue.firstPage < queue.nextPage ? queue.back : queue.front).add(part);
+    return queue.front.size() + queue.back.size();
+  }
+
+  /** Takes a carried row of the state {@link #PAGES}, which follows the rank's waiting calls. */
+  void addPages(Entrant pages) {
+    Queue queue = Objects.requireNonNull(queues.get(pages.rank()));
+    queue.firstPage = pages.start();
+    queue.nextPage = pages.end();
   }
 
   /** How many ranks have a call waiting. */
@@ -48,38 +74,70 @@ final class Lineup {
   }
 
   /** The oldest call of each rank, by rank. */
-  List<Part> heads() {
-    return queues.values().stream().map(Deque::getFirst).toList();
+  List<Entrant> heads() {
+    return queues.values().stream().map(queue -> queue.front.getFirst()).toList();
   }
 
   /** Of the heads; among equals, that of the lowest rank. */
-  Part lastToEnter() {
+  Entrant lastToEnter() {
     return headsByEntry.last();
   }
 
-  Part firstToLeave() {
+  Entrant firstToLeave() {
     return headsByExit.first();
   }
 
-  Part removeHead(int rank) {
-    Deque<Part> queue = Objects.requireNonNull(queues.get(rank));
-    Part head = queue.removeFirst();
+  Entrant removeHead(int rank) {
+    Queue queue = Objects.requireNonNull(queues.get(rank));
+    Entrant head = queue.front.removeFirst();
     headsByEntry.remove(head);
     headsByExit.remove(head);
-    if (queue.isEmpty()) {
+    if (queue.front.isEmpty() && queue.firstPage < queue.nextPage) {
+      Rows page = Objects.requireNonNull(parking.take(group(rank), queue.firstPage++));
+      IntStream.range(0, page.size()).forEach(row -> queue.front.add(Entrant.read(page, row)));
+      if (queue.firstPage == queue.nextPage) {
+        queue.front.addAll(queue.back);
+        queue.back.clear();
+      }
+    }
+    if (queue.front.isEmpty()) {
       queues.remove(rank);
     } else {
-      lead(queue.getFirst());
+      lead(queue.front.getFirst());
     }
     return head;
   }
 
-  /** Every call, each rank's in order. */
-  List<Part> all() {
-    return queues.values().stream().flatMap(Deque::stream).toList();
+  /** Adds what is to be carried to the next batch, which is at most so many calls of each rank. */
+  void carry(int most, Rows into) {
+    queues.forEach(
+        (rank, queue) -> {
+          if (queue.front.size() > most && queue.firstPage == queue.nextPage) {
+            while (queue.front.size() > 1) {
+              queue.back.add(queue.front.removeLast());
+            }
+            Collections.reverse(queue.back);
+          }
+          for (int from = 0; from < queue.back.size(); from += most) {
+            Rows page = new Rows(Entrant.WIDTH);
+            queue
+                .back
+                .subList(from, Math.min(queue.back.size(), from + most))
+                .forEach(part -> part.write(QUEUED, page));
+            parking.put(group(rank), queue.nextPage++, page);
+          }
+          queue.front.forEach(part -> part.write(QUEUED, into));
+          if (queue.firstPage < queue.nextPage) {
+            queue.front.getFirst().between(queue.firstPage, queue.nextPage).write(PAGES, into);
+          }
+        });
   }
 
-  private void lead(Part part) {
+  private long group(int rank) {
+    return key << Integer.SIZE | rank;
+  }
+
+  private void lead(Entrant part) {
     headsByEntry.add(part);
     headsByExit.add(part);
   }

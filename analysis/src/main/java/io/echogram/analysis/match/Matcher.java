@@ -84,7 +84,7 @@ public final class Matcher {
       case End.SEND -> send(end);
       case End.RECEIVE -> receive(end);
       case End.SEND_RETURNED -> sendReturned(end);
-      default -> waits.returned(pool, end);
+      default -> waits.receivesReturned(pool, end);
     }
   }
 
@@ -176,9 +176,12 @@ public final class Matcher {
   }
 
   private void sendReturned(int news) {
-    int send = queues.youngest(queues.channelOf(news), SENDS);
+    long number = pool.get(news, End.CALL);
+    int send = queues.numbered(queues.channelOf(news), number);
     if (send != EMPTY && queues.awaitsReturn(send)) {
       pool.set(send, End.READY, pool.get(news, End.TIME));
+    } else if (number != 0) {
+      waits.sendReturned(number, pool.get(news, End.TIME));
     }
   }
 
@@ -188,7 +191,7 @@ public final class Matcher {
   }
 
   private boolean isWildcard(int receive) {
-    return (pool.get(receive, End.FLAGS) & End.KEYED) == 0
+    return (pool.get(receive, End.FLAGS) & (End.KEYED | End.LITERAL)) == 0
         && (pool.get(receive, End.SENDER) == NONE || pool.get(receive, End.TAG) == UNKNOWN);
   }
 

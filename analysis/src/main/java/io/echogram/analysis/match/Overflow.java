@@ -20,6 +20,9 @@ public interface Overflow {
   /** The channels that hold sends for a rank. */
   List<Channel> sendsTo(int receiver);
 
+  /** Every channel that held ends before this batch. */
+  List<Channel> channels();
+
   /** Writes what it has held back. A batch ends with this. */
   void flush();
 }

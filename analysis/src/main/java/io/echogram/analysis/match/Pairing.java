@@ -59,7 +59,8 @@ public final class Pairing {
     out[at + Message.RECEIVE_GAP] = ends[receive + End.GAP];
     out[at + Message.SEND_SITE] = ends[send + End.SITE];
     out[at + Message.RECEIVE_SITE] = ends[receive + End.SITE];
-    out[at + Message.COMMUNICATOR] = (flags & End.KEYED) != 0 ? NONE : ends[send + End.CONTEXT];
+    out[at + Message.COMMUNICATOR] =
+        (flags & (End.KEYED | End.IDENTIFIED)) != 0 ? NONE : ends[send + End.CONTEXT];
     out[at + Message.FLAGS] = flags;
     out[at + Message.SIZE_DIFFERENCE] =
         sentBytes == UNKNOWN || receivedBytes == UNKNOWN ? 0 : receivedBytes - sentBytes;

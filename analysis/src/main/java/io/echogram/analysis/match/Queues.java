@@ -41,6 +41,9 @@ final class Queues {
   private static final int LIMIT = 12;
   private static final int EXHAUSTED = 14;
 
+  /** In the place of the tag, for ends that pair by their id. */
+  private static final long BY_ID = UNKNOWN + 1;
+
   private final Cells channels = new Cells(4, Collections.nCopies(12, SUM));
   private final IntObjectHashMap<IntArrayList> byReceiver = new IntObjectHashMap<>();
   private final IntHashSet discovered = new IntHashSet();
@@ -69,7 +72,7 @@ final class Queues {
         values[at + End.SENDER],
         values[at + End.RECEIVER],
         values[at + End.CONTEXT],
-        values[at + End.TAG]);
+        (values[at + End.FLAGS] & End.IDENTIFIED) != 0 ? BY_ID : values[at + End.TAG]);
   }
 
   boolean sawKeyed() {
@@ -109,11 +112,22 @@ final class Queues {
     return (int) channels.get(channel, HEAD + side) - 1;
   }
 
-  /** The youngest end in memory. */
-  int youngest(int channel, int side) {
-    return channels.get(channel, HEAD + side) == 0
-        ? EMPTY
-        : (int) channels.get(channel, TAIL + side) - 1;
+  /**
+   * The waiting send in memory that has a number. It is the youngest, unless threads share the
+   * channel.
+   */
+  int numbered(int channel, long number) {
+    int oldest = (int) channels.get(channel, HEAD + SENDS);
+    int youngest = (int) channels.get(channel, TAIL + SENDS) - 1;
+    if (oldest != 0 && pool.get(youngest, End.CALL) == number) {
+      return youngest;
+    }
+    for (int end = oldest; end != 0; end = following[end - 1]) {
+      if (pool.get(end - 1, End.CALL) == number) {
+        return end - 1;
+      }
+    }
+    return EMPTY;
   }
 
   /** Removes the end that {@link #oldest} has just given. */

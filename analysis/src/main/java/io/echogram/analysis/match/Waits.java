@@ -1,27 +1,32 @@
 package io.echogram.analysis.match;
 
-import static io.echogram.analysis.measure.Cells.Fold.MAX;
-import static io.echogram.analysis.measure.Cells.Fold.SUM;
+import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import com.carrotsearch.hppc.LongLongHashMap;
 import io.echogram.analysis.fact.Wait;
 import io.echogram.analysis.measure.Cells;
+import io.echogram.schemas.rows.IdColumns;
+import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Layout.End;
 import io.echogram.schemas.rows.Rows;
-import java.util.List;
+import io.echogram.schemas.rows.Stay;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.IntBinaryOperator;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Finds late senders and late receivers as messages are paired. A call that waits for several
  * messages counts only its longest wait, so it stays open until it has returned and all are paired.
+ * A send stays open until it is paired and its completion is known, whichever comes first.
  */
 public final class Waits {
-  /** The width of the rows that are carried from batch to batch. */
-  public static final int OPEN_WIDTH = 10;
-
-  /** Calls whose messages never come would otherwise pile up. */
-  private static final int MOST_OPEN = 1 << 15;
-
-  private static final int CALL = 0;
+  // Receiving calls have numbers above 0, and sends below.
+  private static final int NUMBER = 0;
   private static final int PAIRED = 1;
   private static final int EXPECTED = 2;
   private static final int RANK = 3;
@@ -29,54 +34,103 @@ public final class Waits {
   private static final int CAUSE = 5;
   private static final int ENTRY = 6;
   private static final int EXIT = 7;
-  private static final int LATEST_SEND = 8;
-  private static final int LATEST_RECEIVE = 9;
 
-  private final Cells calls = new Cells(1, List.of(SUM, SUM, SUM, SUM, SUM, MAX, MAX, MAX, MAX));
-  private final Rows found = new Rows(Wait.WIDTH);
+  /** When the last partner came. */
+  private static final int UNTIL = 8;
+
+  private static final int LATEST_RECEIVE = 9;
+  private static final int CALLERS = 10;
+  private static final int STAY = 11;
+
+  /** The width of the rows that are carried from batch to batch. */
+  public static final int OPEN_WIDTH = STAY + Stay.WIDTH;
+
+  /** Only for widening those of an earlier release. */
+  public static final IdColumns OPEN_IDS = Stay.ids(IdColumns.EMPTY, STAY);
+
+  /** A carried row of this number says which pages are parked: 64 from PAIRED on, by its bits. */
+  private static final long PARKED = 0;
+
+  private static final int PAGE_BITS = 10;
+  private static final long PARKING_GROUP = Long.MIN_VALUE;
+
+  private final Cells open =
+      new Cells(
+          1,
+          Stream.concat(
+                  Collections.nCopies(5, Cells.Fold.SUM).stream(),
+                  Collections.nCopies(OPEN_WIDTH - ENTRY, Cells.Fold.MAX).stream())
+              .toList());
+  private final LongLongHashMap parked = new LongLongHashMap();
+  private final Parking parking;
+  private final IntBinaryOperator order;
+  private final FoundWaits found;
 
   /**
-   * @param open what {@link #close} gave for the batch before
+   * @param carried what {@link #close} gave for the batch before
+   * @param order breaks ties between ranks
    */
-  public Waits(Rows open) {
-    for (int row = 0; row < open.size(); row++) {
-      calls.merge(open, row, open.get(row, CALL));
+  public Waits(Rows carried, Parking parking, IntBinaryOperator order, FoundWaits found) {
+    this.parking = parking;
+    this.order = order;
+    this.found = found;
+    for (int row = 0; row < carried.size(); row++) {
+      if (carried.get(row, NUMBER) == PARKED) {
+        parked.put(carried.get(row, PAIRED), carried.get(row, EXPECTED));
+      } else {
+        open.merge(carried, row, carried.get(row, NUMBER));
+      }
     }
   }
 
-  /** The waits that are certain, as rows of {@link Wait}. */
-  public Rows found() {
-    return found;
+  /** Takes rows of {@link Layout.Completion}. */
+  public void completed(Rows completions) {
+    for (int row = 0; row < completions.size(); row++) {
+      long number = completions.get(row, Layout.Completion.NUMBER);
+      int cell = at(number);
+      for (int column = 0; column < Stay.WIDTH; column++) {
+        open.set(cell, STAY + column, completions.get(row, Layout.Completion.STAY + column));
+      }
+      if (number < 0) {
+        open.set(cell, EXPECTED, 1);
+      }
+    }
   }
 
   /**
    * Ends the batch, and gives the calls that are still open.
    *
+   * @param most how many may be carried before they are parked
    * @param last whether the run ends here
    */
-  public Rows close(boolean last) {
-    Rows open = new Rows(OPEN_WIDTH);
-    for (int call = 0; call < calls.size(); call++) {
-      if (last || calls.get(call, PAIRED) == calls.get(call, EXPECTED)) {
-        settle(calls.rows(), call);
-      } else {
-        open.add(calls.rows(), call);
+  public Rows close(int most, boolean last) {
+    for (long word : last ? parked.keys().toArray() : new long[0]) {
+      for (int bit = 0; bit < Long.SIZE; bit++) {
+        fetch(word * Long.SIZE + bit);
       }
     }
-    if (open.size() <= MOST_OPEN) {
-      return open;
-    }
-    Rows younger = new Rows(OPEN_WIDTH);
-    for (int call = 0; call < open.size(); call++) {
-      if (call < open.size() - MOST_OPEN) {
-        settle(open, call);
+    Rows rest = new Rows(OPEN_WIDTH);
+    for (int cell = 0; cell < open.size(); cell++) {
+      if (last
+          || (open.get(cell, PAIRED) > 0 && open.get(cell, PAIRED) == open.get(cell, EXPECTED))) {
+        settle(cell);
       } else {
-        younger.add(open, call);
+        rest.add(open.rows(), cell);
       }
     }
-    return younger;
+    Rows carried = rest.size() > most ? park(rest) : rest;
+    long[] row = new long[OPEN_WIDTH];
+    for (long word : LongStream.of(parked.keys().toArray()).sorted().toArray()) {
+      row[PAIRED] = word;
+      row[EXPECTED] = parked.get(word);
+      if (row[EXPECTED] != 0) {
+        carried.add(row);
+      }
+    }
+    return carried;
   }
 
+  /** Takes two ends by their offsets in an array. */
   void paired(long[] ends, int send, int receive) {
     long sendEntry =
         ends[send + End.CALL_ENTRY] == UNKNOWN
@@ -84,56 +138,129 @@ public final class Waits {
             : ends[send + End.CALL_ENTRY];
     // What is waited for inside a collective is that collective's wait.
     boolean own = ((ends[send + End.FLAGS] | ends[receive + End.FLAGS]) & End.COLLECTIVE) == 0;
-    long sender = ends[send + End.SENDER];
+    int sender = (int) ends[send + End.SENDER];
+    int receiver = (int) ends[receive + End.RECEIVER];
     if (ends[receive + End.CALL] != 0) {
-      int call = calls.at(ends[receive + End.CALL]);
-      calls.add(call, PAIRED, 1);
-      long latest = calls.get(call, LATEST_SEND);
-      if (own && (sendEntry > latest || (sendEntry == latest && sender < calls.get(call, CAUSE)))) {
-        calls.set(call, LATEST_SEND, sendEntry);
-        calls.set(call, CAUSE, sender);
-        calls.set(call, RANK, ends[receive + End.RECEIVER]);
-        calls.set(call, SITE, ends[receive + End.SITE]);
-        calls.set(call, ENTRY, ends[receive + End.CALL_ENTRY]);
+      int call = at(ends[receive + End.CALL]);
+      open.add(call, PAIRED, 1);
+      long latest = open.get(call, UNTIL);
+      if (own
+          && (sendEntry > latest
+              || (sendEntry == latest
+                  && order.applyAsInt(sender, (int) open.get(call, CAUSE)) < 0))) {
+        note(call, receiver, sender, sendEntry, ends, receive);
       }
-      calls.max(call, LATEST_RECEIVE, ends[receive + End.TIME]);
+      open.max(call, LATEST_RECEIVE, ends[receive + End.TIME]);
     }
-    long posted = ends[receive + End.READY];
+
+    long posted = own ? ends[receive + End.READY] : UNKNOWN;
     long returned = ends[send + End.READY];
-    // A send that has not returned by the time its receive is done was blocked when that was
-    // posted.
-    if (own
-        && (ends[send + End.FLAGS] & End.BLOCKING) != 0
-        && posted > sendEntry
-        && (returned == UNKNOWN || returned >= posted)) {
-      found.add(
-          Wait.LATE_RECEIVER,
-          sender,
-          ends[receive + End.RECEIVER],
-          sendEntry,
-          posted,
-          ends[send + End.SITE]);
+    long number = ends[send + End.CALL];
+    boolean blocking = (ends[send + End.FLAGS] & End.BLOCKING) != 0;
+    if (number != 0 && (!blocking || (returned == UNKNOWN && posted > sendEntry))) {
+      int cell = at(number);
+      open.set(cell, PAIRED, 1);
+      note(cell, sender, receiver, posted, ends, send);
+      if (!blocking) {
+        open.set(cell, ENTRY, UNKNOWN);
+      }
+    } else if (blocking && posted > sendEntry && (returned == UNKNOWN || returned >= posted)) {
+      // Release 0.1.0's ingest numbers no sends: one that has not returned is taken to be blocked.
+      Stay stay =
+          new Stay(
+              (int) ends[send + End.SITE],
+              ends[send + End.CALLERS],
+              sendEntry,
+              posted,
+              false,
+              null);
+      found.add(Wait.LATE_RECEIVER, sender, receiver, NONE, stay, UNKNOWN, posted);
     }
   }
 
-  void returned(Rows ends, int news) {
-    int call = calls.at(ends.get(news, End.CALL));
-    calls.set(call, EXIT, ends.get(news, End.TIME));
-    calls.set(call, EXPECTED, ends.get(news, End.TAG));
+  void receivesReturned(Rows ends, int news) {
+    int call = at(ends.get(news, End.CALL));
+    open.set(call, EXIT, ends.get(news, End.TIME));
+    open.set(call, EXPECTED, ends.get(news, End.TAG));
   }
 
-  private void settle(Rows from, int call) {
-    long exit = from.get(call, from.get(call, EXIT) == UNKNOWN ? LATEST_RECEIVE : EXIT);
-    long entry = from.get(call, ENTRY);
-    long until = Math.min(from.get(call, LATEST_SEND), exit);
-    if (until > entry) {
-      found.add(
-          Wait.LATE_SENDER,
-          from.get(call, RANK),
-          from.get(call, CAUSE),
-          entry,
-          until,
-          from.get(call, SITE));
+  /** A blocking send that has been paired is open only if its receive came late. */
+  void sendReturned(long number, long time) {
+    fetch(number >> PAGE_BITS);
+    int cell = open.find(number, 0, 0, 0);
+    if (cell >= 0) {
+      open.set(cell, EXIT, time);
+      open.set(cell, EXPECTED, 1);
     }
+  }
+
+  private void note(int cell, int rank, int cause, long until, long[] ends, int own) {
+    open.set(cell, RANK, rank);
+    open.set(cell, CAUSE, cause);
+    open.set(cell, UNTIL, until);
+    open.set(cell, SITE, ends[own + End.SITE]);
+    open.set(cell, CALLERS, ends[own + End.CALLERS]);
+    open.set(cell, ENTRY, ends[own + End.CALL_ENTRY]);
+  }
+
+  private void settle(int cell) {
+    long until = open.get(cell, UNTIL);
+    if (until == UNKNOWN) {
+      return;
+    }
+    boolean send = open.get(cell, NUMBER) < 0;
+    long entry = open.get(cell, ENTRY);
+    long exit =
+        open.get(cell, EXIT) != UNKNOWN
+            ? open.get(cell, EXIT)
+            : send ? until : open.get(cell, LATEST_RECEIVE);
+    Stay stay = Stay.read(open.rows(), cell, STAY);
+    if (stay == null && entry != UNKNOWN && until > entry) {
+      stay =
+          new Stay((int) open.get(cell, SITE), open.get(cell, CALLERS), entry, exit, false, null);
+    }
+    // A send that was complete before its receive was posted has been buffered.
+    if (stay != null && (!send || until <= stay.end())) {
+      found.add(
+          send ? Wait.LATE_RECEIVER : Wait.LATE_SENDER,
+          (int) open.get(cell, RANK),
+          (int) open.get(cell, CAUSE),
+          NONE,
+          stay,
+          UNKNOWN,
+          until);
+    }
+  }
+
+  private int at(long number) {
+    fetch(number >> PAGE_BITS);
+    return open.at(number);
+  }
+
+  private void fetch(long page) {
+    if (parked.isEmpty() || (parked.get(page >> 6) & 1L << page) == 0) {
+      return;
+    }
+    parked.addTo(page >> 6, -(1L << page));
+    Rows rows = Objects.requireNonNull(parking.take(PARKING_GROUP, page));
+    for (int row = 0; row < rows.size(); row++) {
+      open.merge(rows, row, rows.get(row, NUMBER));
+    }
+  }
+
+  /** A page is either parked or in memory, and never both. */
+  private Rows park(Rows rest) {
+    Map<Long, Rows> pages = new TreeMap<>();
+    for (int row = 0; row < rest.size(); row++) {
+      pages
+          .computeIfAbsent(rest.get(row, NUMBER) >> PAGE_BITS, page -> new Rows(OPEN_WIDTH))
+          .add(rest, row);
+    }
+    pages.forEach(
+        (page, rows) -> {
+          parking.put(PARKING_GROUP, page, rows);
+          parked.addTo(page >> 6, 1L << page);
+        });
+    return new Rows(OPEN_WIDTH);
   }
 }

@@ -75,7 +75,7 @@ public abstract class Measure {
   }
 
   /** Only keys hold ids: folding them would depend on their order. */
-  public final IdColumns ids() {
+  public IdColumns ids() {
     IdColumns ids = IdColumns.EMPTY;
     for (int column = 0; column < keys.size(); column++) {
       ids =

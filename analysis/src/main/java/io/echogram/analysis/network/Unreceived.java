@@ -4,8 +4,8 @@ import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Query;
-import io.echogram.analysis.run.Reasons;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.Reasons;
 import io.echogram.schemas.rows.Rows;
 import java.util.function.Consumer;
 

@@ -2,10 +2,13 @@ package io.echogram.analysis.path;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.WaitRow;
+import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Page;
 import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RivalWaits;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
+import io.echogram.analysis.time.Doubts;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * The chain of ranks that set a finished run's length. It is found backwards from the rank that
@@ -25,17 +29,22 @@ public final class CriticalPath {
   public record Step(long start, long end, int rank) {}
 
   private final List<Step> steps = new ArrayList<>();
+  private final Catalog names;
   private int rank;
   private long time;
 
   private CriticalPath(RunView run) {
+    names = run.catalog();
     Optional<Activity.Rank> last = run.isRunning() ? Optional.empty() : lastToEnd(Activity.of(run));
     if (last.isEmpty()) {
       return;
     }
     rank = last.get().id;
     time = last.get().end();
+    crossFinalize(Activity.of(run), last.get());
     List<Page> pages = new ArrayList<>(run.pages(Fact.WAITS));
+    pages.addAll(RivalWaits.pages(run));
+    Doubts doubts = Doubts.of(run);
     pages.sort(Comparator.comparingLong(Page::last).reversed());
     Rows held = new Rows(Fact.WAITS.width());
     int sortAt = 0;
@@ -44,10 +53,14 @@ public final class CriticalPath {
         held = walk(held, page.last());
         sortAt = 2 * held.size();
       }
-      held.addAll(page.rows().get());
+      for (WaitRow wait = new WaitRow(page.rows().get()); wait.next(); ) {
+        if (!wait.isOverlapped() && !doubts.isMisjoined(wait.kind(), wait.site())) {
+          held.add(wait.rows(), wait.row());
+        }
+      }
     }
     walk(held, Long.MIN_VALUE);
-    goBackTo(Math.max(run.start(), run.catalog().born(rank)));
+    goBackTo(run.start());
     Collections.reverse(steps);
   }
 
@@ -59,6 +72,29 @@ public final class CriticalPath {
         .toList();
   }
 
+  /** Merges shorter steps up to a length, under the rank that has most of it. */
+  public static List<Step> thin(List<Step> steps, long resolution) {
+    List<Step> thinned = new ArrayList<>();
+    Map<Integer, Long> times = new TreeMap<>();
+    for (int next = 0; next < steps.size(); times.clear()) {
+      long start = steps.get(next).start();
+      long end;
+      do {
+        Step step = steps.get(next++);
+        times.merge(step.rank(), step.end() - step.start(), Long::sum);
+        end = step.end();
+      } while (end - start < resolution
+          && next < steps.size()
+          && steps.get(next).end() - end < resolution);
+      int rank = Collections.max(times.entrySet(), Map.Entry.comparingByValue()).getKey();
+      if (!thinned.isEmpty() && thinned.get(thinned.size() - 1).rank() == rank) {
+        start = thinned.remove(thinned.size() - 1).start();
+      }
+      thinned.add(new Step(start, end, rank));
+    }
+    return thinned;
+  }
+
   private static Optional<Activity.Rank> lastToEnd(Activity activity) {
     List<Activity.Rank> mpi = activity.mpiRanks();
     return (mpi.isEmpty() ? activity.ranks() : mpi)
@@ -67,6 +103,20 @@ public final class CriticalPath {
                 Comparator.comparingLong(Activity.Rank::end)
                     .thenComparingLong(each -> each.lastSeen)
                     .thenComparingInt(each -> -each.id));
+  }
+
+  /**
+   * Ranks are held in MPI_Finalize until the last has come, so which of them ends last is chance.
+   */
+  private void crossFinalize(Activity activity, Activity.Rank last) {
+    Activity.Rank latest =
+        Collections.max(activity.ranks(), Comparator.comparingLong(each -> each.finalizeEntry));
+    if (last.finalized
+        && latest.finalizeEntry > last.finalizeEntry
+        && latest.finalizeEntry <= last.finalizeExit) {
+      goBackTo(latest.finalizeEntry);
+      rank = latest.id;
+    }
   }
 
   /** Follows the waits that end after a time, latest first, and gives the others. */
@@ -106,7 +156,8 @@ public final class CriticalPath {
     }
   }
 
-  private void goBackTo(long start) {
+  private void goBackTo(long earliest) {
+    long start = Math.max(earliest, names.born(rank));
     if (start >= time) {
       return;
     }

@@ -9,8 +9,11 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
+import io.echogram.analysis.time.CallPaths;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,11 +25,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What the ranks were doing while the critical path was on them. */
 public final class PathProfile {
-  /** The function that stands for time in no recorded call. */
-  public static final String COMPUTING = "(computing)";
 
-  /** Exclusive time, in nanoseconds. */
-  public record Entry(int rank, String function, long time) {}
+  /**
+   * @param time exclusive, in nanoseconds
+   * @param site where the function has most of that time; NONE outside all calls
+   * @param callers those of that place
+   */
+  public record Entry(int rank, String function, long time, int site, long callers) {}
+
+  private record Function(int rank, String name) {}
 
   /** One rank's steps, with the time that they add up to before each. */
   private static final class Stays {
@@ -52,9 +59,13 @@ public final class PathProfile {
 
   /** The longest first. */
   public static List<Entry> of(RunView run, Query query) {
+    return during(run, CriticalPath.steps(run, query));
+  }
+
+  /** The same for any steps that follow one another in time. */
+  public static List<Entry> during(RunView run, List<CriticalPath.Step> all) {
     Map<Integer, List<CriticalPath.Step>> steps =
-        CriticalPath.steps(run, query).stream()
-            .collect(Collectors.groupingBy(CriticalPath.Step::rank));
+        all.stream().collect(Collectors.groupingBy(CriticalPath.Step::rank));
     if (steps.isEmpty()) {
       return List.of();
     }
@@ -67,37 +78,62 @@ public final class PathProfile {
       List<CriticalPath.Step> own = steps.get(rank.id);
       byLane[rank.lane] = own == null ? null : new Stays(own);
     }
-    run.scan(Fact.CALLS, query, calls -> add(calls, byLane, times));
-    return byFunction(times, run.catalog());
+    Cells places = new Cells(3, List.of(SUM));
+    run.scan(
+        Fact.CALLS,
+        Query.between(all.get(0).start(), all.get(all.size() - 1).end()),
+        calls -> add(calls, byLane, times, places));
+    return byFunction(times, places, run.catalog());
   }
 
-  private static void add(Rows calls, @Nullable Stays[] byLane, Cells times) {
+  private static void add(Rows calls, @Nullable Stays[] byLane, Cells times, Cells places) {
     for (CallRow call = new CallRow(calls); call.next(); ) {
       long start = call.start();
       long end = call.end();
-      Stays stays = byLane[call.lane()];
+      Stays stays = call.lane() < byLane.length ? byLane[call.lane()] : null;
       long time = stays == null || start == end ? 0 : stays.until(end) - stays.until(start);
       if (time > 0) {
         long rank = call.rank();
         times.add(times.at(rank, call.site()), 2, time);
         times.add(times.at(rank, call.caller()), 2, -time);
+        places.add(places.at(rank, call.site(), call.callers()), 3, time);
       }
     }
   }
 
-  private static List<Entry> byFunction(Cells times, Catalog catalog) {
-    Map<Entry, Long> sums = new HashMap<>();
+  private static List<Entry> byFunction(Cells times, Cells places, Catalog names) {
+    Map<Function, Long> sums = new HashMap<>();
     for (int cell = 0; cell < times.size(); cell++) {
-      String function = Objects.requireNonNullElse(catalog.function(times.get(cell, 1)), COMPUTING);
-      sums.merge(new Entry((int) times.get(cell, 0), function, 0), times.get(cell, 2), Long::sum);
+      sums.merge(function(times, cell, names), times.get(cell, 2), Long::sum);
     }
-    return sums.entrySet().stream()
-        .map(sum -> new Entry(sum.getKey().rank, sum.getKey().function, sum.getValue()))
-        .filter(entry -> entry.time > 0)
-        .sorted(
-            Comparator.comparingLong((Entry entry) -> -entry.time)
-                .thenComparingInt(Entry::rank)
-                .thenComparing(Entry::function))
-        .toList();
+    Map<Function, Integer> longest = new HashMap<>();
+    for (int place : places.rows().order(3, 2, 1)) {
+      longest.put(function(places, place, names), place);
+    }
+    List<Entry> entries = new ArrayList<>();
+    sums.forEach(
+        (function, time) -> {
+          Integer place = longest.get(function);
+          if (time > 0) {
+            entries.add(
+                new Entry(
+                    function.rank,
+                    function.name,
+                    time,
+                    place == null ? NONE : (int) places.get(place, 1),
+                    place == null ? Callers.TOP : places.get(place, 2)));
+          }
+        });
+    entries.sort(
+        Comparator.comparingLong((Entry entry) -> -entry.time)
+            .thenComparingInt(Entry::rank)
+            .thenComparing(Entry::function));
+    return entries;
+  }
+
+  private static Function function(Cells cells, int cell, Catalog names) {
+    return new Function(
+        (int) cells.get(cell, 0),
+        Objects.requireNonNullElse(names.function(cells.get(cell, 1)), CallPaths.COMPUTING));
   }
 }

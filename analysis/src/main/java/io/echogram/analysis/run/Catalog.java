@@ -4,6 +4,7 @@ import static io.echogram.schemas.Values.NONE;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntLongHashMap;
+import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.NaturalOrder;
 import io.echogram.schemas.TraceFormats;
 import io.echogram.schemas.avro.Container;
@@ -36,6 +37,7 @@ public final class Catalog {
   private final Map<TraitKind, IntLongHashMap> traits = new EnumMap<>(TraitKind.class);
   private final List<Lane> lanes = new ArrayList<>();
   private final List<Site> sites = new ArrayList<>();
+  private final List<MpiCall> calls = new ArrayList<>();
   private final List<Members> groups = new ArrayList<>();
   private final List<Variable> variables = new ArrayList<>();
   private final List<LinkLabel> linkLabels = new ArrayList<>();
@@ -53,6 +55,12 @@ public final class Catalog {
     }
     lanes.addAll(page.getLanes());
     sites.addAll(page.getSites());
+    for (Site site : page.getSites()) {
+      calls.add(
+          site.getMpi() == null
+              ? MpiCall.of(site.getFunction())
+              : MpiCall.ofSimGrid(site.getMpi()));
+    }
     for (Group part : page.getGroups()) {
       if (part.getId() == groups.size()) {
         groups.add(new Members(part.getName(), new IntArrayList(0)));
@@ -66,7 +74,7 @@ public final class Catalog {
 
   /** Whether its ids follow no order of the trace's own, as with ranks that are only named. */
   public boolean isUnordered() {
-    return TraceFormats.EVENTS.equals(properties.get("format"));
+    return hasFormat(TraceFormats.EVENTS);
   }
 
   /** Breaks a tie between two containers, in the same way in every partition. */
@@ -98,6 +106,20 @@ public final class Catalog {
   /** The function called at a site; null for NONE. */
   public @Nullable String function(long site) {
     return site == NONE ? null : sites.get((int) site).getFunction();
+  }
+
+  /** What a site is to MPI. */
+  public MpiCall call(long site) {
+    return site == NONE ? MpiCall.NOT_MPI : calls.get((int) site);
+  }
+
+  /** {@code FILE:LINE}; null for NONE, or if the trace does not tell. */
+  public @Nullable String source(long site) {
+    return site == NONE ? null : sites.get((int) site).getSource();
+  }
+
+  public boolean hasFormat(String format) {
+    return format.equals(properties.get("format"));
   }
 
   /** The first container of this name, ranks before others; NONE if there is none. */

@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,9 @@ public final class RunNaming {
   private final @Nullable NameMerger merger;
   private final Map<Integer, PartitionNames> partitions = new HashMap<>();
   private final RunState lead;
+
+  /** What has been worked out of a run that is done, for all the requests that share this. */
+  final Map<Class<?>, Object[]> worked = new ConcurrentHashMap<>();
 
   /**
    * @param lead the partition that is furthest on

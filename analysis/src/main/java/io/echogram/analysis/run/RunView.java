@@ -42,7 +42,7 @@ public final class RunView {
   private final RunState lead;
   private final RunNaming naming;
   private final long backlogMs;
-  private final Map<Class<?>, Object[]> worked = new ConcurrentHashMap<>();
+  private final Map<Class<?>, Object[]> worked;
 
   /**
    * @param backlogMs how long the latest batches of any run had to wait for the processor
@@ -53,6 +53,7 @@ public final class RunView {
     this.naming = naming;
     this.backlogMs = backlogMs;
     lead = SourceStates.furthest(lead(parts).state(), parts.stream().map(Part::state).toList());
+    worked = isRunning() ? new ConcurrentHashMap<>() : naming.worked;
   }
 
   /** The partition that is furthest on. */
@@ -72,7 +73,10 @@ public final class RunView {
     return naming.catalog();
   }
 
-  /** Works out what several tables share only once for this view. */
+  /**
+   * Works out what several tables share only once. The result outlives this view, so must not read
+   * from it later.
+   */
   public <T> T once(Class<T> type, Function<RunView, T> work) {
     Object[] result = worked.computeIfAbsent(type, unknown -> new Object[1]);
     synchronized (result) {
@@ -203,6 +207,9 @@ public final class RunView {
 
   /** Shows the rows of a fact that are not final: see {@link RunShard#provisional}. */
   public void provisional(Fact fact, Consumer<Rows> visitor) {
+    if (fact == Fact.WAITS) {
+      RivalWaits.pages(this).forEach(page -> visitor.accept(page.rows().get()));
+    }
     for (Part part : parts) {
       part.stored()
           .provisional(

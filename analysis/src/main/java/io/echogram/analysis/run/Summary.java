@@ -5,6 +5,7 @@ import io.echogram.analysis.measure.message.Leftovers;
 import io.echogram.analysis.measure.message.Totals;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.anomaly.Anomaly;
+import io.echogram.schemas.anomaly.InputAnomalies;
 import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.anomaly.TraceAnomalies;
 import io.echogram.schemas.avro.RunState;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param progress the share of the input read; null where its size is unknown, or at the end
  * @param idleS how long ago a running run last got an event; null at the end
  * @param reachedS the trace time up to which all sources and partitions have come
+ * @param sentMessages the messages, and the sends that have no receive
  * @param sources those that have been heard of, out of {@code expectedSources}
  */
 public record Summary(
@@ -47,7 +49,9 @@ public record Summary(
     @Nullable Double idleS,
     double reachedS,
     int expectedSources,
-    List<Feed> sources) {
+    List<Feed> sources,
+    long sentMessages,
+    @Nullable Long sentBytes) {
 
   public static final String RUNNING = "running";
   public static final String COMPLETE = "complete";
@@ -81,6 +85,7 @@ public record Summary(
     long messages = totals.get(totals.at(Totals.ALL), Totals.MESSAGES);
     long unsized = totals.get(totals.at(Totals.UNSIZED), Totals.MESSAGES);
     long sends = run.total(RunState::getPendingSends);
+    long[] lone = sends == 0 ? new long[2] : loneSends(run);
     List<Noted> anomalies = anomalies(run, totals);
     boolean whole = anomalies.stream().noneMatch(anomaly -> anomaly.level() == Severity.ERROR);
     return new Summary(
@@ -107,7 +112,24 @@ public record Summary(
         running ? Math.max(0, System.currentTimeMillis() - state.getUpdatedMs()) / 1e3 : null,
         run.reached() / 1e9,
         state.getExpectedSources(),
-        Feed.of(run));
+        Feed.of(run),
+        messages + sends,
+        messages + sends > 0 && unsized + lone[1] == messages + sends
+            ? null
+            : totals.get(totals.at(Totals.ALL), Totals.BYTES) + lone[0]);
+  }
+
+  /** Their bytes, and how many have no size. */
+  private static long[] loneSends(RunView run) {
+    long[] sums = new long[2];
+    run.unmerged(
+        Leftovers.MEASURE,
+        Query.ALL,
+        (rows, row) -> {
+          sums[0] += rows.get(row, Leftovers.SENDS) * rows.get(row, Leftovers.BYTES);
+          sums[1] += rows.get(row, Leftovers.SENDS) * rows.get(row, Leftovers.UNSIZED);
+        });
+    return sums;
   }
 
   private static List<Noted> anomalies(RunView run, Cells totals) {
@@ -132,6 +154,13 @@ public record Summary(
         Totals.RECEIVED_BEFORE_SENT,
         TraceAnomalies.RECEIVE_BEFORE_SEND,
         "a receive is stamped before its send",
+        all);
+    noteMessages(
+        run,
+        totals,
+        Totals.ID_ON_ONE_END,
+        InputAnomalies.ID_ON_ONE_END,
+        "only one end of a message has an id",
         all);
     if (!run.isRunning()) {
       noteLeftovers(run, 1, run.total(RunState::getPendingSends), all);

@@ -8,6 +8,7 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Slice;
+import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Rows;
 import java.util.Collection;
@@ -43,6 +44,26 @@ public final class Activity {
     public int openSite = NONE;
 
     public long openSince = UNKNOWN;
+
+    /** When it entered and left MPI_Finalize, if it has left that. */
+    public long finalizeEntry = UNKNOWN;
+
+    public long finalizeExit = UNKNOWN;
+
+    /** Its tests and nonblocking probes, and the time in them. */
+    public long polls;
+
+    public long pollTime;
+
+    /** The time in its tests, its waits, its MPI_Sendrecv and its blocking collectives. */
+    long testTime;
+
+    long waitTime;
+    long sendrecvTime;
+    long collectiveTime;
+
+    /** Whether it has a call that can begin a receive, other than MPI_Recv. */
+    public boolean postsReceives;
 
     private Rank(int id) {
       this.id = id;
@@ -94,13 +115,24 @@ public final class Activity {
     return ranks.values().stream().filter(rank -> rank.openSite != NONE).toList();
   }
 
+  /** Null if it makes no calls. */
+  public @Nullable Rank rank(long id) {
+    return ranks.get((int) id);
+  }
+
   public boolean hasFinalized(int rank) {
     Rank found = ranks.get(rank);
     return found != null && found.finalized;
   }
 
-  public static boolean isFinalize(@Nullable String function) {
-    return "MPI_Finalize".equalsIgnoreCase(function) || "PMPI_Finalize".equalsIgnoreCase(function);
+  private static void addTime(Rank rank, MpiCall.Kind kind, long calls, long time) {
+    rank.polls += kind.isPoll() ? calls : 0;
+    rank.pollTime += kind.isPoll() ? time : 0;
+    rank.testTime += kind.isTest() ? time : 0;
+    rank.waitTime += kind.isWait() ? time : 0;
+    rank.sendrecvTime += kind == MpiCall.Kind.SENDRECV ? time : 0;
+    rank.collectiveTime += kind == MpiCall.Kind.COLLECTIVE ? time : 0;
+    rank.postsReceives |= kind.postsReceives();
   }
 
   private void add(Rows cells, int cell, Catalog catalog) {
@@ -117,7 +149,15 @@ public final class Activity {
     rank.calls += cells.get(cell, Profile.CALLS);
     rank.lastSeen = Math.max(rank.lastSeen, cells.get(cell, Profile.LAST_SEEN));
     rank.longestMpi = Math.max(rank.longestMpi, longest);
-    rank.finalized |= longest != UNKNOWN && isFinalize(catalog.function(site));
+    MpiCall.Kind kind = catalog.call(site).kind();
+    if (longest != UNKNOWN && kind == MpiCall.Kind.FINALIZE) {
+      rank.finalized = true;
+      rank.finalizeExit = cells.get(cell, Profile.LAST_SEEN);
+      rank.finalizeEntry = rank.finalizeExit - longest;
+    }
+    if (mpi) {
+      addTime(rank, kind, cells.get(cell, Profile.CALLS), cells.get(cell, Profile.INCLUSIVE));
+    }
     if (openSince > rank.openSince) {
       rank.openSince = openSince;
       rank.openSite = site;

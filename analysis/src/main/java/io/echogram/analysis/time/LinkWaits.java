@@ -5,7 +5,6 @@ import io.echogram.analysis.measure.time.WaitTotals;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.run.Slice;
 import io.echogram.schemas.rows.Rows;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -21,12 +20,16 @@ public record LinkWaits(
     int rank, int cause, int kind, long count, long time, long longest, @Nullable String call) {
   private static final int[] GROUP = {WaitTotals.RANK, WaitTotals.CAUSE, WaitTotals.KIND};
 
-  /** Shows those of the query's range and rank, by rank, cause and kind. */
+  /**
+   * Shows those of the query's range and rank, by rank, cause and kind, unless they are misjoined.
+   */
   public static void forEach(RunView run, Query query, Consumer<LinkWaits> visitor) {
+    Doubts doubts = Doubts.of(run);
     run.slices(
         WaitTotals.MEASURE,
         run.settled(query),
-        Slice.Filter.ALL,
+        (rows, row) ->
+            !doubts.isMisjoined(rows.get(row, WaitTotals.KIND), rows.get(row, WaitTotals.SITE)),
         cells -> {
           Rows rows = cells.rows();
           int[] order =
@@ -60,6 +63,6 @@ public record LinkWaits(
         count,
         time,
         longest,
-        kind == Wait.COLLECTIVE ? names.text(site) : names.function(site));
+        Wait.isInCollective(kind) ? names.text(site) : names.function(site));
   }
 }

@@ -11,7 +11,8 @@ import java.nio.file.Path;
 
 /** The folder in which a server keeps its runs, locked for as long as this is open. */
 public final class DataFolder implements AutoCloseable {
-  private static final String VERSION = "1";
+  /** Format 1 is opened as it is. The new number keeps 0.1.0 from rows that it cannot read. */
+  private static final String VERSION = "2";
 
   private final Path folder;
   private final FileChannel lock;
@@ -64,11 +65,15 @@ public final class DataFolder implements AutoCloseable {
 
   private static void checkVersion(Path file) throws IOException {
     String found = Files.exists(file) ? Files.readString(file).strip() : "";
-    if (found.isEmpty()) {
+    if (found.isEmpty() || found.equals("1")) {
       Files.writeString(file, VERSION + "\n");
     } else if (!found.equals(VERSION)) {
       throw new BadInputException(
-          file + ": the folder has format " + found + ", and this Echogram knows only " + VERSION);
+          file
+              + ": the folder has format "
+              + found
+              + ", and this Echogram knows only 1 and "
+              + VERSION);
     }
   }
 }

@@ -15,6 +15,7 @@ final class Lane {
   final StartOrder<Collective> collectives;
 
   long lastTime;
+  boolean hasBegun;
 
   /** Between the records that begin and end the process. */
   boolean running;

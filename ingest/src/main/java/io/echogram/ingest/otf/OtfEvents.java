@@ -13,6 +13,8 @@ import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Limits;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes event records, for all streams of an archive. */
@@ -23,6 +25,7 @@ final class OtfEvents {
 
   private final Tally tally;
   private final Fields fields = new Fields();
+  private final Map<Integer, Long> beginnings = new HashMap<>();
 
   OtfEvents(OtfIds catalogue, Timer timer, Tally tally, TraceSink sink) {
     this.catalogue = catalogue;
@@ -71,6 +74,10 @@ final class OtfEvents {
       return;
     }
     lane.lastTime = time;
+    if (!lane.hasBegun) {
+      lane.hasBegun = true;
+      begin(lane.container, time);
+    }
     switch (keyword) {
       case ENTER -> {
         int site = catalogue.site(fields.first, fields.either(Field.SOURCE, Field.S));
@@ -86,6 +93,14 @@ final class OtfEvents {
       case PUT, GET -> transfer(keyword == Keyword.PUT ? "put" : "get", lane, time);
       case PROCESS_BEGIN, PROCESS_END -> lane.running = keyword == Keyword.PROCESS_BEGIN;
       default -> throw new IllegalArgumentException(keyword + " is no event");
+    }
+  }
+
+  /** A process exists from the first event of any of its threads. */
+  private void begin(int container, long time) {
+    if (time < beginnings.getOrDefault(container, Long.MAX_VALUE)) {
+      beginnings.put(container, time);
+      sink.started(container, time);
     }
   }
 
@@ -152,16 +167,17 @@ final class OtfEvents {
     lane.collectives.settle(
         place,
         new Collective(
-            begun.container(),
-            blocking ? begun.lane() : NONE,
-            begun.communicator(),
-            begun.operation(),
-            begun.root(),
-            begun.start(),
-            time,
-            begun.sentBytes(),
-            begun.receivedBytes(),
-            blocking));
+                begun.container(),
+                blocking ? begun.lane() : NONE,
+                begun.communicator(),
+                begun.operation(),
+                begun.root(),
+                begun.start(),
+                time,
+                begun.sentBytes(),
+                begun.receivedBytes(),
+                blocking)
+            .completed(time, sink.stay(lane.id, time)));
   }
 
   private void transfer(String kind, Lane lane, long time) throws Damage {

@@ -10,8 +10,8 @@ import io.echogram.ingest.archive.StartOrder.Place;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.MpiCall;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ final class MpiEvents {
           .toList();
 
   private static final List<String> NONBLOCKING =
-      BLOCKING.stream().map(name -> "MPI_I" + name.substring(4).toLowerCase(Locale.ROOT)).toList();
+      BLOCKING.stream().map(name -> MpiCall.of(name).nonblocking().name()).toList();
 
   private static final int ROOT_IS_SELF = -2;
 
@@ -72,6 +72,9 @@ final class MpiEvents {
     if (nonblocking && !send) {
       rank.receiveCompleted(request, end);
     } else if (nonblocking && archive.recordsCancels()) {
+      if (end != null) {
+        end.awaited = true;
+      }
       rank.sends.start(request, time, end);
     } else if (end != null) {
       (send ? rank.sends : rank.receives).add(end);
@@ -122,16 +125,17 @@ final class MpiEvents {
       boolean inItsCall = blocking && rank.collectives.isNext(null);
       call =
           new Collective(
-              own,
-              inItsCall ? lane : NONE,
-              communicator.group(own),
-              operationName(operation, blocking, function),
-              root == ROOT_IS_SELF ? own : communicator.peer(own, root),
-              start,
-              time,
-              size(sent),
-              size(received),
-              blocking);
+                  own,
+                  inItsCall ? lane : NONE,
+                  communicator.group(own),
+                  operationName(operation, blocking, function),
+                  root == ROOT_IS_SELF ? own : communicator.peer(own, root),
+                  start,
+                  time,
+                  size(sent),
+                  size(received),
+                  blocking)
+              .completed(time, sink.stay(lane, time));
     }
     if (place != null) {
       rank.collectives.settle(place, call);

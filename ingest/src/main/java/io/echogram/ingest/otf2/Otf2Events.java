@@ -12,6 +12,7 @@ import io.echogram.ingest.otf2.Otf2Definitions.Clock;
 import io.echogram.ingest.otf2.Otf2Ids.Site;
 import io.echogram.ingest.otf2.Otf2Ids.Variable;
 import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.anomaly.RecorderGaps;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes one location's event records. */
@@ -88,7 +89,11 @@ final class Otf2Events {
           throw Damage.unreadable("a time stamp is earlier than the one before it");
         }
         lastStamp = stamp;
+        boolean first = time == UNKNOWN;
         time = clock.timer().nanos(local.corrected(stamp) - clock.offset());
+        if (first) {
+          rank.locationBegan(time);
+        }
         if (time > until && (lead-- <= 0 || time - LEAD_NS > until)) {
           return time;
         }
@@ -121,7 +126,7 @@ final class Otf2Events {
       }
       case SEND, ISEND -> mpi.message(true, type == ISEND, time);
       case RECV, IRECV_COMPLETE -> mpi.message(false, type == IRECV_COMPLETE, time);
-      case ISEND_COMPLETE -> rank.sendCompleted(in.c64());
+      case ISEND_COMPLETE -> rank.sendCompleted(in.c64(), lane, time);
       case IRECV_POST -> rank.receives.start(in.c64(), time, null);
       case REQUEST_CANCELLED -> rank.cancelled(in.c64());
       case COLLECTIVE_BEGIN -> {
@@ -187,7 +192,7 @@ final class Otf2Events {
     boolean off = in.u8() == 2;
     in.endBody();
     if (off) {
-      String reason = "the program switched the recording off for a time";
+      String reason = RecorderGaps.SWITCHED_OFF;
       sink.anomaly(RECORDING_MAY_BE_PARTIAL, reason);
       rank.omits(reason);
     }

@@ -18,6 +18,7 @@ import io.echogram.ingest.archive.UniqueNames;
 import io.echogram.ingest.otf2.Otf2Definitions.Clock;
 import io.echogram.ingest.trace.TraceReader;
 import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.anomaly.RecorderGaps;
 import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -130,10 +131,7 @@ public final class Otf2Reader implements TraceReader {
     if (anchor.allMessages() || !definitions.worlds.containsKey(Otf2Definitions.MPI)) {
       return;
     }
-    String reason =
-        byEzTrace
-            ? "EZTrace does not record the messages of MPI_Irecv and MPI_Sendrecv"
-            : "the recorder does not vouch for all messages (OTF2::MPI_COMMUNICATION_COMPLETE)";
+    String reason = byEzTrace ? RecorderGaps.EZTRACE : RecorderGaps.UNVOUCHED;
     if (part.isFirst()) {
       sink.anomaly(byEzTrace ? RECORDER_GAPS : RECORDING_MAY_BE_PARTIAL, reason);
     }

@@ -25,6 +25,7 @@ final class Rank {
   private final TraceSink sink;
   private int liveLocations;
   private long lastTime;
+  private long firstTime = Long.MAX_VALUE;
 
   Rank(int container, StartOrder.Room room, TraceSink sink) {
     this.container = container;
@@ -34,10 +35,14 @@ final class Rank {
     collectives = new StartOrder<>(room, sink::collective);
   }
 
-  void sendCompleted(long request) {
+  void sendCompleted(long request, int lane, long time) {
     Place<End> place = sends.take(request);
     if (place != null) {
-      sends.settle(place, place.item());
+      End send = place.item();
+      if (send != null) {
+        sink.completed(send, sink.stay(lane, time));
+      }
+      sends.settle(place, send);
     } else {
       sends.claimOverdue();
     }
@@ -84,6 +89,13 @@ final class Rank {
 
   void addLocation() {
     liveLocations++;
+  }
+
+  void locationBegan(long time) {
+    if (time < firstTime) {
+      firstTime = time;
+      sink.started(container, time);
+    }
   }
 
   void locationEnded(long time) {

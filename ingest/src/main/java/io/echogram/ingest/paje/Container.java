@@ -23,6 +23,10 @@ final class Container {
   int id = NONE;
 
   boolean destroyed;
+
+  /** SimGrid is about to destroy it and create it again on another host. */
+  boolean migrating;
+
   @Nullable Container lastChild;
   @Nullable Container olderSibling;
   @Nullable SmpiRank rank;

@@ -11,11 +11,18 @@ import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.anomaly.PajeAnomalies;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Turns the starts and ends of links into sends and receives. */
 final class Links {
   /** Some producers give every link a value of its own, which must not exhaust the names. */
   private static final int MOST_LABELS = 100_000;
+
+  private static final Set<String> MOVES = Set.of("ACTOR_LINK", "MIGRATE_LINK");
+  private static final Pattern EZTRACE_PART =
+      Pattern.compile("\\b(len|tag)=(\\d{1,18}|0x\\p{XDigit}{1,15})\\b");
 
   private record Label(String container, String type, String value) {}
 
@@ -57,6 +64,14 @@ final class Links {
       }
       return;
     }
+    if (value != null && value.name.equals("M") && MOVES.contains(type.name)) {
+      sink.span(time);
+      if (start) {
+        endpoint.migrating = true;
+        sink.anomaly(PajeAnomalies.MIGRATION, endpoint.name + " moves to another host");
+      }
+      return;
+    }
     int label = value == null ? noLabel() : label(within, type, value);
     SmpiRank rank = type.smpi ? endpoint.rank : null;
     if (rank != null && smpiKey.parse(lines.bytes, lines.from[at.key], lines.to[at.key])) {
@@ -72,9 +87,24 @@ final class Links {
     end.keyed = true;
     end.key = hash(within, type, at.key);
     end.bytes = bytes;
+    if (type.name.startsWith("MPI point to point")) {
+      readEzTraceValue(lines.text(at.value), end);
+    }
     end.label = label;
     end.line = lines.number;
     sink.emit(end);
+  }
+
+  /** EZTrace 1 has no fields for size and tag, but puts them in the value. */
+  private static void readEzTraceValue(String value, End end) {
+    for (Matcher part = EZTRACE_PART.matcher(value); part.find(); ) {
+      long number = Long.decode(part.group(2).replaceFirst("^0+(?=\\d)", ""));
+      if (part.group(1).equals("len")) {
+        end.bytes = number;
+      } else {
+        end.tag = number;
+      }
+    }
   }
 
   /** Old SimGrids say only G, but name the type after what it joins, as in 0-HOST1-LINK4. */

@@ -4,9 +4,12 @@ import static io.echogram.ingest.paje.EventKind.DEFINE_CONTAINER_TYPE;
 import static io.echogram.schemas.Values.NONE;
 
 import io.echogram.ingest.paje.Type.Value;
+import io.echogram.ingest.simgrid.SmpiRank;
 import io.echogram.ingest.simgrid.SmpiTrace;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Limits;
+import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.anomaly.PajeAnomalies;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Locale;
@@ -59,6 +62,9 @@ final class PajeDefinitions {
       throw new BadLine("the type " + lines.quoted(at.type) + " is not defined");
     }
     Value value = new Value(names.keep(at.name));
+    if (at.alias < lines.fields && MpiCall.ofEzTraceAlias(lines.text(at.alias)).isMpi()) {
+      value.call = MpiCall.ofEzTraceAlias(lines.text(at.alias));
+    }
     if (type.values().get(lines, at.name) == null) {
       type.values().put(lines, at.name, value);
     }
@@ -75,6 +81,17 @@ final class PajeDefinitions {
   void create(FieldLayout at, long time) {
     Container parent = container(at.container);
     Type type = type(at.type, DEFINE_CONTAINER_TYPE, parent);
+    Container before = containersByName.get(lines, at.name);
+    if (before != null && before.migrating) {
+      before.migrating = false;
+      putAlias(containersByAlias, at, before);
+      return;
+    }
+    if (at.file < lines.fields && lines.length(at.file) > 0) {
+      sink.anomaly(
+          PajeAnomalies.EVENTS_ELSEWHERE,
+          "the events of " + lines.quoted(at.name) + " are in " + lines.quoted(at.file));
+    }
     if (++containers > Limits.CONTAINERS) {
       throw lines.refusal(
           "the trace has more than the limit of " + Limits.CONTAINERS + " containers");
@@ -100,7 +117,7 @@ final class PajeDefinitions {
         doomed.push(child);
       }
       container.lastChild = null;
-      if (!container.destroyed && container.id != NONE) {
+      if (!container.destroyed && !container.migrating && container.id != NONE) {
         container.destroyed = true;
         if (container.rank != null) {
           smpi.destroy(container.rank, time);
@@ -108,6 +125,14 @@ final class PajeDefinitions {
         sink.destroy(container.id, time);
       }
     }
+  }
+
+  /**
+   * The sink's id of the one whose calls a container's states are. An SMPI rank is an actor too.
+   */
+  int caller(Container container, long time) {
+    SmpiRank rank = container.type.name.equals("ACTOR") ? smpi.rankOfActor(container.name) : null;
+    return rank != null ? rank.container() : id(container, time);
   }
 
   Container container(int field) {

@@ -4,10 +4,10 @@ import static io.echogram.schemas.Values.NONE;
 
 import com.carrotsearch.hppc.ObjectIntHashMap;
 import io.echogram.ingest.paje.Type.Value;
-import io.echogram.ingest.simgrid.SmpiCall;
 import io.echogram.ingest.simgrid.SmpiRank;
 import io.echogram.ingest.simgrid.SmpiTrace;
 import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.MpiCall;
 import org.jspecify.annotations.Nullable;
 
 /** Turns states into calls, on one lane for each container and state type. */
@@ -53,11 +53,11 @@ final class States {
     }
     if (kind != EventKind.RESET_STATE) {
       Value value = defined.value(type, at.value);
-      sink.enter(lane, site(value, at), time);
+      if (value.call == null) {
+        value.call = type.smpi ? MpiCall.ofSimGrid(value.name) : MpiCall.of(value.name);
+      }
+      sink.enter(lane, site(value, value.call, at), time);
       if (rank != null) {
-        if (value.call == null) {
-          value.call = SmpiCall.named(value.name);
-        }
         smpi.enter(rank, lane, value.call, time);
       }
     }
@@ -73,23 +73,23 @@ final class States {
   private void switchLane(Container container, Type type, long time) {
     Container.Slot slot = container.slot(type, names);
     if (slot.lane == NONE) {
-      slot.lane = sink.lane(defined.id(container, time), type.name);
+      slot.lane = sink.lane(defined.caller(container, time), type.name);
     }
     container.stateType = type;
     container.lane = slot.lane;
   }
 
-  private int site(Value value, FieldLayout at) {
+  private int site(Value value, MpiCall call, FieldLayout at) {
     if (at.file < lines.fields && at.line < lines.fields && lines.length(at.file) > 0) {
-      return site(value.name, names.text(at.file) + ":" + names.text(at.line));
+      return site(value.name, names.text(at.file) + ":" + names.text(at.line), call);
     }
     if (value.site == NONE) {
-      value.site = site(value.name, null);
+      value.site = site(value.name, null, call);
     }
     return value.site;
   }
 
-  private int site(String function, @Nullable String source) {
+  private int site(String function, @Nullable String source, MpiCall call) {
     Object site = source == null ? function : new Site(function, source);
     int id = sites.getOrDefault(site, NONE);
     if (id == NONE) {
@@ -97,7 +97,7 @@ final class States {
         names.countOne();
         names.countChars(source.length());
       }
-      id = sink.site(function, source);
+      id = sink.site(function, source, null, call);
       sites.put(site, id);
     }
     return id;

@@ -2,7 +2,7 @@ package io.echogram.ingest.paje;
 
 import static io.echogram.schemas.Values.NONE;
 
-import io.echogram.ingest.simgrid.SmpiCall;
+import io.echogram.schemas.MpiCall;
 import org.jspecify.annotations.Nullable;
 
 /** A type of container, state, event, variable or link. */
@@ -11,7 +11,10 @@ final class Type {
   static final class Value {
     final String name;
     int site = NONE;
-    @Nullable SmpiCall call;
+
+    /** What a state is to MPI; null until it is first entered, unless its alias tells. */
+    @Nullable MpiCall call;
+
     int label = NONE;
     @Nullable Container labelled;
 

@@ -98,6 +98,8 @@ final class Batcher {
     if (layout == Layout.ENDS) {
       // Line numbers would make a trace saved with blank lines a different one.
       hash -= row[Layout.End.LINE] * COLUMN_MIX[Layout.End.LINE];
+      // The numbers of sends came after 0.1.0.
+      hash -= Math.min(0, row[Layout.End.CALL]) * COLUMN_MIX[Layout.End.CALL];
     }
     advance(1, hash);
   }

@@ -5,6 +5,8 @@ import static io.echogram.schemas.Values.UNKNOWN;
 
 import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.ObjectIntHashMap;
+import io.echogram.ingest.trace.Await;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.TraceAnomalies;
@@ -14,39 +16,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns enter and leave into intervals, and knows the MPI call that each lane is in. */
 final class CallStacks {
-  record Site(int id, int function, String name, MpiCall kind) {}
-
-  /** A call. It outlives its exit for as long as an end that was made in it is held back. */
-  static final class Frame {
-    final Site site;
-    final long entry;
-    final @Nullable Frame caller;
-    long exit = UNKNOWN;
-    long flags;
-
-    /** Its number among the calls that receive, and how many receives it has made. */
-    long number;
-
-    int receives;
-    boolean keyed;
-
-    /** The row of a blocking send that waits for this call to return. */
-    long @Nullable [] send;
-
-    Frame(Site site, long entry, @Nullable Frame caller) {
-      this.site = site;
-      this.entry = entry;
-      this.caller = caller;
-    }
-  }
 
   /** Hears of MPI calls that matter to the ends made in them. */
   interface Listener {
-    void sendReturned(Frame call);
+    void sendsReturned(Frame call);
 
     void receivesReturned(int container, Frame call);
   }
@@ -63,6 +42,9 @@ final class CallStacks {
     /** Open calls by function, kept once a stack is too deep to walk. */
     @Nullable IntIntHashMap open;
 
+    @Nullable PollStreak polls;
+    @Nullable Supplier<List<Await>> awaits;
+
     int depth;
     long lastEntry = UNKNOWN;
     long turn;
@@ -77,13 +59,17 @@ final class CallStacks {
 
   private final List<Lane> lanes = new ArrayList<>();
   private final Map<Integer, List<Lane>> lanesOf = new HashMap<>();
-  private final List<Site> sites = new ArrayList<>();
+  private final List<Frame.Site> sites = new ArrayList<>();
   private final ObjectIntHashMap<String> functions = new ObjectIntHashMap<>();
   private final long[] row = new long[Call.WIDTH];
   private final Batcher batcher;
   private final Dictionary dictionary;
   private final Anomalies anomalies;
   private final Listener listener;
+
+  /** What ranks were waiting for when they ended. */
+  private final List<long[]> lastAwaits = new ArrayList<>();
+
   private int openCalls;
 
   CallStacks(Batcher batcher, Dictionary dictionary, Anomalies anomalies, Listener listener) {
@@ -101,11 +87,13 @@ final class CallStacks {
     return lane.id;
   }
 
-  int addSite(String function, @Nullable String source) {
-    dictionary.site(function, source);
+  int addSite(String function, @Nullable String source, @Nullable String caller, MpiCall call) {
+    dictionary.site(function, source, caller, call);
     functions.putIfAbsent(function, sites.size());
     int first = functions.getOrDefault(function, NONE);
-    sites.add(new Site(sites.size(), first, function, MpiCall.of(function)));
+    sites.add(
+        new Frame.Site(
+            sites.size(), first, function, call, Callers.ofSite(function, source, caller)));
     return sites.size() - 1;
   }
 
@@ -115,6 +103,10 @@ final class CallStacks {
 
   int depth(int lane) {
     return lanes.get(lane).depth;
+  }
+
+  boolean isInCall(int container) {
+    return lanesOf.getOrDefault(container, List.of()).stream().anyMatch(lane -> lane.top != null);
   }
 
   int openCalls() {
@@ -151,8 +143,9 @@ final class CallStacks {
     if (lane.top != null && reenters(lane, frame.site.function())) {
       frame.flags |= Call.RECURSIVE;
     }
-    if (lane.mpi == null && frame.site.kind() != MpiCall.NOT_MPI) {
+    if (lane.mpi == null && frame.site.call().isMpi()) {
       frame.flags |= Call.MPI;
+      frame.polls = lane.polls == null ? null : lane.polls.soFar();
       lane.mpi = frame;
     }
     lane.top = frame;
@@ -170,7 +163,18 @@ final class CallStacks {
       anomalies.count(
           TraceAnomalies.TIME_STEPS_BACK, lane.top.site.name() + " on " + lane.owner.name);
     }
-    pop(lane, lane.top, time);
+    pop(lane, lane.top, time, 1, time);
+  }
+
+  /** See {@link io.echogram.ingest.trace.TraceSink#polls}. */
+  void polls(int id, int site, long start, long busy, int calls, long until) {
+    enter(id, site, start);
+    Lane lane = lanes.get(id);
+    pop(lane, Objects.requireNonNull(lane.top), start + busy, calls, until);
+  }
+
+  void awaiting(int lane, Supplier<List<Await>> awaits) {
+    lanes.get(lane).awaits = awaits;
   }
 
   /** Ends the calls that a container leaves open. */
@@ -204,15 +208,40 @@ final class CallStacks {
         open[Call.FLAGS] |= Call.UNFINISHED;
         batcher.addOpen(Layout.OPEN_CALLS, lane.owner.id, open);
       }
+      awaits(lane).forEach(this::addAwait);
     }
+    lastAwaits.forEach(this::addAwait);
+  }
+
+  private void addAwait(long[] await) {
+    batcher.addOpen(Layout.OPEN_AWAITS, (int) await[Layout.Await.RANK], await);
+  }
+
+  private static List<long[]> awaits(Lane lane) {
+    return lane.mpi == null || lane.awaits == null
+        ? List.of()
+        : lane.awaits.get().stream()
+            .map(
+                each ->
+                    new long[] {
+                      lane.owner.id,
+                      lane.id,
+                      each.kind(),
+                      each.peer(),
+                      each.tag(),
+                      each.communicator()
+                    })
+            .toList();
   }
 
   private void close(Lane lane, long time) {
     countUnfinished(lane);
+    List<long[]> awaits = awaits(lane);
     for (Frame frame = lane.top; frame != null; frame = lane.top) {
       frame.flags |= Call.UNFINISHED;
-      pop(lane, frame, time);
+      pop(lane, frame, time, 1, time);
     }
+    lastAwaits.addAll(awaits);
     settle(lane);
   }
 
@@ -224,9 +253,10 @@ final class CallStacks {
     }
   }
 
-  private void pop(Lane lane, Frame frame, long time) {
+  private void pop(Lane lane, Frame frame, long time, int calls, long until) {
     frame.exit = Math.max(time, frame.entry);
     fill(row, lane, frame, frame.exit, lane.depth - 1);
+    row[Call.DEPTH] |= (calls - 1L) << Integer.SIZE;
     // The row goes first: a cut that it causes must still find the call open.
     batcher.add(Layout.CALLS, lane.owner.id, row);
     lane.top = frame.caller;
@@ -240,14 +270,29 @@ final class CallStacks {
     if ((frame.flags & Call.MPI) != 0) {
       lane.mpi = null;
       lane.left = frame;
-      if (frame.send != null) {
-        listener.sendReturned(frame);
+      if (frame.send != null || frame.enclosed != null) {
+        listener.sendsReturned(frame);
       }
+      notePolls(lane, frame, Math.max(until, frame.exit));
+    }
+  }
+
+  private static void notePolls(Lane lane, Frame call, long until) {
+    MpiCall.Kind kind = call.kind();
+    boolean took = call.receives > 0 || call.completes;
+    if (!took && (kind.isPoll() || kind == MpiCall.Kind.PROBE)) {
+      lane.polls = lane.polls == null ? new PollStreak() : lane.polls;
+      lane.polls.add(call, until);
+    } else if (lane.polls != null && (took || kind.blocks())) {
+      lane.polls.clear();
     }
   }
 
   private void settle(Lane lane) {
     if (lane.left != null && lane.left.receives > 0) {
+      if (lane.polls != null) { // A receive can be written after its call.
+        lane.polls.clear();
+      }
       listener.receivesReturned(lane.owner.id, lane.left);
     }
     lane.left = null;
@@ -280,5 +325,6 @@ final class CallStacks {
     row[Call.FLAGS] = frame.flags;
     row[Call.CALLER] = frame.caller == null ? NONE : frame.caller.site.id();
     row[Call.DEPTH] = depth;
+    row[Call.CALLERS] = frame.callers;
   }
 }

@@ -33,6 +33,11 @@ final class Containers {
     /** It was only named, and has had no event yet. */
     boolean unborn;
 
+    /** Whether it ends with its last event, since the trace has no word for that. */
+    boolean named;
+
+    long lastEvent = UNKNOWN;
+
     Entry(int id, String name, @Nullable String parent, long clockOffset) {
       this.id = id;
       this.name = name;
@@ -54,11 +59,16 @@ final class Containers {
   private final RunOptions options;
   private final Batcher batcher;
   private final Dictionary dictionary;
+  private boolean hasCollectiveMessages;
 
   Containers(RunOptions options, Batcher batcher, Dictionary dictionary) {
     this.options = options;
     this.batcher = batcher;
     this.dictionary = dictionary;
+  }
+
+  List<Entry> all() {
+    return entries;
   }
 
   Entry get(int container) {
@@ -105,6 +115,18 @@ final class Containers {
           PlatformAnomalies.UNROUTED_MESSAGE,
           "a send of " + sender.name + " does not name its receiver");
     }
+  }
+
+  /** Counts a collective call, unless the trace has the messages inside those. */
+  void noRoute(String operation, TraceSink sink) {
+    if (options.network() != null && !hasCollectiveMessages) {
+      sink.anomaly(
+          PlatformAnomalies.UNROUTED_COLLECTIVE, "the trace has no messages for " + operation);
+    }
+  }
+
+  void noteCollectiveMessage() {
+    hasCollectiveMessages = true;
   }
 
   /** Puts a rank on its host, the first time that it communicates. */

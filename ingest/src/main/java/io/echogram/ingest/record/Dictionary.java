@@ -5,6 +5,7 @@ import static io.echogram.schemas.Values.NONE;
 import io.echogram.ingest.trace.Network;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Limits;
+import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.avro.Container;
 import io.echogram.schemas.avro.Definitions;
 import io.echogram.schemas.avro.Group;
@@ -79,10 +80,11 @@ final class Dictionary {
     define(container, name).getLanes().add(new Lane(container, name));
   }
 
-  void site(String function, @Nullable String source) {
+  void site(String function, @Nullable String source, @Nullable String caller, MpiCall call) {
+    String mpi = call.kind() == MpiCall.of(function).kind() ? null : call.name();
     define(0, function, source == null ? "" : source)
         .getSites()
-        .add(new Site(function, source, null));
+        .add(new Site(function, source, caller, mpi));
   }
 
   int group(String name, int[] members, long identity) {

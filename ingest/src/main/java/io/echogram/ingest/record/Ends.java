@@ -29,10 +29,12 @@ import static io.echogram.schemas.rows.Layout.End.TAG;
 import static io.echogram.schemas.rows.Layout.End.TIME;
 import static io.echogram.schemas.rows.Layout.End.WIDTH;
 
-import io.echogram.ingest.record.CallStacks.Frame;
 import io.echogram.ingest.trace.End;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.MpiCall.Kind;
 import io.echogram.schemas.rows.Layout;
+import io.echogram.schemas.rows.Stay;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +47,12 @@ final class Ends implements CallStacks.Listener {
     final long time;
     final long gap;
     final @Nullable Frame call;
+
+    /** Of a send that has been written and awaits its completion; else 0. */
+    private long number;
+
+    private boolean completed;
+    private @Nullable Stay completion;
 
     Noted(boolean send, Containers.Entry rank, long time, @Nullable Frame call) {
       this.send = send;
@@ -59,13 +67,11 @@ final class Ends implements CallStacks.Listener {
   private final Batcher batcher;
   private final Dictionary dictionary;
 
-  /**
-   * With corrected clocks the stream is out of time order, so the matcher could not take "has not
-   * returned yet" for "was still blocked". Such a run is never live, and its sends can wait.
-   */
+  /** Release 0.1.0 wrote sends thus with corrected clocks, and its runs must be resumable. */
   private final boolean holdSends;
 
   private long calls;
+  private long sends;
 
   Ends(Batcher batcher, Dictionary dictionary, boolean holdSends) {
     this.batcher = batcher;
@@ -82,9 +88,9 @@ final class Ends implements CallStacks.Listener {
 
   void write(Noted end) {
     Frame call = end.call;
-    MpiCall kind = call == null ? MpiCall.NOT_MPI : call.site.kind();
+    Kind kind = call == null ? Kind.NOT_MPI : call.kind();
     int peer = end.keyed ? NONE : end.peer;
-    boolean blocking = end.send && kind == MpiCall.BLOCKING_SEND && !end.keyed;
+    boolean blocking = end.send && kind == Kind.SEND && !end.keyed;
     row[EXCUSE] = dictionary.text(end.excuse);
     row[KIND] = end.send ? SEND : RECEIVE;
     row[SENDER] = end.send ? end.rank.id : peer;
@@ -100,6 +106,7 @@ final class Ends implements CallStacks.Listener {
     row[CALL] = call == null || end.send ? 0 : call.number;
     row[CONTEXT] = end.keyed || end.identified ? end.key : end.communicator;
     row[LABEL] = end.label;
+    row[Layout.End.CALLERS] = call == null ? Callers.TOP : call.callers;
     row[FLAGS] =
         (end.keyed ? KEYED : 0)
             | (end.literal ? Layout.End.LITERAL : 0)
@@ -112,23 +119,75 @@ final class Ends implements CallStacks.Listener {
     if (call != null) {
       call.keyed = end.keyed;
     }
-    if (call != null && !end.send && kind == MpiCall.BLOCKING_RECEIVE) {
+    if (call != null && !end.send && (kind == Kind.RECV || kind == Kind.SENDRECV)) {
       row[READY] = call.entry;
     }
     if (call != null && blocking) {
       row[READY] = call.exit;
       if (call.exit == UNKNOWN && call.send == null) {
+        row[CALL] = holdSends ? 0 : - ++sends;
         call.send = row.clone();
         if (holdSends) {
           return;
         }
       }
+    } else if (end.send && canWait(end, kind)) {
+      end.number = - ++sends;
+      row[CALL] = end.number;
     }
     batcher.add(Layout.ENDS, end.keyed ? NONE : (int) row[RECEIVER], row);
+    if (end.number != 0) {
+      awaitCompletion(end);
+    }
+  }
+
+  void completed(Noted send, @Nullable Stay stay) {
+    send.completed = true;
+    send.completion = stay;
+    if (send.number != 0) {
+      addCompletion(send.keyed ? NONE : send.peer, send.number, stay);
+      send.number = 0;
+    }
+  }
+
+  /** Whether a call other than a plain blocking send can have waited for this send's receiver. */
+  private static boolean canWait(Noted send, Kind kind) {
+    MpiCall call = send.call == null ? MpiCall.NOT_MPI : send.call.site.call();
+    if (send.collective
+        || call.isBuffered()
+        || !(send.awaited || kind == Kind.SEND || kind == Kind.SENDRECV || kind == Kind.REPLAYED)) {
+      return false;
+    }
+    // Without a size, only a call that has nothing else to wait for is evidence.
+    return kind == Kind.SEND
+        || call.isSynchronous()
+        || send.bytes >= send.bufferedBelow
+        || (send.bytes == UNKNOWN && send.awaited);
+  }
+
+  private void awaitCompletion(Noted send) {
+    Frame call = send.call;
+    if (send.completed) {
+      completed(send, send.completion);
+    } else if (!send.awaited && call != null && call.exit == UNKNOWN && call.enclosed == null) {
+      call.enclosed = send;
+    } else if (!send.awaited) {
+      completed(send, call == null || call.exit == UNKNOWN ? null : call.stay(call.exit));
+    }
+  }
+
+  private void addCompletion(int owner, long number, @Nullable Stay stay) {
+    long[] completion = new long[Layout.Completion.WIDTH];
+    completion[Layout.Completion.NUMBER] = number;
+    Stay.write(stay, completion, Layout.Completion.STAY);
+    batcher.addRider(Layout.COMPLETIONS, owner, completion);
   }
 
   @Override
-  public void sendReturned(Frame call) {
+  public void sendsReturned(Frame call) {
+    if (call.enclosed != null) {
+      completed(call.enclosed, call.stay(call.exit));
+    }
     long[] send = call.send;
     if (send == null) {
       return;
@@ -144,6 +203,9 @@ final class Ends implements CallStacks.Listener {
 
   @Override
   public void receivesReturned(int container, Frame call) {
+    if (call.polls != null) {
+      addCompletion(call.keyed ? NONE : container, call.number, call.stay(call.exit));
+    }
     Arrays.fill(row, UNKNOWN);
     row[KIND] = RECEIVES_RETURNED;
     row[RECEIVER] = container;

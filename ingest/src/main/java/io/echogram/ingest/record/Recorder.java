@@ -3,7 +3,7 @@ package io.echogram.ingest.record;
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
-import io.echogram.ingest.record.CallStacks.Frame;
+import io.echogram.ingest.trace.Await;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TracePosition;
@@ -19,8 +19,11 @@ import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.avro.Trait;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Layout;
+import io.echogram.schemas.rows.Stay;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The sink behind every reader: corrects clocks, keeps the trace's span, and hands on the rest. */
@@ -86,6 +89,11 @@ public final class Recorder implements TraceSink {
   /** Ends the run. Gives false if it already had the whole trace. */
   public boolean finish() {
     over = true;
+    for (Containers.Entry each : containers.all()) {
+      if (each.named && !each.unborn && !stacks.isInCall(each.id)) {
+        batcher.addRider(new Trait(each.id, TraitKind.DESTROYED, each.lastEvent));
+      }
+    }
     if (writer.isOnly()) {
       stacks.closeAll(watermark);
       variables.closeAll(watermark);
@@ -147,6 +155,7 @@ public final class Recorder implements TraceSink {
     int container = containers.add(name, "rank", NONE, 0);
     containers.declareRank(container, NONE);
     containers.get(container).unborn = true;
+    containers.get(container).named = true;
     return container;
   }
 
@@ -173,6 +182,7 @@ public final class Recorder implements TraceSink {
       container.unborn = false;
       started(container.id, stamp);
     }
+    container.lastEvent = Math.max(container.lastEvent, time);
     events++;
     return time;
   }
@@ -212,8 +222,8 @@ public final class Recorder implements TraceSink {
   }
 
   @Override
-  public int site(String function, @Nullable String source) {
-    return stacks.addSite(function, source);
+  public int site(String function, @Nullable String source, @Nullable String caller, MpiCall call) {
+    return stacks.addSite(function, source, caller, call);
   }
 
   @Override
@@ -225,6 +235,32 @@ public final class Recorder implements TraceSink {
   @Override
   public void leave(int lane, long time) {
     stacks.leave(lane, event(stacks.owner(lane), time));
+  }
+
+  @Override
+  public void polls(int lane, int site, long start, long busy, int calls, long until) {
+    Containers.Entry owner = containers.rank(stacks.owner(lane).id);
+    stacks.polls(lane, site, event(owner, start), busy, calls, event(owner, until));
+  }
+
+  @Override
+  public void awaiting(int lane, Supplier<List<Await>> awaits) {
+    stacks.awaiting(lane, awaits);
+  }
+
+  @Override
+  public @Nullable Stay stay(int lane, long stamp) {
+    Frame call = stacks.mpiCall(lane);
+    if (call == null) {
+      return null;
+    }
+    call.completes = true;
+    return call.stay(stamp + stacks.owner(lane).clockOffset);
+  }
+
+  @Override
+  public void completed(End send, @Nullable Stay stay) {
+    ends.completed((Ends.Noted) send, stay);
   }
 
   @Override
@@ -249,6 +285,9 @@ public final class Recorder implements TraceSink {
   public void emit(End end) {
     Ends.Noted noted = (Ends.Noted) end;
     end.causal &= !clocksInDoubt;
+    if (end.collective) {
+      containers.noteCollectiveMessage();
+    }
     containers.place(noted.rank, this);
     if (!end.keyed && end.peer != NONE) {
       Containers.Entry peer = containers.rank(end.peer);
@@ -295,8 +334,11 @@ public final class Recorder implements TraceSink {
     long begin = Math.min(end, call.start() + rank.clockOffset);
     Frame frame = call.blocking() ? stacks.mpiCall(call.lane()) : null;
     long entry = frame == null ? begin : Math.min(begin, frame.entry);
+    MpiCall.Exchange exchange = MpiCall.ofSimGrid(call.operation()).exchange();
     boolean synchronising =
-        call.blocking() && MpiCall.of(call.operation()) == MpiCall.SYNCHRONISING;
+        call.blocking()
+            && call.needsAll()
+            && (exchange == MpiCall.Exchange.ALL || exchange == MpiCall.Exchange.SPARSE);
     long[] row = {
       rank.id,
       call.communicator(),
@@ -310,7 +352,16 @@ public final class Recorder implements TraceSink {
       synchronising ? 1 : 0,
       call.blocking() ? 1 : 0
     };
+    row = Arrays.copyOf(row, Layout.Collective.WIDTH);
+    Stay stay = call.stay() != null || frame == null ? call.stay() : frame.stay(end);
+    if (call.blocking() && stay != null) {
+      stay = new Stay(stay.site(), stay.callers(), entry, end, false, null);
+    }
+    Stay.write(stay, row, Layout.Collective.STAY);
     batcher.add(Layout.COLLECTIVES, call.communicator(), row);
+    if (exchange != MpiCall.Exchange.MANAGEMENT) {
+      containers.noRoute(call.operation(), this);
+    }
   }
 
   @Override

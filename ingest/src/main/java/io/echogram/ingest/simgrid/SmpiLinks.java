@@ -2,10 +2,10 @@ package io.echogram.ingest.simgrid;
 
 import static io.echogram.schemas.Values.UNKNOWN;
 
-import io.echogram.ingest.simgrid.SmpiCall.Kind;
 import io.echogram.ingest.simgrid.SmpiRank.Arrival;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.MpiCall.Kind;
 import io.echogram.schemas.Repair;
 import io.echogram.schemas.anomaly.SmpiAnomalies;
 import java.util.List;
@@ -25,11 +25,13 @@ final class SmpiLinks {
 
   private final TraceSink sink;
   private final PeerCorrection peers;
+  private final long detachedBelow;
 
   /** The trace was made with tracing/smpi/internals. */
   boolean internals;
 
-  SmpiLinks(TraceSink sink, PeerCorrection peers) {
+  SmpiLinks(TraceSink sink, PeerCorrection peers, long detachedBelow) {
+    this.detachedBelow = detachedBelow;
     this.sink = sink;
     this.peers = peers;
   }
@@ -40,7 +42,7 @@ final class SmpiLinks {
   }
 
   void start(SmpiRank rank, SmpiKey key, long time, long bytes, int label, long line) {
-    Kind call = rank.call.kind;
+    Kind call = rank.call.kind();
     // Keys hold process ids or ranks, by version; the rank's own entry tells which.
     int peer = key.destination - key.source + rank.number;
     if (key.tag <= ONE_SIDED_TAGS) {
@@ -49,9 +51,10 @@ final class SmpiLinks {
     }
     boolean collective = key.tag < 0 || call == Kind.COLLECTIVE;
     boolean persistent = call == Kind.START || call == Kind.STARTALL;
-    if (!collective && rank.starts++ > 0 && (call == Kind.SEND || call == Kind.SENDRECV)) {
+    boolean sendrecv = isSendrecv(call);
+    if (!collective && rank.starts++ > 0 && (call == Kind.SEND || call == Kind.ISEND || sendrecv)) {
       foundInternals();
-      if (call == Kind.SENDRECV) {
+      if (sendrecv) {
         peers.learn(Repair.SENDRECV, peer != rank.firstPeer);
       }
       dropDouble();
@@ -71,10 +74,14 @@ final class SmpiLinks {
     Step step = new Step(Step.Kind.SEND, rank, time);
     step.peer = key.destination < 0 ? PeerCorrection.PAST_THE_END : peer;
     step.tag = key.tag;
+    end.bufferedBelow = detachedBelow;
+    if (persistent || (call == Kind.ISEND && !rank.call.name().equals("MPI_Bsend"))) {
+      rank.sends.post(end);
+    }
     step.end = end;
     if (persistent) {
       step.quirk = Repair.PERSISTENT;
-    } else if (call == Kind.SENDRECV) {
+    } else if (sendrecv) {
       step.quirk = Repair.SENDRECV;
       step.inSendrecv = true;
       end.excuse = internals ? null : Excuses.SENDRECV;
@@ -84,7 +91,7 @@ final class SmpiLinks {
 
   private void oneSided(SmpiRank rank, int peer, int tag, long bytes, long time) {
     SmpiRank target = peers.rank(peer);
-    Kind call = rank.call.kind;
+    Kind call = rank.call.kind();
     if (target != null && tag == PUT_TAG && (call == Kind.PUT || call == Kind.ACCUMULATE)) {
       sink.transfer(
           rank.container, target.container, call == Kind.PUT ? "put" : "atomic", bytes, time);
@@ -94,7 +101,7 @@ final class SmpiLinks {
   }
 
   void end(SmpiRank rank, SmpiKey key, long time, int label, long line) {
-    Kind call = rank.call.kind;
+    Kind call = rank.call.kind();
     int peer = key.source < 0 ? Step.ANY : key.source - key.destination + rank.number;
     if (key.tag <= ONE_SIDED_TAGS) {
       sink.anomaly(SmpiAnomalies.NOT_A_MESSAGE, "a link within a one-sided call");
@@ -109,7 +116,7 @@ final class SmpiLinks {
 
   private void ownEnd(SmpiRank rank, Arrival arrival, long time) {
     rank.ends++;
-    switch (rank.call.kind) {
+    switch (rank.call.kind()) {
       case START, STARTALL -> {
         rank.open.post(rank.entered);
         peers.learn(Repair.PERSISTENT, true);
@@ -123,7 +130,7 @@ final class SmpiLinks {
         }
       }
       case RECV -> receive(rank, arrival, time, UNKNOWN, false);
-      case SENDRECV -> {
+      case SENDRECV, ISENDRECV -> {
         if (rank.ends > 1) {
           dropDouble();
         } else {
@@ -136,7 +143,7 @@ final class SmpiLinks {
           foundInternals();
           dropDouble();
         } else {
-          boolean doubled = internals && rank.call.kind == Kind.WAIT;
+          boolean doubled = internals && rank.call.kind() == Kind.WAIT;
           receive(rank, arrival, time, rank.open.complete(1), doubled);
         }
       }
@@ -150,7 +157,7 @@ final class SmpiLinks {
   void endWait(SmpiRank rank, long time) {
     List<Arrival> arrivals = rank.arrivals;
     int count = arrivals.size();
-    int most = rank.call.kind == Kind.WAITANY ? 1 : rank.open.size();
+    int most = rank.call.kind() == Kind.WAITANY ? 1 : rank.open.size();
     if (!internals && most > 0 && count > most && count <= 2 * most && repeats(arrivals)) {
       foundInternals();
     }
@@ -163,6 +170,10 @@ final class SmpiLinks {
       }
     }
     arrivals.clear();
+  }
+
+  private static boolean isSendrecv(Kind call) {
+    return call == Kind.SENDRECV || call == Kind.ISENDRECV;
   }
 
   private static boolean repeats(List<Arrival> arrivals) {
@@ -188,7 +199,7 @@ final class SmpiLinks {
     Step step = new Step(Step.Kind.RECEIVE, rank, time);
     step.end = end;
     step.peer = arrival.peer();
-    step.inSendrecv = rank.call.kind == Kind.SENDRECV;
+    step.inSendrecv = isSendrecv(rank.call.kind());
     if (doubled) {
       end.repairs |= Repair.DOUBLED.bit();
     }

@@ -3,8 +3,11 @@ package io.echogram.ingest.simgrid;
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.rows.Stay;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One rank of an SMPI trace, and what it is doing. */
 public final class SmpiRank {
@@ -15,11 +18,12 @@ public final class SmpiRank {
   final int number;
   final Inbox inbox;
   final OpenReceives open = new OpenReceives();
+  final OpenSends sends;
   final List<Arrival> arrivals = new ArrayList<>();
 
   int lane = NONE;
   int depth;
-  SmpiCall call = SmpiCall.NO_CALL;
+  MpiCall call = MpiCall.NOT_MPI;
   int callDepth;
   long entered;
 
@@ -39,12 +43,22 @@ public final class SmpiRank {
   /** An MPI_Wait has just returned whose receive was already written within it. */
   boolean expectsDouble;
 
+  /** The call just left, if what it was depends on whether a receive is written after it. */
+  MpiCall unsettled = MpiCall.NOT_MPI;
+
+  @Nullable Stay lastStay;
+  boolean hasTested;
   boolean finalized;
   boolean stopped;
 
-  SmpiRank(int container, int number, Inbox inbox) {
+  SmpiRank(int container, int number, Inbox inbox, OpenSends sends) {
+    this.sends = sends;
     this.container = container;
     this.number = number;
     this.inbox = inbox;
+  }
+
+  public int container() {
+    return container;
   }
 }

@@ -3,10 +3,12 @@ package io.echogram.ingest.simgrid;
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
-import io.echogram.ingest.simgrid.SmpiCall.Kind;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Limits;
+import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.MpiCall.Kind;
+import io.echogram.schemas.rows.Stay;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -20,8 +22,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SmpiTrace {
   private static final Pattern RANK = Pattern.compile("rank-(\\d{1,6})");
+  private static final Pattern ACTOR = Pattern.compile("(\\d{1,6})-\\d+");
   private static final Pattern INTERNALS =
       Pattern.compile("tracing/smpi/internals:(yes|on|true|1)\\b");
+
+  private static final Pattern DETACHED =
+      Pattern.compile("smpi/send-is-detached-thresh:(\\d{1,18})");
+  private static final long DEFAULT_DETACHED_BYTES = 65_536;
 
   /** A gap this long may hide a receive, however slow the messages so far have been. */
   private static final long LONG_GAP_NS = 20_000;
@@ -37,10 +44,16 @@ public final class SmpiTrace {
   public SmpiTrace(TraceSink sink, String name, String command) {
     this.sink = sink;
     peers = new PeerCorrection(sink, name);
-    links = new SmpiLinks(sink, peers);
+    links = new SmpiLinks(sink, peers, detachedBelow(command));
     if (INTERNALS.matcher(command).find()) {
       links.foundInternals();
     }
+  }
+
+  /** SMPI lets a smaller send go on without its receiver. */
+  public static long detachedBelow(String command) {
+    Matcher setting = DETACHED.matcher(command);
+    return setting.find() ? Long.parseLong(setting.group(1)) : DEFAULT_DETACHED_BYTES;
   }
 
   /** The rank that a new container is, or null if it is none. */
@@ -53,12 +66,18 @@ public final class SmpiTrace {
     if (number > Limits.CONTAINERS) {
       return null;
     }
-    SmpiRank rank = new SmpiRank(container, number, new Inbox(sink, inboxes));
+    SmpiRank rank = new SmpiRank(container, number, new Inbox(sink, inboxes), new OpenSends(sink));
     ranks.add(rank);
     peers.add(rank);
     sink.rank(container, number);
     running++;
     return rank;
+  }
+
+  /** The rank that runs as an actor of this name, or null. */
+  public @Nullable SmpiRank rankOfActor(String name) {
+    Matcher matcher = ACTOR.matcher(name);
+    return matcher.matches() ? peers.rank(Integer.parseInt(matcher.group(1))) : null;
   }
 
   /** The ranks that have neither left MPI_Finalize nor been destroyed. */
@@ -67,15 +86,16 @@ public final class SmpiTrace {
   }
 
   /** Call after the sink's own {@code enter}. */
-  public void enter(SmpiRank rank, int lane, SmpiCall call, long time) {
+  public void enter(SmpiRank rank, int lane, MpiCall call, long time) {
+    settle(rank);
     rank.lane = lane;
     rank.expectsDouble = false;
     rank.depth++;
-    if (rank.call.kind == Kind.OUTSIDE && !links.internals) {
-      noteChances(rank, call.kind, time);
+    if (rank.call.kind() == Kind.NOT_MPI && !links.internals) {
+      noteChances(rank, call.kind(), time);
     }
     rank.changed = time;
-    if (call.kind == Kind.OUTSIDE || rank.call.kind == Kind.COLLECTIVE) {
+    if (!call.isMpi() || rank.call.kind() == Kind.COLLECTIVE) {
       return;
     }
     endCall(rank, time);
@@ -83,14 +103,14 @@ public final class SmpiTrace {
     rank.callDepth = rank.depth;
     rank.entered = time;
     rank.starts = rank.ends = 0;
-    if (call.kind == Kind.IRECV) {
+    if (call.kind() == Kind.IRECV) {
       rank.open.post(time);
     }
   }
 
   /** Notes the moments at which the rank may have received something without a record. */
   private void noteChances(SmpiRank rank, Kind next, long time) {
-    if (rank.polled != UNKNOWN && next != Kind.TEST && next != Kind.OUTSIDE) {
+    if (rank.polled != UNKNOWN && !next.isTest() && next != Kind.NOT_MPI) {
       peers.accept(new Step(Step.Kind.POLL, rank, rank.polled));
       rank.polled = UNKNOWN;
     }
@@ -98,7 +118,7 @@ public final class SmpiTrace {
         && time - rank.changed > Math.min(inboxes.quickest / 2, LONG_GAP_NS)) {
       peers.accept(new Step(Step.Kind.GAP, rank, time));
       boolean waits = next == Kind.WAIT || next == Kind.WAITALL || next == Kind.WAITANY;
-      if (rank.open.size() > 0 && !waits && next != Kind.TEST) {
+      if (rank.open.size() > 0 && !waits && !next.isTest()) {
         // MPI_Waitsome has no state of its own.
         peers.accept(new Step(Step.Kind.POLL, rank, time));
       }
@@ -114,10 +134,23 @@ public final class SmpiTrace {
   }
 
   private void endCall(SmpiRank rank, long time) {
-    switch (rank.call.kind) {
-      case WAITALL, WAITANY -> links.endWait(rank, time);
-      case WAIT -> rank.expectsDouble = rank.ends > 0;
-      case TEST -> endTest(rank, time);
+    switch (rank.call.kind()) {
+      case WAITALL -> {
+        links.endWait(rank, time);
+        if (!rank.sends.isEmpty()) {
+          rank.sends.completeAll(sink.stay(rank.lane, time), rank.ends == 0);
+        }
+      }
+      case WAITANY -> {
+        links.endWait(rank, time);
+        unsettle(rank, time);
+      }
+      case WAIT -> {
+        rank.expectsDouble = rank.ends > 0;
+        unsettle(rank, time);
+      }
+      case REPLAYED -> unsettle(rank, time);
+      case TEST, TESTALL, WAITSOME -> endTest(rank, time);
       case START -> {
         if (rank.starts + rank.ends == 0) {
           rank.open.post(rank.entered);
@@ -129,23 +162,61 @@ public final class SmpiTrace {
                   rank.container,
                   rank.lane,
                   NONE,
-                  rank.call.operation,
+                  rank.call.name(),
                   NONE,
                   rank.entered,
                   time,
                   UNKNOWN,
                   UNKNOWN,
-                  rank.call.kind == Kind.COLLECTIVE));
+                  rank.call.kind() == Kind.COLLECTIVE));
       case FINALIZE -> {
         rank.finalized = true;
         stop(rank, time);
       }
       default -> {}
     }
-    rank.call = SmpiCall.NO_CALL;
+    rank.call = MpiCall.NOT_MPI;
+  }
+
+  private void unsettle(SmpiRank rank, long time) {
+    if (rank.call.kind() == Kind.REPLAYED || !rank.sends.isEmpty()) {
+      rank.unsettled = rank.call;
+      rank.lastStay = sink.stay(rank.lane, time);
+    }
+  }
+
+  /**
+   * A wait that had no receive completed a send. A replay's call that took time and had no link was
+   * a collective.
+   */
+  private void settle(SmpiRank rank) {
+    Stay stay = rank.lastStay;
+    rank.lastStay = null;
+    if (stay == null || rank.ends > 0) {
+      return;
+    }
+    if (rank.unsettled.kind() != Kind.REPLAYED) {
+      rank.sends.completeOldest(stay);
+    } else if (rank.starts == 0 && rank.changed > rank.entered) {
+      sink.collective(
+          new Collective(
+              rank.container,
+              NONE,
+              NONE,
+              rank.unsettled.name(),
+              NONE,
+              rank.entered,
+              rank.changed,
+              UNKNOWN,
+              UNKNOWN,
+              true,
+              stay,
+              true));
+    }
   }
 
   private void endTest(SmpiRank rank, long time) {
+    rank.hasTested = true;
     if (!links.internals && rank.ends == 0 && rank.open.size() > 0) {
       rank.open.test();
       rank.polled = time;
@@ -168,6 +239,8 @@ public final class SmpiTrace {
 
   private void stop(SmpiRank rank, long time) {
     if (!rank.stopped) {
+      settle(rank);
+      rank.sends.completeAll(null, false);
       rank.stopped = true;
       running--;
       peers.accept(new Step(Step.Kind.STOP, rank, time));
@@ -186,7 +259,8 @@ public final class SmpiTrace {
         break;
       }
       if (rank.finalized ? rank.open.size() > 0 : rank.open.anyTested()) {
-        sink.omitsReceives(rank.container, Excuses.POLLING);
+        sink.omitsReceives(
+            rank.container, rank.hasTested ? Excuses.POLLING : Excuses.NO_COMPLETION);
       } else if (rank.finalized && rank.inbox.mayHaveOpenBorder()) {
         sink.omitsReceives(rank.container, Excuses.SENDRECV);
       }

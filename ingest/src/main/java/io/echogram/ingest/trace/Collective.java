@@ -1,5 +1,8 @@
 package io.echogram.ingest.trace;
 
+import io.echogram.schemas.rows.Stay;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One rank's part in a collective operation. A rank's collectives on one communicator are reported
  * in the order they started.
@@ -9,6 +12,8 @@ package io.echogram.ingest.trace;
  * @param operation MPI's name for it, such as {@code MPI_Allreduce}
  * @param root a container, or NONE
  * @param blocking false for MPI_Ibarrier and its kin, whose span is not spent waiting
+ * @param stay in the call that completed it, unless that is the one open on the lane
+ * @param needsAll false if this call may leave early though its kind may not, as with no bytes
  */
 public record Collective(
     int container,
@@ -20,4 +25,49 @@ public record Collective(
     long end,
     long sentBytes,
     long receivedBytes,
-    boolean blocking) {}
+    boolean blocking,
+    @Nullable Stay stay,
+    boolean needsAll) {
+  public Collective(
+      int container,
+      int lane,
+      int communicator,
+      String operation,
+      int root,
+      long start,
+      long end,
+      long sentBytes,
+      long receivedBytes,
+      boolean blocking) {
+    this(
+        container,
+        lane,
+        communicator,
+        operation,
+        root,
+        start,
+        end,
+        sentBytes,
+        receivedBytes,
+        blocking,
+        null,
+        true);
+  }
+
+  /** The same call, completed at a time. */
+  public Collective completed(long time, @Nullable Stay in) {
+    return new Collective(
+        container,
+        lane,
+        communicator,
+        operation,
+        root,
+        start,
+        time,
+        sentBytes,
+        receivedBytes,
+        blocking,
+        in,
+        needsAll);
+  }
+}

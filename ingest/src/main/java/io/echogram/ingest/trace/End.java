@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * {@link TraceSink#receive}, fills in what the trace tells, and hands it to {@link TraceSink#emit}.
  */
 public class End {
+  /** Just below the least eager limit of common MPIs, that of Open MPI's shared memory. */
+  public static final long BUFFERED_BYTES = 4000;
+
   /** The container at the other end; NONE for a wildcard source, or for a keyed end. */
   public int peer = NONE;
 
@@ -21,6 +24,12 @@ public class End {
 
   /** When a nonblocking receive was posted. A blocking one gets its call's entry by itself. */
   public long posted = UNKNOWN;
+
+  /** A nonblocking send, for which {@link TraceSink#completed} will be called. */
+  public boolean awaited;
+
+  /** MPI buffers a smaller send, so a call that completes it did not wait for its receiver. */
+  public long bufferedBelow = BUFFERED_BYTES;
 
   /** Pair by {@link #key} alone, as Paje does, and not by MPI's order on a channel. */
   public boolean keyed;

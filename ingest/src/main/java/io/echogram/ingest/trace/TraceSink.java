@@ -1,6 +1,10 @@
 package io.echogram.ingest.trace;
 
+import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.Anomaly;
+import io.echogram.schemas.rows.Stay;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,12 +55,42 @@ public interface TraceSink {
    * A function, as called from one source position ({@code FILE:LINE}) if known. MPI's are
    * recognised by name. A reader keeps the id and does not ask twice.
    */
-  int site(String function, @Nullable String source);
+  default int site(String function, @Nullable String source) {
+    return site(function, source, null, MpiCall.of(function));
+  }
+
+  /**
+   * @param caller the function whose text has the call, where the trace has no frame for that
+   * @param call what it is to MPI, whatever its name
+   */
+  int site(String function, @Nullable String source, @Nullable String caller, MpiCall call);
 
   void enter(int lane, int site, long time);
 
   /** Leaves the innermost call; with none open, counts an anomaly. */
   void leave(int lane, long time);
+
+  /**
+   * Calls that found nothing, of which only the count and the summed time are known.
+   *
+   * @param start where to put them, as one call of that length
+   * @param until when the last of them returned
+   */
+  void polls(int lane, int site, long start, long busy, int calls, long until);
+
+  /** Says how to learn what a lane's MPI call waits for. The supplier must not use the sink. */
+  void awaiting(int lane, Supplier<List<Await>> awaits);
+
+  /**
+   * The lane's stay so far in its MPI call, which completes something now; null if it is in none.
+   */
+  @Nullable Stay stay(int lane, long time);
+
+  /**
+   * Tells where an {@link End#awaited} send was completed, if anywhere: once, before or after its
+   * emit.
+   */
+  void completed(End send, @Nullable Stay stay);
 
   /** The number of calls open on a lane. */
   int depth(int lane);

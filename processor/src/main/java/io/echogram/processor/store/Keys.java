@@ -21,6 +21,7 @@ public final class Keys {
   private static final byte CARRIED = 'C';
   private static final byte MEASURES = 'M';
   private static final byte OVERFLOW = 'O';
+  private static final byte PARKED = 'K';
 
   private final byte[] state;
   private final byte[] data;
@@ -81,6 +82,10 @@ public final class Keys {
 
   byte[] carried(Carried what, int part) {
     return start(CARRIED, 5).put((byte) what.ordinal()).putInt(part).array();
+  }
+
+  byte[] parked(long group, long page) {
+    return start(PARKED, 16).putLong(group).putLong(page).array();
   }
 
   byte[] overflow() {

@@ -3,7 +3,6 @@ package io.echogram.processor.store;
 import io.echogram.analysis.match.Channel;
 import io.echogram.schemas.rows.Layout.End;
 import io.echogram.schemas.rows.Packer;
-import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -38,7 +37,7 @@ final class OverflowFronts {
     if (value == null) {
       return;
     }
-    Rows all = Packing.unpack(value, headerBytes(value));
+    Rows all = StoredOverflow.ends(value);
     ByteBuffer in = ByteBuffer.wrap(value);
     int row = 0;
     for (int left = in.get(); left > 0; left--) {

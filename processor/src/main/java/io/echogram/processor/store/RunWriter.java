@@ -2,6 +2,7 @@ package io.echogram.processor.store;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.match.Overflow;
+import io.echogram.analysis.match.Parking;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.schemas.avro.Definitions;
@@ -13,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Changes what one partition holds of one run. It keeps the state's counters; {@link #save} last.
@@ -85,9 +87,25 @@ public final class RunWriter {
     return new StoredOverflow(changes, keys, state);
   }
 
+  public Parking parking() {
+    return new Parking() {
+      @Override
+      public @Nullable Rows take(long group, long page) {
+        byte[] packed = changes.get(keys.parked(group, page));
+        changes.put(keys.parked(group, page), null);
+        return packed == null ? null : Packing.unpack(packed, 0);
+      }
+
+      @Override
+      public void put(long group, long page, Rows rows) {
+        changes.put(keys.parked(group, page), Packing.pack(rows, 0, rows.size()));
+      }
+    };
+  }
+
   /** What the batch before left. */
-  public Rows carried(Carried what, int width) {
-    return carried(what, 0, IdColumns.EMPTY, width);
+  public Rows carried(Carried what, IdColumns ids, int width) {
+    return carried(what, 0, ids, width);
   }
 
   /** What one source's batch before left. */

@@ -60,7 +60,7 @@ final class Shelves {
     write(shelf, rows, bounds, rows.size() >= SEAL_TIMED_ROWS);
     if (openPages(shelf) >= MOST_OPEN) {
       Rows merged = new Rows(fact.width());
-      takeOpen(shelf).forEach(page -> merged.addAll(page.rows().get()));
+      takeOpen(shelf).forEach(page -> merged.addAll(fact.widen(page.rows().get())));
       write(shelf, merged, bounds, merged.size() >= SEAL_TIMED_ROWS);
     }
   }

@@ -4,6 +4,7 @@ import io.echogram.analysis.match.Channel;
 import io.echogram.analysis.match.Overflow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.schemas.avro.RunState;
+import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Layout.End;
 import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
@@ -44,7 +45,7 @@ final class StoredOverflow implements Overflow {
 
   /** The ends in any value of the overflow. */
   static Rows ends(byte[] value) {
-    return Packing.unpack(value, OverflowFronts.headerBytes(value));
+    return Layout.ENDS.widen(Packing.unpack(value, OverflowFronts.headerBytes(value)));
   }
 
   @Override
@@ -93,11 +94,20 @@ final class StoredOverflow implements Overflow {
 
   @Override
   public List<Channel> sendsTo(int receiver) {
+    return channels(keys.overflowSendsTo(receiver));
+  }
+
+  @Override
+  public List<Channel> channels() {
+    return channels(keys.overflow());
+  }
+
+  private List<Channel> channels(byte[] prefix) {
     List<Channel> channels = new ArrayList<>();
     changes
         .before()
         .scan(
-            keys.overflowSendsTo(receiver),
+            prefix,
             (key, value) -> {
               channels.addAll(OverflowFronts.channels(keys.channelOf(key), value));
               return true;

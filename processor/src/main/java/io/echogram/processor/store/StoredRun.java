@@ -70,7 +70,12 @@ public final class StoredRun implements RunShard {
 
   @Override
   public List<Page> pages(Fact fact) {
-    return Shelves.read(store, keys, fact.ordinal());
+    return Shelves.read(store, keys, fact.ordinal()).stream()
+        .map(
+            page ->
+                new Page(
+                    page.first(), page.last(), page.width(), () -> fact.widen(page.rows().get())))
+        .toList();
   }
 
   @Override
@@ -86,14 +91,16 @@ public final class StoredRun implements RunShard {
   @Override
   public void provisional(Fact fact, RunState state, Consumer<Rows> visitor) {
     switch (fact) {
-      case CALLS -> carried(Carried.OPEN_CALLS, visitor);
+      case CALLS -> carried(Carried.OPEN_CALLS, rows -> visitor.accept(fact.widen(rows)));
+      case AWAITS -> carried(Carried.OPEN_AWAITS, visitor);
       case SAMPLES -> carried(Carried.OPEN_SAMPLES, visitor);
       case UNMATCHED -> {
         // A scan of an overflow that has been emptied would crawl over its deleted keys.
         if (state.getSpilledSends() + state.getSpilledReceives() > 0) {
           overflow(ends -> visitor.accept(Pairing.alone(ends)));
         }
-        carried(Carried.WAITING_ENDS, ends -> visitor.accept(Pairing.alone(ends)));
+        carried(
+            Carried.WAITING_ENDS, ends -> visitor.accept(Pairing.alone(Layout.ENDS.widen(ends))));
       }
       default -> {}
     }

@@ -5,6 +5,8 @@ import static io.echogram.schemas.Values.NONE;
 import io.echogram.analysis.Measures;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.match.Collectives;
+import io.echogram.analysis.match.FoundWaits;
+import io.echogram.analysis.match.LooseIds;
 import io.echogram.analysis.match.Matcher;
 import io.echogram.analysis.match.Overflow;
 import io.echogram.analysis.match.Waits;
@@ -14,6 +16,7 @@ import io.echogram.analysis.measure.RollUp;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.PartitionNames;
+import io.echogram.analysis.run.SourceStates;
 import io.echogram.processor.store.Carried;
 import io.echogram.processor.store.RunWriter;
 import io.echogram.schemas.avro.EventBatch;
@@ -21,6 +24,7 @@ import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.Section;
 import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.rows.EndRow;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
@@ -33,6 +37,12 @@ import org.apache.kafka.common.utils.Utils;
 
 /** What is done with the rows of one batch: match, measure, store. */
 final class BatchAnalysis {
+  /** Each source numbers its calls and sends from 1. */
+  private static final int SOURCE_SHIFT = 48;
+
+  /** How many ranks are expected to share what may be carried of collective calls. */
+  private static final int RANKS_AHEAD = 256;
+
   private final RunState state;
   private final RunWriter writer;
   private final Catalog catalog;
@@ -42,6 +52,7 @@ final class BatchAnalysis {
   private final Map<Measure, Cells> measured = new HashMap<>();
   private final boolean last;
   private final int source;
+  private final FoundWaits found = new FoundWaits();
 
   /**
    * @param source the place of the batch's source in the state, or NONE if it has none
@@ -60,7 +71,7 @@ final class BatchAnalysis {
       if (sent.width() < layout.firstWidth() || sent.width() > layout.width()) {
         throw new IllegalArgumentException("its " + layout + " have " + sent.width() + " columns");
       }
-      Rows rows = layout.ids().widen(sent, layout.width());
+      Rows rows = layout.widen(sent);
       sections.put(layout, rows);
       if (!layout.ids().renumber(rows, names.ids(source))) {
         asReceived.put(rows, packed);
@@ -76,6 +87,9 @@ final class BatchAnalysis {
   Rows run(int mostWaiting) {
     keepOpen(Layout.OPEN_CALLS, Carried.OPEN_CALLS, Layout.CALLS, Fact.CALLS);
     keepOpen(Layout.OPEN_SAMPLES, Carried.OPEN_SAMPLES, Layout.SAMPLES, Fact.SAMPLES);
+    if (source != NONE) {
+      writer.carry(Carried.OPEN_AWAITS, source, section(Layout.OPEN_AWAITS));
+    }
     Rows messages = match(mostWaiting);
     facts.put(Fact.CALLS, section(Layout.CALLS));
     facts.put(Fact.COLLECTIVES, section(Layout.COLLECTIVES));
@@ -112,33 +126,68 @@ final class BatchAnalysis {
   }
 
   private Rows match(int mostWaiting) {
-    Rows ends = section(Layout.ENDS);
+    Rows ends = numberedApart(Layout.ENDS, Layout.End.CALL);
     long seen = state.getEndsSeen();
     state.setEndsSeen(seen + ends.size());
-    Waits waits = new Waits(writer.carried(Carried.RECEIVING_CALLS, Waits.OPEN_WIDTH));
-    Rows waiting = writer.carried(Carried.WAITING_ENDS, Layout.End.WIDTH);
+    Waits waits =
+        new Waits(
+            writer.carried(Carried.RECEIVING_CALLS, Waits.OPEN_IDS, Waits.OPEN_WIDTH),
+            writer.parking(),
+            catalog::compare,
+            found);
+    Rows waiting = writer.carried(Carried.WAITING_ENDS, EndRow.IDS, Layout.End.WIDTH);
     Overflow overflow = writer.overflow();
-    Matcher.Result result = Matcher.match(ends, seen, waiting, mostWaiting, overflow, waits);
+    boolean mayHaveLooseIds = last && catalog.isUnordered();
+    Matcher.Result result =
+        Matcher.match(
+            ends,
+            seen,
+            waiting,
+            mayHaveLooseIds ? Integer.MAX_VALUE : mostWaiting,
+            overflow,
+            waits);
+    long sends = state.getPendingSends() + result.sends();
+    long receives = state.getPendingReceives() + result.receives();
+    waiting = result.waiting();
+    if (mayHaveLooseIds && Math.min(sends, receives) > result.messages().size()) {
+      waiting = LooseIds.pair(waiting, overflow, waits, result.messages());
+    }
     overflow.flush();
-    writer.carry(Carried.WAITING_ENDS, result.waiting());
-    writer.carry(Carried.RECEIVING_CALLS, waits.close(last));
+    waits.completed(numberedApart(Layout.COMPLETIONS, Layout.Completion.NUMBER));
+    writer.carry(Carried.WAITING_ENDS, waiting);
+    writer.carry(Carried.RECEIVING_CALLS, waits.close(mostWaiting, last));
+
     int paired = result.messages().size();
     state.setMessages(state.getMessages() + paired);
-    state.setPendingSends(state.getPendingSends() + result.sends() - paired);
-    state.setPendingReceives(state.getPendingReceives() + result.receives() - paired);
+    state.setPendingSends(sends - paired);
+    state.setPendingReceives(receives - paired);
     state.setHasKeyedEnds(state.getHasKeyedEnds() || result.keyed());
     facts.put(Fact.MESSAGES, result.messages());
     facts.put(Fact.UNMATCHED, result.hopeless());
-    joinCollectives(waits.found());
-    facts.put(Fact.WAITS, waits.found());
+    joinCollectives(mostWaiting);
+    facts.put(Fact.WAITS, found.certain());
+    facts.put(Fact.RIVAL_WAITS, found.rivals());
     return result.messages();
   }
 
-  private void joinCollectives(Rows waits) {
-    Rows open = writer.carried(Carried.UNJOINED_COLLECTIVES, Collectives.OPEN_WIDTH);
-    Collectives join = new Collectives(open, new CatalogMembership(catalog), waits);
+  private Rows numberedApart(Layout layout, int column) {
+    Rows rows = section(layout);
+    for (int row = 0; source > 0 && row < rows.size(); row++) {
+      long number = rows.get(row, column);
+      rows.set(row, column, number + Long.signum(number) * ((long) source << SOURCE_SHIFT));
+    }
+    return rows;
+  }
+
+  private void joinCollectives(int mostWaiting) {
+    Rows open =
+        writer.carried(Carried.UNJOINED_COLLECTIVES, Collectives.OPEN_IDS, Collectives.OPEN_WIDTH);
+    Collectives join =
+        new Collectives(open, new CatalogMembership(catalog), writer.parking(), found);
     join.add(section(Layout.COLLECTIVES));
-    writer.carry(Carried.UNJOINED_COLLECTIVES, join.close(state.getWatermarkNs(), last));
+    int mostOfOneRank = Math.max(2, mostWaiting / RANKS_AHEAD);
+    writer.carry(
+        Carried.UNJOINED_COLLECTIVES, join.close(SourceStates.reached(state), mostOfOneRank, last));
     facts.put(Fact.MEETINGS, join.meetings());
   }
 

@@ -2,26 +2,23 @@ package io.echogram.processor.topology;
 
 import static io.echogram.schemas.Values.NONE;
 
+import com.carrotsearch.hppc.IntHashSet;
 import io.echogram.analysis.match.Collectives;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.avro.TraitKind;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the join of collectives what a catalog knows, for the length of one batch. */
 final class CatalogMembership implements Collectives.Membership {
-  /** Calls that make or free a communicator are left out: not every member need make them. */
-  private static final Pattern ORDERED =
-      Pattern.compile(
-          "(?i)p?mpi_i?(barrier|bcast|(all)?gatherv?|scatterv?|alltoall[vw]?|(all)?reduce"
-              + "|reduce_scatter(_block)?|(ex)?scan)");
 
   private final Catalog catalog;
   private final Map<Integer, int[]> members = new HashMap<>();
-  private final Map<Integer, Boolean> ordered = new HashMap<>();
+  private final Map<Integer, IntHashSet> sets = new HashMap<>();
+  private final Map<Integer, MpiCall> calls = new HashMap<>();
   private long @Nullable [] births;
   private int born;
 
@@ -33,11 +30,12 @@ final class CatalogMembership implements Collectives.Membership {
   public int[] members(int communicator) {
     return members.computeIfAbsent(
         communicator,
-        id ->
-            IntStream.of(catalog.groups().get(id).containers().toArray())
-                .sorted()
-                .distinct()
-                .toArray());
+        id -> IntStream.of(catalog.groups().get(id).containers().toArray()).distinct().toArray());
+  }
+
+  @Override
+  public boolean isMember(int communicator, int rank) {
+    return sets.computeIfAbsent(communicator, id -> IntHashSet.from(members(id))).contains(rank);
   }
 
   @Override
@@ -65,8 +63,8 @@ final class CatalogMembership implements Collectives.Membership {
   }
 
   @Override
-  public boolean isOrdered(int operation) {
-    return ordered.computeIfAbsent(
-        operation, id -> ORDERED.matcher(String.valueOf(catalog.text(id))).matches());
+  public MpiCall call(int operation) {
+    return calls.computeIfAbsent(
+        operation, id -> MpiCall.ofSimGrid(String.valueOf(catalog.text(id))));
   }
 }

@@ -27,5 +27,16 @@ public final class PajeAnomalies {
           "The links have too many different values to keep. They are counted, but exported"
               + " without one.");
 
+  public static final Anomaly EVENTS_ELSEWHERE =
+      new Anomaly(
+          "events_elsewhere",
+          ERROR,
+          "That file is not read, so the container's events are missing. Join the files into one trace.");
+  public static final Anomaly MIGRATION =
+      new Anomaly(
+          "migration",
+          NOTE,
+          "Nothing to do: the actor stays one rank, and its move is no message. Routes are those of its first host.");
+
   private PajeAnomalies() {}
 }

@@ -36,5 +36,12 @@ public final class PlatformAnomalies {
           "The network tables lack these messages. Routes are known only where a send names its"
               + " receiver, as in SMPI, OTF and OTF2 traces.");
 
+  public static final Anomaly UNROUTED_COLLECTIVE =
+      new Anomaly(
+          "unrouted_collective",
+          NOTE,
+          "The links and the network tables lack the traffic of these calls. With SimGrid,"
+              + " --cfg=tracing/smpi/internals:yes records it.");
+
   private PlatformAnomalies() {}
 }

@@ -1,5 +1,7 @@
 package io.echogram.schemas.rows;
 
+import io.echogram.schemas.Callers;
+import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.Layout.Call;
 
 /** A call from entry to exit, or any other Paje state. Partitioned by rank. */
@@ -54,6 +56,19 @@ public final class CallRow extends RowView<CallRow> {
 
   public int depth() {
     return (int) get(Call.DEPTH);
+  }
+
+  /**
+   * How many calls it stands for. Polls that found nothing are recorded as one, of their summed
+   * length.
+   */
+  public long calls() {
+    return 1 + (get(Call.DEPTH) >>> Integer.SIZE);
+  }
+
+  /** UNKNOWN for a nested call that release 0.1.0 recorded. */
+  public long callers() {
+    return caller() == Values.NONE ? Callers.TOP : get(Call.CALLERS);
   }
 
   /** An MPI call that is not inside another. */

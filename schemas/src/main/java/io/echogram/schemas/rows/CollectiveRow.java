@@ -1,11 +1,12 @@
 package io.echogram.schemas.rows;
 
 import io.echogram.schemas.rows.Layout.Collective;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's part in a collective. Partitioned by communicator. */
 public final class CollectiveRow extends RowView<CollectiveRow> {
   public static final IdColumns IDS =
-      IdColumns.EMPTY
+      Stay.ids(IdColumns.EMPTY, Collective.STAY)
           .with(IdKind.CONTAINER, Collective.RANK, Collective.ROOT)
           .with(IdKind.GROUP, Collective.COMMUNICATOR)
           .with(IdKind.TEXT, Collective.OPERATION);
@@ -52,7 +53,7 @@ public final class CollectiveRow extends RowView<CollectiveRow> {
     return get(Collective.GAP);
   }
 
-  /** Whether no member can leave before the last has entered. */
+  /** Whether it blocks, and each member may need all others. */
   public boolean isSynchronising() {
     return get(Collective.SYNCHRONISING) != 0;
   }
@@ -60,5 +61,10 @@ public final class CollectiveRow extends RowView<CollectiveRow> {
   /** False for MPI_Ibarrier and the like. */
   public boolean isBlocking() {
     return get(Collective.BLOCKING) != 0;
+  }
+
+  /** Null where the trace does not tell. */
+  public @Nullable Stay stay() {
+    return Stay.read(rows(), row(), Collective.STAY);
   }
 }

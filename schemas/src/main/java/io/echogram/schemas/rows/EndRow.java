@@ -61,7 +61,7 @@ public final class EndRow extends RowView<EndRow> {
     return get(End.READY);
   }
 
-  /** Numbers the calls that receive; 0 outside one. */
+  /** Numbers the calls that receive, and below 0 the sends that can wait; else 0. */
   public long call() {
     return get(End.CALL);
   }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The columns of a layout that hold ids. In a run of many sources each has ids of its own, so a
@@ -15,10 +16,8 @@ import java.util.stream.IntStream;
 public final class IdColumns {
   public static final IdColumns EMPTY = new IdColumns(List.of());
 
-  /**
-   * @param flags with {@code mask}, the bits of a row that say that the column holds no id
-   */
-  private record IdColumn(IdKind kind, int column, int flags, long mask) {}
+  /** It holds an id in the rows where {@code flags} has some of the mask's bits, or none. */
+  private record IdColumn(IdKind kind, int column, int flags, long mask, boolean some) {}
 
   private final List<IdColumn> columns;
 
@@ -26,17 +25,24 @@ public final class IdColumns {
     this.columns = columns;
   }
 
+  private IdColumns with(IdColumn more) {
+    return new IdColumns(Stream.concat(columns.stream(), Stream.of(more)).toList());
+  }
+
   public IdColumns with(IdKind kind, int... more) {
     List<IdColumn> all = new ArrayList<>(columns);
-    IntStream.of(more).forEach(column -> all.add(new IdColumn(kind, column, 0, 0)));
+    IntStream.of(more).forEach(column -> all.add(new IdColumn(kind, column, 0, 0, false)));
     return new IdColumns(all);
   }
 
   /** Adds a column that holds an id except in the rows that have some bits set in another. */
   public IdColumns withUnless(IdKind kind, int column, int flags, long mask) {
-    List<IdColumn> all = new ArrayList<>(columns);
-    all.add(new IdColumn(kind, column, flags, mask));
-    return new IdColumns(all);
+    return with(new IdColumn(kind, column, flags, mask, false));
+  }
+
+  /** Adds a column that holds an id only in those rows. */
+  public IdColumns withIf(IdKind kind, int column, int flags, long mask) {
+    return with(new IdColumn(kind, column, flags, mask, true));
   }
 
   /** Renumbers rows in place, leaving NONE and UNKNOWN. Gives false if they are as they were. */
@@ -50,7 +56,7 @@ public final class IdColumns {
       changed = true;
       for (int at = 0, end = rows.size() * rows.width(); at < end; at += rows.width()) {
         long id = values[at + each.column];
-        if (id >= 0 && (values[at + each.flags] & each.mask) == 0) {
+        if (id >= 0 && ((values[at + each.flags] & each.mask) != 0) == each.some) {
           values[at + each.column] = ids.of(each.kind, id);
         }
       }

@@ -16,7 +16,10 @@ public enum Layout {
   /** Calls under way at the watermark. They replace those of the batch before. */
   OPEN_CALLS(8, Call.WIDTH, CallRow.IDS),
   /** Values of variables that hold at the watermark. They replace those of the batch before. */
-  OPEN_SAMPLES(Sample.WIDTH, SampleRow.IDS);
+  OPEN_SAMPLES(Sample.WIDTH, SampleRow.IDS),
+  COMPLETIONS(Completion.WIDTH, Stay.ids(IdColumns.EMPTY, Completion.STAY)),
+  /** What the calls that have not returned wait for. They replace those of the batch before. */
+  OPEN_AWAITS(Await.WIDTH, AwaitRow.IDS);
 
   private final int firstWidth;
   private final int width;
@@ -35,6 +38,11 @@ public enum Layout {
   /** Whether its rows describe the moment of a cut, and replace those of the batch before. */
   public boolean isSnapshot() {
     return name().startsWith("OPEN_");
+  }
+
+  /** Rows of any release, with the columns that came later. */
+  public Rows widen(Rows rows) {
+    return ids.widen(rows, width);
   }
 
   public IdColumns ids() {
@@ -66,7 +74,7 @@ public enum Layout {
     /** For a receive, when it was posted; for a blocking send, when its call returned. */
     public static final int READY = 10;
 
-    /** Numbers the calls that receive; 0 outside one. */
+    /** Numbers the calls that receive, and below 0 the sends that can wait; else 0. */
     public static final int CALL = 11;
 
     /** The communicator, or the key of a keyed end. */
@@ -75,7 +83,11 @@ public enum Layout {
     public static final int FLAGS = 13;
     public static final int LABEL = 14;
     public static final int EXCUSE = 15;
-    public static final int WIDTH = 16;
+
+    /** Those of its call: see {@link io.echogram.schemas.Callers}. */
+    public static final int CALLERS = 16;
+
+    public static final int WIDTH = 17;
 
     public static final int SEND = 0;
     public static final int RECEIVE = 1;
@@ -99,6 +111,9 @@ public enum Layout {
     /** It names both ranks, and pairs by the id in CONTEXT. */
     public static final int IDENTIFIED = 32;
 
+    /** It was paired in order, since only one of the two ends has an id. */
+    public static final int LOOSE = 64;
+
     /** The flags hold the bits of {@link io.echogram.schemas.Repair} from here on. */
     public static final int REPAIRS_SHIFT = 8;
 
@@ -120,8 +135,13 @@ public enum Layout {
     /** The caller's site, from whose exclusive time this call is taken. */
     public static final int CALLER = 6;
 
+    /** In the upper half, how many calls the row stands for beyond one. */
     public static final int DEPTH = 7;
-    public static final int WIDTH = 8;
+
+    /** See {@link io.echogram.schemas.Callers}. */
+    public static final int CALLERS = 8;
+
+    public static final int WIDTH = 9;
 
     /** An MPI call that is not inside another. */
     public static final int MPI = 1;
@@ -158,15 +178,53 @@ public enum Layout {
     /** The time since the rank's previous send, receive or collective. */
     public static final int GAP = 8;
 
-    /** 1 if no member can leave before the last has entered. */
+    /** 1 for a blocking call in which each member may need all others. */
     public static final int SYNCHRONISING = 9;
 
     /** 1 unless it is MPI_Ibarrier or the like. */
     public static final int BLOCKING = 10;
 
-    public static final int WIDTH = 11;
+    /** The first column of a {@link Stay}: the call itself, or the one that completes it. */
+    public static final int STAY = 11;
+
+    public static final int WIDTH = STAY + Stay.WIDTH;
 
     private Collective() {}
+  }
+
+  /**
+   * The call in which a send was completed, or the polls before a call that receives. It goes to
+   * the partition of the ends that have its NUMBER as their CALL.
+   */
+  public static final class Completion {
+    public static final int NUMBER = 0;
+
+    /** The first column of a {@link Stay}, which a send that nobody waited for lacks. */
+    public static final int STAY = 1;
+
+    public static final int WIDTH = STAY + Stay.WIDTH;
+
+    private Completion() {}
+  }
+
+  /** One thing that a call under way is waiting for. Partitioned by rank. */
+  public static final class Await {
+    public static final int RANK = 0;
+    public static final int LANE = 1;
+    public static final int KIND = 2;
+    public static final int PEER = 3;
+    public static final int TAG = 4;
+    public static final int COMMUNICATOR = 5;
+    public static final int WIDTH = 6;
+
+    public static final int SEND = 0;
+    public static final int RECEIVE = 1;
+    public static final int COLLECTIVE = 2;
+
+    /** A receive that is open, though the call does not wait for it. */
+    public static final int POSTED = 3;
+
+    private Await() {}
   }
 
   /** A one-sided transfer. Partitioned by origin. */

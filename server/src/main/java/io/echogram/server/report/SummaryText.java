@@ -76,6 +76,12 @@ public final class SummaryText {
         summary.bytes() == null ? "bytes unknown" : Words.bytes(summary.bytes()),
         Words.count(summary.unmatchedSends(), "send"),
         Words.count(summary.unmatchedReceives(), "receive"));
+    if (summary.unmatchedSends() > 0) {
+      out.printf(
+          "  sent, whether matched or not: %s, %s%n",
+          Words.count(summary.sentMessages(), "message"),
+          summary.sentBytes() == null ? "bytes unknown" : Words.bytes(summary.sentBytes()));
+    }
   }
 
   private RowWriter ranking(Table links) {

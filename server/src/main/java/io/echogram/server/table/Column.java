@@ -14,6 +14,11 @@ public record Column(String name, Type type, String description) {
     return new Column(name, Type.STRING, description);
   }
 
+  /** The last column of a table whose figures the trace cannot always tell. */
+  public static Column note() {
+    return text("note", "Why a figure of this row is missing or in doubt; null if none is.");
+  }
+
   public static Column integer(String name, String description) {
     return new Column(name, Type.INTEGER, description);
   }

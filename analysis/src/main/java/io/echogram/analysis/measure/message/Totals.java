@@ -9,6 +9,7 @@ import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
+import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +29,7 @@ public final class Totals extends Measure {
   public static final int RECEIVED_BEFORE_SENT = 2;
   public static final int UNEQUAL_SIZES = 3;
   public static final int COLLECTIVE = 4;
+  public static final int ID_ON_ONE_END = 5;
 
   private Totals() {
     super(32, Set.of(Fact.MESSAGES), List.of(Key.OTHER), List.of(SUM, SUM, MIN, MIN));
@@ -49,6 +51,9 @@ public final class Totals extends Measure {
       }
       if (message.sizeDifference() != 0) {
         count(message, cells, cells.at(UNEQUAL_SIZES));
+      }
+      if ((message.flags() & Layout.End.LOOSE) != 0) {
+        count(message, cells, cells.at(ID_ON_ONE_END));
       }
       if (message.isCollective()) {
         count(message, cells, cells.at(COLLECTIVE));

@@ -60,7 +60,7 @@ public final class Profile extends Measure {
       long time = scope.overlap(start, end);
       boolean returned = !call.isUnfinished();
       int cell = cells.at(rank, call.site(), lane);
-      cells.add(cell, CALLS, 1);
+      cells.add(cell, CALLS, call.calls());
       cells.add(cell, INCLUSIVE, call.isRecursive() ? 0 : time);
       cells.add(cell, EXCLUSIVE, time);
       cells.max(cell, LAST_SEEN, returned ? end : start);

@@ -9,6 +9,7 @@ import io.echogram.analysis.fact.WaitRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
+import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
 import java.util.Set;
@@ -16,9 +17,6 @@ import java.util.Set;
 /** Waits, by the rank that waited, the rank that made it wait, their kind and their call. */
 public final class WaitTotals extends Measure {
   public static final WaitTotals MEASURE = new WaitTotals();
-
-  /** The names of the kinds of {@link Wait}, by their number. */
-  public static final List<String> KINDS = List.of("late_sender", "late_receiver", "collective");
 
   public static final int RANK = 0;
   public static final int CAUSE = 1;
@@ -35,8 +33,13 @@ public final class WaitTotals extends Measure {
     super(
         82,
         Set.of(Fact.WAITS),
-        List.of(Key.RANK, Key.CONTAINER, Key.OTHER, Key.SITE),
+        List.of(Key.RANK, Key.CONTAINER, Key.OTHER, Key.OTHER),
         List.of(SUM, SUM, MAX));
+  }
+
+  @Override
+  public IdColumns ids() {
+    return Wait.withSite(super.ids(), SITE, KIND);
   }
 
   @Override

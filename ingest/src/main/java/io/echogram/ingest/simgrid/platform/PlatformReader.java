@@ -5,7 +5,6 @@ import io.echogram.schemas.BadInputException;
 import java.io.InputStream;
 import java.util.Locale;
 import javax.xml.stream.XMLStreamException;
-import org.jspecify.annotations.Nullable;
 
 /** Builds a platform from SimGrid's XML, version 4 or 4.1. */
 final class PlatformReader {
@@ -15,7 +14,11 @@ final class PlatformReader {
   private final Platform platform = new Platform();
   private final ClusterReader clusters;
   private final RouteReader routes;
-  private boolean hasRoot;
+
+  /** SimGrid 4 puts the outermost zones, of which it allows several, into one without routes. */
+  private final Zone world =
+      platform.add(
+          new FullZone(new Zone.Declaration(platform.add("<platform>", Point.Kind.ZONE, null), 1)));
 
   private PlatformReader(XmlCursor xml) {
     this.xml = xml;
@@ -58,12 +61,12 @@ final class PlatformReader {
     while (xml.nextChild()) {
       switch (xml.name()) {
         case "config" -> config();
-        case "zone", "AS" -> zone(null, 1);
-        case "cluster" -> clusters.cluster(declaration(null));
+        case "zone", "AS" -> zone(world, 1);
+        case "cluster" -> clusters.cluster(declaration(world));
         default -> other();
       }
     }
-    if (!hasRoot) {
+    if (world.size() == 0) {
       throw new Refusal("the file declares no zone and no cluster; is it a deployment file?");
     }
     xml.nextChild(); // Lets the parser object to anything after </platform>.
@@ -84,16 +87,12 @@ final class PlatformReader {
     }
   }
 
-  private Zone.Declaration declaration(@Nullable Zone parent) {
-    if (parent == null && hasRoot) {
-      throw new Refusal("a platform has one outermost zone or cluster; put these in one <zone>");
-    }
-    hasRoot = true;
+  private Zone.Declaration declaration(Zone parent) {
     return new Zone.Declaration(
         platform.add(xml.required("id"), Point.Kind.ZONE, parent), xml.line());
   }
 
-  private void zone(@Nullable Zone parent, int depth) throws XMLStreamException {
+  private void zone(Zone parent, int depth) throws XMLStreamException {
     if (depth > MAX_NESTING) {
       throw tooDeep();
     }

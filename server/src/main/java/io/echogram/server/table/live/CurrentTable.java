@@ -5,21 +5,26 @@ import static io.echogram.server.table.Column.number;
 import static io.echogram.server.table.Column.text;
 import static io.echogram.server.table.Parameter.RANK;
 
+import io.echogram.analysis.check.Blocked;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.CallRow;
+import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Rows;
+import io.echogram.server.table.Column;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The current table. */
 public final class CurrentTable extends Table {
@@ -40,7 +45,12 @@ public final class CurrentTable extends Table {
             number("since_s", "When it entered the call."),
             number("elapsed_s", "From then to the latest event of the run."),
             text("lane", "The thread, or the Paje state type."),
-            text("source", "Where the call is made, as FILE:LINE, if the trace tells.")));
+            text("source", "Where the call is made, as FILE:LINE, if the trace tells."),
+            text(
+                "peer",
+                "The rank that the call waits for, if the trace tells; null for any source. Of several, the first."),
+            Column.integer("tag", "The tag that it waits for; null for any."),
+            text("communicator", "The communicator on which it waits.")));
   }
 
   @Override
@@ -54,24 +64,42 @@ public final class CurrentTable extends Table {
       run.scan(Fact.CALLS, end, rows -> gather(rows, run.end(), calls));
     }
     Catalog names = run.catalog();
+    Blocked blocked = new Blocked(run);
     for (int rank : names.ranks()) {
       if (!query.keepsRank(rank)) {
         continue;
       }
       Map<Integer, Open> lanes = calls.getOrDefault(rank, Map.of());
       lanes.forEach(
-          (lane, call) ->
-              out.text(names.name(rank))
-                  .text(names.function(call.site()))
-                  .seconds(call.start())
-                  .seconds(call.end() - call.start())
-                  .text(names.lanes().get(lane).getName())
-                  .text(names.sites().get((int) call.site()).getSource()));
+          (lane, call) -> {
+            out.text(names.name(rank))
+                .text(names.function(call.site()))
+                .seconds(call.start())
+                .seconds(call.end() - call.start());
+            out.text(names.lanes().get(lane).getName()).text(names.source(call.site()));
+            write(
+                blocked.of(rank).stream()
+                    .filter(need -> need.lane() == lane)
+                    .findFirst()
+                    .orElse(null),
+                names,
+                out);
+          });
       if (lanes.isEmpty() && running && names.trait(rank, TraitKind.DESTROYED).isEmpty()) {
         out.text(names.name(rank)).text(null).seconds(UNKNOWN).seconds(UNKNOWN);
-        out.text(null).text(null);
+        write(null, names, out.text(null).text(null));
       }
     }
+  }
+
+  private static void write(Blocked.@Nullable Need need, Catalog names, RowWriter out) {
+    out.text(
+        need == null || need.kind() == Layout.Await.COLLECTIVE ? null : names.name(need.peer()));
+    out.integer(need == null ? UNKNOWN : need.tag());
+    out.text(
+        need == null || need.communicator() == Values.NONE
+            ? null
+            : names.groups().get(need.communicator()).name());
   }
 
   private static void gather(Rows rows, long openAt, Map<Integer, Map<Integer, Open>> calls) {

@@ -13,8 +13,8 @@ import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
-import io.echogram.analysis.run.Reasons;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.Reasons;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.server.table.RowWriter;
@@ -40,7 +40,8 @@ public final class UnmatchedTable extends Table {
             integer("bytes", "Its size."),
             integer("tag", "Its MPI tag."),
             text("reason", "Why it has no partner."),
-            text("call", "The MPI call that it was made in.")));
+            text("call", "The MPI call that it was made in."),
+            text("source", "That call's file and line, if the trace tells.")));
   }
 
   @Override
@@ -74,6 +75,7 @@ public final class UnmatchedTable extends Table {
         .integer(end.bytes())
         .integer(end.tag())
         .text(reasons.of(send, send ? end.receiver() : end.sender(), end.excuse()))
-        .text(names.function(send ? end.sendSite() : end.receiveSite()));
+        .text(names.function(send ? end.sendSite() : end.receiveSite()))
+        .text(names.source(send ? end.sendSite() : end.receiveSite()));
   }
 }

@@ -9,7 +9,10 @@ import static io.echogram.server.table.Parameter.WINDOW;
 
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.Doubts;
 import io.echogram.analysis.time.TimeSplit;
+import io.echogram.schemas.Values;
+import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
@@ -32,18 +35,29 @@ public final class BalanceTable extends Table {
             number("wait_s", "Its time in MPI waiting for another rank."),
             number("mpi_s", "The rest of its time in MPI."),
             number("window_start_s", "The start of the range, or of the window."),
-            number("window_end_s", "Its end.")));
+            number("window_end_s", "Its end."),
+            number(
+                "in_mpi_s", "wait_s and mpi_s together, which is known even where they are not."),
+            Column.note()));
   }
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
+    Doubts doubts = Doubts.of(run);
     Consumer<TimeSplit> writer =
         split -> {
           for (TimeSplit.Share share : split.ranks()) {
             if (query.keepsRank(share.rank())) {
               out.text(run.catalog().name(share.rank()));
-              out.seconds(share.compute()).seconds(share.waiting()).seconds(share.mpi());
-              out.seconds(split.start()).seconds(split.end());
+              String doubt = doubts.why(share.rank());
+              boolean known = doubt == null || share.waiting() + share.mpi() == 0;
+              out.seconds(share.compute())
+                  .seconds(known ? share.waiting() : Values.UNKNOWN)
+                  .seconds(known ? share.mpi() : Values.UNKNOWN);
+              out.seconds(split.start())
+                  .seconds(split.end())
+                  .seconds(share.waiting() + share.mpi())
+                  .text(known ? null : doubt);
             }
           }
         };

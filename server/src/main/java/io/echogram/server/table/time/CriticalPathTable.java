@@ -9,6 +9,10 @@ import static io.echogram.server.table.Parameter.TO;
 import io.echogram.analysis.path.PathProfile;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.CallPaths;
+import io.echogram.analysis.time.Doubts;
+import io.echogram.schemas.Values;
+import io.echogram.server.table.Column;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.List;
@@ -22,9 +26,12 @@ public final class CriticalPathTable extends Table {
         List.of(FROM, TO, RANK),
         List.of(
             text("rank", "The rank."),
-            text("function", "The innermost call, or " + PathProfile.COMPUTING + " outside all."),
+            text("function", "The innermost call, or " + CallPaths.COMPUTING + " outside all."),
             number("time_s", "The path's time there."),
-            number("share", "Its share of the path, from 0 to 1.")));
+            number("share", "Its share of the path, from 0 to 1."),
+            text("path", "The call path on which the function has most of that time."),
+            text("source", "Its file and line, if the trace tells."),
+            Column.note()));
   }
 
   @Override
@@ -35,6 +42,16 @@ public final class CriticalPathTable extends Table {
       if (query.keepsRank(entry.rank())) {
         out.text(run.catalog().name(entry.rank())).text(entry.function());
         out.seconds(entry.time()).real(entry.time() / length);
+        out.text(
+            entry.site() == Values.NONE
+                ? entry.function()
+                : CallPaths.of(run).path(entry.site(), entry.callers()));
+        String doubt = Doubts.of(run).why(entry.rank());
+        out.text(run.catalog().source(entry.site()))
+            .text(
+                doubt == null
+                    ? null
+                    : "The rank may itself have been waiting for another. " + doubt);
       }
     }
   }

@@ -13,11 +13,7 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
 /** The critical_steps table. */
 public final class CriticalStepsTable extends Table {
@@ -39,32 +35,11 @@ public final class CriticalStepsTable extends Table {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    for (Step step : thin(CriticalPath.steps(run, query), query.span("resolution", 1))) {
+    for (Step step :
+        CriticalPath.thin(CriticalPath.steps(run, query), query.span("resolution", 1))) {
       if (query.keepsRank(step.rank())) {
         out.seconds(step.start()).seconds(step.end()).text(run.catalog().name(step.rank()));
       }
     }
-  }
-
-  private static List<Step> thin(List<Step> steps, long resolution) {
-    List<Step> thinned = new ArrayList<>();
-    Map<Integer, Long> times = new TreeMap<>();
-    for (int next = 0; next < steps.size(); times.clear()) {
-      long start = steps.get(next).start();
-      long end;
-      do {
-        Step step = steps.get(next++);
-        times.merge(step.rank(), step.end() - step.start(), Long::sum);
-        end = step.end();
-      } while (end - start < resolution
-          && next < steps.size()
-          && steps.get(next).end() - end < resolution);
-      int rank = Collections.max(times.entrySet(), Map.Entry.comparingByValue()).getKey();
-      if (!thinned.isEmpty() && thinned.get(thinned.size() - 1).rank() == rank) {
-        start = thinned.remove(thinned.size() - 1).start();
-      }
-      thinned.add(new Step(start, end, rank));
-    }
-    return thinned;
   }
 }

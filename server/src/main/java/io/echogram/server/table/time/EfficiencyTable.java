@@ -7,11 +7,15 @@ import static io.echogram.server.table.Parameter.WINDOW;
 
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.Doubts;
 import io.echogram.analysis.time.TimeSplit;
+import io.echogram.schemas.Values;
+import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The efficiency table. */
 public final class EfficiencyTable extends Table {
@@ -31,25 +35,32 @@ public final class EfficiencyTable extends Table {
             number("parallel_efficiency", "Their product."),
             number("compute_s", "The time outside MPI, over all ranks."),
             number("wait_s", "The time in MPI waiting for another rank."),
-            number("mpi_s", "The rest of the time in MPI.")));
+            number("mpi_s", "The rest of the time in MPI."),
+            number(
+                "in_mpi_s", "wait_s and mpi_s together, which is known even where they are not."),
+            Column.note()));
   }
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
+    String doubt = Doubts.of(run).why();
     if (query.choice("by", "window", "run").equals("run")) {
-      write(TimeSplit.whole(run, query), out);
+      write(TimeSplit.whole(run, query), doubt, out);
     } else {
-      TimeSplit.windows(run, query, split -> write(split, out));
+      TimeSplit.windows(run, query, split -> write(split, doubt, out));
     }
   }
 
-  private static void write(TimeSplit split, RowWriter out) {
+  private static void write(TimeSplit split, @Nullable String doubt, RowWriter out) {
     if (!split.ranks().isEmpty()) {
       out.seconds(split.start()).seconds(split.end()).real(split.loadBalance());
       out.real(split.communicationEfficiency()).real(split.parallelEfficiency());
       out.seconds(split.total(TimeSplit.Share::compute));
-      out.seconds(split.total(TimeSplit.Share::waiting));
-      out.seconds(split.total(TimeSplit.Share::mpi));
+      long waiting = split.total(TimeSplit.Share::waiting);
+      long rest = split.total(TimeSplit.Share::mpi);
+      boolean known = doubt == null || waiting + rest == 0;
+      out.seconds(known ? waiting : Values.UNKNOWN).seconds(known ? rest : Values.UNKNOWN);
+      out.seconds(waiting + rest).text(known ? null : doubt);
     }
   }
 }

@@ -10,14 +10,16 @@ import static io.echogram.server.table.Parameter.SENDER;
 import static io.echogram.server.table.Parameter.TO;
 
 import io.echogram.analysis.fact.Wait;
-import io.echogram.analysis.measure.time.WaitTotals;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.Doubts;
 import io.echogram.analysis.time.LinkWaits;
+import io.echogram.server.table.Column;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The link_waits table. */
 public final class LinkWaitsTable extends Table {
@@ -29,11 +31,12 @@ public final class LinkWaitsTable extends Table {
         List.of(
             text("rank", "The rank that waited."),
             text("cause", "The rank that it waited for."),
-            text("kind", "late_sender, late_receiver or collective."),
+            text("kind", "late_sender, late_receiver, collective, late_root or early_reduce."),
             integer("count", "The calls that waited."),
             number("wait_s", "For how long."),
             number("longest_s", "The longest of them."),
-            text("call", "The function in which it waited most.")));
+            text("call", "The function in which it waited most."),
+            Column.note()));
   }
 
   @Override
@@ -47,9 +50,22 @@ public final class LinkWaitsTable extends Table {
               ? query.keepsLink(link.rank(), link.cause())
               : query.keepsLink(link.cause(), link.rank())) {
             out.text(names.name(link.rank())).text(names.name(link.cause()));
-            out.text(WaitTotals.KINDS.get(link.kind())).integer(link.count());
-            out.seconds(link.time()).seconds(link.longest()).text(link.call());
+            out.text(Wait.KINDS.get(link.kind())).integer(link.count());
+            out.seconds(link.time())
+                .seconds(link.longest())
+                .text(link.call())
+                .text(note(run, link));
           }
         });
+  }
+
+  private static @Nullable String note(RunView run, LinkWaits link) {
+    String doubt = Doubts.of(run).why(link.rank(), Doubts.Family.of(link.kind()));
+    if (doubt != null) {
+      return "The rank may have waited longer. " + doubt;
+    }
+    return link.kind() > Wait.COLLECTIVE && run.catalog().groups().isEmpty()
+        ? "The trace names no root, so the cause is the last rank to enter before this one left."
+        : null;
   }
 }

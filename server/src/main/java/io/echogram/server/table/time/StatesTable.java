@@ -39,7 +39,9 @@ public final class StatesTable extends Table {
             number("start_s", "Its entry."),
             number("end_s", "Its exit."),
             integer("depth", "How many calls it is inside."),
-            integer("calls", "How many calls the row stands for: 1 unless they were merged."),
+            integer(
+                "calls",
+                "How many calls the row stands for: 1 unless they were merged, or are repeated polls."),
             number("busy_s", "The time in those calls."),
             flag(
                 "unfinished",
@@ -72,7 +74,7 @@ public final class StatesTable extends Table {
           long end = call.end();
           name(run.catalog(), call.lane(), call.site(), out);
           out.seconds(start).seconds(end).integer(call.depth());
-          out.integer(1).seconds(end - start);
+          out.integer(call.calls()).seconds(end - start);
           out.flag(call.isUnfinished());
         });
   }

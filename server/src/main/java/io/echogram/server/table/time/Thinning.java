@@ -52,13 +52,13 @@ final class Thinning {
       if (kept.size() == MOST_KEPT) {
         throw new TooLargeException("over " + MOST_KEPT + " calls are longer than the resolution");
       }
-      kept.add(lane, depth, 0, site, start, end, 1, end - start, unfinished);
+      kept.add(lane, depth, 0, site, start, end, call.calls(), end - start, unfinished);
       return;
     }
     int cell = brief.at(lane, depth, Math.floorDiv(start, resolution), site);
     brief.min(cell, START, start);
     brief.max(cell, END, end);
-    brief.add(cell, CALLS, 1);
+    brief.add(cell, CALLS, call.calls());
     brief.add(cell, BUSY, end - start);
     brief.max(cell, UNFINISHED, unfinished);
   }

@@ -1,0 +1,251 @@
+package io.echogram.analysis.check;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.fact.MessageRow;
+import io.echogram.analysis.measure.Scope;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.Activity;
+import io.echogram.analysis.time.CallPaths;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.AwaitRow;
+import io.echogram.schemas.rows.CallRow;
+import io.echogram.schemas.rows.Layout.Await;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** What the ranks that are inside MPI calls wait for, as far as the trace tells. */
+public final class Blocked {
+  /**
+   * @param kind as in {@link Layout.Await}
+   * @param peer NONE for any source; of a collective, the root
+   * @param tag UNKNOWN for any
+   */
+  public record Need(int lane, int kind, int peer, long tag, int communicator) {
+    private boolean accepts(int sender, long sentTag, int on) {
+      return (kind == Await.RECEIVE || kind == Await.POSTED)
+          && communicator == on
+          && (peer == Values.NONE || peer == sender)
+          && (tag == Values.UNKNOWN || tag == sentTag);
+    }
+  }
+
+  private record Sent(int sender, long tag, int communicator) {}
+
+  private final Catalog names;
+  private final Activity activity;
+  private final RunView run;
+  private final Map<Integer, List<Need>> needs = new TreeMap<>();
+
+  /** By receiver, what has been sent to a blocked rank and not received. */
+  private final Map<Integer, Set<Sent>> offered = new HashMap<>();
+
+  private final Map<Integer, Long> callers = new HashMap<>();
+
+  public Blocked(RunView run) {
+    this.run = run;
+    names = run.catalog();
+    activity = Activity.of(run);
+    run.provisional(
+        Fact.AWAITS,
+        rows -> {
+          for (AwaitRow row = new AwaitRow(rows); row.next(); ) {
+            needs
+                .computeIfAbsent(row.rank(), rank -> new ArrayList<>())
+                .add(new Need(row.lane(), row.kind(), row.peer(), row.tag(), row.communicator()));
+          }
+        });
+    if (!activity.inCalls().isEmpty()) {
+      readLoneSends();
+    }
+  }
+
+  /** What a rank still lacks. A message that is there for the taking is not among it. */
+  public List<Need> of(int rank) {
+    List<Need> all =
+        needs.getOrDefault(rank, List.of()).stream()
+            .filter(need -> need.kind != Await.POSTED)
+            .toList();
+    List<Need> lacking = all.stream().filter(need -> !isMet(rank, need)).toList();
+    return lacking.isEmpty() ? all : lacking;
+  }
+
+  /** The ranks, any of which may be what keeps this one. */
+  List<Integer> waitsFor(int rank) {
+    List<Integer> others = new ArrayList<>();
+    for (Need need : of(rank)) {
+      if (need.kind == Await.COLLECTIVE) {
+        others.addAll(absent(need));
+      } else if (need.peer != Values.NONE) {
+        others.add(need.peer);
+      }
+    }
+    return others;
+  }
+
+  /** As in "rank-0, rank-1 in MPI_Recv; rank-2 in MPI_Barrier". */
+  String calls(List<Activity.Rank> ranks) {
+    readCallers(ranks);
+    Map<String, List<Integer>> byCall = new LinkedHashMap<>();
+    for (Activity.Rank rank : ranks) {
+      byCall
+          .computeIfAbsent(
+              CallPaths.of(run).place(rank.openSite, callers.getOrDefault(rank.id, Values.UNKNOWN)),
+              first -> new ArrayList<>())
+          .add(rank.id);
+    }
+    List<String> parts = new ArrayList<>();
+    byCall.forEach((call, inIt) -> parts.add(Phrases.names(inIt.stream(), names) + " in " + call));
+    return Phrases.list(parts, "; ");
+  }
+
+  /**
+   * As in "rank-1 waits for tag 6 from rank-0, which sent tag 5"; empty if the trace tells nothing.
+   */
+  String needs(List<Activity.Rank> ranks) {
+    Map<String, List<Integer>> byNeed = new LinkedHashMap<>();
+    for (Activity.Rank rank : ranks) {
+      List<String> words =
+          of(rank.id).stream().map(need -> words(rank.id, need)).distinct().toList();
+      if (!words.isEmpty()) {
+        byNeed
+            .computeIfAbsent(Phrases.list(words, " and "), first -> new ArrayList<>())
+            .add(rank.id);
+      }
+    }
+    List<String> parts = new ArrayList<>();
+    byNeed.forEach(
+        (need, who) ->
+            parts.add(
+                Phrases.names(who.stream(), names)
+                    + (who.size() == 1 ? " waits for " : " wait for ")
+                    + need));
+    return Phrases.list(parts, "; ");
+  }
+
+  /** The calls, and then what they wait for. */
+  String describe(List<Activity.Rank> ranks) {
+    String lacking = needs(ranks);
+    return calls(ranks) + (lacking.isEmpty() ? "" : ". " + lacking);
+  }
+
+  private String words(int rank, Need need) {
+    String tag = need.tag == Values.UNKNOWN ? "a message" : "tag " + need.tag;
+    if (need.kind == Await.SEND) {
+      return Objects.requireNonNullElse(names.name(need.peer), "anyone") + " to receive " + tag;
+    }
+    if (need.kind == Await.COLLECTIVE) {
+      List<Integer> absent = absent(need);
+      return (absent.isEmpty() ? "the other members" : Phrases.names(absent.stream(), names))
+          + " in a collective on "
+          + names.groups().get(need.communicator).name();
+    }
+    List<String> instead =
+        offered.getOrDefault(rank, Set.of()).stream()
+            .filter(
+                sent ->
+                    sent.sender == need.peer
+                        && !need.accepts(sent.sender, sent.tag, sent.communicator))
+            .sorted(Comparator.comparingLong(Sent::tag))
+            .map(
+                sent ->
+                    "tag "
+                        + sent.tag
+                        + (sent.communicator == need.communicator
+                            ? ""
+                            : " on another communicator"))
+            .distinct()
+            .toList();
+    return tag
+        + " from "
+        + Objects.requireNonNullElse(names.name(need.peer), "any rank")
+        + (instead.isEmpty() ? "" : ", which sent " + Phrases.list(instead, ", "));
+  }
+
+  private List<Integer> absent(Need collective) {
+    return IntStream.of(names.groups().get(collective.communicator).containers().toArray())
+        .filter(
+            member ->
+                needs.getOrDefault(member, List.of()).stream()
+                    .noneMatch(
+                        need ->
+                            need.kind == Await.COLLECTIVE
+                                && need.communicator == collective.communicator))
+        .boxed()
+        .toList();
+  }
+
+  private boolean isMet(int rank, Need need) {
+    return switch (need.kind) {
+      case Await.RECEIVE ->
+          offered.getOrDefault(rank, Set.of()).stream()
+              .anyMatch(sent -> need.accepts(sent.sender, sent.tag, sent.communicator));
+      case Await.SEND ->
+          !offered
+                  .getOrDefault(need.peer, Set.of())
+                  .contains(new Sent(rank, need.tag, need.communicator))
+              || needs.getOrDefault(need.peer, List.of()).stream()
+                  .anyMatch(theirs -> theirs.accepts(rank, need.tag, need.communicator));
+      default -> false;
+    };
+  }
+
+  /** Where the recorder does not say what a call waits for, a lone blocking send does. */
+  private void readLoneSends() {
+    Set<Integer> told = Set.copyOf(needs.keySet());
+    Map<Integer, Long> lines = new HashMap<>();
+    run.scan(
+        Fact.UNMATCHED,
+        Query.ALL,
+        ends -> {
+          for (MessageRow end = new MessageRow(ends); end.next(); ) {
+            Activity.Rank sender = activity.rank(end.sender());
+            if (!end.isSend() || sender == null) {
+              continue;
+            }
+            if (sender.openSite != Values.NONE || told.contains(end.receiver())) {
+              offered
+                  .computeIfAbsent(end.receiver(), rank -> new HashSet<>())
+                  .add(new Sent(sender.id, end.tag(), end.communicator()));
+            }
+            // Sends that returned at once can share the blocked one's stamp, but come before it.
+            if (!told.contains(sender.id)
+                && end.isBlocking()
+                && end.sendSite() == sender.openSite
+                && end.sendEntry() == sender.openSince
+                && end.line() > lines.getOrDefault(sender.id, -1L)) {
+              lines.put(sender.id, end.line());
+              needs.put(
+                  sender.id,
+                  List.of(
+                      new Need(
+                          sender.lane, Await.SEND, end.receiver(), end.tag(), end.communicator())));
+            }
+          }
+        });
+  }
+
+  private void readCallers(List<Activity.Rank> ranks) {
+    long since = ranks.stream().mapToLong(rank -> rank.openSince).max().orElse(Scope.LATEST);
+    run.scan(
+        Fact.CALLS,
+        Query.between(since, since + 1),
+        rows -> {
+          for (CallRow call = new CallRow(rows); call.next(); ) {
+            if (call.isUnfinished() && call.isMpi()) {
+              callers.put(call.rank(), call.callers());
+            }
+          }
+        });
+  }
+}

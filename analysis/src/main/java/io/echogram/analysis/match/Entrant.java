@@ -1,0 +1,77 @@
+package io.echogram.analysis.match;
+
+import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.CollectiveRow;
+import io.echogram.schemas.rows.IdColumns;
+import io.echogram.schemas.rows.Rows;
+import io.echogram.schemas.rows.Stay;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's call of a collective.
+ *
+ * @param operation a text id
+ * @param stay where it waited, if the trace tells
+ */
+record Entrant(
+    int rank,
+    int communicator,
+    int operation,
+    int root,
+    long start,
+    long end,
+    boolean synchronising,
+    @Nullable Stay stay) {
+  private static final int STAY = 8;
+
+  /** A carried row is a state, which its owner gives meaning to, and then an entrant. */
+  static final int WIDTH = STAY + Stay.WIDTH;
+
+  static final IdColumns IDS = Stay.ids(IdColumns.EMPTY, STAY);
+
+  static Entrant of(CollectiveRow call) {
+    return new Entrant(
+        call.rank(),
+        call.communicator(),
+        call.operation(),
+        call.root(),
+        call.start(),
+        call.end(),
+        call.isSynchronising(),
+        call.stay());
+  }
+
+  /** Stands for a rank whose call is missing. */
+  static Entrant absent(int rank) {
+    return new Entrant(
+        rank, Values.NONE, Values.NONE, Values.NONE, Values.UNKNOWN, Values.UNKNOWN, false, null);
+  }
+
+  static Entrant read(Rows rows, int row) {
+    return new Entrant(
+        rows.id(row, 1),
+        rows.id(row, 2),
+        rows.id(row, 3),
+        rows.id(row, 4),
+        rows.get(row, 5),
+        rows.get(row, 6),
+        rows.get(row, 7) != 0,
+        Stay.read(rows, row, STAY));
+  }
+
+  void write(int state, Rows into) {
+    long[] row =
+        Arrays.copyOf(
+            new long[] {
+              state, rank, communicator, operation, root, start, end, synchronising ? 1 : 0
+            },
+            WIDTH);
+    Stay.write(stay, row, STAY);
+    into.add(row);
+  }
+
+  Entrant between(long from, long to) {
+    return new Entrant(rank, communicator, operation, root, from, to, synchronising, stay);
+  }
+}

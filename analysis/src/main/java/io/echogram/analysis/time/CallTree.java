@@ -1,0 +1,215 @@
+package io.echogram.analysis.time;
+
+import com.carrotsearch.hppc.IntHashSet;
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.Scope;
+import io.echogram.analysis.measure.time.NestedCalls;
+import io.echogram.analysis.measure.time.Profile;
+import io.echogram.analysis.measure.time.WaitPlaces;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.Callers;
+import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.Rows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Each rank's calls by their path, with the waits in them. */
+public final class CallTree {
+  /**
+   * Times are nanoseconds, or UNKNOWN with a note that says why.
+   *
+   * @param waiting in this call itself, and not in those within it
+   */
+  public record Node(
+      int rank,
+      String path,
+      @Nullable String source,
+      long calls,
+      long inclusive,
+      long exclusive,
+      long waiting,
+      @Nullable String note) {}
+
+  private static final String OLD =
+      "Release 0.1.0 recorded this run, and kept no callers. Ingest the trace again for them.";
+
+  private static final int RANK = 0;
+  private static final int SITE = 1;
+  private static final int CALLERS = 2;
+  private static final int CALLS = 3;
+  private static final int TIME = 4;
+  private static final int WAITING = 5;
+
+  private final RunView run;
+  private final Cells nodes = new Cells(3, List.of(Cells.Fold.SUM, Cells.Fold.SUM, Cells.Fold.SUM));
+
+  /** By rank and callers, the time of the calls that have them. */
+  private final Cells inner = new Cells(2, List.of(Cells.Fold.SUM));
+
+  private final IntHashSet withoutCallers = new IntHashSet();
+  private final IntHashSet withoutPlaces = new IntHashSet();
+
+  private CallTree(RunView run, Query query) {
+    this.run = run;
+    run.unmerged(
+        Profile.MEASURE,
+        query,
+        (rows, row) ->
+            add(
+                rows.id(row, Profile.RANK),
+                rows.id(row, Profile.SITE),
+                Callers.TOP,
+                rows.get(row, Profile.CALLS),
+                rows.get(row, Profile.INCLUSIVE)));
+    run.unmerged(NestedCalls.MEASURE, query, this::addNested);
+    run.unmerged(WaitPlaces.MEASURE, query, this::addWaits);
+  }
+
+  /** Shows the nodes of the query's range and rank, by rank and then path. */
+  public static void forEach(RunView run, Query query, Consumer<Node> visitor) {
+    CallTree tree = new CallTree(run, query);
+    Map<Integer, Long> outside = outside(run, query);
+    int[] order = tree.nodes.rows().order(RANK);
+    int at = 0;
+    for (Activity.Rank rank : Activity.of(run).ranks()) {
+      List<Node> own = new ArrayList<>();
+      for (; at < order.length && tree.nodes.get(order[at], RANK) <= rank.id; at++) {
+        if (tree.nodes.get(order[at], CALLS) > 0 && tree.nodes.get(order[at], RANK) == rank.id) {
+          own.add(tree.node(order[at]));
+        }
+      }
+      Long time = outside.get(rank.id);
+      if (time != null) {
+        own.add(new Node(rank.id, CallPaths.COMPUTING, null, 0, time, time, 0, null));
+      }
+      own.stream()
+          .collect(
+              Collectors.toMap(
+                  node -> node.path.replace('/', '\1') + '\0' + node.source,
+                  node -> node,
+                  CallTree::sum,
+                  TreeMap::new))
+          .values()
+          .forEach(visitor);
+    }
+  }
+
+  /** For each of the query's ranks that has any, its time outside all calls on its main lane. */
+  public static Map<Integer, Long> outside(RunView run, Query query) {
+    Activity activity = Activity.of(run);
+    Scope scope = run.scope(query);
+    Map<Integer, Long> times = new TreeMap<>();
+    for (Activity.Rank rank : activity.ranks()) {
+      if (query.keepsRank(rank.id)) {
+        times.put(
+            rank.id,
+            scope.overlap(
+                rank.born,
+                rank.openSite != Values.NONE
+                    ? rank.until
+                    : Math.min(rank.until, Math.max(rank.lastSeen, run.reached()))));
+      }
+    }
+    run.unmerged(
+        Profile.MEASURE,
+        query,
+        (rows, row) -> {
+          Activity.Rank rank = activity.rank(rows.get(row, Profile.RANK));
+          if (rank != null && rank.lane == rows.get(row, Profile.LANE)) {
+            times.computeIfPresent(rank.id, (id, time) -> time - rows.get(row, Profile.EXCLUSIVE));
+          }
+        });
+    times.values().removeIf(time -> time <= 0);
+    return times;
+  }
+
+  private void addNested(Rows rows, int row) {
+    int rank = rows.id(row, NestedCalls.RANK);
+    int site = rows.id(row, NestedCalls.SITE);
+    long callers = rows.get(row, NestedCalls.CALLERS);
+    add(rank, site, callers, rows.get(row, NestedCalls.CALLS), rows.get(row, NestedCalls.TIME));
+    add(
+        rank,
+        site,
+        Callers.TOP,
+        -rows.get(row, NestedCalls.CALLS),
+        -rows.get(row, NestedCalls.UNREPEATED));
+    inner.add(inner.at(rank, callers), 2, rows.get(row, NestedCalls.TIME));
+    if (callers == Values.UNKNOWN) {
+      withoutCallers.add(rank);
+    }
+  }
+
+  private void addWaits(Rows rows, int row) {
+    int rank = rows.id(row, WaitPlaces.RANK);
+    if (rows.get(row, WaitPlaces.CALLERS) == Values.UNKNOWN) {
+      withoutPlaces.add(rank);
+    } else {
+      nodes.add(
+          nodes.at(rank, rows.get(row, WaitPlaces.SITE), rows.get(row, WaitPlaces.CALLERS)),
+          WAITING,
+          rows.get(row, WaitPlaces.TIME));
+    }
+  }
+
+  private void add(int rank, int site, long callers, long calls, long time) {
+    int node = nodes.at(rank, site, callers);
+    nodes.add(node, CALLS, calls);
+    nodes.add(node, TIME, time);
+  }
+
+  private Node node(int cell) {
+    int rank = (int) nodes.get(cell, RANK);
+    int site = (int) nodes.get(cell, SITE);
+    long callers = nodes.get(cell, CALLERS);
+    CallPaths paths = CallPaths.of(run);
+    int within = inner.find(rank, paths.within(site, callers), 0, 0);
+    long time = nodes.get(cell, TIME);
+    MpiCall.Kind kind = run.catalog().call(site).kind();
+    String doubt = null;
+    if (kind.blocks() || kind.isPoll() || kind == MpiCall.Kind.PROBE) {
+      Doubts doubts = Doubts.of(run);
+      doubt =
+          withoutPlaces.contains(rank)
+              ? OLD
+              : kind == MpiCall.Kind.COLLECTIVE
+                  ? doubts.why(rank, Doubts.Family.COLLECTIVES)
+                  : kind.isWait() || kind.isTest() || kind == MpiCall.Kind.REPLAYED
+                      ? doubts.why(rank)
+                      : doubts.why(rank, Doubts.Family.MESSAGES);
+    }
+    boolean old = withoutCallers.contains(rank);
+    return new Node(
+        rank,
+        paths.path(site, callers),
+        run.catalog().source(site),
+        nodes.get(cell, CALLS),
+        time,
+        old ? Values.UNKNOWN : Math.max(0, time - (within < 0 ? 0 : inner.get(within, 2))),
+        doubt == null ? nodes.get(cell, WAITING) : Values.UNKNOWN,
+        old ? OLD : doubt);
+  }
+
+  private static Node sum(Node a, Node b) {
+    return new Node(
+        a.rank,
+        a.path,
+        a.source,
+        a.calls + b.calls,
+        a.inclusive + b.inclusive,
+        sum(a.exclusive, b.exclusive),
+        sum(a.waiting, b.waiting),
+        a.note == null ? b.note : a.note);
+  }
+
+  private static long sum(long a, long b) {
+    return a == Values.UNKNOWN || b == Values.UNKNOWN ? Values.UNKNOWN : a + b;
+  }
+}

@@ -1,0 +1,279 @@
+package io.echogram.analysis.time;
+
+import com.carrotsearch.hppc.IntHashSet;
+import com.carrotsearch.hppc.LongLongHashMap;
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.fact.Meeting;
+import io.echogram.analysis.fact.MessageRow;
+import io.echogram.analysis.fact.Wait;
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.rank.CollectiveCalls;
+import io.echogram.analysis.measure.time.Unjoined;
+import io.echogram.analysis.measure.time.WaitTotals;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.TraceFormats;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.anomaly.RecorderGaps;
+import io.echogram.schemas.avro.TraitKind;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ranks whose waits the trace cannot tell, and why. A rank is in doubt when the time that may
+ * hide a wait is more than a hundredth of the waits that are known.
+ */
+public final class Doubts {
+  /** The two families of waits, which are known or not apart from each other. */
+  public enum Family {
+    MESSAGES(Wait.LATE_SENDER),
+    COLLECTIVES(Wait.COLLECTIVE);
+
+    private final int kind;
+
+    Family(int kind) {
+      this.kind = kind;
+    }
+
+    public static Family of(long kind) {
+      return Wait.isInCollective(kind) ? COLLECTIVES : MESSAGES;
+    }
+
+    /** The kind of wait that stands for it. */
+    public int kind() {
+      return kind;
+    }
+  }
+
+  /**
+   * @param time how much of the rank's time may be such waits, beyond those that are known
+   */
+  public record Doubt(int rank, Family family, long time, String why) {}
+
+  public static final String UNFINISHED = "The trace ends before the rank's last call returns.";
+
+  private static final int KNOWN_TIMES = 100;
+
+  /** Entries that merely fall within another rank's call count from this share of its life on. */
+  private static final int LIFE_TIMES = 1000;
+
+  private static final String WATCH =
+      "Run the simulation under 'echogram watch', which records that.";
+  private static final String RECORD = "'echogram record' records that.";
+
+  private final Map<Long, Doubt> doubts = new TreeMap<>();
+  private final Set<Long> misjoined = new HashSet<>();
+  private final String remedy;
+
+  private Doubts(RunView run) {
+    Catalog names = run.catalog();
+    remedy = names.properties().getOrDefault("creator", "").startsWith("SimGrid") ? WATCH : RECORD;
+    Activity activity = Activity.of(run);
+    unjoined(run, activity);
+    withoutRecords(run, activity);
+    if (!run.isRunning()) {
+      omittedReceives(run, activity);
+      for (Activity.Rank rank : activity.inCalls()) {
+        MpiCall.Kind kind = names.call(rank.openSite).kind();
+        if (kind.blocks() || kind == MpiCall.Kind.PROBE) {
+          add(
+              rank.id,
+              kind == MpiCall.Kind.COLLECTIVE ? Family.COLLECTIVES : Family.MESSAGES,
+              rank.until - rank.openSince,
+              UNFINISHED);
+        }
+      }
+    }
+    if (!doubts.isEmpty()) {
+      keepThoseThatMatter(run);
+    }
+  }
+
+  public static Doubts of(RunView run) {
+    return run.once(Doubts.class, Doubts::new);
+  }
+
+  /** By rank. */
+  public Collection<Doubt> all() {
+    return doubts.values();
+  }
+
+  /** Why a rank's waits of a family are not known; null if they are. */
+  public @Nullable String why(long rank, Family family) {
+    Doubt doubt = doubts.get(key(rank, family));
+    return doubt == null ? null : doubt.why;
+  }
+
+  /** Why the sum of a rank's waits is not known; null if it is. */
+  public @Nullable String why(long rank) {
+    String messages = why(rank, Family.MESSAGES);
+    return messages != null ? messages : why(rank, Family.COLLECTIVES);
+  }
+
+  /** Why the sum of all ranks' waits is not known; null if it is. */
+  public @Nullable String why() {
+    return doubts.values().stream()
+        .max(Comparator.comparingLong(Doubt::time))
+        .map(Doubt::why)
+        .orElse(null);
+  }
+
+  /**
+   * Whether a wait comes from calls that were joined by their times, though the same operation is
+   * seen to run on smaller communicators too. It may then name a rank that took no part.
+   *
+   * @param site as {@link Wait#SITE}
+   */
+  public boolean isMisjoined(long kind, long site) {
+    return Wait.isInCollective(kind) && misjoined.contains(site);
+  }
+
+  private void unjoined(RunView run, Activity activity) {
+    Cells calls = run.cells(Unjoined.MEASURE, Query.ALL);
+    for (int cell : calls.rows().order(Unjoined.RANK, Unjoined.KIND, Unjoined.TIME)) {
+      Activity.Rank rank = activity.rank(calls.get(cell, Unjoined.RANK));
+      if (rank == null) {
+        continue;
+      }
+      long operation = calls.get(cell, Unjoined.OPERATION);
+      long kind = calls.get(cell, Unjoined.KIND);
+      long time = calls.get(cell, Unjoined.TIME);
+      String name = String.valueOf(run.catalog().text(operation));
+      if (kind == Meeting.MEMBERS_UNKNOWN) {
+        // A trace that is cut off leaves one call of each rank without its partners.
+        if (calls.get(cell, Unjoined.COMMUNICATOR) == Values.NONE
+            && (calls.get(cell, Unjoined.CALLS) > 1 || activity.inCalls().isEmpty())) {
+          misjoined.add(operation);
+        }
+        boolean blocking = MpiCall.of(name).kind() != MpiCall.Kind.NONBLOCKING_COLLECTIVE;
+        add(
+            rank.id,
+            Family.COLLECTIVES,
+            blocking ? time : rank.waitTime + rank.testTime,
+            "The trace does not tell who took part in " + name + ". " + remedy);
+      } else if (kind == Meeting.ABSENT) {
+        add(
+            rank.id,
+            Family.COLLECTIVES,
+            time,
+            "The trace lacks another member's call of " + name + ".");
+      } else if (kind == Meeting.UNEXPLAINED && time > (rank.until - rank.born) / LIFE_TIMES) {
+        boolean named = calls.get(cell, Unjoined.COMMUNICATOR) != Values.NONE;
+        add(
+            rank.id,
+            Family.COLLECTIVES,
+            time,
+            "The trace does not tell whom the rank needed in "
+                + name
+                + "."
+                + (named ? "" : " " + remedy));
+      }
+    }
+  }
+
+  /** Some recorders have a state for a collective, and no record of it. */
+  private void withoutRecords(RunView run, Activity activity) {
+    IntHashSet recorded = new IntHashSet();
+    run.unmerged(
+        CollectiveCalls.MEASURE,
+        Query.ALL,
+        (rows, row) -> recorded.add(rows.id(row, CollectiveCalls.RANK)));
+    for (Activity.Rank rank : activity.mpiRanks()) {
+      if (!recorded.contains(rank.id) && rank.openSite == Values.NONE && !run.isRunning()) {
+        add(
+            rank.id,
+            Family.COLLECTIVES,
+            rank.collectiveTime,
+            "The trace does not tell who took part in its collectives. " + remedy);
+      }
+    }
+  }
+
+  private void omittedReceives(RunView run, Activity activity) {
+    Catalog names = run.catalog();
+    IntHashSet unreceived = new IntHashSet();
+    if (run.total(state -> state.getPendingSends() + state.getPendingReceives()) > 0) {
+      run.scan(
+          Fact.UNMATCHED,
+          Query.ALL,
+          ends -> {
+            for (MessageRow end = new MessageRow(ends); end.next(); ) {
+              if (end.isSend()) {
+                unreceived.add(end.receiver());
+              } else if (end.receiveEntry() != Values.UNKNOWN && !end.isCollective()) {
+                add(
+                    end.receiver(),
+                    Family.MESSAGES,
+                    end.received() - end.receiveEntry(),
+                    "The trace lacks the sends of some of its receives. " + remedy);
+              }
+            }
+          });
+    }
+    for (Activity.Rank rank : activity.mpiRanks()) {
+      String gap = names.traitText(rank.id, TraitKind.OMITS_RECEIVES);
+      if (gap != null && (unreceived.contains(rank.id) || gap.equals(RecorderGaps.EZTRACE))) {
+        // SimGrid records what its waits receive, if it has any tests to blame.
+        long time =
+            !names.hasFormat(TraceFormats.PAJE)
+                ? rank.waitTime + rank.testTime + rank.sendrecvTime
+                : rank.testTime > 0 ? rank.testTime : rank.waitTime;
+        add(
+            rank.id,
+            Family.MESSAGES,
+            time,
+            Character.toUpperCase(gap.charAt(0)) + gap.substring(1) + ". " + remedy);
+      }
+    }
+  }
+
+  private void keepThoseThatMatter(RunView run) {
+    LongLongHashMap known = new LongLongHashMap();
+    run.unmerged(
+        WaitTotals.MEASURE,
+        Query.ALL,
+        (rows, row) -> {
+          int rank = rows.id(row, WaitTotals.RANK);
+          long site = rows.get(row, WaitTotals.SITE);
+          if (isMisjoined(rows.get(row, WaitTotals.KIND), site)) {
+            add(
+                rank,
+                Family.COLLECTIVES,
+                rows.get(row, WaitTotals.TIME),
+                "The trace does not tell who took part in "
+                    + run.catalog().text(site)
+                    + ". "
+                    + remedy);
+          } else {
+            known.addTo(rank, rows.get(row, WaitTotals.TIME));
+          }
+        });
+    doubts.values().removeIf(doubt -> doubt.time <= known.get(doubt.rank) / KNOWN_TIMES);
+  }
+
+  /** Of several reasons, the first in the alphabet stands, whatever order the rows come in. */
+  private void add(int rank, Family family, long time, String why) {
+    if (time > 0) {
+      doubts.merge(
+          key(rank, family),
+          new Doubt(rank, family, time, why),
+          (one, other) ->
+              new Doubt(
+                  rank,
+                  family,
+                  one.time + other.time,
+                  one.why.compareTo(other.why) <= 0 ? one.why : other.why));
+    }
+  }
+
+  private static long key(long rank, Family family) {
+    return 2 * rank + family.ordinal();
+  }
+}

@@ -1,0 +1,57 @@
+package io.echogram.ingest.record;
+
+import io.echogram.schemas.Callers;
+import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.Stay;
+import org.jspecify.annotations.Nullable;
+
+/** A call. It outlives its exit for as long as an end that was made in it is held back. */
+final class Frame {
+  /**
+   * @param function the first site that has this name
+   * @param hash see {@link Callers#ofSite}
+   */
+  record Site(int id, int function, String name, MpiCall call, long hash) {}
+
+  final Site site;
+  final long entry;
+  final @Nullable Frame caller;
+  final long callers;
+  long exit = Values.UNKNOWN;
+  long flags;
+
+  /** Its number among the calls that receive, and how many receives it has made. */
+  long number;
+
+  int receives;
+  boolean keyed;
+
+  /** Whether it has completed a send or a collective. */
+  boolean completes;
+
+  /** The polls that led up to it. */
+  Stay.@Nullable Polls polls;
+
+  /** The row of a blocking send that waits for this call to return. */
+  long @Nullable [] send;
+
+  /** A send that is complete when this call returns. */
+  Ends.@Nullable Noted enclosed;
+
+  Frame(Site site, long entry, @Nullable Frame caller) {
+    this.site = site;
+    this.entry = entry;
+    this.caller = caller;
+    callers = caller == null ? Callers.TOP : Callers.within(caller.callers, caller.site.hash);
+  }
+
+  MpiCall.Kind kind() {
+    return site.call.kind();
+  }
+
+  Stay stay(long until) {
+    return new Stay(
+        site.id, callers, entry, Math.max(entry, until), kind().completesSeveral(), polls);
+  }
+}

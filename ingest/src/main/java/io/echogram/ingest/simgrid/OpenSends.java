@@ -1,0 +1,52 @@
+package io.echogram.ingest.simgrid;
+
+import io.echogram.ingest.trace.End;
+import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.Stay;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's nonblocking sends that no wait has been seen to complete. The trace does not say which a
+ * wait is for: one that receives nothing is taken to be for the oldest, and MPI_Waitall for all.
+ */
+final class OpenSends {
+  private static final int MOST = 16_384;
+
+  private final Deque<End> sends = new ArrayDeque<>(0);
+  private final TraceSink sink;
+
+  OpenSends(TraceSink sink) {
+    this.sink = sink;
+  }
+
+  boolean isEmpty() {
+    return sends.isEmpty();
+  }
+
+  void post(End send) {
+    if (sends.size() == MOST) {
+      completeOldest(null);
+    }
+    send.awaited = true;
+    sends.addLast(send);
+  }
+
+  void completeOldest(@Nullable Stay stay) {
+    End send = sends.pollFirst();
+    if (send != null) {
+      sink.completed(send, stay);
+    }
+  }
+
+  /**
+   * @param alone whether the call received nothing, so that only sends can have kept it
+   */
+  void completeAll(@Nullable Stay stay, boolean alone) {
+    for (End send = sends.pollFirst(); send != null; send = sends.pollFirst()) {
+      sink.completed(send, alone || send.bytes != Values.UNKNOWN ? stay : null);
+    }
+  }
+}

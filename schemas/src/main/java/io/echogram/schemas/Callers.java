@@ -1,0 +1,31 @@
+package io.echogram.schemas;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The calls that a call is inside, as one number. It depends on names alone, so all sources agree
+ * on it and it needs no definition. It is stored, so the rule must not change.
+ */
+public final class Callers {
+  /** Those of a call that is inside no other. */
+  public static final long TOP = 0;
+
+  public static final int BITS = 48;
+
+  private Callers() {}
+
+  /** What a site adds to the callers of all that it calls. */
+  public static long ofSite(String function, @Nullable String source, @Nullable String caller) {
+    long hash = 0xCBF29CE484222325L;
+    for (char letter : (function + "\0" + source + "\0" + caller).toCharArray()) {
+      hash = (hash ^ letter) * 0x100000001B3L;
+    }
+    return hash;
+  }
+
+  /** The callers of what is called within a call. */
+  public static long within(long callers, long site) {
+    long mixed = (callers * 0x9E3779B97F4A7C15L + site) * 0xD6E8FEB86659FD93L;
+    return Math.max(1, ((mixed ^ mixed >>> 32) * 0xC2B2AE3D27D4EB4FL) >>> (Long.SIZE - BITS));
+  }
+}

@@ -1,0 +1,50 @@
+package io.echogram.server.table.time;
+
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.CallPaths;
+import io.echogram.analysis.time.CallTree;
+import io.echogram.server.table.Column;
+import io.echogram.server.table.Parameter;
+import io.echogram.server.table.RowWriter;
+import io.echogram.server.table.Table;
+import java.util.List;
+
+/** The call_paths table. */
+public final class CallPathsTable extends Table {
+  public CallPathsTable() {
+    super(
+        "call_paths",
+        "The call tree of each rank, with the waits in it. Callers come before what they call.",
+        List.of(Parameter.FROM, Parameter.TO, Parameter.RANK),
+        List.of(
+            Column.text("rank", "The rank."),
+            Column.text(
+                "path",
+                "The call with its callers, outermost first, joined by /; "
+                    + CallPaths.COMPUTING
+                    + " for the time outside all."),
+            Column.text("source", "Its file and line, if the trace tells."),
+            Column.integer("calls", "The calls that are under way at any time in the range."),
+            Column.number("inclusive_s", "With the functions that it calls."),
+            Column.number("exclusive_s", "Without them."),
+            Column.number("wait_s", "The part of that in which it waited for another rank."),
+            Column.note()));
+  }
+
+  @Override
+  public void write(RunView run, Query query, RowWriter out) {
+    CallTree.forEach(
+        run,
+        query,
+        node ->
+            out.text(run.catalog().name(node.rank()))
+                .text(node.path())
+                .text(node.source())
+                .integer(node.calls())
+                .seconds(node.inclusive())
+                .seconds(node.exclusive())
+                .seconds(node.waiting())
+                .text(node.note()));
+  }
+}
