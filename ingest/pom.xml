@@ -36,9 +36,9 @@
       <resource>
         <directory>../collector</directory>
         <targetPath>collector</targetPath>
-        <excludes>
-          <exclude>test/**</exclude>
-        </excludes>
+        <includes>
+          <include>src/**</include>
+        </includes>
       </resource>
     </resources>
   </build>

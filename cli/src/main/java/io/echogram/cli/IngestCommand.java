@@ -1,4 +1,9 @@
 package io.echogram.cli;
+import java.nio.file.Files;
+import io.echogram.schemas.Source;
+import io.echogram.ingest.collector.Share;
+import io.echogram.ingest.collector.Folder;
+import io.echogram.ingest.Formats;
 
 import io.echogram.cli.live.Following;
 import io.echogram.cli.load.Trace;
@@ -29,7 +34,7 @@ import picocli.CommandLine.Parameters;
 final class IngestCommand implements Runnable {
   @Parameters(
       paramLabel = "TRACE",
-      description = "A Paje or JSON-lines file, an OTF or OTF2 archive, or - for standard input.")
+      description = "A Paje or JSON-lines file, an OTF or OTF2 archive, a collector's folder, or - for standard input.")
   private String name = "";
 
   @Option(
@@ -44,7 +49,7 @@ final class IngestCommand implements Runnable {
   @Option(
       names = "--follow",
       description =
-          "Read a text file or FIFO as it is written, until Ctrl-C or until the FIFO is closed.")
+          "Read a text file, a FIFO or a collector's folder as it is written, until Ctrl-C, or until the FIFO is closed or the job has ended.")
   private boolean follow;
 
   @Option(
@@ -63,34 +68,42 @@ final class IngestCommand implements Runnable {
       names = "--part",
       paramLabel = "K/N",
       description =
-          "Publish only the K-th of N shares of an archive. The run is complete when all N have"
+          "Publish only the K-th of N shares of an archive or a collector's folder. The run is complete when all N have"
               + " ended.")
   private @Nullable String part;
 
-  @Mixin private final KafkaOptions kafka = new KafkaOptions();
+  @Option(names = "--node", paramLabel = "NAME", description = "With --follow, publish only the ranks of a collector's folder that run on this node, as hostname gives it.")
+private @Nullable String node;
+
+@Mixin private final KafkaOptions kafka = new KafkaOptions();
   @Mixin private final TraceOptions traceOptions = new TraceOptions();
 
   @Override
   public void run() {
     Part share = part == null ? Part.WHOLE : Part.parse(part);
-    if (follow && share.count() > 1) {
-      throw new BadInputException("--part divides a finished archive: leave out it or --follow");
-    }
-    Supplier<Trace> trace = follow && !name.equals("-") ? followed() : whole(share);
     String chosen = RunNames.check(run == null ? defaultRunName() : run);
+ if (node != null && (!follow || part != null)) { throw new BadInputException("--node needs --follow, and takes the place of --part"); }
+ Supplier<Trace> trace;
+ Source source = share.source();
+ if (!follow || name.equals("-")) {
+   trace = whole(share);
+ } else if (node != null || share.count() > 1 || Files.isDirectory(Path.of(name))) {
+   Trace job = followedJob(new Share(share, node), chosen);
+   source = job.writer();
+   trace = () -> job;
+ } else {
+   Duration idle = checkFollowing();
+   trace = () -> Following.open(Path.of(name), idle, traceOptions);
+ }
     String servers = kafka.bootstrapServers == null ? "localhost:9092" : kafka.bootstrapServers;
-    try (Publisher publisher = new Publisher(kafka.cluster(servers), chosen, share.source())) {
+    try (Publisher publisher = new Publisher(kafka.cluster(servers), chosen, source)) {
       Recording.Result result = trace.get().read(chosen, publisher);
       String outcome =
           result.repeated()
-              ? "already has this " + (share.count() > 1 ? "part" : "trace")
+              ? "already has this " + (source.isOnly() ? "trace" : "part")
               : "got " + Words.count(result.events(), "event");
       if (wait) {
-        long messages =
-            publisher.awaitResults(
-                () ->
-                    System.err.println(
-                        (share.count() > 1 ? "Waiting for the other parts, or" : "Waiting")
+        String waiting = source.isOnly() ? "Waiting" : "Waiting for the other sources, or"; long messages = publisher.awaitResults(() -> System.err.println(waiting
                             + " for a processor: is 'echogram serve' running, with the same"
                             + " --topic-prefix?"));
         outcome += ", with " + Words.count(messages, "message");
@@ -128,8 +141,16 @@ final class IngestCommand implements Runnable {
     return () -> trace;
   }
 
-  /** Wrong options and an absent Kafka are found first, since the file may be long in coming. */
-  private Supplier<Trace> followed() {
+  private Trace followedJob(Share share, String run) {
+  Folder folder = new Folder(Path.of(name));
+  if (Files.isRegularFile(folder.path()) || (!folder.hasRanks() && Formats.isArchive(folder.path()))) {
+    throw new BadInputException(name + ": --follow takes a text file, a FIFO or a collector's folder, and divides only the last");
+  }
+  return Following.open(folder, share, run, checkFollowing(), traceOptions);
+}
+
+/** Gives the idle timeout. Wrong options are found first, since the trace may be long in coming. */
+private @Nullable Duration checkFollowing() {
     if (speed != null) {
       throw new BadInputException("--speed replays a finished trace: leave out it or --follow");
     }
@@ -137,10 +158,7 @@ final class IngestCommand implements Runnable {
     traceOptions.windowNanos();
     traceOptions.nanosPerUnit();
     try {
-      Duration idle =
-          idleTimeout == null ? null : Duration.ofNanos(Durations.parseWidth(idleTimeout));
-      return () -> Following.open(Path.of(name), idle, traceOptions);
-    } catch (BadInputException e) {
+      return idleTimeout == null ? null : Duration.ofNanos(Durations.parseWidth(idleTimeout)); } catch (BadInputException e) {
       throw new BadInputException("--idle-timeout: " + e.getMessage(), e);
     }
   }

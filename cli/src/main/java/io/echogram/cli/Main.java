@@ -38,7 +38,7 @@ public final class Main {
           AnalyzeCommand.class,
           ServeCommand.class,
           IngestCommand.class,
-          WatchCommand.class,
+          WatchCommand.class, RecordCommand.class,
           CheckCommand.class,
           CompareCommand.class,
           ExportCommand.class,

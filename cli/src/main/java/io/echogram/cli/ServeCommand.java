@@ -19,7 +19,7 @@ final class ServeCommand implements Runnable {
   @Parameters(
       paramLabel = "TRACE",
       arity = "0..*",
-      description = "Paje or JSON-lines files, or OTF or OTF2 archives.")
+      description = "Paje or JSON-lines files, OTF or OTF2 archives, or collectors' folders.")
   private List<String> traces = List.of();
 
   @Mixin private final ServerOptions options = new ServerOptions();

@@ -25,12 +25,12 @@ import picocli.CommandLine.Parameters;
     name = "watch",
     customSynopsis = "echogram watch [OPTIONS] -- COMMAND...",
     description = {
-      "Runs a SimGrid simulation and shows it live, then serves until it is interrupted.",
-      "With --bootstrap-servers it only feeds that cluster, and ends with the simulation."
+      "Runs an MPI job or a SimGrid simulation and shows it live, then serves until it is interrupted.",
+      "With --bootstrap-servers it only feeds that cluster, and ends with the command."
     },
     footer = {
       "",
-      "Example:",
+      "Examples:", "  echogram watch -- mpirun -np 8 ./program",
       "  echogram watch -- smpirun -np 16 -platform platform.xml -hostfile hostfile ./heat 3000"
     })
 final class WatchCommand implements Callable<Integer> {
@@ -39,7 +39,7 @@ final class WatchCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "COMMAND",
       arity = "1..*",
-      description = "smpirun or a program linked to SimGrid, as you would run it without tracing.")
+      description = "mpirun, srun, smpirun or a program linked to SimGrid, as you would run it without tracing.")
   private List<String> command = List.of();
 
   @Option(
@@ -50,17 +50,18 @@ final class WatchCommand implements Callable<Integer> {
 
   @Option(
       names = "--exit",
-      description = "End when the simulation has and its results are stored, with its status.")
+      description = "End when the command has and its results are stored, with its status.")
   private boolean exit;
 
-  @Mixin private final ServerOptions options = new ServerOptions();
+  @Mixin private final LimitOption limit = new LimitOption();
+@Mixin private final ServerOptions options = new ServerOptions();
   @Mixin private final KafkaOptions kafka = new KafkaOptions();
   @Mixin private final TraceOptions traceOptions = new TraceOptions();
 
   @Override
   public Integer call() {
-    traceOptions.checkReadOnce("a running simulation");
-    Watch watch = new Watch(command, this::name, options.dataDir, traceOptions);
+    traceOptions.checkReadOnce("a running command");
+    Watch watch = new Watch(command, this::name, options.dataDir, limit.bytes(), traceOptions);
     CompletableFuture<Integer> interrupted = Interruption.listen();
     var unused = interrupted.thenRun(watch::stop);
     return kafka.bootstrapServers == null
@@ -68,11 +69,13 @@ final class WatchCommand implements Callable<Integer> {
         : feed(watch, kafka.bootstrapServers, interrupted);
   }
 
-  private String name(String program) {
+  static String stamped(String program) { return program + STAMP.format(LocalDateTime.now(ZoneId.systemDefault())); }
+
+private String name(String program) {
     if (run != null) {
       return run;
     }
-    String name = program + STAMP.format(LocalDateTime.now(ZoneId.systemDefault()));
+    String name = stamped(program);
     // The jobs of a parameter sweep reach one cluster in the same second.
     return kafka.bootstrapServers == null ? name : name + "-" + ProcessHandle.current().pid();
   }

@@ -1,4 +1,5 @@
 package io.echogram.analysis.check;
+import io.echogram.schemas.anomaly.CollectorAnomalies;
 
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
@@ -60,7 +61,7 @@ final class Deadlocks {
       return;
     }
     run.state().getAnomalies().stream()
-        .filter(each -> each.getKind().equals(LiveAnomalies.SIMULATION_FAILED.kind()))
+        .filter(each -> each.getKind().equals(LiveAnomalies.SIMULATION_FAILED.kind()) || each.getKind().equals(CollectorAnomalies.RANK_FAILED.kind()))
         .forEach(failure -> findings.add(failed(failure.getDetail())));
     if (!stuck.isEmpty()) {
       findings.add(
@@ -152,8 +153,7 @@ final class Deadlocks {
             (needs.isEmpty() ? "" : needs + ". ")
                 + "The simulation ended with these calls open, the last of them since "
                 + Durations.describe(since)
-                + (needs.isEmpty()
-                    ? ". The trace does not show who waits for whom; 'echogram watch' records that."
+                + (needs.isEmpty() && isInWorld(first) ? ". The trace does not show who waits for whom; 'echogram watch' records that."
                     : "."),
             sends
                 ? "Break the cycle with MPI_Sendrecv or MPI_Isend, or let one rank receive before it waits."

@@ -1,4 +1,5 @@
 package io.echogram.analysis.check;
+import io.echogram.schemas.anomaly.CollectorAnomalies;
 
 import io.echogram.analysis.clock.Clocks;
 import io.echogram.analysis.run.Catalog;
@@ -33,7 +34,7 @@ final class RecordingGaps {
               TraceAnomalies.CUT_OFF,
               TraceAnomalies.SOURCE_NOT_ENDED,
               LiveAnomalies.SIMULATION_FAILED,
-              LiveAnomalies.SIMULATION_INTERRUPTED)
+              LiveAnomalies.SIMULATION_INTERRUPTED, CollectorAnomalies.RANK_FAILED, CollectorAnomalies.RECORDING_STOPPED)
           .map(Anomaly::kind)
           .collect(Collectors.toSet());
 
@@ -54,7 +55,7 @@ final class RecordingGaps {
 
   /** Whether events are known to be missing, so that the k-th record need not be the k-th call. */
   boolean hasHoles() {
-    return damage().stream().anyMatch(each -> !ENDINGS.contains(each.getKind()))
+    return Reasons.damage(run).stream().anyMatch(each -> !ENDINGS.contains(each.getKind()))
         || has(ArchiveAnomalies.UNCERTAIN_ORDER)
         || IntStream.of(run.catalog().ranks())
             .anyMatch(
@@ -64,7 +65,7 @@ final class RecordingGaps {
   }
 
   void check(List<Finding> findings) {
-    for (AnomalyCount damage : damage()) {
+    for (AnomalyCount damage : Reasons.damage(run)) {
       findings.add(
           new Finding(
               Severity.NOTE,
@@ -134,11 +135,7 @@ final class RecordingGaps {
     }
   }
 
-  private List<AnomalyCount> damage() {
-    return run.state().getAnomalies().stream()
-        .filter(each -> each.getSeverity().equals(Severity.ERROR.label()))
-        .toList();
-  }
+
 
   private void checkClocks(List<Finding> findings) {
     Clocks clocks = Clocks.of(run);

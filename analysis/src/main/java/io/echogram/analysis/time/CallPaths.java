@@ -55,7 +55,7 @@ public final class CallPaths {
     String textOf = null;
     for (Frame frame = new Frame(site, callers); ; ) {
       Site named = names.sites().get(frame.site);
-      if (textOf != null && !textOf.equals(named.getFunction()) && named.getCaller() == null) {
+      if (textOf != null && !textOf.equals(named.getFunction()) && named.getSource() != null) {
         path.push(textOf);
       }
       path.push(named.getFunction());

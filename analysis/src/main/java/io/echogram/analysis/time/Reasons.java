@@ -1,4 +1,7 @@
 package io.echogram.analysis.time;
+import java.util.List;
+import io.echogram.schemas.avro.AnomalyCount;
+import io.echogram.schemas.anomaly.LiveAnomalies;
 
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
@@ -20,12 +23,18 @@ public final class Reasons {
     catalog = run.catalog();
     activity = Activity.of(run);
     running = run.isRunning();
-    damaged =
-        run.state().getAnomalies().stream()
-            .anyMatch(a -> a.getSeverity().equals(Severity.ERROR.label()));
+    damaged = !damage(run).isEmpty();
   }
 
-  /**
+  /** The anomalies by which events were lost. SimGrid aborts on a deadlock, but ends its trace first. */
+public static List<AnomalyCount> damage(RunView run) {
+  List<Activity.Rank> stuck = Activity.of(run).inCalls();
+  boolean ended = !stuck.isEmpty() && stuck.stream().allMatch(rank -> rank.destroyed != Values.UNKNOWN);
+  return run.state().getAnomalies().stream()
+    .filter(each -> each.getSeverity().equals(Severity.ERROR.label()) && !(ended && each.getKind().equals(LiveAnomalies.SIMULATION_FAILED.kind()))).toList();
+}
+
+/**
    * @param peer the rank that should have had the partner, or NONE
    * @param excuse the end's own, as a text id
    */

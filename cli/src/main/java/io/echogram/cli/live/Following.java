@@ -1,4 +1,10 @@
 package io.echogram.cli.live;
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.CompletableFuture;
+import io.echogram.ingest.collector.Share;
+import io.echogram.ingest.collector.FolderReader;
+import io.echogram.ingest.collector.Folder;
 
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
@@ -41,7 +47,29 @@ public final class Following {
     return Trace.live(path, input, options, PlatformFiles.besideTrace(path));
   }
 
-  /** SimGrid names its platform in the second line, and a replay would find it there. */
+  /** Waits until a rank of the share has begun. From now on, Ctrl-C ends the run and not the process. */
+public static Trace open(Folder folder, Share share, String run, @Nullable Duration idleTimeout, TraceOptions options) {
+  CompletableFuture<Integer> interrupted = Interruption.listen();
+  System.err.println(Words.plain((folder.hasRanks() ? "Following " : "Waiting for ") + folder.path() + ". Ctrl-C ends the run."));
+  long[] bytes = {-1};
+  long[] grewAt = {0};
+  BooleanSupplier over = () -> {
+    long now = idleTimeout == null ? 0 : folder.recordedBytes();
+    grewAt[0] = now == bytes[0] ? grewAt[0] : System.nanoTime();
+    bytes[0] = now;
+    return interrupted.isDone() || (idleTimeout != null && System.nanoTime() - grewAt[0] > idleTimeout.toNanos());
+  };
+  FolderReader first = new FolderReader(folder, share, null);
+  while (first.source().isEmpty()) {
+    if (over.getAsBoolean()) {
+      throw new BadInputException(folder.path() + ": no rank" + (share.node() == null ? "" : " of the node " + share.node()) + " has begun");
+    }
+    LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+  }
+  return Trace.following(folder, share, run, over, true, options).asSource(first.source().orElseThrow());
+}
+
+/** SimGrid names its platform in the second line, and a replay would find it there. */
   private static void awaitHead(InputStream input) throws IOException {
     input.mark(HEAD_BYTES);
     for (int count = 0, lines = 0, next = 0;

@@ -70,4 +70,6 @@ final class KeptTrace {
   private static int shortened(String name) {
     return Math.min(LONGEST_NAME, name.codePointCount(0, name.length()));
   }
+
+Path folder() { return folder; }
 }

@@ -1,4 +1,6 @@
 package io.echogram.cli.live;
+import io.echogram.ingest.preload.Child;
+import io.echogram.ingest.job.JobCommand;
 
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
@@ -16,30 +18,24 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** One simulation on its way into a run. All it says goes to standard error, in whole lines. */
+/** One simulation or job on its way into a run. All it says goes to standard error, in whole lines. */
 public final class Watch {
   private final String run;
-  private final KeptTrace kept;
-  private final LiveCommand command;
-  private final Simulation simulation;
-  private final Trace trace;
+  private final Watched watched;
   private boolean started;
   private boolean told;
 
   /**
    * Checks all that can be checked, and starts nothing.
    *
-   * @param naming gives the run's name from the simulated program's
-   */
-  public Watch(List<String> words, UnaryOperator<String> naming, Path data, TraceOptions options) {
-    run = RunNames.check(naming.apply(LiveCommand.programName(words)));
-    kept = new KeptTrace(data, run);
-    command = LiveCommand.prepare(words, kept.file(), LibraryCache.userFolder());
-    simulation = new Simulation(command);
-    trace =
-        Trace.live(command.trace(), simulation.trace(), options, command.platform())
-            .withLastWord(simulation::report);
-  }
+   * @param naming gives the run's name from the program's
+ * @param limit the most bytes for each rank of a job; 0 for no limit */
+  public Watch(List<String> words, UnaryOperator<String> naming, Path data, long limit, TraceOptions options) {
+  boolean job = !LiveCommand.simulates(words) && JobCommand.isLikely(words);
+  run = RunNames.check(naming.apply(job ? JobCommand.programName(words) : LiveCommand.programName(words)));
+  KeptTrace kept = new KeptTrace(data, run);
+  watched = job ? new WatchedJob(words, run, kept.folder(), limit, options) : new WatchedSimulation(words, kept, options);
+}
 
   public static void say(String line) {
     System.err.println(Words.plain(line));
@@ -60,26 +56,24 @@ public final class Watch {
     return publisher;
   }
 
-  /** Starts the simulation, if that is still to do. */
+  /** Starts the command, if that is still to do. */
   public void start() {
     if (!started) {
-      kept.create(command);
-      command.warning().ifPresent(Watch::say);
-      simulation.start();
+      watched.start();
       started = true;
     }
   }
 
   public void stop() {
-    simulation.stop();
+    watched.child().stop();
   }
 
   /**
-   * Publishes the trace until the simulation has ended, or the trace turns out to be unreadable.
+   * Publishes the trace until the command has ended, or the trace turns out to be unreadable.
    */
   public void feed(Publisher publisher) {
     try {
-      trace.read(run, publisher);
+      watched.trace().read(run, publisher);
     } catch (BadInputException e) {
       if (!publisher.isFinished()) {
         throw e;
@@ -89,29 +83,22 @@ public final class Watch {
     }
   }
 
-  /** Holds a failure of Echogram's own back until the simulation, which may be costly, is done. */
+  /** Holds a failure of Echogram's own back until the command, which may be costly, is done. */
   public RuntimeException outlast(RuntimeException failure) {
     if (started && !told) {
-      if (!simulation.hasEnded()) {
-        say("Watching has failed, and the simulation goes on: " + failure.getMessage());
+      if (!watched.child().hasEnded()) {
+        say("Watching has failed, and the " + watched.noun() + " goes on: " + failure.getMessage());
       }
       await();
     }
     return failure;
   }
 
-  /** Waits for the simulation, says how it ended, and gives its exit status. */
+  /** Waits for the command, says how it ended, and gives its exit status. */
   public int await() {
-    Simulation.Ending ending = simulation.await();
-    told = true;
-    try {
-      kept.complete();
-    } catch (IOException e) {
-      say("A replay will need --hostfile, since it could not be kept: " + e);
-    }
-    String where =
-        Files.exists(command.trace()) ? "Its trace is " + command.trace() : "It wrote no trace.";
-    say("The simulation " + ending.words() + ". " + where);
+    Child.Ending ending = watched.child().await();
+ told = true;
+ say("The " + watched.noun() + " " + ending.words() + ". " + watched.conclude());
     return ending.status();
   }
 }

@@ -1,4 +1,9 @@
 package io.echogram.cli.load;
+import java.util.function.BooleanSupplier;
+import java.time.Duration;
+import io.echogram.ingest.collector.Share;
+import io.echogram.ingest.collector.FolderReader;
+import io.echogram.ingest.collector.Folder;
 
 import io.echogram.ingest.Formats;
 import io.echogram.ingest.archive.Part;
@@ -37,7 +42,9 @@ public final class Trace {
   /** What recorders call every archive, which tells one run from another no better than that. */
   private static final Set<String> STOCK_NAMES = Set.of("traces", "eztrace_log");
 
-  private final Path path;
+  private static final Duration FOLLOWING_PAUSE = Duration.ofMillis(40);
+
+private final Path path;
   private final boolean repeatable;
   private final long windowNanos;
   private final @Nullable Network network;
@@ -113,7 +120,17 @@ public final class Trace {
         recording -> Formats.text(path.toString(), recording.live(input), unit, () -> Double.NaN));
   }
 
-  /** Which of its run's sources it is. */
+  /**
+ * A collector's folder, as it grows.
+ *
+ * @see FolderReader.Following
+ */
+public static Trace following(Folder folder, Share share, String run, BooleanSupplier over, boolean endsByItself, TraceOptions options) {
+  return new Trace(folder.path(), false, options, Optional.empty(),
+    recording -> new FolderReader(folder, share, new FolderReader.Following(run, recording.pause(FOLLOWING_PAUSE), over, endsByItself)));
+}
+
+/** Which of its run's sources it is. */
   public Source writer() {
     return writer;
   }

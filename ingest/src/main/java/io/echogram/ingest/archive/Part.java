@@ -36,12 +36,15 @@ public record Part(int number, int count) {
 
   /** This part's share of some things, of which it may get none. */
   public <T> List<T> of(List<T> all) {
-    return all.subList(
-        (int) ((long) all.size() * (number - 1) / count),
-        (int) ((long) all.size() * number / count));
+    return all.subList(bound(number - 1, all.size()), bound(number, all.size()));
   }
 
-  /** What concerns the whole archive is reported by the first part alone. */
+  /** Whether its share of so many things has the one at an index. */
+public boolean has(int index, int size) { return index >= bound(number - 1, size) && index < bound(number, size); }
+
+private int bound(int parts, int size) { return (int) ((long) size * parts / count); }
+
+/** What concerns the whole archive is reported by the first part alone. */
   public boolean isFirst() {
     return number == 1;
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The types, values and containers so far. A line may give an alias or a name; an alias wins. */
 final class PajeDefinitions {
-  private static final int MOST_NAMESAKES = 100;
+  private static final int MOST_NAMESAKES = 100; private static final Type ACTOR = new Type(-1, "ACTOR", DEFINE_CONTAINER_TYPE, null);
 
   private final PajeLines lines;
   private final FieldTexts names;
@@ -92,11 +92,7 @@ final class PajeDefinitions {
           PajeAnomalies.EVENTS_ELSEWHERE,
           "the events of " + lines.quoted(at.name) + " are in " + lines.quoted(at.file));
     }
-    if (++containers > Limits.CONTAINERS) {
-      throw lines.refusal(
-          "the trace has more than the limit of " + Limits.CONTAINERS + " containers");
-    }
-    Container container = new Container(containers, names.keep(at.name), type);
+    Container container = new Container(count(), names.keep(at.name), type);
     container.id =
         sink.container(container.name, type.name, parent.number == 0 ? NONE : parent.id, time);
     container.rank = smpi.create(container.id, container.name, type.name);
@@ -106,11 +102,30 @@ final class PajeDefinitions {
     putAlias(containersByAlias, at, container);
   }
 
-  /** Destroys a container and all within it. They keep their names: links may still end there. */
-  void destroy(FieldLayout at, long time) {
+  /** An actor that only Echogram's comments tell of. It ends with its host, if not before. */
+Container createActor(String name, int hostField, long time) {
+  Container host = containersByName.get(lines, hostField);
+  Container actor = new Container(count(), name, ACTOR);
+  actor.id = sink.container(name, ACTOR.name, host == null ? NONE : host.id, time);
+  if (host != null) {
+    actor.olderSibling = host.lastChild;
+    host.lastChild = actor;
+  }
+  return actor;
+}
+
+private int count() {
+  if (++containers > Limits.CONTAINERS) {
+    throw lines.refusal("the trace has more than the limit of " + Limits.CONTAINERS + " containers");
+  }
+  return containers;
+}
+
+/** Destroys a container and all within it. They keep their names: links may still end there. */
+  void destroy(Container outermost, long time) {
     sink.span(time);
     Deque<Container> doomed = new ArrayDeque<>();
-    doomed.push(container(at.name));
+    doomed.push(outermost);
     while (!doomed.isEmpty()) {
       Container container = doomed.pop();
       for (Container child = container.lastChild; child != null; child = child.olderSibling) {

@@ -16,7 +16,7 @@ final class PajeEvents {
   private final FieldTexts names;
   private final PajeDefinitions defined;
   private final States states;
-  private final Links links;
+  private final Links links; private final Comments comments;
   private final Map<String, Integer> variables = new HashMap<>();
 
   PajeEvents(PajeLines lines, long nanosPerUnit, TraceSink sink, SmpiTrace smpi) {
@@ -26,14 +26,16 @@ final class PajeEvents {
     names = new FieldTexts(lines, sink);
     defined = new PajeDefinitions(lines, names, sink, smpi);
     states = new States(lines, names, defined, sink, smpi);
-    links = new Links(lines, numbers, defined, sink, smpi);
+    links = new Links(lines, numbers, defined, sink, smpi); comments = new Comments(lines, names, defined, sink, smpi);
   }
 
   boolean hasContainers() {
     return defined.hasContainers();
   }
 
-  void read(FieldLayout at) {
+  void readComment() { comments.read(); }
+
+void read(FieldLayout at) {
     switch (at.kind) {
       case PUSH_STATE, POP_STATE, SET_STATE, RESET_STATE ->
           states.change(at, numbers.time(at.time));
@@ -41,7 +43,7 @@ final class PajeEvents {
       case SET_VARIABLE, ADD_VARIABLE, SUB_VARIABLE -> sample(at, numbers.time(at.time));
       case NEW_EVENT -> mark(at, numbers.time(at.time));
       case CREATE_CONTAINER -> defined.create(at, numbers.time(at.time));
-      case DESTROY_CONTAINER -> defined.destroy(at, numbers.time(at.time));
+      case DESTROY_CONTAINER -> defined.destroy(defined.container(at.name), numbers.time(at.time));
       case DEFINE_ENTITY_VALUE -> defined.defineValue(at);
       case UNKNOWN -> sink.anomaly(PajeAnomalies.UNKNOWN_EVENT, lines.quotedLine());
       default -> defined.defineType(at);

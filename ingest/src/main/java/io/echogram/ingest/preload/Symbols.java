@@ -138,7 +138,7 @@ public final class Symbols implements Closeable {
   }
 
   /** {@code Grid::step(int) const} and the compiler's {@code step.part.0} are both just names. */
-  private static String withoutParameters(String name) {
+  public static String withoutParameters(String name) {
     int depth = 0;
     for (int i = name.lastIndexOf(')'); i > 0; i--) {
       depth += name.charAt(i) == ')' ? 1 : name.charAt(i) == '(' ? -1 : 0;

@@ -1,4 +1,6 @@
 package io.echogram.ingest.simgrid;
+import io.echogram.ingest.collector.MpiThread;
+import io.echogram.ingest.collector.MpiRank;
 
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
@@ -51,6 +53,9 @@ public final class SmpiRank {
   boolean finalized;
   boolean stopped;
 
+// Null unless the trace has the records of Echogram's preloaded library.
+@Nullable MpiRank records; @Nullable MpiThread recorded;
+
   SmpiRank(int container, int number, Inbox inbox, OpenSends sends) {
     this.sends = sends;
     this.container = container;
@@ -61,4 +66,7 @@ public final class SmpiRank {
   public int container() {
     return container;
   }
+
+/** Whether it is in a call that Echogram's own records tell. */
+public boolean isInRecordedCall() { return recorded != null && recorded.call() != null; }
 }

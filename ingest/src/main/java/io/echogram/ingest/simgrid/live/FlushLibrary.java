@@ -1,4 +1,5 @@
 package io.echogram.ingest.simgrid.live;
+import io.echogram.ingest.preload.CollectorSources;
 
 import io.echogram.ingest.preload.LibraryCache;
 import io.echogram.ingest.preload.LibraryCache.Recipe;
@@ -8,10 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Compiles {@code flush.cpp} against one SimGrid. */
+/** Compiles the library that makes one SimGrid write as it goes, and records what it leaves out. */
 final class FlushLibrary {
-  private static final String RESOURCES = "/io/echogram/ingest/simgrid/live";
-  private static final String SOURCE = "flush.cpp";
+  
 
   private FlushLibrary() {}
 
@@ -22,16 +22,10 @@ final class FlushLibrary {
    */
   static Path obtain(Installation simgrid, Path cache, Map<String, String> environment)
       throws IOException {
-    String compiler = environment.getOrDefault("CXX", "").strip();
-    List<String> command =
-        new ArrayList<>(List.of((compiler.isEmpty() ? "c++" : compiler).split("\\s+")));
-    command.addAll(List.of("-std=c++17", "-O2", "-shared", "-fPIC", "-pthread"));
-    simgrid.includeFolders().forEach(folder -> command.add("-I" + folder));
-    command.addAll(List.of(SOURCE, "-o", LibraryCache.OUTPUT));
-    command.addAll(List.of(simgrid.library().toString(), "-ldl", "-Wl,--no-undefined"));
-    command.add("-Wl,-rpath," + simgrid.library().getParent());
-    Recipe recipe =
-        new Recipe("flush", RESOURCES, List.of(SOURCE), simgrid.library(), List.of(command));
+    List<String> command = new ArrayList<>(List.of("env", "CXX=" + environment.getOrDefault("CXX", "").strip(), "sh", "simgrid/build.sh", LibraryCache.OUTPUT, simgrid.library().toString()));
+ // Naming the system's own folder would hide the C++ library's headers.
+ simgrid.includeFolders().stream().filter(folder -> !folder.equals(Path.of("/usr/include"))).forEach(folder -> command.add("-I" + folder));
+ Recipe recipe = new Recipe("simgrid", CollectorSources.RESOURCES, CollectorSources.forSimGrid(), simgrid.library(), List.of(command));
     return new LibraryCache(cache).obtain(recipe, environment);
   }
 }

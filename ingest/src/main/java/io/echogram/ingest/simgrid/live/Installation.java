@@ -1,4 +1,5 @@
 package io.echogram.ingest.simgrid.live;
+import io.echogram.ingest.preload.Launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -31,16 +32,14 @@ record Installation(Path library) {
   }
 
   /** Empty if the program is not linked to SimGrid. */
-  static Optional<Installation> ofSimulator(Path program, Map<String, String> environment) {
-    try {
-      Matcher linked = LINKED.matcher(Tool.run(List.of("ldd", program.toString()), environment));
-      return linked.find()
-          ? Optional.of(new Installation(Path.of(linked.group(1)).toRealPath()))
-          : Optional.empty();
-    } catch (IOException e) {
-      return Optional.empty(); // ldd fails on scripts and on static programs.
-    }
+static Optional<Installation> ofSimulator(Launch program) {
+  Matcher linked = LINKED.matcher(program.libraries());
+  try {
+    return linked.find() ? Optional.of(new Installation(Path.of(linked.group(1)).toRealPath())) : Optional.empty();
+  } catch (IOException gone) {
+    return Optional.empty();
   }
+}
 
   /** The header folders of an installed SimGrid, or of a build tree and its source tree. */
   List<Path> includeFolders() {

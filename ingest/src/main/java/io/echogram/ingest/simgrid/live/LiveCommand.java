@@ -1,4 +1,5 @@
 package io.echogram.ingest.simgrid.live;
+import io.echogram.ingest.preload.Launch;
 
 import io.echogram.ingest.simgrid.platform.PlatformFiles;
 import io.echogram.schemas.BadInputException;
@@ -83,18 +84,24 @@ public record LiveCommand(
     return name.isBlank() ? "simulation" : name.substring(0, Math.min(name.length(), 30));
   }
 
-  private static Launch launch(List<String> command, Path folder, Map<String, String> environment) {
-    return Launch.find(command, folder, environment, found -> Launch.isSmpirun(found.program()))
-        .or(() -> Launch.find(command, folder, environment, found -> linked(found).isPresent()))
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "the command runs neither smpirun nor a program linked to SimGrid; start it"
-                        + " yourself and read its trace with 'echogram ingest --follow'"));
-  }
+  /** Whether a command runs smpirun or a program that is linked to SimGrid. */
+public static boolean simulates(List<String> command) {
+  return find(command, Path.of("").toAbsolutePath(), System.getenv()).isPresent();
+}
+
+private static Optional<Launch> find(List<String> command, Path folder, Map<String, String> environment) {
+  return Launch.find(command, folder, environment, found -> Launch.isSmpirun(found.program()))
+    .or(() -> Launch.find(command, folder, environment, found -> linked(found).isPresent()));
+}
+
+private static Launch launch(List<String> command, Path folder, Map<String, String> environment) {
+  return find(command, folder, environment).orElseThrow(() -> new BadInputException(
+    "the command runs neither smpirun nor a program linked to SimGrid, nor an MPI job; start it"
+    + " yourself and read its trace with 'echogram ingest --follow'"));
+}
 
   private static Optional<Installation> linked(Launch launch) {
-    return Installation.ofSimulator(launch.file(), launch.environment());
+    return Installation.ofSimulator(launch);
   }
 
   /** Our options go first, because the last of a name wins. */
@@ -115,7 +122,7 @@ public record LiveCommand(
     command.addAll(
         List.of(launch.program(), "--cfg=tracing:yes", "--cfg=" + FILENAME + ":" + trace));
     command.addAll(
-        List.of("--cfg=tracing/actor:yes", "--cfg=tracing/uncategorized:yes", PRECISION));
+        List.of("--cfg=tracing/uncategorized:yes", PRECISION));
     // SimGrid 3.32 aborts when it draws the topology of a platform that is one bare cluster.
     command.add("--cfg=tracing/platform/topology:no");
     command.addAll(launch.arguments());

@@ -1,4 +1,5 @@
 package io.echogram.ingest.simgrid.live;
+import io.echogram.ingest.preload.Launch;
 
 import io.echogram.schemas.BadInputException;
 import java.nio.file.Path;

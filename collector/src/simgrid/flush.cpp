@@ -4,7 +4,11 @@
 // them into the file's buffer at two points where no event is half made: when the clock advances,
 // and when an MPI call returns. A second thread empties that buffer ten times a second, so the
 // simulation makes no extra system call and its last events appear while it computes or hangs.
+#include "flush.h"
+
 #include <simgrid/s4u/Engine.hpp>
+#include <simgrid/version.h>
+#include <xbt/config.hpp>
 
 #include <atomic>
 #include <chrono>
@@ -154,12 +158,41 @@ void stop() {
 
 __attribute__((constructor)) void install() {
   using simgrid::s4u::Engine;
+  // A platform that is built in C++ gives only the second of these.
   Engine::on_platform_created_cb(start);
+  Engine::on_simulation_start_cb(start);
   Engine::on_time_advance_cb([](double) { release_events(); });
   Engine::on_deadlock_cb(stop);
   Engine::on_simulation_end_cb(stop);
 }
 } // namespace
+
+bool trace_is_for(bool mpi) {
+  start();
+  return live && simgrid::config::get_value<bool>("tracing/smpi") == mpi;
+}
+
+const char* trace_call_location() {
+#if SIMGRID_VERSION / 100 == 332 // Its layout is in no installed header, and has changed since.
+  struct Location {
+    std::string file;
+    int line;
+  };
+  static std::string text;
+  static const auto get = reinterpret_cast<const Location* (*)()>(dlsym(RTLD_NEXT, "smpi_trace_get_call_location"));
+  const Location* location = get ? get() : nullptr;
+  if (location && location->line > 0)
+    return (text = location->file + ':' + std::to_string(location->line)).c_str();
+#endif
+  return nullptr;
+}
+
+void trace_add(const char* line, size_t length) {
+  if (tracing_file.is_open()) {
+    simgrid::instr::dump_buffer(true);
+    tracing_file.write(line, static_cast<std::streamsize>(length));
+  }
+}
 
 // SMPI calls this as an MPI call returns, to start timing the program's own computation. Events are
 // released first, so that the work is never counted as simulated time. A SimGrid that binds the

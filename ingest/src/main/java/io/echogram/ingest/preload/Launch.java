@@ -1,4 +1,5 @@
-package io.echogram.ingest.simgrid.live;
+package io.echogram.ingest.preload;
+import java.io.IOException;
 
 import io.echogram.schemas.BadInputException;
 import java.nio.file.Files;
@@ -13,14 +14,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A command line, split around the program that simulates.
+ * A command line, split around one of its programs.
  *
  * @param prefix what comes before it, such as {@code env A=1 time}
  * @param file the program as found on disk
  * @param environment the program's variables, after the prefix's assignments
  * @param folder the program's working folder
  */
-record Launch(
+public record Launch(
     List<String> prefix,
     String program,
     List<String> arguments,
@@ -30,7 +31,7 @@ record Launch(
   private static final Pattern ASSIGNMENT = Pattern.compile("([A-Za-z_]\\w*)=(.*)", Pattern.DOTALL);
 
   /** The first word that names an executable file which {@code wanted} accepts. */
-  static Optional<Launch> find(
+  public static Optional<Launch> find(
       List<String> command, Path start, Map<String, String> inherited, Predicate<Launch> wanted) {
     Map<String, String> environment = new HashMap<>(inherited);
     Path folder = start;
@@ -66,23 +67,25 @@ record Launch(
     return Optional.empty();
   }
 
-  static boolean isSmpirun(String word) {
+  public static boolean isSmpirun(String word) {
     return word.equals("smpirun") || word.endsWith("/smpirun");
   }
 
   /** The user's own preloads stay first, which sanitizers insist on. */
-  static String preload(String own, Path library) {
-    return "LD_PRELOAD="
-        + (own.isBlank() ? "" : own.strip().replaceAll("\\s+", ":") + ":")
-        + library;
-  }
+  public static String preload(String own, Path library) {
+    return "LD_PRELOAD=" + preloads(own, library); }
 
-  String preload(Path library) {
+/** The value of LD_PRELOAD with one more library. */
+public static String preloads(String own, Path library) {
+  return (own.isBlank() ? "" : own.strip().replaceAll("\\s+", ":") + ":") + library;
+}
+
+  public String preload(Path library) {
     return preload(environment.getOrDefault("LD_PRELOAD", ""), library);
   }
 
   /** SimGrid's settings among the arguments; the last of each name wins, as it does there. */
-  Map<String, String> settings() {
+  public Map<String, String> settings() {
     Map<String, String> settings = new HashMap<>();
     for (String argument : arguments) {
       if (argument.startsWith("--cfg=")) {
@@ -95,7 +98,13 @@ record Launch(
     return settings;
   }
 
-  private static @Nullable Path executable(
+  /** What the program is linked to, as ldd lists it; empty for a script or a static program. */
+public String libraries() {
+  try { return Tool.run(List.of("ldd", file.toString()), environment); } catch (IOException e) { return ""; }
+}
+
+/** The program that a word names, as a shell would find it; null if there is none. */
+public static @Nullable Path executable(
       String word, Path folder, Map<String, String> environment) {
     String[] places =
         word.contains("/") ? new String[] {""} : environment.getOrDefault("PATH", "").split(":");

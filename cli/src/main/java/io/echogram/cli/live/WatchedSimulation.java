@@ -1,0 +1,46 @@
+package io.echogram.cli.live;
+import java.util.List;
+import java.nio.file.Files;
+import java.io.IOException;
+import io.echogram.ingest.simgrid.live.Simulation;
+import io.echogram.ingest.simgrid.live.LiveCommand;
+import io.echogram.ingest.preload.LibraryCache;
+import io.echogram.ingest.preload.Child;
+import io.echogram.cli.load.TraceOptions;
+import io.echogram.cli.load.Trace;
+
+/** A SimGrid simulation, which writes a Paje trace. */
+final class WatchedSimulation implements Watched {
+  private final KeptTrace kept;
+  private final LiveCommand command;
+  private final Simulation simulation;
+  private final Trace trace;
+
+  WatchedSimulation(List<String> words, KeptTrace kept, TraceOptions options) {
+    this.kept = kept;
+    command = LiveCommand.prepare(words, kept.file(), LibraryCache.userFolder());
+    simulation = new Simulation(command);
+    trace = Trace.live(command.trace(), simulation.trace(), options, command.platform()).withLastWord(simulation::report);
+  }
+
+  @Override public String noun() { return "simulation"; }
+
+  @Override public Child child() { return simulation.child(); }
+
+  @Override public Trace trace() { return trace; }
+
+  @Override public void start() {
+    kept.create(command);
+    command.warning().ifPresent(Watch::say);
+    simulation.start();
+  }
+
+  @Override public String conclude() {
+    try {
+      kept.complete();
+    } catch (IOException e) {
+      Watch.say("A replay will need --hostfile, since it could not be kept: " + e);
+    }
+    return Files.exists(command.trace()) ? "Its trace is " + command.trace() : "It wrote no trace.";
+  }
+}

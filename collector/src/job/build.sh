@@ -1,0 +1,18 @@
+#!/bin/sh
+# Builds the collector for one MPI, in the current folder: build.sh LIBRARY MPICC [FLAG]...
+set -eu
+src=$(dirname "$0")/..
+library=$1
+compiler=$2
+shift 2
+
+echo '#include <mpi.h>' >declared.c
+"$compiler" -E declared.c >declared.i
+awk -f "$src/mpi/wrappers.awk" "$src/mpi/calls.txt" declared.i >wrappers.inc
+# As needed, so that it does not link to MPI. Only its hot part is worth the time to optimise.
+"$compiler" -std=gnu11 -O1 -fPIC -fvisibility=hidden -I. "$@" -c "$src/mpi/wrappers.c"
+for file in "$src"/mpi/*.c "$src"/job/*.c; do
+  [ "$file" = "$src/mpi/wrappers.c" ] || set -- "$@" "$file"
+done
+"$compiler" -std=gnu11 -D_GNU_SOURCE -O2 -fPIC -fvisibility=hidden -shared -pthread -Wl,--as-needed \
+  "$@" wrappers.o -o "$library" -ldl

@@ -1,0 +1,205 @@
+// Each thread appends to a file of its own through a mapping, so that what it has written can be
+// read while it is blocked, and after it is killed.
+#include "job.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+enum { LEAST_GROWTH = 64 << 10, MOST_GROWTH = 1 << 20 };
+
+// What is left to the job's own files, unless that is more than a tenth of the disk.
+static const uint64_t SPARED_BYTES = 64 << 20;
+
+atomic_bool recording;
+
+static char folder[PATH_MAX];
+static struct header model;
+static struct header *first;
+static struct rank rank = {.lock = PTHREAD_MUTEX_INITIALIZER};
+static struct file *free_files;
+static int64_t limit = INT64_MAX;
+static _Atomic int64_t reserved;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+struct header *rank_header(void) { return first; }
+
+void rank_end(enum state state, int error) {
+  if (first && atomic_exchange(&recording, false)) {
+    first->error = error;
+    first->state_time = host_now();
+    first->state = state;
+  }
+}
+
+void host_out_of_memory(void) { rank_end(UNWRITABLE, ENOMEM); }
+
+void files_leave_note(const char *text) {
+  const char *out = getenv("ECHOGRAM_OUT");
+  char path[PATH_MAX], host[64] = "";
+  gethostname(host, sizeof host - 1);
+  (void)snprintf(path, sizeof path, "%s/%s-%d.note", out, host, (int)getpid());
+  mkdir(out, 0777);
+  FILE *note = fopen(path, "we");
+  bool written = note && fprintf(note, "%s\n", text) > 0;
+  if ((note && fclose(note)) || !written)
+    (void)fprintf(stderr, "echogram: this process is not recorded: %s\n", text);
+}
+
+// Gives an errno. Blocks are taken beforehand, since a mapping answers a full disk with SIGBUS.
+static int reserve(int descriptor, int64_t from, int64_t to) {
+  struct rlimit most;
+  struct statvfs disk;
+  if (!getrlimit(RLIMIT_FSIZE, &most) && most.rlim_cur != RLIM_INFINITY &&
+      (rlim_t)to > most.rlim_cur)
+    return EFBIG;
+  if (from > 0 && !fstatvfs(descriptor, &disk) && disk.f_blocks) {
+    uint64_t tenth = disk.f_blocks / 10 * disk.f_frsize;
+    if (disk.f_bavail * disk.f_frsize < (tenth < SPARED_BYTES ? tenth : SPARED_BYTES))
+      return ENOSPC;
+  }
+  return posix_fallocate(descriptor, from, to - from);
+}
+
+static void unmap(struct file *file) {
+  if (file->window)
+    munmap(file->window, (size_t)(file->window_end - file->window_start));
+  file->window = NULL;
+}
+
+static bool grow(struct file *file, int64_t length, int64_t size) {
+  int64_t growth = length < LEAST_GROWTH ? LEAST_GROWTH : length < MOST_GROWTH ? length : MOST_GROWTH;
+  int64_t old_end = file->window_end > length ? file->window_end : length;
+  int64_t end = length + size + growth;
+  int64_t beyond = atomic_fetch_add(&reserved, end - old_end) + end - old_end - limit;
+  end -= beyond > 0 ? beyond : 0;
+  if (end < length + size) {
+    rank_end(AT_LIMIT, 0);
+    return false;
+  }
+  int64_t start = length - length % sysconf(_SC_PAGESIZE);
+  int error = reserve(file->descriptor, old_end, end);
+  char *window = error ? MAP_FAILED
+                       : mmap(NULL, (size_t)(end - start), PROT_READ | PROT_WRITE, MAP_SHARED,
+                              file->descriptor, start);
+  if (window == MAP_FAILED) {
+    rank_end(UNWRITABLE, error ? error : errno);
+    return false;
+  }
+#ifdef MADV_POPULATE_WRITE // One call in the place of a fault for every page.
+  madvise(window, (size_t)(end - start), MADV_POPULATE_WRITE);
+#endif
+  unmap(file);
+  file->window = window;
+  file->window_start = start;
+  file->window_end = end;
+  return true;
+}
+
+void host_write(struct thread *thread, const void *record, size_t size, int64_t time) {
+  struct file *file = (struct file *)thread;
+  int64_t length = atomic_load_explicit(&file->header->length, memory_order_relaxed);
+  if (!atomic_load_explicit(&recording, memory_order_relaxed))
+    return;
+  if (length + (int64_t)size > file->window_end) {
+    int saved = errno;
+    bool grown = grow(file, length, (int64_t)size);
+    errno = saved;
+    if (!grown)
+      return;
+  }
+  memcpy(file->window + (length - file->window_start), record, size);
+  atomic_store_explicit(&file->header->length, length + (int64_t)size, memory_order_release);
+  if (time)
+    atomic_store_explicit(&file->header->latest, time, memory_order_release);
+}
+
+// Sets errno if it fails.
+static struct file *create(void) {
+  char path[PATH_MAX + 64];
+  (void)snprintf(path, sizeof path, "%s/rank-%d.%d.events", folder, model.rank, model.thread);
+  int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor < 0)
+    return NULL;
+  int error = reserve(descriptor, 0, sizeof model);
+  struct header *header =
+      error ? MAP_FAILED
+            : mmap(NULL, sizeof model, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+  struct file *file = header == MAP_FAILED ? NULL : calloc(1, sizeof *file);
+  if (!file) {
+    error = error ? error : errno;
+    close(descriptor);
+    unlink(path);
+    errno = error;
+    return NULL;
+  }
+  // The kernel lets go of the lock when the process ends, however it does: followers see that.
+  struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+  model.locked = !fcntl(descriptor, F_SETLK, &whole);
+  memcpy(header, &model, sizeof model);
+  header->length = sizeof model;
+  atomic_thread_fence(memory_order_release);
+  memcpy(header->magic, "ECHOGRAM", sizeof header->magic);
+  model.thread++;
+  *file = (struct file){.thread.rank = &rank, .header = header, .descriptor = descriptor};
+  return file;
+}
+
+// A child shares the mappings, and must neither write to them nor end the rank.
+static void forget_in_child(void) {
+  recording = false;
+  first = NULL;
+}
+
+bool files_start(const struct header *header) {
+  const char *out = getenv("ECHOGRAM_OUT"), *most = getenv("ECHOGRAM_LIMIT");
+  memcpy(&model, header, sizeof model);
+  if (most && strtoll(most, NULL, 10) > 0)
+    limit = strtoll(most, NULL, 10) - (int64_t)sizeof model;
+  mkdir(out, 0777);
+  free_files = realpath(out, folder) ? create() : NULL;
+  if (!free_files) {
+    char text[PATH_MAX + 200];
+    (void)snprintf(text, sizeof text, "rank %d cannot write to %s: %s", model.rank, out,
+                   errno == EEXIST ? "an earlier job has used the folder" : strerror(errno));
+    files_leave_note(text);
+    return false;
+  }
+  first = free_files->header;
+  pthread_atfork(NULL, NULL, forget_in_child);
+  return true;
+}
+
+struct file *file_take(void) {
+  pthread_mutex_lock(&lock);
+  struct file *file = free_files ? free_files : create();
+  if (file)
+    free_files = file->next_free;
+  else
+    rank_end(UNWRITABLE, errno);
+  pthread_mutex_unlock(&lock);
+  return file;
+}
+
+void file_give_back(struct file *file) {
+  if (!first)
+    return;
+  log_flush_polls(&file->thread);
+  int64_t length = file->header->length;
+  unmap(file);
+  if (file->window_end > length && !ftruncate(file->descriptor, length))
+    reserved -= file->window_end - length;
+  file->window_end = 0;
+  pthread_mutex_lock(&lock);
+  file->next_free = free_files;
+  free_files = file;
+  pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,84 @@
+#include "call.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef int any_function(word, word, word, word, word, word, word, word, word, word, word, word,
+                         word);
+
+const struct handler timed_handler = {0};
+
+static void prepare(struct function *function) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  void *real = host_symbol(function->symbol);
+  if (!real) {
+    (void)fprintf(stderr, "echogram: the program calls %s, which its MPI lacks\n", function->name);
+    abort();
+  }
+  pthread_mutex_lock(&lock);
+  if (!function->real) {
+    for (uint8_t at = 0; function->letters[at]; at++)
+      function->places[function->letters[at] - 'A'] = at + 1;
+    function->persistent = strstr(function->name, "_init") && function->places['r' - 'A'];
+#ifndef SIMULATED // SimGrid's own lines must fall between a call's ENTER and its LEAVE.
+    function->quiet = !strcmp(function->detail, "quiet");
+#endif
+    function->real = real;
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+int call_real(const struct call *call) {
+  const word *a = call->arguments;
+  any_function *real = atomic_load_explicit(&call->function->real, memory_order_relaxed);
+  return real(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12]);
+}
+
+static void record(struct call *call, int32_t site) {
+  const struct handler *handler = call->function->handler;
+  if (handler->before)
+    handler->before(call);
+  int64_t start = host_now();
+  if (!call->function->quiet)
+    log_call(call->thread, ENTER, site, start);
+  host_resume();
+  call->result = call_real(call);
+  int64_t end = host_now();
+  if (handler->after)
+    handler->after(call);
+  if (call->function->quiet)
+    log_quiet_call(call->thread, site, start, end);
+  else
+    log_call(call->thread, LEAVE, call->result, end);
+}
+
+int intercept(struct function *function, word *arguments, const void *from) {
+  if (!atomic_load_explicit(&function->real, memory_order_acquire))
+    prepare(function);
+  struct call call = {function, arguments, from, NULL, MPI_SUCCESS};
+  if (function->handler->instead)
+    return function->handler->instead(&call);
+  call.thread = host_thread();
+  if (!call.thread || call.thread->inside)
+    return call_real(&call);
+
+  call.thread->inside = true;
+  host_pause();
+  int32_t site =
+      site_of_call(call.thread, function->name, function->handler != &timed_handler, from);
+  if (site == NO_SITE)
+    call.result = call_real(&call);
+  else
+    record(&call, site);
+  host_resume();
+  call.thread->inside = false;
+  return call.result;
+}
+
+int64_t bytes_of(int64_t count, MPI_Datatype type) {
+  if (count <= 0 || type == MPI_DATATYPE_NULL)
+    return count == 0 ? 0 : -1;
+  MPI_Count size = 0;
+  return REAL(Type_size_x)(type, &size) == MPI_SUCCESS ? count * size : -1;
+}

@@ -1,0 +1,101 @@
+// A call on its way through the collector, and the collector's own use of MPI.
+#pragma once
+
+#include "function.h"
+#include "log.h"
+
+#include <pthread.h>
+
+#ifdef SIMULATED
+#include <smpi/smpi.h>
+#else
+#include <mpi.h>
+#endif
+
+// The library is also loaded into launchers and shells, so it links to no MPI and looks up what it
+// needs. In Open MPI, that includes the predefined handles.
+#define LOOKED_UP(name)                                                                            \
+  __extension__({                                                                                  \
+    static _Atomic(void *) cached;                                                                 \
+    void *found = atomic_load_explicit(&cached, memory_order_relaxed);                             \
+    if (!found)                                                                                    \
+      atomic_store_explicit(&cached, found = host_symbol(name), memory_order_relaxed);             \
+    found;                                                                                         \
+  })
+#define REAL(name) ((__typeof__(&PMPI_##name))LOOKED_UP("PMPI_" #name))
+
+#ifdef OMPI_PREDEFINED_GLOBAL
+#undef OMPI_PREDEFINED_GLOBAL
+#define OMPI_PREDEFINED_GLOBAL(type, global) ((type)LOOKED_UP(#global))
+#endif
+
+struct call {
+  struct function *function;
+  word *arguments;
+  const void *from;
+  struct thread *thread;
+  int result;
+};
+
+// A communicator, or a window with the members of the one that it was made on.
+struct communicator {
+  word handle;
+  int32_t number;
+  int rank, size, remote_size; // The last is 0 but for an inter-communicator.
+  uint64_t identity, children;
+  struct communicator_record record;
+  struct run *runs;
+};
+
+// What a rank's threads share.
+struct rank {
+  pthread_mutex_t lock;
+  struct buffer communicators, orphans;
+  size_t communicator_count, orphan_count;
+  int32_t communicators_made;
+  atomic_uint communicators_freed;
+  atomic_bool cancels;
+};
+
+int call_real(const struct call *call);
+
+static inline bool has(const struct call *call, char letter) {
+  return call->function->places[letter - 'A'];
+}
+
+static inline word *slot(const struct call *call, char letter) {
+  return &call->arguments[call->function->places[letter - 'A'] - 1];
+}
+
+// An int or a handle fills only a part of its word, so it is always read as its own type.
+#define ARGUMENT(type, call, letter) ((type) * slot(call, letter))
+
+static inline int64_t count_of(const struct call *call, char letter) {
+  if (!has(call, letter))
+    return 1;
+  return call->function->large || has(call, 'k') ? *slot(call, letter)
+                                                 : ARGUMENT(int, call, letter);
+}
+
+// The flags of an item that begins something.
+static inline uint16_t timing(const struct call *call) {
+  return call->function->persistent ? PERSISTENT : has(call, 'r') ? LATER : 0;
+}
+
+static inline int32_t peer_of(int rank) {
+  return rank >= 0 ? rank : rank == MPI_ANY_SOURCE ? ANY : rank == MPI_PROC_NULL ? NO_PROCESS : INVALID;
+}
+
+// -1 if MPI will refuse the arguments.
+int64_t bytes_of(int64_t count, MPI_Datatype type);
+
+// Notes the request that a call has made, if it makes one.
+void note_request(struct call *call);
+
+// Gives a call room for statuses where the program wants none, and returns them.
+MPI_Status *want_statuses(struct call *call, size_t count);
+
+struct item status_item(const struct call *call, enum item_kind kind, MPI_Status *status);
+
+// The call's communicator or window; NULL if it has none that is valid.
+const struct communicator *communicator_of(const struct call *call);

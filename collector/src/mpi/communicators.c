@@ -1,0 +1,252 @@
+// Numbers a rank's communicators and windows. Their members must agree on an identity without a
+// message, so it is a hash of the members, the parent, and how many the parent has had before.
+#include "call.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// How many communicators without a parent there have been of the same members.
+struct orphans {
+  uint64_t members, count;
+};
+
+static bool is_of_window(const struct call *call) {
+  return call->function->detail[0] == 'w' || call->function->handler == &transfer_handler;
+}
+
+static struct communicator **all(const struct rank *rank) { return rank->communicators.bytes; }
+
+static struct communicator *find(struct rank *rank, word handle) {
+  struct communicator *found = NULL;
+  pthread_mutex_lock(&rank->lock);
+  for (size_t i = rank->communicator_count; i-- > 0 && !found;)
+    found = all(rank)[i]->handle == handle ? all(rank)[i] : NULL;
+  pthread_mutex_unlock(&rank->lock);
+  return found;
+}
+
+// Adds a group's ranks in MPI_COMM_WORLD as runs, and gives their number, or -1. Frees the group.
+static int32_t add_runs(MPI_Group group, int size, struct run *runs, uint64_t *hash) {
+  int *ranks = calloc(2 * (size_t)size + 1, sizeof *ranks);
+  int32_t count = ranks ? 0 : -1;
+  if (ranks) {
+    MPI_Group world;
+    for (int i = 0; i < size; i++)
+      ranks[size + i] = i;
+    REAL(Comm_group)(MPI_COMM_WORLD, &world);
+    REAL(Group_translate_ranks)(group, size, ranks + size, world, ranks);
+    REAL(Group_free)(&world);
+  }
+  REAL(Group_free)(&group);
+  for (int i = 0; ranks && i < size; i++) {
+    int rank = ranks[i] == MPI_UNDEFINED ? NO_PROCESS : ranks[i];
+    struct run *last = count ? &runs[count - 1] : NULL;
+    *hash = mix(*hash + 1, (uint64_t)rank);
+    if (last && last->count == 1)
+      last->step = rank - last->first;
+    if (last && rank == last->first + last->count * last->step)
+      last->count++;
+    else
+      runs[count++] = (struct run){rank, 1, 0};
+  }
+  free(ranks);
+  return count;
+}
+
+// Fills in the members, and leaves their hash as the identity.
+static bool ask_members(struct communicator *made, MPI_Comm handle) {
+  int inter = 0;
+  MPI_Group group;
+  if (REAL(Comm_size)(handle, &made->size) != MPI_SUCCESS)
+    return false;
+  REAL(Comm_rank)(handle, &made->rank);
+#ifndef SIMULATED // SMPI has no inter-communicators.
+  REAL(Comm_test_inter)(handle, &inter);
+#endif
+  if (inter)
+    REAL(Comm_remote_size)(handle, &made->remote_size);
+  made->runs = calloc((size_t)made->size + (size_t)made->remote_size, sizeof *made->runs);
+  if (!made->runs)
+    return false;
+  uint64_t local = 0, remote = 0;
+  if (handle == MPI_COMM_WORLD) {
+    made->runs[made->record.local_runs++] = (struct run){0, made->size, 1};
+  } else {
+    REAL(Comm_group)(handle, &group);
+    made->record.local_runs = add_runs(group, made->size, made->runs, &local);
+  }
+  if (inter && made->record.local_runs >= 0) {
+    REAL(Comm_remote_group)(handle, &group);
+    made->record.remote_runs =
+        add_runs(group, made->remote_size, made->runs + made->record.local_runs, &remote);
+  }
+  made->identity = local + remote;
+  return made->record.local_runs >= 0 && made->record.remote_runs >= 0;
+}
+
+static size_t runs_size(const struct communicator *of) {
+  return (size_t)(of->record.local_runs + of->record.remote_runs) * sizeof(struct run);
+}
+
+static uint64_t count_orphan(struct rank *rank, uint64_t members) {
+  struct orphans *known = buffer_reserve(&rank->orphans, (rank->orphan_count + 1) * sizeof *known);
+  if (!known)
+    return 0;
+  size_t at = 0;
+  while (at < rank->orphan_count && known[at].members != members)
+    at++;
+  if (at == rank->orphan_count)
+    known[rank->orphan_count++] = (struct orphans){members, 0};
+  return known[at].count++;
+}
+
+static void discard(struct communicator *communicator) {
+  if (communicator)
+    free(communicator->runs);
+  free(communicator);
+}
+
+// Takes one whose members are filled in. The descent is 0 without a parent.
+static struct communicator *define(struct thread *thread, struct communicator *made, word handle,
+                                   uint64_t descent, const char *name) {
+  struct rank *rank = thread->rank;
+  struct run *fitted = realloc(made->runs, runs_size(made) + 1);
+  made->runs = fitted ? fitted : made->runs;
+  made->handle = handle;
+  pthread_mutex_lock(&rank->lock);
+  bool room = buffer_reserve(&rank->communicators, (rank->communicator_count + 1) * sizeof(void *));
+  if (room) {
+    descent = descent ? descent : hash_text(count_orphan(rank, made->identity), name);
+    made->identity = made->record.identity = mix(descent, made->identity) | 1;
+    made->number = made->record.head.number = rank->communicators_made++;
+    // Written under the lock, so that no thread uses the number before it is defined.
+    log_definition(thread, COMMUNICATOR, &made->record.head, sizeof made->record, made->runs,
+                   runs_size(made), &name, 1);
+    all(rank)[rank->communicator_count++] = made;
+  }
+  pthread_mutex_unlock(&rank->lock);
+  if (!room)
+    discard(made);
+  return room ? made : NULL;
+}
+
+static struct communicator *define_asked(struct thread *thread, MPI_Comm handle, uint64_t descent,
+                                         const char *name) {
+  struct communicator *made = handle == MPI_COMM_NULL ? NULL : calloc(1, sizeof *made);
+  if (made && ask_members(made, handle))
+    return define(thread, made, (word)handle, descent, name);
+  discard(made);
+  return NULL;
+}
+
+static void define_copy(struct thread *thread, const struct communicator *model, word handle,
+                        uint64_t descent, const char *name) {
+  struct communicator *made = malloc(sizeof *made);
+  struct run *runs = malloc(runs_size(model));
+  if (made && runs) {
+    *made = *model;
+    made->children = 0;
+    made->runs = memcpy(runs, model->runs, runs_size(model));
+    define(thread, made, handle, descent, name);
+  } else {
+    free(made);
+    free(runs);
+    host_out_of_memory();
+  }
+}
+
+static struct communicator *find_or_define(struct thread *thread, MPI_Comm handle) {
+  static pthread_mutex_t defining = PTHREAD_MUTEX_INITIALIZER;
+  struct communicator *found = find(thread->rank, (word)handle);
+  if (found)
+    return found;
+  const char *name = handle == MPI_COMM_WORLD  ? "MPI_COMM_WORLD"
+                     : handle == MPI_COMM_SELF ? "MPI_COMM_SELF"
+                                               : "communicator";
+  pthread_mutex_lock(&defining);
+  found = find(thread->rank, (word)handle);
+  found = found ? found : define_asked(thread, handle, 0, name);
+  pthread_mutex_unlock(&defining);
+  return found;
+}
+
+const struct communicator *communicator_of(const struct call *call) {
+  struct thread *thread = call->thread;
+  bool window = call->function->handler != &derive_handler && is_of_window(call);
+  word handle = window ? (word)ARGUMENT(MPI_Win, call, 'c') : (word)ARGUMENT(MPI_Comm, call, 'c');
+  unsigned freed = atomic_load_explicit(&thread->rank->communicators_freed, memory_order_relaxed);
+  if (freed != thread->communicators_as_of) {
+    memset(thread->communicators, 0, sizeof thread->communicators);
+    thread->communicators_as_of = freed;
+  }
+  const struct communicator **cached =
+      &thread->communicators[mix(0, (uint64_t)handle) % CACHED_COMMUNICATORS];
+  if (!*cached || (*cached)->handle != handle)
+    *cached = window ? find(thread->rank, handle) : find_or_define(thread, (MPI_Comm)handle);
+  return *cached;
+}
+
+static void note_meeting(struct call *call, const struct communicator *on) {
+  if (on)
+    log_item(call->thread,
+             (struct item){.kind = COLLECTIVE, .communicator = on->number, .peer = ANY});
+}
+
+static void before_meeting(struct call *call) {
+  if (!has(call, 'r'))
+    note_meeting(call, communicator_of(call));
+}
+
+static const char *bare_name(const struct call *call) { return strstr(call->function->name, "MPI_"); }
+
+static void after_derive(struct call *call) {
+  struct communicator *parent =
+      call->result == MPI_SUCCESS ? find_or_define(call->thread, ARGUMENT(MPI_Comm, call, 'c'))
+                                  : NULL;
+  if (!parent)
+    return;
+  uint64_t descent = mix(parent->identity, ++parent->children) | 1;
+  if (is_of_window(call))
+    define_copy(call->thread, parent, (word)*ARGUMENT(MPI_Win *, call, 'o'), descent,
+                bare_name(call));
+  else if (has(call, 'r')) // It may not be asked about until the request is complete.
+    define_copy(call->thread, parent, (word)*ARGUMENT(MPI_Comm *, call, 'o'), descent,
+                bare_name(call));
+  else
+    define_asked(call->thread, *ARGUMENT(MPI_Comm *, call, 'o'), descent, bare_name(call));
+  note_request(call);
+}
+
+static void after_found(struct call *call) {
+  if (call->result == MPI_SUCCESS)
+    define_asked(call->thread, *ARGUMENT(MPI_Comm *, call, 'o'), 0, bare_name(call));
+}
+
+// Before the call, since another thread may be given the same handle as soon as it is free.
+static void before_forget(struct call *call) {
+  struct rank *rank = call->thread->rank;
+  if (!*slot(call, 'o'))
+    return;
+  word handle = is_of_window(call) ? (word)*ARGUMENT(MPI_Win *, call, 'o')
+                                   : (word)*ARGUMENT(MPI_Comm *, call, 'o');
+  pthread_mutex_lock(&rank->lock);
+  for (size_t i = rank->communicator_count; i-- > 0;) {
+    struct communicator *each = all(rank)[i];
+    if (each->handle == handle) {
+      if (is_of_window(call))
+        note_meeting(call, each);
+      all(rank)[i] = all(rank)[--rank->communicator_count];
+      rank->communicators_freed++;
+      // Other threads' caches may still point to it, so only its members are given back.
+      free(each->runs);
+      each->runs = NULL;
+      break;
+    }
+  }
+  pthread_mutex_unlock(&rank->lock);
+}
+
+const struct handler derive_handler = {.before = before_meeting, .after = after_derive};
+const struct handler found_handler = {.after = after_found};
+const struct handler forget_handler = {.before = before_forget};
+const struct handler fence_handler = {.before = before_meeting};

@@ -1,0 +1,120 @@
+#include "log.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { POLLS_NS = 100 * 1000 * 1000 };
+
+static struct head head_of(enum record_kind kind, int32_t number, size_t size) {
+  return (struct head){kind | (uint32_t)(size / 8) << 8, number};
+}
+
+void *buffer_grow(struct buffer *buffer, size_t size) {
+  void *grown = realloc(buffer->bytes, 2 * size);
+  if (!grown) {
+    host_out_of_memory();
+    return NULL;
+  }
+  *buffer = (struct buffer){grown, 2 * size};
+  return grown;
+}
+
+void log_item(struct thread *thread, struct item item) {
+  size_t offset = sizeof(struct call_record) + thread->items * sizeof item;
+  char *record = buffer_reserve(&thread->record, offset + sizeof item);
+  if (record) {
+    memcpy(record + offset, &item, sizeof item);
+    thread->items++;
+  }
+}
+
+static void write_call(struct thread *thread, enum record_kind kind, int32_t number, int64_t time,
+                       size_t items) {
+  size_t size = sizeof(struct call_record) + items * sizeof(struct item);
+  struct call_record *record = buffer_reserve(&thread->record, size);
+  if (record) {
+    *record = (struct call_record){head_of(kind, number, size), time};
+    host_write(thread, record, size, time);
+  }
+}
+
+void log_flush_polls(struct thread *thread) {
+  if (!thread->polls_start)
+    return;
+  struct {
+    struct polls_record fixed;
+    struct poll_count counts[POLL_SITES];
+  } record;
+  size_t sites = 0;
+  for (int i = 0; i < thread->poll_sites; i++) {
+    if (thread->polls[i].calls)
+      record.counts[sites++] = thread->polls[i];
+    thread->polls[i] = (struct poll_count){.site = thread->polls[i].site};
+  }
+  size_t size = sizeof record.fixed + sites * sizeof *record.counts;
+  record.fixed =
+      (struct polls_record){head_of(POLLS, 0, size), thread->polls_start, thread->polls_end};
+  thread->polls_start = 0;
+  host_write(thread, &record, size, thread->polls_end);
+}
+
+void log_call(struct thread *thread, enum record_kind kind, int32_t number, int64_t time) {
+  if (thread->poll_sites) {
+    log_flush_polls(thread);
+    thread->poll_sites = 0;
+  }
+  write_call(thread, kind, number, time, thread->items);
+  thread->items = 0;
+}
+
+static bool count_poll(struct thread *thread, int32_t site, int64_t start, int64_t end) {
+  for (int i = 0; i < thread->poll_sites; i++) {
+    if (thread->polls[i].site == site) {
+      if (thread->polls_start && end - thread->polls_start > POLLS_NS)
+        log_flush_polls(thread);
+      thread->polls_start = thread->polls_start ? thread->polls_start : start;
+      thread->polls_end = end;
+      thread->polls[i].calls++;
+      thread->polls[i].busy += end - start;
+      return true;
+    }
+  }
+  return false;
+}
+
+void log_quiet_call(struct thread *thread, int32_t site, int64_t start, int64_t end) {
+  if (!thread->items && count_poll(thread, site, start, end))
+    return;
+  log_flush_polls(thread);
+  write_call(thread, ENTER, site, start, 0);
+  write_call(thread, LEAVE, 0, end, thread->items);
+  if (thread->items || thread->poll_sites == POLL_SITES)
+    thread->poll_sites = 0;
+  if (!thread->items)
+    thread->polls[thread->poll_sites++] = (struct poll_count){.site = site};
+  thread->items = 0;
+}
+
+void log_definition(struct thread *thread, enum record_kind kind, const struct head *fixed,
+                    size_t fixed_size, const void *list, size_t list_size, const char *const *texts,
+                    int text_count) {
+  size_t size = fixed_size + list_size;
+  for (int i = 0; i < text_count; i++)
+    size += strlen(texts[i]) + 1;
+  size = (size + 7) / 8 * 8;
+  char *record = calloc(size, 1);
+  if (!record) {
+    host_out_of_memory();
+    return;
+  }
+  struct head head = head_of(kind, fixed->number, size);
+  memcpy(record, fixed, fixed_size);
+  memcpy(record, &head, sizeof head);
+  if (list_size)
+    memcpy(record + fixed_size, list, list_size);
+  char *end = record + fixed_size + list_size;
+  for (int i = 0; i < text_count; i++)
+    end = stpcpy(end, texts[i]) + 1;
+  host_write(thread, record, size, 0);
+  free(record);
+}

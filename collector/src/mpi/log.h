@@ -1,0 +1,98 @@
+// A thread's stream of records, and what it needs of the place that it runs in: a real job (job/)
+// or a simulation (simgrid/).
+#pragma once
+
+#include "record.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { POLL_SITES = 16, CACHED_COMMUNICATORS = 8 };
+
+struct buffer {
+  void *bytes;
+  size_t size;
+};
+
+struct site_slot {
+  const void *what, *where;
+  int32_t site;
+  bool used;
+};
+
+struct thread {
+  struct rank *rank;
+  bool inside; // What MPI calls on its own behalf is not the program's doing.
+
+  struct buffer record;
+  size_t items;
+  struct buffer handles, statuses;
+
+  struct site_slot *slots;
+  size_t slot_count, slots_used;
+  int32_t sites;
+
+  struct poll_count polls[POLL_SITES];
+  int poll_sites;
+  int64_t polls_start, polls_end; // The start is 0 while nothing is counted.
+
+  const struct communicator *communicators[CACHED_COMMUNICATORS];
+  unsigned communicators_as_of;
+};
+
+// Where a site is, as far as its host can tell at once.
+struct place {
+  int64_t address, module_size, module_changed;
+  const char *module, *caller, *source;
+};
+
+// Each host has these.
+struct thread *host_thread(void); // NULL while nothing is to be recorded.
+int64_t host_now(void);
+void host_write(struct thread *thread, const void *record, size_t size, int64_t time);
+void host_out_of_memory(void);
+void *host_symbol(const char *name);
+bool host_is_binding(const char *module);
+void host_locate(struct place *place);
+void host_pause(void);
+void host_resume(void);
+
+// At least so many bytes, with what it held; NULL without memory.
+void *buffer_grow(struct buffer *buffer, size_t size);
+
+static inline void *buffer_reserve(struct buffer *buffer, size_t size) {
+  return size <= buffer->size ? buffer->bytes : buffer_grow(buffer, size);
+}
+
+void log_item(struct thread *thread, struct item item);
+
+// Writes ENTER or LEAVE with the items so far.
+void log_call(struct thread *thread, enum record_kind kind, int32_t number, int64_t time);
+
+// Writes a whole call with the items so far, or only counts it if it has none and repeats.
+void log_quiet_call(struct thread *thread, int32_t site, int64_t start, int64_t end);
+
+void log_flush_polls(struct thread *thread);
+
+// Writes a record that has a fixed part, a list and some texts.
+void log_definition(struct thread *thread, enum record_kind kind, const struct head *fixed,
+                    size_t fixed_size, const void *list, size_t list_size, const char *const *texts,
+                    int text_count);
+
+enum { NO_SITE = -1 };
+
+// The site of an MPI call that returns to an address. NO_SITE if a binding made it for itself.
+int32_t site_of_call(struct thread *thread, const char *name, bool essential, const void *from);
+int32_t site_of_function(struct thread *thread, const void *entry);
+int32_t site_of_block(struct thread *thread, const char *name);
+
+static inline uint64_t mix(uint64_t hash, uint64_t value) {
+  hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
+  return hash ^ hash >> 31;
+}
+
+static inline uint64_t hash_text(uint64_t hash, const char *text) {
+  for (; *text; text++)
+    hash = mix(hash, (unsigned char)*text);
+  return hash;
+}

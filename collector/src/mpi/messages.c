@@ -1,0 +1,75 @@
+// Sends, receives and probes.
+#include "call.h"
+
+static int32_t tag_of(int tag) { return tag >= 0 ? tag : tag == MPI_ANY_TAG ? ANY : INVALID; }
+
+static struct item end_of(const struct call *call, enum item_kind kind, char peer, char tag) {
+  const struct communicator *communicator = communicator_of(call);
+  return (struct item){.kind = kind,
+                       .flags = timing(call),
+                       .communicator = communicator ? communicator->number : INVALID,
+                       .peer = peer_of(ARGUMENT(int, call, peer)),
+                       .tag = tag_of(ARGUMENT(int, call, tag))};
+}
+
+static void before_send(struct call *call) {
+  struct item send = end_of(call, SEND, 'p', 'g');
+  char mode = call->function->detail[0];
+  int64_t partitions = has(call, 'k') ? ARGUMENT(int, call, 'k') : 1;
+  send.flags |= mode == 's' ? SYNCHRONOUS : mode == 'b' ? BUFFERED : 0;
+  send.bytes = bytes_of(partitions * count_of(call, 'n'), ARGUMENT(MPI_Datatype, call, 't'));
+  log_item(call->thread, send);
+}
+
+static void before_receive(struct call *call) {
+  log_item(call->thread, end_of(call, RECEIVE, 'P', 'G'));
+  want_statuses(call, 1);
+}
+
+static void before_exchange(struct call *call) {
+  before_send(call);
+  before_receive(call);
+}
+
+static void after_receive(struct call *call) {
+  if (has(call, 'r'))
+    note_request(call);
+  else if (call->result == MPI_SUCCESS)
+    log_item(call->thread, status_item(call, DONE, ARGUMENT(MPI_Status *, call, 's')));
+}
+
+static void before_probe(struct call *call) {
+  if (!has(call, 'f'))
+    log_item(call->thread, end_of(call, PROBE, 'P', 'G'));
+  want_statuses(call, 1);
+}
+
+static void after_probe(struct call *call) {
+#ifndef SIMULATED // SMPI has no matched probes.
+  if (call->result != MPI_SUCCESS || !has(call, 'm') ||
+      (has(call, 'f') && !*ARGUMENT(int *, call, 'f')))
+    return;
+  struct item found = status_item(call, FOUND, ARGUMENT(MPI_Status *, call, 's'));
+  found.communicator = end_of(call, FOUND, 'P', 'G').communicator;
+  found.handle = (word)*ARGUMENT(MPI_Message *, call, 'm');
+  log_item(call->thread, found);
+#else
+  (void)call;
+#endif
+}
+
+static void before_take(struct call *call) {
+#ifndef SIMULATED
+  const MPI_Message *message = ARGUMENT(MPI_Message *, call, 'm');
+  if (message)
+    log_item(call->thread,
+             (struct item){.kind = TAKE, .flags = timing(call), .handle = (word)*message});
+#endif
+  want_statuses(call, 1);
+}
+
+const struct handler send_handler = {.before = before_send, .after = note_request};
+const struct handler receive_handler = {.before = before_receive, .after = after_receive};
+const struct handler exchange_handler = {.before = before_exchange, .after = after_receive};
+const struct handler probe_handler = {.before = before_probe, .after = after_probe};
+const struct handler take_handler = {.before = before_take, .after = after_receive};

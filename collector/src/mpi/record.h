@@ -1,0 +1,76 @@
+// The records that the collector writes. docs/collector-format.md describes them.
+#pragma once
+
+#include <stdint.h>
+
+enum record_kind { SITE = 1, COMMUNICATOR, ENTER, LEAVE, POLLS };
+
+struct head {
+  uint32_t kind_and_words;
+  int32_t number;
+};
+
+enum site_sort { MPI_CALL, INSTRUMENTED_FUNCTION, BLOCK };
+
+// Four texts follow: the name, the module, the calling function and FILE:LINE.
+struct site_record {
+  struct head head;
+  int32_t sort, unused;
+  int64_t address, module_size, module_changed;
+};
+
+struct run {
+  int32_t first, count, step;
+};
+
+// The runs follow, and then the name.
+struct communicator_record {
+  struct head head;
+  uint64_t identity;
+  int32_t local_runs, remote_runs;
+};
+
+// ENTER or LEAVE. Items follow.
+struct call_record {
+  struct head head;
+  int64_t time;
+};
+
+enum item_kind {
+  SEND = 1,
+  RECEIVE,
+  PROBE,
+  COLLECTIVE,
+  TRANSFER,
+  AWAIT,
+  START,
+  TAKE,
+  REQUEST,
+  DONE,
+  FOUND,
+  FREED
+};
+
+enum item_flag { SYNCHRONOUS = 1, BUFFERED = 2, LATER = 4, PERSISTENT = 8, CANCELLED = 16 };
+
+enum { ANY = -1, NO_PROCESS = -2, ITSELF = -3, INVALID = -4 };
+
+enum transfer_kind { PUT, GET, ATOMIC };
+
+struct item {
+  uint16_t kind, flags;
+  int32_t communicator, peer, tag;
+  int64_t bytes;
+  int64_t handle; // Of a collective, the bytes received.
+};
+
+struct poll_count {
+  int32_t site, calls;
+  int64_t busy;
+};
+
+// Poll counts follow.
+struct polls_record {
+  struct head head;
+  int64_t start, end;
+};

@@ -1,0 +1,72 @@
+package io.echogram.ingest.collector;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import java.util.TreeSet;
+import java.util.Set;
+import java.util.Objects;
+import java.util.List;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.nio.charset.StandardCharsets;
+import java.io.InputStream;
+import java.io.IOException;
+import io.echogram.schemas.Limits;
+import io.echogram.ingest.archive.Damage;
+
+/** The files that the collector has written so far. */
+public record Folder(Path path) {
+  /** One thread's file. */
+  record Entry(int rank, int thread) implements Comparable<Entry> {
+    @Override
+    public int compareTo(Entry other) { return rank != other.rank ? Integer.compare(rank, other.rank) : Integer.compare(thread, other.thread); }
+  }
+
+  private static final Pattern EVENTS = Pattern.compile("rank-(0|[1-9]\\d{0,8})\\.(0|[1-9]\\d{0,8})\\.events");
+
+  static String name(int rank, int thread) { return "rank-" + rank + "." + thread + ".events"; }
+
+  public boolean hasRanks() { return !entries().isEmpty(); }
+
+  /** How much all threads have written. */
+public long recordedBytes() {
+  return entries().stream().map(this::header).filter(Objects::nonNull).mapToLong(FileHeader::length).sum();
+}
+
+/** What processes have said of why they are not recorded, each reason once. */
+  public List<String> notes() {
+    Set<String> notes = new TreeSet<>();
+    for (String name : names()) {
+      if (name.endsWith(".note")) {
+        try (InputStream in = Files.newInputStream(path.resolve(name))) {
+          notes.add(new String(in.readNBytes(Limits.NAME_CHARS), StandardCharsets.UTF_8).strip());
+        } catch (IOException e) {
+          notes.add(name + " cannot be read: " + e);
+        }
+      }
+    }
+    return List.copyOf(notes);
+  }
+
+  /** By rank and thread; none if the folder is yet to be made. */
+  List<Entry> entries() {
+    return names().stream().map(EVENTS::matcher).filter(Matcher::matches)
+      .map(name -> new Entry(Integer.parseInt(name.group(1)), Integer.parseInt(name.group(2)))).sorted().toList();
+  }
+
+  Path file(Entry entry) { return path.resolve(name(entry.rank, entry.thread)); }
+
+  /** Null if the file has no sound header yet. Whoever reads it to its end reports why. */
+  @Nullable FileHeader header(Entry entry) {
+    try {
+      return FileHeader.read(file(entry));
+    } catch (Damage reportedLater) {
+      return null;
+    }
+  }
+
+  private List<String> names() {
+    String[] names = path.toFile().list();
+    return names == null ? List.of() : List.of(names);
+  }
+}

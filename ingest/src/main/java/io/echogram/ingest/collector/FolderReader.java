@@ -1,0 +1,205 @@
+package io.echogram.ingest.collector;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.TimeUnit;
+import java.util.Set;
+import java.util.Optional;
+import java.util.Objects;
+import java.util.Map;
+import java.util.List;
+import java.util.HashMap;
+import java.util.ArrayList;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.io.IOException;
+import io.echogram.schemas.Source;
+import io.echogram.schemas.Limits;
+import io.echogram.schemas.BadInputException;
+import io.echogram.ingest.trace.TraceSink;
+import io.echogram.ingest.trace.TraceReader;
+import io.echogram.ingest.archive.TimeMerge;
+import io.echogram.ingest.archive.Part;
+import io.echogram.ingest.archive.Damage;
+
+/** Reads a collector's folder: as it is, or as it grows until its ranks have ended. */
+public final class FolderReader implements TraceReader {
+  /**
+   * How to follow a folder.
+   *
+   * @param run tells this follower's notes from those of others
+   * @param pause waits a little for more
+   * @param over whether to take what there is and end
+   * @param endsByItself whether to do so too once the ranks are gone
+   */
+  public record Following(String run, Runnable pause, BooleanSupplier over, boolean endsByItself) {}
+
+  /** Ranks that are not there this long after the others have gone will not come. */
+  private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+  private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
+
+  private final Folder folder;
+  private final Share share;
+  private final @Nullable Following following;
+  private final TimeMerge merge = new TimeMerge();
+  private @Nullable JobPlayer player;
+  private long fingerprint;
+  private long bytes;
+
+  public FolderReader(Folder folder, Share share, @Nullable Following following) {
+    this.folder = folder;
+    this.share = share;
+    this.following = following;
+  }
+
+  /** A reader, if the path is a folder that the collector has written to. */
+  public static Optional<TraceReader> recognise(Path path, Part part) {
+    Folder folder = new Folder(path);
+    if (!folder.hasRanks() && folder.notes().isEmpty()) {
+      return Optional.empty();
+    }
+    FolderReader reader = new FolderReader(folder, new Share(part, null), null);
+    if (reader.job() == null) {
+      throw reader.empty();
+    }
+    return Optional.of(reader);
+  }
+
+  /** Which of its run's sources it is; empty until one of its ranks has begun. */
+  public Optional<Source> source() {
+    return Optional.ofNullable(job()).map(share::source);
+  }
+
+  @Override
+  public void read(TraceSink sink) throws IOException {
+    FileHeader job = job();
+    while (job == null && following != null && !following.over.getAsBoolean()) {
+      following.pause.run();
+      job = job();
+    }
+    job = job != null ? job : job();
+    if (job == null) {
+      throw empty();
+    }
+    fingerprint = share.source(job).isOnly() ? 0 : job.origin() * 31 + job.ranks();
+    try (JobPlayer playing = new JobPlayer(folder, job, share, following == null, merge, sink)) {
+      player = playing;
+      if (following == null) {
+        List<Rounds.Extent> all = extents(mains(job));
+        bytes = all.stream().mapToLong(Rounds.Extent::length).sum();
+        playing.play(all);
+      } else {
+        follow(job, playing, following, sink);
+      }
+      playing.finish();
+    }
+  }
+
+  @Override
+  public double progress() {
+    return player == null || bytes <= 0 ? Double.NaN : Math.min(1, (double) player.bytesRead() / bytes);
+  }
+
+  @Override
+  public long fingerprint() { return fingerprint; }
+
+  @Override
+  public String position() { return merge.position(folder.path().toString()); }
+
+  @Override
+  public void close() {}
+
+  private void follow(FileHeader job, JobPlayer playing, Following how, TraceSink sink) throws IOException {
+    String machine = Files.exists(BOOT_ID) ? Files.readString(BOOT_ID).strip() : "";
+    try (Rounds rounds = new Rounds(folder, how.run + "\0" + share.source(job).id())) {
+      for (List<Rounds.Extent> round = rounds.repeat(); !round.isEmpty(); round = rounds.repeat()) {
+        playing.play(round);
+      }
+      long lastSeenAlive = System.nanoTime();
+      for (boolean last = false; !last; ) {
+        last = how.over.getAsBoolean();
+        List<FileHeader> mains = mains(job);
+        if (mains.stream().anyMatch(main -> main.state() == FileHeader.RUNNING && (!main.locked() || !main.machine().equals(machine) || main.isHeld()))) {
+          lastSeenAlive = System.nanoTime();
+        } else {
+          last |= how.endsByItself && (mains.size() == share.size(job) || System.nanoTime() - lastSeenAlive > GRACE_NANOS);
+        }
+        // What another machine writes through a mapping can be seen here in pieces, and out of order.
+        boolean all = last;
+        List<FileHeader> readable = mains.stream().filter(main -> all || main.machine().equals(machine)).toList();
+        List<Rounds.Extent> round = extents(readable).stream().filter(playing::isBehind).toList();
+        if (!round.isEmpty()) {
+          note(rounds, round);
+          playing.play(round);
+        }
+        sink.reached(readable.size() == share.size(job) ? playing.latest() : -Limits.TIME_NS);
+        if (!last) {
+          how.pause.run();
+        }
+      }
+    }
+  }
+
+  private static void note(Rounds rounds, List<Rounds.Extent> round) {
+    try {
+      rounds.note(round);
+    } catch (IOException fullDisk) {
+      // Only resuming needs the notes, and that is refused if they do not lead to the same run.
+    }
+  }
+
+  /** The header of its first rank that has one. */
+  private @Nullable FileHeader job() {
+    return folder.entries().stream().filter(entry -> entry.thread() == 0).map(folder::header)
+      .filter(header -> header != null && (share.node() == null || share.has(header))).findFirst().orElse(null);
+  }
+
+  /** Those of the first threads of its ranks. */
+  private List<FileHeader> mains(FileHeader job) {
+    List<FileHeader> mains = new ArrayList<>();
+    for (Folder.Entry entry : folder.entries()) {
+      FileHeader header = entry.thread() == 0 && (share.node() != null || share.has(entry.rank(), job.ranks())) ? folder.header(entry) : null;
+      if (header != null && header.isOfJob(job) && share.has(header)) {
+        mains.add(header);
+      }
+    }
+    return mains;
+  }
+
+  /**
+   * All that can be read of some ranks. A thread's record can depend on another's, so the threads of
+   * a rank are read up to a stamp that was seen before their lengths were.
+   */
+  private List<Rounds.Extent> extents(List<FileHeader> mains) {
+    Map<Integer, Long> stamps = new HashMap<>();
+    mains.forEach(main -> stamps.put(main.rank(), 0L));
+    headers(stamps.keySet()).forEach(header -> stamps.merge(header.rank(), header.latest(), Math::max));
+    List<FileHeader> headers = headers(stamps.keySet());
+    Map<Integer, Long> threads = headers.stream().collect(Collectors.groupingBy(FileHeader::rank, Collectors.counting()));
+    List<Rounds.Extent> extents = new ArrayList<>();
+    for (FileHeader header : headers) {
+      boolean alone = threads.getOrDefault(header.rank(), 1L) == 1;
+      // A rank that is gone may have written a record and not yet its stamp.
+      boolean grows = following != null && header.isHeld();
+      extents.add(new Rounds.Extent(new Folder.Entry(header.rank(), header.thread()), header.length(), grows ? stamps.getOrDefault(header.rank(), 0L) : Long.MAX_VALUE, alone));
+    }
+    return extents;
+  }
+
+  private List<FileHeader> headers(Set<Integer> ranks) {
+    return folder.entries().stream().filter(entry -> ranks.contains(entry.rank())).map(folder::header).filter(Objects::nonNull).toList();
+  }
+
+  private BadInputException empty() {
+    for (Folder.Entry entry : folder.entries()) {
+      try {
+        FileHeader.read(folder.file(entry));
+      } catch (Damage damage) {
+        return damage.refusal(folder.file(entry).toString());
+      }
+    }
+    List<String> notes = folder.notes();
+    return new BadInputException(folder.path() + ": no rank" + (share.node() == null ? "" : " of the node " + share.node()) + " was recorded" + (notes.isEmpty() ? "" : ": " + notes.get(0)));
+  }
+}

@@ -1,0 +1,66 @@
+package io.echogram.ingest.collector;
+import org.jspecify.annotations.Nullable;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Function;
+import java.util.Objects;
+import java.util.Map;
+import java.util.HashMap;
+import io.echogram.schemas.MpiCall;
+import io.echogram.ingest.trace.TraceSink;
+import io.echogram.ingest.preload.Symbols;
+import io.echogram.ingest.archive.StartOrder;
+import io.echogram.ingest.archive.Damage;
+
+/** What the ranks of a recorded job share: their containers, sites and communicators. */
+public final class MpiJob {
+  record Site(int id, MpiCall call) {}
+
+  private record Named(String function, @Nullable String source, @Nullable String caller) {}
+
+  final TraceSink sink;
+  final long bufferedBelow;
+  final StartOrder.Room room = new StartOrder.Room();
+  private final IntUnaryOperator containers;
+  private final Function<RecordedSite, Symbols.Place> places;
+  private final Map<RecordedSite, Site> recorded = new HashMap<>();
+  private final Map<Named, Site> sites = new HashMap<>();
+  private final Map<Long, MpiGroup> groups = new HashMap<>();
+
+  /**
+   * @param containers gives that of a world rank, or NONE
+   * @param bufferedBelow see {@link End#bufferedBelow}
+   */
+  public MpiJob(TraceSink sink, IntUnaryOperator containers, Function<RecordedSite, Symbols.Place> places, long bufferedBelow) {
+    this.sink = sink;
+    this.containers = containers;
+    this.places = places;
+    this.bufferedBelow = bufferedBelow;
+  }
+
+  int container(int worldRank) { return containers.applyAsInt(worldRank); }
+
+  Site site(RecordedSite site) {
+    return recorded.computeIfAbsent(site, first -> sites.computeIfAbsent(name(site), named -> {
+      MpiCall call = site.sort() == RecordedSite.MPI_CALL ? MpiCall.of(named.function) : MpiCall.NOT_MPI;
+      return new Site(sink.site(named.function, named.source, named.caller, call), call);
+    }));
+  }
+
+  MpiGroup group(RecordView record) throws Damage {
+    MpiGroup group = groups.get(MpiGroup.identity(record));
+    if (group == null) {
+      group = new MpiGroup(this, record);
+      groups.put(MpiGroup.identity(record), group);
+    }
+    return group;
+  }
+
+  private Named name(RecordedSite site) {
+    Symbols.Place place = places.apply(site);
+    if (site.sort() != RecordedSite.FUNCTION) {
+      return new Named(site.name(), place.source(), place.function());
+    }
+    String module = site.module().substring(site.module().lastIndexOf('/') + 1);
+    return new Named(Objects.requireNonNullElse(place.function(), module + "+0x" + Long.toHexString(site.address())), place.source(), null);
+  }
+}

@@ -1,0 +1,48 @@
+package io.echogram.ingest.collector;
+import org.jspecify.annotations.Nullable;
+import io.echogram.schemas.rows.Layout;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.MpiCall;
+import io.echogram.ingest.trace.End;
+import io.echogram.ingest.trace.Await;
+
+/** A send, a receive, a probe or a collective, from its beginning until it is complete. */
+final class Operation {
+  final Item item;
+  final MpiGroup group;
+  final MpiCall call;
+
+  /** A container; NONE for any source; of a collective, the root. */
+  final int peer;
+
+  /** Its place among all that its rank has begun. */
+  final long order;
+
+  long begun;
+
+  /** Of a send, from the start; of a receive, once its message has come. */
+  @Nullable End end;
+
+  boolean over;
+
+  Operation(Item item, MpiGroup group, MpiCall call, int peer, long order, long begun) {
+    this.item = item;
+    this.group = group;
+    this.call = call;
+    this.peer = peer;
+    this.order = order;
+    this.begun = begun;
+  }
+
+  boolean isWildcard() { return peer == Values.NONE || item.tag() == Item.ANY; }
+
+  /** Whether this receive could have taken a message. */
+  boolean accepts(End message) {
+    return group.id() == message.communicator && (peer == Values.NONE || peer == message.peer) && (item.tag() == Item.ANY || item.tag() == message.tag);
+  }
+
+  Await await(boolean awaited) {
+    int kind = item.kind() == Item.SEND ? Layout.Await.SEND : item.kind() == Item.COLLECTIVE ? Layout.Await.COLLECTIVE : awaited ? Layout.Await.RECEIVE : Layout.Await.POSTED;
+    return new Await(kind, peer, item.tag() == Item.ANY || item.kind() == Item.COLLECTIVE ? Values.UNKNOWN : item.tag(), group.id());
+  }
+}

@@ -1,0 +1,97 @@
+package io.echogram.ingest.collector;
+import java.util.stream.Stream;
+import java.util.Set;
+import java.util.PriorityQueue;
+import java.util.Map;
+import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
+import java.util.Comparator;
+import io.echogram.ingest.trace.TraceSink;
+import io.echogram.ingest.trace.End;
+
+/**
+ * Passes on a rank's receives in the order in which MPI matched them, which is that of posting,
+ * though they complete in any order. A receive waits only for the earlier ones that could have taken
+ * its message, so one that stays open for a whole run holds up nothing else.
+ */
+final class PostedReceives {
+  private record Channel(int communicator, int peer, long tag) {}
+
+  private static final Comparator<Operation> BY_POSTING = Comparator.comparingLong(receive -> receive.order);
+
+  private final TraceSink sink;
+  private final Map<Channel, PriorityQueue<Operation>> channels = new LinkedHashMap<>();
+  private final Set<Operation> wildcards = new LinkedHashSet<>();
+
+  PostedReceives(TraceSink sink) { this.sink = sink; }
+
+  void post(Operation receive) {
+    if (receive.isWildcard()) {
+      wildcards.add(receive);
+    } else {
+      queue(new Channel(receive.group.id(), receive.peer, receive.item.tag()), receive);
+    }
+  }
+
+  /** Takes a receive that is over, with or without a message. */
+  void settle(Operation receive) {
+    End end = receive.end;
+    if (!receive.isWildcard()) {
+      Channel channel = new Channel(receive.group.id(), receive.peer, receive.item.tag());
+      PriorityQueue<Operation> queue = channels.get(channel);
+      if (queue != null && drain(queue)) {
+        channels.remove(channel);
+      }
+      return;
+    }
+    wildcards.remove(receive);
+    if (end != null) {
+      queue(new Channel(end.communicator, end.peer, end.tag), receive);
+    }
+    channels.values().removeIf(this::drain);
+  }
+
+  /** Those that have had no message yet. */
+  Stream<Operation> open() {
+    return Stream.concat(wildcards.stream(), channels.values().stream().flatMap(PriorityQueue::stream)).filter(receive -> !receive.over);
+  }
+
+  /** Passes on all that is held back, and keeps only what is still open. */
+  void flush() {
+    for (PriorityQueue<Operation> queue : channels.values()) {
+      queue.stream().filter(receive -> receive.over).sorted(BY_POSTING).forEach(this::emit);
+      queue.removeIf(receive -> receive.over);
+    }
+  }
+
+  private void queue(Channel channel, Operation receive) {
+    channels.computeIfAbsent(channel, first -> new PriorityQueue<>(2, BY_POSTING)).add(receive);
+  }
+
+  /** Gives true if nothing is left. */
+  private boolean drain(PriorityQueue<Operation> queue) {
+    while (!queue.isEmpty() && queue.element().over && !isBehindWildcard(queue.element())) {
+      emit(queue.remove());
+    }
+    return queue.isEmpty();
+  }
+
+  private boolean isBehindWildcard(Operation receive) {
+    End end = receive.end;
+    for (Operation wildcard : wildcards) {
+      if (end == null || wildcard.order > receive.order) {
+        break;
+      }
+      if (wildcard.accepts(end)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void emit(Operation receive) {
+    if (receive.end != null) {
+      sink.emit(receive.end);
+    }
+  }
+}

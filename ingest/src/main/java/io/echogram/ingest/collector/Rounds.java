@@ -1,0 +1,65 @@
+package io.echogram.ingest.collector;
+import java.util.stream.Stream;
+import java.util.UUID;
+import java.util.List;
+import java.nio.charset.StandardCharsets;
+import java.nio.ByteBuffer;
+import java.io.RandomAccessFile;
+import java.io.IOException;
+import java.io.Closeable;
+import io.echogram.schemas.BadInputException;
+
+/**
+ * A follower's notes of how much of each file it took at a time. The order of a run's events depends
+ * on that, and a run can be resumed only by the same order. So a follower that is started again first
+ * repeats the rounds of the one before.
+ */
+final class Rounds implements Closeable {
+  /**
+   * How far to read one file in a round.
+   *
+   * @param lastStamp later records are left, though they lie within the length
+   * @param alone whether it is its rank's only one
+   */
+  record Extent(Folder.Entry file, long length, long lastStamp, boolean alone) {}
+
+  private static final int VERSION = 1;
+  private static final int EXTENT_BYTES = 25;
+
+  private final RandomAccessFile file;
+
+  /** @param follower its run and source */
+  Rounds(Folder folder, String follower) throws IOException {
+    String name = UUID.nameUUIDFromBytes(follower.getBytes(StandardCharsets.UTF_8)) + ".rounds";
+    file = new RandomAccessFile(folder.path().resolve(name).toFile(), "rw");
+    if (file.length() < Integer.BYTES) {
+      file.writeInt(VERSION);
+    } else if (file.readInt() != VERSION) {
+      file.close();
+      throw new BadInputException(folder.path().resolve(name) + ": a later Echogram has followed this run");
+    }
+  }
+
+  /** The next round of an earlier follower; empty when there are no more. */
+  List<Extent> repeat() throws IOException {
+    long start = file.getFilePointer();
+    long count = file.length() - start < Integer.BYTES ? 0 : file.readInt();
+    if (count <= 0 || count * EXTENT_BYTES > file.length() - file.getFilePointer()) {
+      // It was killed while it wrote this one, and so never acted on it.
+      file.setLength(start);
+      return List.of();
+    }
+    ByteBuffer in = ByteBuffer.allocate((int) count * EXTENT_BYTES);
+    file.readFully(in.array());
+    return Stream.generate(() -> new Extent(new Folder.Entry(in.getInt(), in.getInt()), in.getLong(), in.getLong(), in.get() != 0)).limit(count).toList();
+  }
+
+  void note(List<Extent> round) throws IOException {
+    ByteBuffer out = ByteBuffer.allocate(Integer.BYTES + round.size() * EXTENT_BYTES).putInt(round.size());
+    round.forEach(each -> out.putInt(each.file.rank()).putInt(each.file.thread()).putLong(each.length).putLong(each.lastStamp).put((byte) (each.alone ? 1 : 0)));
+    file.write(out.array());
+  }
+
+  @Override
+  public void close() throws IOException { file.close(); }
+}
