@@ -73,7 +73,7 @@ static void before_collective(struct call *call) {
   if (!on)
     return;
   int32_t root = has(call, 'p') ? peer_of(ARGUMENT(int, call, 'p')) : ANY;
-  if (has(call, 'p') && ARGUMENT(int, call, 'p') == MPI_ROOT)
+  if (on->remote_size && has(call, 'p') && ARGUMENT(int, call, 'p') == MPI_ROOT)
     root = ITSELF;
   log_item(call->thread, (struct item){.kind = COLLECTIVE,
                                        .flags = timing(call),

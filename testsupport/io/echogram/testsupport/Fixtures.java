@@ -62,4 +62,11 @@ public final class Fixtures {
       Files.delete(errors);
     }
   }
+
+  /** Whether this user may give a process a disk, a clock and a network of its own. */
+  public static boolean mayUnshare() throws IOException, InterruptedException {
+    return onPath("unshare").isPresent()
+        && new ProcessBuilder("unshare", "--mount", "--time", "--net", "true").start().waitFor()
+            == 0;
+  }
 }

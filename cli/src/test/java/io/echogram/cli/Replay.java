@@ -29,12 +29,15 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -184,5 +187,15 @@ public final class Replay implements Outlet, AutoCloseable {
       options.put(parameter.split("=", 2)[0], parameter.split("=", 2)[1]);
     }
     return Query.parse(options, run.catalog());
+  }
+
+  /**
+   * Some columns of a table, with commas between them. The table may have parameters, as in a URL.
+   */
+  public static List<String> lines(RunView run, String table, String... columns) {
+    String[] parts = table.split("[?&]", -1);
+    return Csv.parse(csv(run, parts[0], Arrays.copyOfRange(parts, 1, parts.length))).stream()
+        .map(row -> Stream.of(columns).map(row::get).collect(Collectors.joining(",")))
+        .toList();
   }
 }
