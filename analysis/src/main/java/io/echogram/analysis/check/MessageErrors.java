@@ -60,10 +60,12 @@ final class MessageErrors {
     }
     // An end that the recorder left out shifts the pairs after it.
     boolean mayBeShifted = lone > 0 && names.count(TraitKind.OMITS_RECEIVES) > 0;
-    checkSizes(mayBeShifted || recording.hasHoles(), findings);
+    checkSizes(mayBeShifted || recording.hasHoles() ? "The recording has gaps" : hasThreads() ? "Threads can use one tag at once" : null, findings);
   }
 
-  private Map<String, Group> loneEnds() {
+  private boolean hasThreads() { return !names.hasFormat(TraceFormats.PAJE) && names.lanes().stream().map(Lane::getContainer).distinct().count() < names.lanes().size(); }
+
+private Map<String, Group> loneEnds() {
     Map<String, Group> groups = new TreeMap<>();
     run.slices(
         Leftovers.MEASURE,
@@ -159,7 +161,7 @@ final class MessageErrors {
         names.name(first.isSend() ? group.sender : group.receiver), names.source(site));
   }
 
-  private void checkSizes(boolean doubtful, List<Finding> findings) {
+  private void checkSizes(@Nullable String doubt, List<Finding> findings) {
     Cells totals = run.cells(Totals.MEASURE, Query.ALL);
     int cell = totals.at(Totals.UNEQUAL_SIZES);
     if (totals.get(cell, Totals.MESSAGES) == 0) {
@@ -185,13 +187,12 @@ final class MessageErrors {
         });
     findings.add(
         new Finding(
-            doubtful ? Severity.NOTE : Severity.ERROR,
+            doubt != null ? Severity.NOTE : Severity.ERROR,
             "size_mismatch",
             Phrases.countWas(totals.get(cell, Totals.MESSAGES), "message")
                 + " received with another size than was sent.",
             "The first is " + first.first() + " received at " + Durations.describe(time) + ".",
-            doubtful
-                ? "The recording has gaps, so these ends may not belong together."
+            doubt != null ? doubt + ", so these ends may not belong together."
                 : "Check the count and the datatype at both ends.",
             1));
   }

@@ -71,7 +71,7 @@ void define(RecordView communicator) throws Damage {
       return null;
     }
     if (item.kind() == Item.COLLECTIVE) {
-      return beginCollective(item, group, call, time);
+      return beginCollective(item, group, call, lane, time);
     }
     int peer = peer(group, item.peer());
     boolean receiving = item.kind() != Item.SEND && item.kind() != Item.TRANSFER;
@@ -83,7 +83,7 @@ void define(RecordView communicator) throws Damage {
       return null;
     }
     int communicator = group.id();
-    Operation operation = new Operation(item, group, call, peer, begun++, time);
+    Operation operation = new Operation(item, group, call, peer, begun++, lane, time);
     if (item.kind() == Item.SEND) {
       End send = sink.send(container, lane, time);
       send.peer = peer;
@@ -150,10 +150,10 @@ void define(RecordView communicator) throws Damage {
     }
   }
 
-  private Operation beginCollective(Item item, MpiGroup group, MpiCall call, long time) {
+  private Operation beginCollective(Item item, MpiGroup group, MpiCall call, int lane, long time) {
     int root = group.isInter() ? Values.NONE : group.peer(number, item.peer());
     MpiCall named = item.is(Item.PERSISTENT) ? MpiCall.of(call.name().replace("_init", "")).nonblocking() : call;
-    Operation operation = new Operation(item, group, named, root, begun++, time);
+    Operation operation = new Operation(item, group, named, root, begun++, lane, time);
     // Should it never return, it is still compared with the other members' calls.
     collectives.start(operation.order, time, collective(operation, false));
     return operation;

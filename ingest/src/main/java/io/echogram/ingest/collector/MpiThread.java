@@ -171,12 +171,12 @@ public final class MpiThread {
           rank.requests.found.put(item.handle(), found);
         }
       }
-      case Item.REQUEST -> bind(item.handle());
+      case Item.REQUEST -> bind(item.handle(), time);
       default -> {}
     }
   }
 
-  private void bind(long handle) {
+  private void bind(long handle, long time) { begun.forEach(operation -> operation.begunUntil = time); started.stream().limit(1).flatMap(List::stream).forEach(operation -> operation.begunUntil = time);
     if (plans.isEmpty()) {
       rank.requests.add(handle, List.copyOf(begun));
       begun.clear();

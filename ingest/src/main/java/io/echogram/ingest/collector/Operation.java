@@ -20,12 +20,17 @@ final class Operation {
 
   long begun;
 
-  /** Of a send, from the start; of a receive, once its message has come. */
+final int lane;
+
+/** When the call that began it returned. */
+long begunUntil = Long.MAX_VALUE;
+
+/** Of a send, from the start; of a receive, once its message has come. */
   @Nullable End end;
 
   boolean over;
 
-  Operation(Item item, MpiGroup group, MpiCall call, int peer, long order, long begun) {
+  Operation(Item item, MpiGroup group, MpiCall call, int peer, long order, int lane, long begun) { this.lane = lane;
     this.item = item;
     this.group = group;
     this.call = call;
@@ -36,7 +41,10 @@ final class Operation {
 
   boolean isWildcard() { return peer == Values.NONE || item.tag() == Item.ANY; }
 
-  /** Whether this receive could have taken a message. */
+  /** Whether another thread began this while that one was being begun, so that MPI may have taken either first. */
+boolean racedWith(Operation earlier) { return lane != earlier.lane && begun <= earlier.begunUntil; }
+
+/** Whether this receive could have taken a message. */
   boolean accepts(End message) {
     return group.id() == message.communicator && (peer == Values.NONE || peer == message.peer) && (item.tag() == Item.ANY || item.tag() == message.tag);
   }

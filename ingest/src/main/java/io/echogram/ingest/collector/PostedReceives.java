@@ -39,7 +39,8 @@ final class PostedReceives {
     if (!receive.isWildcard()) {
       Channel channel = new Channel(receive.group.id(), receive.peer, receive.item.tag());
       PriorityQueue<Operation> queue = channels.get(channel);
-      if (queue != null && drain(queue)) {
+      if (queue != null && hasOvertaken(receive, queue)) { queue.remove(receive); emit(receive); }
+if (queue != null && drain(queue)) {
         channels.remove(channel);
       }
       return;
@@ -68,7 +69,12 @@ final class PostedReceives {
     channels.computeIfAbsent(channel, first -> new PriorityQueue<>(2, BY_POSTING)).add(receive);
   }
 
-  /** Gives true if nothing is left. */
+  /** Of receives that threads posted at once, the first to be complete is taken to have been the first. */
+private boolean hasOvertaken(Operation receive, PriorityQueue<Operation> queue) {
+ return receive.lane != queue.element().lane && !isBehindWildcard(receive) && queue.stream().allMatch(other -> other.order >= receive.order || receive.racedWith(other));
+}
+
+/** Gives true if nothing is left. */
   private boolean drain(PriorityQueue<Operation> queue) {
     while (!queue.isEmpty() && queue.element().over && !isBehindWildcard(queue.element())) {
       emit(queue.remove());
