@@ -15,9 +15,11 @@ import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.Reasons;
 import io.echogram.schemas.Durations;
+import io.echogram.schemas.TraceFormats;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import io.echogram.schemas.anomaly.Severity;
+import io.echogram.schemas.avro.Lane;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Rows;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Finds messages that were never received, and those whose two ends disagree on the size. */
 final class MessageErrors {
@@ -60,12 +63,19 @@ final class MessageErrors {
     }
     // An end that the recorder left out shifts the pairs after it.
     boolean mayBeShifted = lone > 0 && names.count(TraitKind.OMITS_RECEIVES) > 0;
-    checkSizes(mayBeShifted || recording.hasHoles() ? "The recording has gaps" : hasThreads() ? "Threads can use one tag at once" : null, findings);
+    checkSizes(
+        mayBeShifted || recording.hasHoles()
+            ? "The recording has gaps"
+            : hasThreads() ? "Threads can use one tag at once" : null,
+        findings);
   }
 
-  private boolean hasThreads() { return !names.hasFormat(TraceFormats.PAJE) && names.lanes().stream().map(Lane::getContainer).distinct().count() < names.lanes().size(); }
+  private boolean hasThreads() {
+    return !names.hasFormat(TraceFormats.PAJE)
+        && names.lanes().stream().map(Lane::getContainer).distinct().count() < names.lanes().size();
+  }
 
-private Map<String, Group> loneEnds() {
+  private Map<String, Group> loneEnds() {
     Map<String, Group> groups = new TreeMap<>();
     run.slices(
         Leftovers.MEASURE,
@@ -192,7 +202,8 @@ private Map<String, Group> loneEnds() {
             Phrases.countWas(totals.get(cell, Totals.MESSAGES), "message")
                 + " received with another size than was sent.",
             "The first is " + first.first() + " received at " + Durations.describe(time) + ".",
-            doubt != null ? doubt + ", so these ends may not belong together."
+            doubt != null
+                ? doubt + ", so these ends may not belong together."
                 : "Check the count and the datatype at both ends.",
             1));
   }
