@@ -57,7 +57,8 @@ class ViewTablesTest {
   @Test
   void aGroupOpensToItsRanks() {
     assertThat(Replay.csv(crowd, "matrix", "senders=7-8", "receivers=100-100").lines().skip(1))
-        .containsExactly("0,0,1,8,101.000000000,0.000000000", "1,0,1,9,101.000000000,0.000000000");
+        .containsExactly(
+            "0,0,1,8,101.000000000,0.000000000,0,0", "1,0,1,9,101.000000000,0.000000000,0,0");
     assertThat(Replay.rows(crowd, "matrix", "senders=500-600")).isEmpty();
     assertThatThrownBy(() -> Replay.rows(crowd, "matrix", "senders=9-1"))
         .isInstanceOf(BadInputException.class)

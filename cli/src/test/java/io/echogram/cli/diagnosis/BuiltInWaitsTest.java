@@ -1,5 +1,8 @@
 package io.echogram.cli.diagnosis;
 
+import static io.echogram.cli.diagnosis.Simulations.kinds;
+import static io.echogram.cli.diagnosis.Simulations.linkWaits;
+import static io.echogram.cli.diagnosis.Simulations.millis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -13,8 +16,6 @@ import io.echogram.testsupport.Fixtures;
 import io.echogram.testsupport.Needs;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -43,26 +44,6 @@ class BuiltInWaitsTest {
             + " --cfg=smpi/simulate-computation:no ./waits ";
     Fixtures.run(folder, (command + name).split(" "));
     return replay.load(folder.resolve("out.trace"));
-  }
-
-  /** Rows as their names and a time in whole milliseconds, which leaves out the network's. */
-  private static List<String> millis(List<Row> rows, String time, String... names) {
-    return rows.stream()
-        .filter(row -> row.number(time) > 0.001)
-        .map(
-            row ->
-                Stream.of(names).map(row::text).collect(Collectors.joining(" "))
-                    + " "
-                    + Math.round(1000 * row.number(time)))
-        .toList();
-  }
-
-  private static List<String> linkWaits(RunView run) {
-    return millis(Replay.rows(run, "link_waits"), "wait_s", "rank", "cause", "kind");
-  }
-
-  private static List<String> kinds(RunView run) {
-    return Findings.of(run).stream().map(Finding::kind).toList();
   }
 
   @Test
@@ -94,11 +75,11 @@ class BuiltInWaitsTest {
   }
 
   @Test
-  void barriersOfSmallerCommunicatorsAreLeftOut() throws Exception {
+  void waitsInCommunicatorsThatWereNotRecordedAreUnknown() throws Exception {
     RunView run = simulate("halves");
-    assertThat(millis(Replay.rows(run, "waits"), "wait_s", "rank", "kind"))
-        .allMatch(wait -> wait.matches("rank-[01] collective 200"))
-        .hasSize(2);
+    assertThat(Replay.lines(run, "waits", "wait_s", "note"))
+        .isNotEmpty()
+        .allMatch(row -> row.startsWith(",") && row.contains("echogram watch"));
     assertThat(kinds(run)).contains("unknown_members");
     assertThat(Findings.of(run)).noneMatch(Finding::isError);
   }
@@ -106,9 +87,9 @@ class BuiltInWaitsTest {
   @Test
   void theCriticalPathFollowsTheChainAndNotTheBusiestRank() throws Exception {
     RunView run = simulate("chain");
-    assertThat(millis(Replay.rows(run, "critical_steps"), "end_s", "rank"))
+    assertThat(millis(run, "critical_steps", "end_s", "rank"))
         .containsExactly("rank-2 100", "rank-0 300", "rank-1 600");
-    assertThat(millis(Replay.rows(run, "critical_path"), "time_s", "rank", "function"))
+    assertThat(millis(run, "critical_path", "time_s", "rank", "function"))
         .containsExactly(
             "rank-1 (computing) 300", "rank-0 (computing) 200", "rank-2 (computing) 100");
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.CallPaths;
 import io.echogram.cli.Replay;
 import io.echogram.cli.Smpi;
 import io.echogram.server.table.Row;
@@ -146,7 +147,7 @@ class ProfileTest {
       stack.add(key);
     }
     Map<String, Double> found = new TreeMap<>();
-    for (Row row : Replay.rows(replay.load(trace), "functions")) {
+    for (Row row : calls(replay.load(trace))) {
       for (String column : List.of("calls", "inclusive_s", "exclusive_s")) {
         found.merge(
             row.text("rank") + " " + row.text("function") + " " + column,
@@ -179,7 +180,7 @@ class ProfileTest {
     }
     Fixtures.run(folder, "otfprofile", "-i", "lulesh_8p.otf", "-o", "profile", "--csv", "--notex");
     Map<String, Row> found = new HashMap<>();
-    Replay.rows(replay.load(archive.resolve("lulesh_8p.otf")), "functions")
+    calls(replay.load(archive.resolve("lulesh_8p.otf")))
         .forEach(row -> found.put(row.text("rank") + row.text("function"), row));
     // FUNCTION, process, function, calls, exclusive, inclusive; in six digits, under one header.
     List<String[]> expected =
@@ -199,5 +200,12 @@ class ProfileTest {
             .isCloseTo(value, within(1e-6 + value * 1e-5));
       }
     }
+  }
+
+  /** The profile without its rows for the time outside all calls, which other tools lack. */
+  private static List<Row> calls(RunView run) {
+    return Replay.rows(run, "functions").stream()
+        .filter(row -> !row.text("function").equals(CallPaths.COMPUTING))
+        .toList();
   }
 }
