@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -69,7 +70,7 @@ public final class Culprits {
         .sorted(Comparator.comparingLong(Page::first))
         .takeWhile(page -> found.size() < MOST_WAITS)
         .forEach(page -> reader.accept(page.rows().get()));
-    link(found);
+    link(joined(found));
   }
 
   /** The ranks behind the waits of one kind, the worst first. */
@@ -117,6 +118,31 @@ public final class Culprits {
       earlier = waits.id(earlier, BEFORE);
     }
     blame[wait] = left * perNano;
+  }
+
+  /**
+   * Polls and the call that ends them are two rows, of which only the second ends as the cause
+   * comes.
+   */
+  private static Rows joined(Rows found) {
+    Rows whole = new Rows(found.width());
+    for (int row : found.order(RANK, START, END, CAUSE, KIND)) {
+      int last = whole.size() - 1;
+      if (last >= 0
+          && whole.get(last, END) == found.get(row, START)
+          && IntStream.of(RANK, CAUSE, KIND)
+              .allMatch(column -> whole.get(last, column) == found.get(row, column))) {
+        whole.set(last, END, found.get(row, END));
+      } else {
+        whole.add(
+            found.get(row, RANK),
+            found.get(row, CAUSE),
+            found.get(row, KIND),
+            found.get(row, START),
+            found.get(row, END));
+      }
+    }
+    return whole;
   }
 
   /** Puts the waits in an order in which each follows all that it can pass blame to. */

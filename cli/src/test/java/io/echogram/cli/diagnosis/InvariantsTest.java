@@ -36,7 +36,9 @@ class InvariantsTest {
   }
 
   static IntStream seeds() {
-    return IntStream.rangeClosed(1, Integer.getInteger("echogram.programs", 12));
+    // In 168, a rank polls for one that waits for the victim.
+    return IntStream.concat(
+        IntStream.of(168), IntStream.rangeClosed(1, Integer.getInteger("echogram.programs", 12)));
   }
 
   @ParameterizedTest
