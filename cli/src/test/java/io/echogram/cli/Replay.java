@@ -122,6 +122,11 @@ public final class Replay implements Outlet, AutoCloseable {
 
   public RunView load(String run, Trace trace) {
     trace.read(run, this, batchRows);
+    return ended(run);
+  }
+
+  /** A run all of whose batches have been sent. */
+  public RunView ended(String run) {
     for (int step = 0; step < 100 && runs.open(run).isRunning(); step++) {
       tick();
     }

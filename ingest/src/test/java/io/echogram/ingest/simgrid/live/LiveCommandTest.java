@@ -57,9 +57,24 @@ class LiveCommandTest {
     assertThat(shared.resolve("cache").toFile().list()).hasSize(1);
   }
 
-  @Test
-  void lastMessageIsWrittenWhileTheProgramIsStillBusy() throws Exception {
-    LiveCommand live = prepare(pause("wait"), folder);
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void lastMessageIsWrittenWhileTheProgramIsStillBusy(boolean platformInCpp) throws Exception {
+    List<String> command = pause("wait");
+    if (platformInCpp) {
+      Fixtures.run(
+          folder,
+          "c++",
+          "-std=c++17",
+          "-shared",
+          "-fPIC",
+          source("platform.cpp"),
+          "-o",
+          "platform.so",
+          "-lsimgrid");
+      command.set(command.indexOf("-platform") + 1, folder.resolve("platform.so").toString());
+    }
+    LiveCommand live = prepare(command, folder);
     Process simulation = start(live.command());
     try {
       for (int i = 0; i < 1000 && simulation.isAlive() && receives(live.trace()) < 10; i++) {

@@ -1,0 +1,143 @@
+package io.echogram.cli.sources;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.echogram.analysis.check.Finding;
+import io.echogram.analysis.check.Findings;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Summary;
+import io.echogram.cli.Replay;
+import io.echogram.processor.topology.RunTopology;
+import io.echogram.schemas.avro.EventType;
+import io.echogram.schemas.avro.InputBatch;
+import io.echogram.schemas.avro.InputEvent;
+import io.echogram.schemas.wire.AvroCodec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.TopologyTestDriver;
+import org.apache.kafka.streams.state.Stores;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The input topic's stage, with the rest of the topology behind it. */
+class InputStageTest {
+  private static final AvroCodec<InputBatch> INPUT = Replay.CLUSTER.codec(InputBatch::new, "");
+  private final Replay replay = new Replay();
+  private final TopologyTestDriver stage =
+      new TopologyTestDriver(
+          RunTopology.addInput(
+              new Topology(),
+              Replay.CLUSTER,
+              Stores.inMemoryKeyValueStore(RunTopology.INPUT_STORE),
+              replay.partitions()));
+  private final List<String> rejected = new ArrayList<>();
+
+  @AfterEach
+  void close() {
+    stage.close();
+    replay.close();
+  }
+
+  @Test
+  void batchesCountOnceWhateverTheirOrderAndRepeats() {
+    IntStream.of(1, 0, 0, 3, 1, 2, 3, 0)
+        .forEach(
+            number -> {
+              publish(batch("b", number, 3));
+              publish(batch("a", 3 - number, 3));
+            });
+    RunView run = replay.ended("run");
+    assertThat(Replay.lines(run, "links", "sender", "receiver", "messages", "bytes"))
+        .containsExactly("a,b,4,400");
+    assertThat(Summary.of(run).status()).isEqualTo("complete");
+    assertThat(rejected).isEmpty();
+  }
+
+  @Test
+  void aGapIsReportedAndTheRunGoesOn() {
+    IntStream.range(0, 4).forEach(number -> publish(batch("a", number, 3)));
+    IntStream.of(0, 2, 3).forEach(number -> publish(batch("b", number, 3)));
+    assertThat(replay.runs().open("run").isRunning()).isTrue();
+    stage.advanceWallClockTime(Duration.ofSeconds(6));
+    forward();
+    RunView run = replay.ended("run");
+    assertThat(Summary.of(run).status()).isEqualTo("incomplete");
+    assertThat(Summary.of(run).anomalies())
+        .anyMatch(
+            anomaly ->
+                anomaly.kind().equals("missing_batch")
+                    && anomaly.firstPosition().equals("source 'b', batch 1"));
+    assertThat(Findings.of(run)).noneMatch(Finding::isError);
+  }
+
+  @Test
+  void badRecordsAreSetAsideWithTheirCauseAndHarmNoRun() {
+    publish(batch("a", 0, 1));
+    publish(new byte[] {'h', 'i'});
+    InputBatch changed = batch("a", 0, 1);
+    changed.getEvents().get(0).setBytes(1L);
+    publish(changed);
+    InputBatch lacking = batch("a", 1, 1);
+    lacking.getEvents().get(0).setPeer(null);
+    publish(lacking);
+    List.of(batch("a", 1, 1), batch("a", 2, 2), batch("b", 0, 1), batch("b", 1, 1))
+        .forEach(this::publish);
+    assertThat(rejected).hasSize(4);
+    assertThat(rejected.get(1)).contains("another batch has come under this number");
+    assertThat(rejected.get(2)).contains("event 0", "'peer'");
+    assertThat(rejected.get(3)).contains("the source has ended");
+    RunView run = replay.ended("run");
+    assertThat(Replay.lines(run, "links", "messages", "bytes")).containsExactly("2,200");
+    assertThat(Summary.of(run).status()).isEqualTo("complete");
+  }
+
+  /** In each batch the rank a sends, or the rank b receives. */
+  private static InputBatch batch(String rank, int number, int last) {
+    boolean sends = rank.equals("a");
+    InputEvent end =
+        InputEvent.newBuilder()
+            .setType(sends ? EventType.send : EventType.receive)
+            .setTimeNs(number * 1000L + (sends ? 0 : 10))
+            .setRank(rank)
+            .setPeer(sends ? "b" : "a")
+            .setBytes(100L)
+            .build();
+    return new InputBatch("run", rank, 2, (long) number, number == last, List.of(end));
+  }
+
+  private void publish(InputBatch batch) {
+    publish(INPUT.encode(batch));
+  }
+
+  private void publish(byte[] value) {
+    stage
+        .createInputTopic(
+            Replay.CLUSTER.topics().input(), new ByteArraySerializer(), new ByteArraySerializer())
+        .pipeInput(value);
+    forward();
+  }
+
+  private void forward() {
+    for (var record :
+        stage
+            .createOutputTopic(
+                Replay.CLUSTER.topics().events(),
+                new StringDeserializer(),
+                new ByteArrayDeserializer())
+            .readRecordsToList()) {
+      var reason = record.headers().lastHeader("reason");
+      if (reason == null) {
+        replay.pipe(Integer.parseInt(record.key()), record.value());
+      } else {
+        rejected.add(new String(reason.value(), UTF_8));
+      }
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package io.echogram.cli.sources;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Summary;
+import io.echogram.cli.Replay;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class JsonLinesTest {
+  private static final String EXAMPLE =
+      """
+      {"type": "enter", "time_ns": 0, "rank": "a", "function": "solve"}
+      {"type": "send", "time_ns": 1000, "rank": "a", "peer": "b", "bytes": 64, "tag": 7}
+      {"type": "leave", "time_ns": 1100, "rank": "a"}
+      {"type": "receive", "time_ns": 2500, "rank": "b", "peer": "a", "tag": 7}
+      {"type": "counter", "time_ns": 2500, "rank": "b", "name": "queue", "value": 3}
+      """;
+  private static final List<String> MESSAGE = List.of("a,b,0.000001000,0.000002500,64,7");
+
+  @TempDir Path folder;
+  private final Replay replay = new Replay();
+
+  @AfterEach
+  void close() {
+    replay.close();
+  }
+
+  private RunView load(String text) throws IOException {
+    return replay.load(Files.writeString(folder.resolve("events.jsonl"), text));
+  }
+
+  private static List<String> messages(RunView run) {
+    return Replay.lines(
+        run, "messages", "sender", "receiver", "sent_s", "received_s", "bytes", "tag");
+  }
+
+  static Stream<String> saved() {
+    return Stream.of(
+        EXAMPLE,
+        "\uFEFF" + EXAMPLE,
+        EXAMPLE.replace("\n", "\r\n"),
+        EXAMPLE.replace("\n", "\r"),
+        "\n \n" + EXAMPLE.replace("\n", " \n\n"),
+        EXAMPLE.replace(" ", "\t"),
+        EXAMPLE.strip(),
+        EXAMPLE.replace("type", "Type").replace("send", "SEND"),
+        EXAMPLE.replace("1000", "1e3").replace("64", "64.0"),
+        EXAMPLE.replace("}", ", \"id\": null}"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("saved")
+  void aFileGivesItsEventsHoweverItWasSaved(String text) throws IOException {
+    RunView run = load(text);
+    assertThat(messages(run)).isEqualTo(MESSAGE);
+    assertThat(Replay.lines(run, "states", "rank", "function", "end_s"))
+        .containsExactly("a,solve,0.000001100");
+    assertThat(Replay.csv(run, "counters")).contains("queue");
+    assertThat(Summary.of(run).status()).isEqualTo("complete");
+    assertThat(Replay.anomalyKinds(run)).isEmpty();
+  }
+
+  @Test
+  void namesMayBeInAnyScript() throws IOException {
+    assertThat(
+            Replay.lines(
+                load(EXAMPLE.replace("\"a\"", "\"узел\"").replace("\"b\"", "\"节点\"")),
+                "links",
+                "sender",
+                "receiver"))
+        .containsExactly("узел,节点");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      {"type": "send", "time_ns": 1, "rank": "c"}               | needs the field 'peer'
+      {"type": "sent", "time_ns": 1, "rank": "c"}               | 'sent' is not one of
+      {"type": "leave", "rank": "c"}                            | 'time_ns' is missing
+      {"type": "leave", "time_ns": "soon", "rank": "c"}         | 'time_ns' is not a number
+      {"type": "leave", "time_ns": 1, "rank": "c"               | end-of-input
+      [1, 2]                                                    | not a JSON object
+      {"type":"send","time_ns":1,"rank":1,"peer":2,"bytes":-1}  | 'bytes' is negative
+      """)
+  void aBadLineIsNamedAndTheOthersAreKept(String line, String cause) throws IOException {
+    RunView run = load(EXAMPLE.replaceFirst("\n", "\n\n" + line + "\n"));
+    assertThat(Summary.of(run).anomalies())
+        .singleElement()
+        .satisfies(
+            anomaly -> {
+              assertThat(anomaly.firstPosition()).endsWith("events.jsonl:3");
+              assertThat(anomaly.detail()).contains(cause);
+            });
+    assertThat(messages(run)).isEqualTo(MESSAGE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"id, 40, 30", "no_id, 30, 40"})
+  void endsPairInOrderUnlessTheyCarryAnId(String field, long first, long second)
+      throws IOException {
+    RunView run =
+        load(
+            """
+        {"type": "receive", "time_ns": 30, "rank": "b", "peer": "a", "id": "y"}
+        {"type": "receive", "time_ns": 40, "rank": "b", "peer": "a", "id": "x"}
+        {"type": "send", "time_ns": 10, "rank": "a", "peer": "b", "id": "x"}
+        {"type": "send", "time_ns": 20, "rank": "a", "peer": "b", "id": "y"}
+        """
+                .replace("id", field));
+    assertThat(Replay.rows(run, "messages"))
+        .extracting(row -> row.nanos("sent_s"), row -> row.nanos("received_s"))
+        .containsExactlyInAnyOrder(tuple(10L, first), tuple(20L, second));
+    assertThat(Summary.of(run).bytes()).isNull();
+  }
+}
