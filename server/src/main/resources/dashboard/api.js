@@ -23,6 +23,11 @@ import { encode } from "./place.js";
  * @property {string | null} format
  * @property {number | null} progress
  * @property {number | null} idle_s
+ * @property {number} reached_s
+ * @property {number} expected_sources
+ * @property {Row[]} sources
+ * @property {number} sent_messages
+ * @property {number | null} sent_bytes
  */
 
 const TOKEN = "echogram-token";

@@ -1,7 +1,7 @@
 // Each rank's time as a stacked bar. Neighbours share a bar when there are many.
 
 import { fitted, freshCanvas } from "./canvas.js";
-import { BLUE, ORANGE, PINK } from "./colours.js";
+import { BLUE, ORANGE, PINK, SKY } from "./colours.js";
 import { box, legend, note } from "./dom.js";
 import { percent, seconds } from "./format.js";
 import { hideTip, showTip } from "./tooltip.js";
@@ -11,15 +11,35 @@ import { hideTip, showTip } from "./tooltip.js";
 /** @type {[label: string, colour: string, value: (row: Row) => number][]} */
 const PARTS = [
   ["computing", BLUE, (row) => row.compute_s],
-  ["waiting for others", ORANGE, (row) => row.wait_s],
-  ["other time in MPI", PINK, (row) => row.mpi_s],
+  ["waiting for others", ORANGE, (row) => row.wait_s ?? 0],
+  ["other time in MPI", PINK, (row) => row.mpi_s ?? 0],
+];
+/** @type {(typeof PARTS)[number]} */
+const UNDIVIDED = [
+  "in MPI, waiting or not",
+  SKY,
+  (row) => (row.wait_s === null ? row.in_mpi_s : 0),
 ];
 const MOST_BARS = 128;
 const [LEFT, TOP, TALL, BOTTOM] = [68, 10, 162, 28];
 
+/** No part is shown as 0 where the trace cannot tell it. @param {Row[]} ranks */
+function partsOf(ranks) {
+  const unknown = ranks.filter((row) => row.wait_s === null).length;
+  if (unknown === 0) return PARTS;
+  return unknown === ranks.length ? [PARTS[0], UNDIVIDED] : [...PARTS, UNDIVIDED];
+}
+
+/** @param {Row[]} ranks */
+function doubt(ranks) {
+  const why = ranks.find((row) => row.note)?.note;
+  return why && note(why);
+}
+
 /** @param {import("./page.js").Page} page @param {Row[]} ranks the rows of the balance table */
 export function balanceChart(page, ranks) {
   if (ranks.length === 0) return note("The trace has no calls.");
+  const parts = partsOf(ranks);
   const size = Math.ceil(ranks.length / MOST_BARS);
   const bars = [...Map.groupBy(ranks, (_, i) => Math.floor(i / size)).values()].map((members) => ({
     first: members[0].rank,
@@ -27,7 +47,7 @@ export function balanceChart(page, ranks) {
       members.length > 1
         ? `Mean of ${members[0].rank} … ${members[members.length - 1].rank}`
         : members[0].rank,
-    times: PARTS.map(
+    times: parts.map(
       ([, , value]) => members.reduce((sum, row) => sum + value(row), 0) / members.length,
     ),
   }));
@@ -52,7 +72,7 @@ export function balanceChart(page, ranks) {
       let top = TOP + TALL;
       times.forEach((time, part) => {
         top -= (time / most) * TALL;
-        pen.fillStyle = PARTS[part][1];
+        pen.fillStyle = parts[part][1];
         pen.fillRect(LEFT + i * step, top, step * 0.85, (time / most) * TALL);
       });
     });
@@ -60,27 +80,34 @@ export function balanceChart(page, ranks) {
       const bar = bars[Math.floor((event.offsetX - LEFT) / step)];
       showTip(
         event,
-        bar && [bar.name, ...bar.times.map((time, part) => `${PARTS[part][0]}: ${seconds(time)}`)],
+        bar && [bar.name, ...bar.times.map((time, part) => `${parts[part][0]}: ${seconds(time)}`)],
       );
     };
     pen.canvas.onmouseleave = hideTip;
   });
-  return box("chart", surface, legend(PARTS.map(([label, colour]) => [label, colour])));
+  return box(
+    "chart",
+    surface,
+    legend(parts.map(([label, colour]) => [label, colour])),
+    doubt(ranks),
+  );
 }
 
 /** The time of all ranks together as one bar. @param {Row[]} ranks the rows of the balance table */
 export function timeSplit(ranks) {
-  const times = PARTS.map(([, , value]) => ranks.reduce((sum, row) => sum + value(row), 0));
+  const parts = partsOf(ranks);
+  const times = parts.map(([, , value]) => ranks.reduce((sum, row) => sum + value(row), 0));
   const total = times.reduce((a, b) => a + b);
   if (!total) return undefined;
-  const parts = PARTS.map(([, colour], i) => {
+  const bars = parts.map(([, colour], i) => {
     const part = box("");
     part.style.flex = `${times[i] / total}`;
     part.style.background = colour;
     return part;
   });
   return [
-    box("split", ...parts),
-    legend(PARTS.map(([label, colour], i) => [`${percent(times[i] / total)} ${label}`, colour])),
+    box("split", ...bars),
+    legend(parts.map(([label, colour], i) => [`${percent(times[i] / total)} ${label}`, colour])),
+    doubt(ranks),
   ];
 }

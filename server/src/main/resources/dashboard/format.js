@@ -71,7 +71,8 @@ export function formatOf(column) {
   if (/^(sent|received|since|start|end)_s$/.test(column)) return (value) => `${value.toFixed(9)} s`;
   if (/_s$/.test(column)) return seconds;
   if (/(^|_)bytes(_|$)/.test(column)) return bytes;
-  if (/share|utilisation|efficiency|load_balance|relative_change/.test(column)) return percent;
+  if (/share|progress|utilisation|efficiency|load_balance|relative_change/.test(column))
+    return percent;
   return column === "tag" ? String : count;
 }
 

@@ -4,12 +4,12 @@ import { report } from "./api.js";
 import { box, button, el } from "./dom.js";
 import { instant, seconds } from "./format.js";
 import { go, narrow, viewLink } from "./place.js";
+import { sourceTrouble } from "./sources.js";
 import { statusBadge } from "./tiles.js";
 
 /** @typedef {import("./page.js").Page} Page */
 
 const TABS = ["Overview", "Matrix", "Timeline", "Network", "Ranks", "Compare"];
-const QUIET_S = 10;
 
 /** @param {string} view @param {Page} [page] */
 export function header(view, page) {
@@ -28,10 +28,9 @@ export function header(view, page) {
       name,
     ),
   );
-  const idle = summary.idle_s ?? 0;
   const remark = report
     ? "A report of the whole run. Zooming magnifies its charts; tables for a range need “echogram serve”."
-    : idle > QUIET_S && `No event for ${Math.round(idle)} s`;
+    : sourceTrouble(summary);
   return [
     box(
       "line",

@@ -17,6 +17,7 @@ const MEASURES = new Map([
   ["messages", "messages"],
   ["latency", "latency_mean_s"],
   ["wait", "wait_s"],
+  ["unmatched", "unmatched_sends"],
 ]);
 const LEFT = 112;
 const TOP = 84;
@@ -30,9 +31,11 @@ export function matrixView(page) {
     by = page.summary.bytes === null ? "messages" : "bytes",
   } = page.place;
   const column = MEASURES.get(by) ?? "messages";
-  const tabs = [...MEASURES].map(([name, measure]) =>
-    el("a", { href: changed({ by: name }), ariaCurrent: `${measure === column}` }, name),
-  );
+  const tabs = [...MEASURES]
+    .filter(([name]) => name !== "unmatched" || page.summary.unmatched_sends > 0)
+    .map(([name, measure]) =>
+      el("a", { href: changed({ by: name }), ariaCurrent: `${measure === column}` }, name),
+    );
   const all =
     (senders || receivers) &&
     el("a", { href: changed({ senders: undefined, receivers: undefined }) }, "All ranks");
@@ -84,7 +87,8 @@ function shownCells({ senders, receivers, cells, column }) {
 function picture(page, matrix) {
   const { senders, receivers, column } = matrix;
   const cells = shownCells(matrix);
-  if (cells.length === 0) return [note(`The trace gives no ${words(column)}.`)];
+  if (cells.length === 0)
+    return [note(`The trace gives no ${words(column)}. The overview says why.`)];
   const least = Math.min(0, ...cells.map((cell) => cell[column]));
   const most = Math.max(0, ...cells.map((cell) => cell[column]));
   const byPosition = new Map(cells.map((cell) => [`${cell.senders} ${cell.receivers}`, cell]));

@@ -3,9 +3,10 @@
 import { report } from "./api.js";
 import { timeSplit } from "./balance.js";
 import { box, el, note } from "./dom.js";
+import { downloadRows } from "./download.js";
 import { count, counted, seconds, show, words } from "./format.js";
 import { viewLink } from "./place.js";
-import { table } from "./table.js";
+import { listing, table } from "./table.js";
 import { tiles } from "./tiles.js";
 import { trafficPanels } from "./traffic.js";
 
@@ -16,7 +17,7 @@ const LEADS = [
   [/network/, "network"],
   [/hot_link|hot_rank/, "matrix"],
   [/balance|tiny/, "ranks"],
-  [/late_|wait|deadlock|mismatch|stall|ends_in_calls/, "timeline"],
+  [/late_|_wait$|early_|polling|deadlock|aborted|mismatch|stall|ends_in_calls/, "timeline"],
 ];
 
 /** @param {Page} page */
@@ -28,6 +29,7 @@ export function overview(page) {
     totals(page),
     page.panel("Where the ranks’ time goes", async () => timeSplit(await page.rows("balance"))),
     page.panel("Findings", () => findings(page)),
+    summary.expected_sources > 1 && page.panel("Sources", async () => sources(summary)),
     ...trafficPanels(page, {}),
     running &&
       page.panel("Where each rank is now", async () => [
@@ -57,10 +59,26 @@ function totals({ summary, narrowed }) {
         : ["Unmatched ends", count(summary.unmatched_sends + summary.unmatched_receives)],
       ["Events", count(summary.events)],
     ]),
+    !running &&
+      summary.unmatched_sends > 0 &&
+      note(
+        `With the sends that have no receive, ${counted(summary.sent_messages, "message")} were sent` +
+          (summary.sent_bytes === null ? "." : `, of ${show("bytes", summary.sent_bytes)}.`),
+      ),
     narrowed &&
       !report &&
       note("These totals, the findings and the anomalies are of the whole run."),
   );
+}
+
+/** @param {import("./api.js").Summary} summary */
+function sources({ sources, status, reached_s }) {
+  const save = async () => downloadRows("sources", sources);
+  return [
+    status === "running" &&
+      note(`Ranks are compared up to ${seconds(reached_s)}, which all sources have reached.`),
+    sources.length > 0 && listing(sources, { key: "sources", save }, {}),
+  ];
 }
 
 /** @param {Page} page */

@@ -24,6 +24,13 @@ export function ranksView(page) {
       empty: "No calls in this range.",
     }),
   ];
+  const paths = async () => [
+    table(page, await page.ask("call_paths", { rank }), {
+      by: "exclusive_s",
+      bar: "exclusive_s",
+      empty: "No calls in this range.",
+    }),
+  ];
   const ranks = async () => [
     table(page, await page.ask("ranks"), { link: (row) => changed({ rank: row.rank }) }),
   ];
@@ -31,6 +38,7 @@ export function ranksView(page) {
     page.panel("Load balance", async () => [balanceChart(page, await page.rows("balance"))], half),
     page.panel("Efficiency", async () => [await efficiency(page)], half),
     page.panel(`Functions${of}`, profile, { tools: [all] }),
+    page.panel(`Call paths${of}`, paths),
     sizesPanel(page, { rank }, `Message sizes${of}`),
     page.panel(`Gaps between messages${of}`, async () => [await gaps(page, rank)], half),
     page.panel(`Injection${of}`, async () => [await injection(page, rank)]),

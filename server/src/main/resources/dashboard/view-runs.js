@@ -4,6 +4,7 @@ import { box, el, note } from "./dom.js";
 import { downloadRows } from "./download.js";
 import { show } from "./format.js";
 import { encode } from "./place.js";
+import { sourceTrouble } from "./sources.js";
 import { listing } from "./table.js";
 import { statusBadge } from "./tiles.js";
 
@@ -15,7 +16,7 @@ export function runsView(runs) {
     return box(
       "card welcome",
       el("h2", {}, "No runs yet"),
-      note("Add a Paje, OTF or OTF2 trace, and it appears here as it is read:"),
+      note("Add a trace, and it appears here as it is read:"),
       el("pre", {}, "echogram ingest sampletraces/halo.trace"),
       note("Add --bootstrap-servers HOST:PORT if Kafka is not on localhost:9092."),
     );
@@ -23,6 +24,7 @@ export function runsView(runs) {
   const rows = runs.map((run) => ({
     run: run.run,
     status: run.status,
+    sources: [run.expected_sources, sourceTrouble(run)].filter(Boolean).join(": "),
     format: run.format,
     ranks: run.ranks,
     duration_s: run.duration_s,

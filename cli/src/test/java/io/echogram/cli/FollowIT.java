@@ -54,7 +54,7 @@ class FollowIT {
       }
       Echogram.await("a's call", () -> api.text(current()).contains("write"));
       assertThat(api.text(current()).lines().skip(1))
-          .containsExactly("a,write,2.000000000,2.000000000,S,", "b,,,,,");
+          .containsExactly("a,write,2.000000000,2.000000000,S,,,,", "b,,,,,,,,");
 
       try (Updates second = new Updates(api, "follow-grows")) {
         Files.writeString(file, "2\n5 6 L 0 m a 33\n6 7 L 0 m b 3", APPEND);

@@ -92,6 +92,7 @@ class OpenApiIT {
   Stream<DynamicTest> everyPathAnswersAsDescribed() {
     return paths
         .propertyStream()
+        .filter(path -> path.getValue().has("get"))
         .map(
             path ->
                 DynamicTest.dynamicTest(

@@ -34,6 +34,7 @@ class RegistryIT {
         .extracting(JsonNode::asText)
         .containsExactly(
             "echogram.events-value",
+            "echogram.input-value",
             "echogram.messages-value",
             "echogram.runs-value",
             "echogram.windows-value");

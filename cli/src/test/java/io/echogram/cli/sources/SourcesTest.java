@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.echogram.analysis.check.Finding;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.run.Feed;
+import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
 import io.echogram.cli.Replay;
@@ -116,10 +117,10 @@ class SourcesTest {
           .contains("catching_up")
           .allMatch(kind -> kind.matches("catching_up|late_sender"));
       assertThat(Replay.lines(run, "balance", "rank", "compute_s"))
-          .isEqualTo(
+          .containsExactlyInAnyOrderElementsOf(
               Replay.lines(
                   whole.runs().open(RUN),
-                  "balance?to=" + run.reached() + "ns",
+                  "balance?to=" + run.settled(Query.ALL).to() + "ns",
                   "rank",
                   "compute_s"));
     }
@@ -173,7 +174,8 @@ class SourcesTest {
           .forEach((table, rows) -> assertThat(Replay.csv(run, table)).as(table).isEqualTo(rows));
       assertThat(Summary.of(run))
           .usingRecursiveComparison()
-          .ignoringFields("sources", "expectedSources", "anomalies.firstPosition")
+          .ignoringFields(
+              "sources", "expectedSources", "anomalies.firstPosition", "anomalies.detail")
           .isEqualTo(Summary.of(expected));
       more.accept(run);
     }

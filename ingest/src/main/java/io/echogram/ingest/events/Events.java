@@ -110,7 +110,7 @@ public final class Events {
               rank.container,
               NONE,
               counters.computeIfAbsent(
-                  event.getName(), name -> sink.variable(name, "", TraceSink.Sampling.LEVEL)),
+                  event.getName(), name -> sink.variable(name, "", TraceSink.Sampling.READING)),
               time,
               event.getValue());
     }
@@ -143,7 +143,6 @@ public final class Events {
       end.key =
           event
               .getId()
-              .toString()
               .chars()
               .asLongStream()
               .reduce(0xCBF29CE484222325L, (hash, c) -> (hash ^ c) * 0x100000001B3L);

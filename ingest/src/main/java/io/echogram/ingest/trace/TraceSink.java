@@ -21,8 +21,9 @@ public interface TraceSink {
     /** A hardware counter's total since its start. */
     ACCUMULATED,
     /** A hardware counter's increase since its previous sample. */
-    INCREMENT
-  }
+    INCREMENT,
+ /** Either a level or a total, so it is kept as both. */
+ READING }
 
   /** One fact about the trace. The keys {@code format} and {@code creator} come first. */
   void describe(String key, String value);
