@@ -72,10 +72,7 @@ public final class Blocked {
 
   /** What a rank still lacks. A message that is there for the taking is not among it. */
   public List<Need> of(int rank) {
-    List<Need> all =
-        needs.getOrDefault(rank, List.of()).stream()
-            .filter(need -> need.kind != Await.POSTED)
-            .toList();
+    List<Need> all = awaited(rank);
     List<Need> lacking = all.stream().filter(need -> !isMet(rank, need)).toList();
     return lacking.isEmpty() ? all : lacking;
   }
@@ -91,6 +88,15 @@ public final class Blocked {
       }
     }
     return others;
+  }
+
+    /** Whether only a call that another rank has yet to make can end this rank's call. */
+  boolean isStuck(Activity.Rank rank) {
+    MpiCall.Kind call = names.call(rank.openSite).kind();
+    List<Need> awaited = awaited(rank.id);
+    long lacking = awaited.stream().filter(need -> need.kind == Await.COLLECTIVE ? !absent(need).isEmpty() : !isMet(rank.id, need)).count();
+    boolean oneWillDo = call == MpiCall.Kind.WAITANY || call == MpiCall.Kind.WAITSOME;
+    return call == MpiCall.Kind.FINALIZE || (!call.isPoll() && lacking > 0 && (!oneWillDo || lacking == awaited.size()));
   }
 
   /** As in "rank-0, rank-1 in MPI_Recv; rank-2 in MPI_Barrier". */
@@ -137,6 +143,10 @@ public final class Blocked {
   String describe(List<Activity.Rank> ranks) {
     String lacking = needs(ranks);
     return calls(ranks) + (lacking.isEmpty() ? "" : ". " + lacking);
+  }
+
+  private List<Need> awaited(int rank) {
+    return needs.getOrDefault(rank, List.of()).stream().filter(need -> need.kind != Await.POSTED).toList();
   }
 
   private String words(int rank, Need need) {

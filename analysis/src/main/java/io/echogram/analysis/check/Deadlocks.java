@@ -60,9 +60,13 @@ final class Deadlocks {
       findings.add(busy.isEmpty() ? deadlock(new Blocked(run)) : aborted(busy, end));
       return;
     }
+    if (isStuckJob()) {
+      findings.add(deadlock(new Blocked(run)));
+      return;
+    }
     run.state().getAnomalies().stream()
         .filter(each -> each.getKind().equals(LiveAnomalies.SIMULATION_FAILED.kind()) || each.getKind().equals(CollectorAnomalies.RANK_FAILED.kind()))
-        .forEach(failure -> findings.add(failed(failure.getDetail())));
+        .forEach(failure -> findings.add(failed(failure.getDetail() + (failure.getCount() > 1 ? ", and " + Phrases.count(failure.getCount() - 1, "other rank") + " ended early too" : ""))));
     if (!stuck.isEmpty()) {
       findings.add(
           new Finding(
@@ -76,6 +80,24 @@ final class Deadlocks {
                   1)
               .at(names.name(stuck.get(0).id), names.source(stuck.get(0).openSite)));
     }
+  }
+
+  /**
+   * A real job that hangs is killed from outside. That is a deadlock if the recording is whole, and
+   * no rank or second thread was left to end the calls.
+   */
+  private boolean isStuckJob() {
+    List<Activity.Rank> ranks = Activity.of(run).mpiRanks();
+    if (!names.hasFormat(TraceFormats.COLLECTOR)
+        || run.state().getAbandoned()
+        || ranks.size() != names.lanes().size()
+        || ranks.size() != names.count(TraitKind.RANK)
+        || ranks.stream().anyMatch(rank -> rank.openSite == NONE && !rank.finalized)
+        || stuck.stream().allMatch(rank -> names.call(rank.openSite).kind() == MpiCall.Kind.FINALIZE)
+        || Reasons.damage(run).stream().anyMatch(each -> !each.getKind().equals(CollectorAnomalies.RANK_FAILED.kind()))) {
+      return false;
+    }
+    return stuck.stream().allMatch(new Blocked(run)::isStuck);
   }
 
   private boolean wasDestroyedBySimGrid(Activity.Rank rank) {
@@ -151,7 +173,7 @@ final class Deadlocks {
                         + ring
                         + "."),
             (needs.isEmpty() ? "" : needs + ". ")
-                + "The simulation ended with these calls open, the last of them since "
+                + "The run ended with these calls open, the last of them since "
                 + Durations.describe(since)
                 + (needs.isEmpty() && isInWorld(first) ? ". The trace does not show who waits for whom; 'echogram watch' records that."
                     : "."),

@@ -17,6 +17,7 @@ final class BenchServer implements AutoCloseable {
   final String kafka;
   final Api api;
   private final Echogram process;
+  private final List<Echogram> joined = new ArrayList<>();
 
   BenchServer() throws IOException {
     Utils.delete(DATA.toFile());
@@ -46,8 +47,19 @@ final class BenchServer implements AutoCloseable {
     }
   }
 
+  /** Starts further instances on the same broker, and waits until each has a share of the work. */
+  void join(int instances) {
+    List<Api> apis = new ArrayList<>(List.of(api));
+    for (int instance = 0; instance < instances; instance++) {
+      joined.add(Echogram.start(Path.of("."), "serve", "--port", 0, "--bootstrap-servers", kafka, "--data-dir", DATA.resolve("joined-" + instance)));
+      apis.add(joined.get(instance).awaitApi());
+    }
+    Echogram.await("the rebalance", () -> apis.stream().allMatch(each -> each.send("GET", "/health").statusCode() == 200 && Pattern.compile("assigned_partitions\\S* [1-9]").matcher(each.text("/metrics")).find()));
+  }
+
+  /** Of the broker and all instances. */
   double cpuSeconds() {
-    return process.process().info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
+    return Stream.concat(Stream.of(process), joined.stream()).mapToLong(each -> each.process().info().totalCpuDuration().orElseThrow().toMillis()).sum() / 1e3;
   }
 
   /** Of the files in the data folder whose path has this in it. Kafka's indexes are sparse. */
@@ -64,7 +76,8 @@ final class BenchServer implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    process.close();
+    joined.forEach(Echogram::close);
+ process.close();
     Utils.delete(DATA.toFile());
   }
 }

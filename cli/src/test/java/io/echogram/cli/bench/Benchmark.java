@@ -19,13 +19,13 @@ import java.util.Map;
 /** What bench/run runs, in the folder of its traces. Every timed run's result is checked. */
 public final class Benchmark {
   private static final List<String> SECTIONS =
-      List.of("analyze", "ingest", "scale", "otf2", "live", "dashboard");
+      List.of("analyze", "ingest", "scale", "otf2", "parts", "live", "collector", "dashboard");
   private static final String[] PLATFORM = {
     "--platform=simulation/cluster.xml", "--hostfile=simulation/hosts"
   };
 
   /** Those of each million events in the archives that bench/run makes. */
-  private static final long OTF2_MESSAGES = 64 * 2 * 642;
+  static final long OTF2_MESSAGES = 64 * 2 * 642;
 
   private interface Trial {
     Timing run(int round) throws IOException, InterruptedException;
@@ -49,7 +49,9 @@ public final class Benchmark {
         case "ingest" -> benchmark.ingest();
         case "scale" -> benchmark.scale();
         case "otf2" -> benchmark.otf2();
-        case "live" -> benchmark.live();
+        case "parts" -> PartsBench.measure(benchmark.rounds);
+case "collector" -> CollectorBench.measure(benchmark.rounds);
+case "live" -> benchmark.live();
         case "dashboard" -> benchmark.dashboard();
         default -> throw new IllegalArgumentException(section + " is not one of " + SECTIONS);
       }

@@ -13,8 +13,8 @@ import java.util.function.ToDoubleFunction;
 record Timing(double seconds, double cpu, double megabytes) {
   /** Runs a command that must succeed, with its output thrown away. */
   static Timing of(Object... command) throws IOException, InterruptedException {
-    Path measured = Path.of("timing.txt");
-    Path errors = Path.of("errors.txt");
+    Path measured = Files.createTempFile("timing", ".txt");
+    Path errors = Files.createTempFile("errors", ".txt");
     List<String> line =
         new ArrayList<>(List.of("time", "-o", measured.toString(), "-f", "%e %U %S %M"));
     for (Object word : command) {
@@ -28,7 +28,9 @@ record Timing(double seconds, double cpu, double megabytes) {
       throw new IOException(line + " failed: " + Files.readString(errors));
     }
     String[] fields = Files.readString(measured).strip().split(" ");
-    return new Timing(
+    Files.delete(measured);
+Files.delete(errors);
+return new Timing(
         Double.parseDouble(fields[0]),
         Double.parseDouble(fields[1]) + Double.parseDouble(fields[2]),
         Double.parseDouble(fields[3]) * 1024 / 1e6);
