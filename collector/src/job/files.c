@@ -30,7 +30,9 @@ static int64_t limit = INT64_MAX;
 static _Atomic int64_t reserved;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-struct header *rank_header(void) { return first; }
+struct header *rank_header(void) {
+  return first;
+}
 
 void rank_end(enum state state, int error) {
   if (first && atomic_exchange(&recording, false)) {
@@ -76,7 +78,9 @@ static void unmap(struct file *file) {
 }
 
 static bool grow(struct file *file, int64_t length, int64_t size) {
-  int64_t growth = length < LEAST_GROWTH ? LEAST_GROWTH : length < MOST_GROWTH ? length : MOST_GROWTH;
+  int64_t growth = length < LEAST_GROWTH  ? LEAST_GROWTH
+                   : length < MOST_GROWTH ? length
+                                          : MOST_GROWTH;
   int64_t old_end = file->window_end > length ? file->window_end : length;
   int64_t end = length + size + growth;
   int64_t beyond = atomic_fetch_add(&reserved, end - old_end) + end - old_end - limit;

@@ -40,7 +40,7 @@ void host_resume(void) {}
 bool host_is_binding(const char *module) {
   const char *name = strrchr(module, '/');
   name = name ? name + 1 : module;
-  static const char *const prefixes[] = {"libmpi.",    "libmpi_",    "libmpich",
+  static const char *const prefixes[] = {"libmpi.",    "libmpi_",   "libmpich",
                                          "libmpifort", "libmpicxx", "libfmpich"};
   for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
     if (!strncmp(name, prefixes[i], strlen(prefixes[i])))

@@ -68,7 +68,7 @@ static inline word *slot(const struct call *call, char letter) {
 }
 
 // An int or a handle fills only a part of its word, so it is always read as its own type.
-#define ARGUMENT(type, call, letter) ((type) * slot(call, letter))
+#define ARGUMENT(type, call, letter) ((type)*slot(call, letter))
 
 static inline int64_t count_of(const struct call *call, char letter) {
   if (!has(call, letter))
@@ -83,7 +83,10 @@ static inline uint16_t timing(const struct call *call) {
 }
 
 static inline int32_t peer_of(int rank) {
-  return rank >= 0 ? rank : rank == MPI_ANY_SOURCE ? ANY : rank == MPI_PROC_NULL ? NO_PROCESS : INVALID;
+  return rank >= 0                ? rank
+         : rank == MPI_ANY_SOURCE ? ANY
+         : rank == MPI_PROC_NULL  ? NO_PROCESS
+                                  : INVALID;
 }
 
 // -1 if MPI will refuse the arguments.

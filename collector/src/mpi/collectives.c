@@ -87,12 +87,14 @@ static void before_transfer(struct call *call) {
   const struct communicator *window = communicator_of(call);
   char kind = call->function->detail[0];
   if (window)
-    log_item(call->thread,
-             (struct item){.kind = TRANSFER,
-                           .communicator = window->number,
-                           .peer = peer_of(ARGUMENT(int, call, 'p')),
-                           .tag = kind == 'p' ? PUT : kind == 'g' ? GET : ATOMIC,
-                           .bytes = bytes_of(count_of(call, 'n'), ARGUMENT(MPI_Datatype, call, 't'))});
+    log_item(call->thread, (struct item){.kind = TRANSFER,
+                                         .communicator = window->number,
+                                         .peer = peer_of(ARGUMENT(int, call, 'p')),
+                                         .tag = kind == 'p'   ? PUT
+                                                : kind == 'g' ? GET
+                                                              : ATOMIC,
+                                         .bytes = bytes_of(count_of(call, 'n'),
+                                                           ARGUMENT(MPI_Datatype, call, 't'))});
 }
 
 const struct handler collective_handler = {.before = before_collective, .after = note_request};

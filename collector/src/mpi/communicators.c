@@ -197,12 +197,14 @@ static void before_meeting(struct call *call) {
     note_meeting(call, communicator_of(call));
 }
 
-static const char *bare_name(const struct call *call) { return strstr(call->function->name, "MPI_"); }
+static const char *bare_name(const struct call *call) {
+  return strstr(call->function->name, "MPI_");
+}
 
 static void after_derive(struct call *call) {
-  struct communicator *parent =
-      call->result == MPI_SUCCESS ? find_or_define(call->thread, ARGUMENT(MPI_Comm, call, 'c'))
-                                  : NULL;
+  struct communicator *parent = call->result == MPI_SUCCESS
+                                    ? find_or_define(call->thread, ARGUMENT(MPI_Comm, call, 'c'))
+                                    : NULL;
   if (!parent)
     return;
   uint64_t descent = mix(parent->identity, ++parent->children) | 1;

@@ -53,7 +53,7 @@ struct sigaction earlier_actions[NSIG];
 
 // Stands between SimGrid's stream and its file buffer, so that two threads can share the buffer.
 class LockedBuffer : public std::streambuf {
-  std::streamsize xsputn(const char* text, std::streamsize length) override {
+  std::streamsize xsputn(const char *text, std::streamsize length) override {
     std::lock_guard guard(file_lock);
     return tracing_file.rdbuf()->sputn(text, length);
   }
@@ -74,7 +74,7 @@ void release_events() {
     simgrid::instr::dump_buffer(true);
 }
 
-void* flush_periodically(void*) {
+void *flush_periodically(void *) {
   while (true) {
     std::this_thread::sleep_for(PERIOD);
     std::lock_guard guard(file_lock);
@@ -98,7 +98,7 @@ void flush_before_dying() {
   }
 }
 
-void on_fatal_signal(int number, siginfo_t* info, void*) {
+void on_fatal_signal(int number, siginfo_t *info, void *) {
   flush_before_dying();
   sigaction(number, &earlier_actions[number], nullptr);
   // A real fault happens again on return, and so reaches the earlier handler with its details.
@@ -116,7 +116,7 @@ void on_exit_call() {
       break;
     poll(nullptr, 0, 1);
   }
-  static_cast<std::ostream&>(tracing_file).rdbuf(tracing_file.rdbuf());
+  static_cast<std::ostream &>(tracing_file).rdbuf(tracing_file.rdbuf());
   file_lock.unlock();
 }
 
@@ -135,7 +135,7 @@ void start() {
   if (simulator != 0 || !tracing_file.is_open())
     return;
   simulator = getpid();
-  static_cast<std::ostream&>(tracing_file).rdbuf(new LockedBuffer);
+  static_cast<std::ostream &>(tracing_file).rdbuf(new LockedBuffer);
   live = true;
   catch_fatal_signals();
   std::atexit(on_exit_call);
@@ -172,22 +172,23 @@ bool trace_is_for(bool mpi) {
   return live && simgrid::config::get_value<bool>("tracing/smpi") == mpi;
 }
 
-const char* trace_call_location() {
+const char *trace_call_location() {
 #if SIMGRID_VERSION / 100 == 332 // Its layout is in no installed header, and has changed since.
   struct Location {
     std::string file;
     int line;
   };
   static std::string text;
-  static const auto get = reinterpret_cast<const Location* (*)()>(dlsym(RTLD_NEXT, "smpi_trace_get_call_location"));
-  const Location* location = get ? get() : nullptr;
+  static const auto get =
+      reinterpret_cast<const Location *(*)()>(dlsym(RTLD_NEXT, "smpi_trace_get_call_location"));
+  const Location *location = get ? get() : nullptr;
   if (location && location->line > 0)
     return (text = location->file + ':' + std::to_string(location->line)).c_str();
 #endif
   return nullptr;
 }
 
-void trace_add(const char* line, size_t length) {
+void trace_add(const char *line, size_t length) {
   if (tracing_file.is_open()) {
     simgrid::instr::dump_buffer(true);
     tracing_file.write(line, static_cast<std::streamsize>(length));

@@ -45,7 +45,9 @@ static struct simulated *self(void) {
   return actor < actors ? ((struct simulated **)by_actor.bytes)[actor] : NULL;
 }
 
-struct thread *host_thread(void) { return (struct thread *)self(); }
+struct thread *host_thread(void) {
+  return (struct thread *)self();
+}
 
 int64_t host_now(void) { return (int64_t)(simgrid_get_clock() * 1e9 + 0.5); }
 

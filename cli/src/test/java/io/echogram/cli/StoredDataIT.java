@@ -1,4 +1,7 @@
 package io.echogram.cli;
+import java.nio.file.Path;
+import java.io.IOException;
+import io.echogram.cli.broker.EmbeddedBroker;
 
 import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;

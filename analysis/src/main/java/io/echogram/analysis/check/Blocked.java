@@ -8,6 +8,7 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.CallPaths;
+import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.AwaitRow;
 import io.echogram.schemas.rows.CallRow;
@@ -90,13 +91,19 @@ public final class Blocked {
     return others;
   }
 
-    /** Whether only a call that another rank has yet to make can end this rank's call. */
+  /** Whether only a call that another rank has yet to make can end this rank's call. */
   boolean isStuck(Activity.Rank rank) {
     MpiCall.Kind call = names.call(rank.openSite).kind();
     List<Need> awaited = awaited(rank.id);
-    long lacking = awaited.stream().filter(need -> need.kind == Await.COLLECTIVE ? !absent(need).isEmpty() : !isMet(rank.id, need)).count();
+    long lacking =
+        awaited.stream()
+            .filter(
+                need ->
+                    need.kind == Await.COLLECTIVE ? !absent(need).isEmpty() : !isMet(rank.id, need))
+            .count();
     boolean oneWillDo = call == MpiCall.Kind.WAITANY || call == MpiCall.Kind.WAITSOME;
-    return call == MpiCall.Kind.FINALIZE || (!call.isPoll() && lacking > 0 && (!oneWillDo || lacking == awaited.size()));
+    return call == MpiCall.Kind.FINALIZE
+        || (!call.isPoll() && lacking > 0 && (!oneWillDo || lacking == awaited.size()));
   }
 
   /** As in "rank-0, rank-1 in MPI_Recv; rank-2 in MPI_Barrier". */
@@ -146,7 +153,9 @@ public final class Blocked {
   }
 
   private List<Need> awaited(int rank) {
-    return needs.getOrDefault(rank, List.of()).stream().filter(need -> need.kind != Await.POSTED).toList();
+    return needs.getOrDefault(rank, List.of()).stream()
+        .filter(need -> need.kind != Await.POSTED)
+        .toList();
   }
 
   private String words(int rank, Need need) {

@@ -1,5 +1,4 @@
 package io.echogram.analysis.check;
-import io.echogram.schemas.anomaly.CollectorAnomalies;
 
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
@@ -7,9 +6,11 @@ import static io.echogram.schemas.Values.UNKNOWN;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
+import io.echogram.analysis.time.Reasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.TraceFormats;
+import io.echogram.schemas.anomaly.CollectorAnomalies;
 import io.echogram.schemas.anomaly.LiveAnomalies;
 import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.TraitKind;
@@ -65,8 +66,20 @@ final class Deadlocks {
       return;
     }
     run.state().getAnomalies().stream()
-        .filter(each -> each.getKind().equals(LiveAnomalies.SIMULATION_FAILED.kind()) || each.getKind().equals(CollectorAnomalies.RANK_FAILED.kind()))
-        .forEach(failure -> findings.add(failed(failure.getDetail() + (failure.getCount() > 1 ? ", and " + Phrases.count(failure.getCount() - 1, "other rank") + " ended early too" : ""))));
+        .filter(
+            each ->
+                each.getKind().equals(LiveAnomalies.SIMULATION_FAILED.kind())
+                    || each.getKind().equals(CollectorAnomalies.RANK_FAILED.kind()))
+        .forEach(
+            failure ->
+                findings.add(
+                    failed(
+                        failure.getDetail()
+                            + (failure.getCount() > 1
+                                ? ", and "
+                                    + Phrases.count(failure.getCount() - 1, "other rank")
+                                    + " ended early too"
+                                : ""))));
     if (!stuck.isEmpty()) {
       findings.add(
           new Finding(
@@ -93,8 +106,10 @@ final class Deadlocks {
         || ranks.size() != names.lanes().size()
         || ranks.size() != names.count(TraitKind.RANK)
         || ranks.stream().anyMatch(rank -> rank.openSite == NONE && !rank.finalized)
-        || stuck.stream().allMatch(rank -> names.call(rank.openSite).kind() == MpiCall.Kind.FINALIZE)
-        || Reasons.damage(run).stream().anyMatch(each -> !each.getKind().equals(CollectorAnomalies.RANK_FAILED.kind()))) {
+        || stuck.stream()
+            .allMatch(rank -> names.call(rank.openSite).kind() == MpiCall.Kind.FINALIZE)
+        || Reasons.damage(run).stream()
+            .anyMatch(each -> !each.getKind().equals(CollectorAnomalies.RANK_FAILED.kind()))) {
       return false;
     }
     return stuck.stream().allMatch(new Blocked(run)::isStuck);
@@ -175,7 +190,8 @@ final class Deadlocks {
             (needs.isEmpty() ? "" : needs + ". ")
                 + "The run ended with these calls open, the last of them since "
                 + Durations.describe(since)
-                + (needs.isEmpty() && isInWorld(first) ? ". The trace does not show who waits for whom; 'echogram watch' records that."
+                + (needs.isEmpty() && isInWorld(first)
+                    ? ". The trace does not show who waits for whom; 'echogram watch' records that."
                     : "."),
             sends
                 ? "Break the cycle with MPI_Sendrecv or MPI_Isend, or let one rank receive before it waits."

@@ -1,4 +1,7 @@
 package io.echogram.cli.bench;
+import java.util.regex.Pattern;
+import java.util.List;
+import java.util.ArrayList;
 
 import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;

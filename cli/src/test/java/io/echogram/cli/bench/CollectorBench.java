@@ -1,4 +1,18 @@
 package io.echogram.cli.bench;
+import org.apache.kafka.common.utils.Utils;
+import java.util.regex.Pattern;
+import java.util.Random;
+import java.util.Map;
+import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.io.OutputStream;
+import java.io.IOException;
+import io.echogram.testsupport.Fixtures;
+import io.echogram.cli.Echogram;
+import io.echogram.cli.Api;
 
 /** What the collector costs a real MPI job, and how soon the job shows. */
 final class CollectorBench {

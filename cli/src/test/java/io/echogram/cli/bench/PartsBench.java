@@ -1,4 +1,11 @@
 package io.echogram.cli.bench;
+import java.util.stream.IntStream;
+import java.util.concurrent.Future;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Callable;
+import java.util.List;
+import java.util.ArrayList;
 
 /** What it costs to read an archive in four parts into three instances, and not in one into one. */
 final class PartsBench {

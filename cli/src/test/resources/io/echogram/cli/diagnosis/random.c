@@ -44,8 +44,10 @@ static void point_to_point(int kind, const struct step *s) {
   } else {
     MPI_Irecv(s->in, s->count, MPI_CHAR, s->before, s->tag, s->comm, two);
     MPI_Isend(s->out, s->count, MPI_CHAR, s->next, s->tag, s->comm, two + 1);
-    while (kind == 4 && !done) MPI_Test(two, &done, &status);
-    if (kind == 5) MPI_Waitany(2, two, &index, &status);
+    while (kind == 4 && !done)
+      MPI_Test(two, &done, &status);
+    if (kind == 5)
+      MPI_Waitany(2, two, &index, &status);
     MPI_Waitall(2, two, MPI_STATUSES_IGNORE);
   }
 }
@@ -54,14 +56,22 @@ static void collective(int kind, const struct step *s) {
   MPI_Request request;
   int sent[MOST_RANKS] = {0}, received[MOST_RANKS] = {0}, at[MOST_RANKS] = {0};
   sent[s->next] = received[s->before] = s->count;
-  if (kind == 7) MPI_Bcast(s->in, s->count, MPI_CHAR, s->root, s->comm);
-  if (kind == 8) MPI_Reduce(s->out, s->in, 1, MPI_INT, MPI_SUM, s->root, s->comm);
-  if (kind == 9) MPI_Allreduce(s->out, s->in, 1, MPI_INT, MPI_SUM, s->comm);
-  if (kind == 10) MPI_Scan(s->out, s->in, 1, MPI_INT, MPI_SUM, s->comm);
-  if (kind == 11) MPI_Gather(s->out, 8, MPI_CHAR, s->in, 8, MPI_CHAR, s->root, s->comm);
-  if (kind == 12) MPI_Scatter(s->out, 8, MPI_CHAR, s->in, 8, MPI_CHAR, s->root, s->comm);
-  if (kind == 13) MPI_Alltoallv(s->out, sent, at, MPI_CHAR, s->in, received, at, MPI_CHAR, s->comm);
-  if (kind == 14) MPI_Barrier(s->comm);
+  if (kind == 7)
+    MPI_Bcast(s->in, s->count, MPI_CHAR, s->root, s->comm);
+  if (kind == 8)
+    MPI_Reduce(s->out, s->in, 1, MPI_INT, MPI_SUM, s->root, s->comm);
+  if (kind == 9)
+    MPI_Allreduce(s->out, s->in, 1, MPI_INT, MPI_SUM, s->comm);
+  if (kind == 10)
+    MPI_Scan(s->out, s->in, 1, MPI_INT, MPI_SUM, s->comm);
+  if (kind == 11)
+    MPI_Gather(s->out, 8, MPI_CHAR, s->in, 8, MPI_CHAR, s->root, s->comm);
+  if (kind == 12)
+    MPI_Scatter(s->out, 8, MPI_CHAR, s->in, 8, MPI_CHAR, s->root, s->comm);
+  if (kind == 13)
+    MPI_Alltoallv(s->out, sent, at, MPI_CHAR, s->in, received, at, MPI_CHAR, s->comm);
+  if (kind == 14)
+    MPI_Barrier(s->comm);
   if (kind == 15) {
     MPI_Iallreduce(s->out, s->in, 1, MPI_INT, MPI_SUM, s->comm, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
