@@ -1,16 +1,12 @@
 package io.echogram.cli;
-import java.nio.file.Path;
-import java.io.IOException;
-import io.echogram.cli.broker.EmbeddedBroker;
 
 import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.FileSystem;
+import io.echogram.cli.broker.EmbeddedBroker;
+import java.io.IOException;
+import java.nio.file.Path;
 import org.apache.kafka.common.utils.Utils;
-import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,13 +23,26 @@ class StoredDataIT {
     }
     int kafka = EmbeddedBroker.freePort();
 
-    try (Echogram server = Echogram.start(folder, "serve", "--data-dir", "data", "--port", 0, "--kafka-port", kafka)) {
+    try (Echogram server =
+        Echogram.start(folder, "serve", "--data-dir", "data", "--port", 0, "--kafka-port", kafka)) {
       Api api = server.awaitApi();
       assertThat(api.json(Api.run("unfinished")).get("status").asText()).isEqualTo("running");
-      Echogram.run(0, folder, "ingest", sample("halo.trace"), "--run", "unfinished", "--wait", "--bootstrap-servers", "127.0.0.1:" + kafka);
+      Echogram.run(
+          0,
+          folder,
+          "ingest",
+          sample("halo.trace"),
+          "--run",
+          "unfinished",
+          "--wait",
+          "--bootstrap-servers",
+          "127.0.0.1:" + kafka);
 
       for (String run : Release.RUNS) {
-        release.assertSame(run, api.json(Api.run(run)), table -> api.text(Api.run(run) + "/" + table + "?format=csv&limit=1000000"));
+        release.assertSame(
+            run,
+            api.json(Api.run(run)),
+            table -> api.text(Api.run(run) + "/" + table + "?format=csv&limit=1000000"));
       }
     }
   }

@@ -1,11 +1,13 @@
 package io.echogram.analysis.clock;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import net.jqwik.api.ForAll;
-import java.util.Random;
-import io.echogram.schemas.rows.Rows;
-import io.echogram.schemas.avro.Property;
+
 import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.Rows;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 class OffsetSolverTest {
   @Property(tries = 200, seed = "1")
@@ -24,7 +26,8 @@ class OffsetSolverTest {
 
     assertThat(solver.keepsEveryBound()).isTrue();
     for (int rank = 0; rank < ranks; rank++) {
-      assertThat(Math.abs(solver.offset(rank) - (planted[rank] - planted[0]))).isLessThanOrEqualTo(solver.uncertainty(rank));
+      assertThat(Math.abs(solver.offset(rank) - (planted[rank] - planted[0])))
+          .isLessThanOrEqualTo(solver.uncertainty(rank));
       assertThat(solver.uncertainty(rank)).isLessThan(110L * ranks);
     }
   }

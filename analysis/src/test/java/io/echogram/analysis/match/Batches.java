@@ -1,16 +1,19 @@
 package io.echogram.analysis.match;
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
-import java.util.Arrays;
-import io.echogram.schemas.rows.Rows;
-import io.echogram.schemas.Values;
-import io.echogram.analysis.fact.Message;
-import io.echogram.schemas.rows.Layout.End;
 
-/** Gives ends to the matcher and the waits batch after batch, with maps in the place of the disk. */
+import io.echogram.analysis.fact.Message;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.Layout.End;
+import io.echogram.schemas.rows.Rows;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Gives ends to the matcher and the waits batch after batch, with maps in the place of the disk.
+ */
 final class Batches implements Overflow, Parking {
   final Rows messages = new Rows(Message.WIDTH);
   final FoundWaits found = new FoundWaits();
@@ -52,12 +55,17 @@ final class Batches implements Overflow, Parking {
 
   /** Some columns of each row. */
   static List<List<Long>> columns(Rows rows, int... columns) {
-    return IntStream.range(0, rows.size()).mapToObj(row -> IntStream.of(columns).mapToObj(column -> rows.get(row, column)).toList()).toList();
+    return IntStream.range(0, rows.size())
+        .mapToObj(row -> IntStream.of(columns).mapToObj(column -> rows.get(row, column)).toList())
+        .toList();
   }
 
   @Override
   public long size(boolean sends) {
-    return overflow.keySet().stream().filter(channel -> channel.sends() == sends).mapToLong(channel -> head(channel).size()).sum();
+    return overflow.keySet().stream()
+        .filter(channel -> channel.sends() == sends)
+        .mapToLong(channel -> head(channel).size())
+        .sum();
   }
 
   @Override
@@ -83,7 +91,9 @@ final class Batches implements Overflow, Parking {
 
   @Override
   public List<Channel> sendsTo(int receiver) {
-    return channels().stream().filter(channel -> channel.sends() && channel.receiver() == receiver).toList();
+    return channels().stream()
+        .filter(channel -> channel.sends() && channel.receiver() == receiver)
+        .toList();
   }
 
   @Override

@@ -1,16 +1,17 @@
 package io.echogram.analysis.match;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Collectors;
-import java.util.Random;
-import java.util.List;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import io.echogram.schemas.Values;
-import io.echogram.analysis.fact.Wait;
-import io.echogram.schemas.rows.Layout.End;
 
 import static io.echogram.analysis.match.Batches.end;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.echogram.analysis.fact.Wait;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.Layout.End;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 
 /** Each case is tried with its ranks arriving in every order, and with an end to a batch. */
 class WaitsTest {
@@ -19,12 +20,19 @@ class WaitsTest {
     long[] returned = end(End.RECEIVES_RETURNED, Values.NONE, 0, 2, 95);
     returned[End.CALL] = 1;
 
-    assertWaits(List.of(List.of(receive(1, 10, 95), receive(2, 10, 95), returned), List.<long[]>of(end(End.SEND, 1, 0, 0, 90)), List.<long[]>of(end(End.SEND, 2, 0, 0, 40))), List.of(List.of((long) Wait.LATE_SENDER, 0L, 1L, 10L, 90L)));
+    assertWaits(
+        List.of(
+            List.of(receive(1, 10, 95), receive(2, 10, 95), returned),
+            List.<long[]>of(end(End.SEND, 1, 0, 0, 90)),
+            List.<long[]>of(end(End.SEND, 2, 0, 0, 40))),
+        List.of(List.of((long) Wait.LATE_SENDER, 0L, 1L, 10L, 90L)));
   }
 
   @Test
   void aSendThatIsStillInItsCallWaitsForTheReceive() {
-    assertWaits(List.of(blockingSend(10, 80), List.<long[]>of(receive(1, 70, 85))), List.of(List.of((long) Wait.LATE_RECEIVER, 1L, 0L, 10L, 70L)));
+    assertWaits(
+        List.of(blockingSend(10, 80), List.<long[]>of(receive(1, 70, 85))),
+        List.of(List.of((long) Wait.LATE_RECEIVER, 1L, 0L, 10L, 70L)));
   }
 
   @Test
@@ -59,7 +67,11 @@ class WaitsTest {
         left.removeIf(Deque::isEmpty);
       }
       batches.add(List.of(), true);
-      assertThat(Batches.columns(batches.found.certain(), Wait.KIND, Wait.RANK, Wait.CAUSE, Wait.START, Wait.END)).as("order %s", order).isEqualTo(expected);
+      assertThat(
+              Batches.columns(
+                  batches.found.certain(), Wait.KIND, Wait.RANK, Wait.CAUSE, Wait.START, Wait.END))
+          .as("order %s", order)
+          .isEqualTo(expected);
     }
   }
 }

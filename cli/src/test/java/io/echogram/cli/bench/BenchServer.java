@@ -1,7 +1,4 @@
 package io.echogram.cli.bench;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.ArrayList;
 
 import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
@@ -10,6 +7,9 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 
@@ -54,15 +54,36 @@ final class BenchServer implements AutoCloseable {
   void join(int instances) {
     List<Api> apis = new ArrayList<>(List.of(api));
     for (int instance = 0; instance < instances; instance++) {
-      joined.add(Echogram.start(Path.of("."), "serve", "--port", 0, "--bootstrap-servers", kafka, "--data-dir", DATA.resolve("joined-" + instance)));
+      joined.add(
+          Echogram.start(
+              Path.of("."),
+              "serve",
+              "--port",
+              0,
+              "--bootstrap-servers",
+              kafka,
+              "--data-dir",
+              DATA.resolve("joined-" + instance)));
       apis.add(joined.get(instance).awaitApi());
     }
-    Echogram.await("the rebalance", () -> apis.stream().allMatch(each -> each.send("GET", "/health").statusCode() == 200 && Pattern.compile("assigned_partitions\\S* [1-9]").matcher(each.text("/metrics")).find()));
+    Echogram.await(
+        "the rebalance",
+        () ->
+            apis.stream()
+                .allMatch(
+                    each ->
+                        each.send("GET", "/health").statusCode() == 200
+                            && Pattern.compile("assigned_partitions\\S* [1-9]")
+                                .matcher(each.text("/metrics"))
+                                .find()));
   }
 
   /** Of the broker and all instances. */
   double cpuSeconds() {
-    return Stream.concat(Stream.of(process), joined.stream()).mapToLong(each -> each.process().info().totalCpuDuration().orElseThrow().toMillis()).sum() / 1e3;
+    return Stream.concat(Stream.of(process), joined.stream())
+            .mapToLong(each -> each.process().info().totalCpuDuration().orElseThrow().toMillis())
+            .sum()
+        / 1e3;
   }
 
   /** Of the files in the data folder whose path has this in it. Kafka's indexes are sparse. */
@@ -80,7 +101,7 @@ final class BenchServer implements AutoCloseable {
   @Override
   public void close() throws IOException {
     joined.forEach(Echogram::close);
- process.close();
+    process.close();
     Utils.delete(DATA.toFile());
   }
 }

@@ -1,11 +1,12 @@
 package io.echogram.cli.bench;
-import java.util.stream.IntStream;
-import java.util.concurrent.Future;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Callable;
-import java.util.List;
+
 import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 
 /** What it costs to read an archive in four parts into three instances, and not in one into one. */
 final class PartsBench {
@@ -16,7 +17,12 @@ final class PartsBench {
   static void measure(int rounds) throws Exception {
     double whole = processorSeconds(1, 1, rounds);
     double parts = processorSeconds(4, 3, rounds);
-    Benchmark.report("four parts into three instances", "CPU %.1f s against %.1f s for one into one: **%.2f times**", parts, whole, parts / whole);
+    Benchmark.report(
+        "four parts into three instances",
+        "CPU %.1f s against %.1f s for one into one: **%.2f times**",
+        parts,
+        whole,
+        parts / whole);
   }
 
   /** Of ingests, instances and broker together, less what an archive of one step takes them. */
@@ -27,15 +33,32 @@ final class PartsBench {
       ingest(server, "otf2-" + MILLIONS, "first", parts, messages);
       List<Double> spent = new ArrayList<>();
       for (int round = 0; round < rounds; round++) {
-        spent.add(ingest(server, "otf2-" + MILLIONS, "large-" + round, parts, messages) - ingest(server, "otf2-0", "empty-" + round, parts, 64 * 2));
+        spent.add(
+            ingest(server, "otf2-" + MILLIONS, "large-" + round, parts, messages)
+                - ingest(server, "otf2-0", "empty-" + round, parts, 64 * 2));
       }
       return Timing.percentile(spent, 50);
     }
   }
 
-  private static double ingest(BenchServer server, String archive, String run, int parts, long messages) throws Exception {
+  private static double ingest(
+      BenchServer server, String archive, String run, int parts, long messages) throws Exception {
     double before = server.cpuSeconds();
-    List<Callable<Timing>> ingests = IntStream.rangeClosed(1, parts).<Callable<Timing>>mapToObj(part -> () -> Timing.echogram("ingest", archive, "--run", run, "--part", part + "/" + parts, "--bootstrap-servers", server.kafka)).toList();
+    List<Callable<Timing>> ingests =
+        IntStream.rangeClosed(1, parts)
+            .<Callable<Timing>>mapToObj(
+                part ->
+                    () ->
+                        Timing.echogram(
+                            "ingest",
+                            archive,
+                            "--run",
+                            run,
+                            "--part",
+                            part + "/" + parts,
+                            "--bootstrap-servers",
+                            server.kafka))
+            .toList();
     ExecutorService pool = Executors.newFixedThreadPool(parts);
     double clients = 0;
     try {
