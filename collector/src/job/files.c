@@ -46,6 +46,8 @@ void host_out_of_memory(void) { rank_end(UNWRITABLE, ENOMEM); }
 
 void files_leave_note(const char *text) {
   const char *out = getenv("ECHOGRAM_OUT");
+  if (!out)
+    return;
   char path[PATH_MAX], host[64] = "";
   gethostname(host, sizeof host - 1);
   (void)snprintf(path, sizeof path, "%s/%s-%d.note", out, host, (int)getpid());
@@ -165,6 +167,8 @@ static void forget_in_child(void) {
 
 bool files_start(const struct header *header) {
   const char *out = getenv("ECHOGRAM_OUT"), *most = getenv("ECHOGRAM_LIMIT");
+  if (!out)
+    return false;
   memcpy(&model, header, sizeof model);
   if (most && strtoll(most, NULL, 10) > 0)
     limit = strtoll(most, NULL, 10) - (int64_t)sizeof model;

@@ -9,13 +9,18 @@ typedef int any_function(word, word, word, word, word, word, word, word, word, w
 
 const struct handler timed_handler = {0};
 
-static void prepare(struct function *function) {
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  void *real = host_symbol(function->symbol);
-  if (!real) {
-    (void)fprintf(stderr, "echogram: the program calls %s, which its MPI lacks\n", function->name);
+void *needed_symbol(const char *name) {
+  void *found = host_symbol(name);
+  if (!found) {
+    (void)fprintf(stderr, "echogram: the program's MPI lacks %s\n", name);
     abort();
   }
+  return found;
+}
+
+static void prepare(struct function *function) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  void *real = needed_symbol(function->symbol);
   pthread_mutex_lock(&lock);
   if (!function->real) {
     for (uint8_t at = 0; function->letters[at]; at++)

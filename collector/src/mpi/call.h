@@ -12,6 +12,9 @@
 #include <mpi.h>
 #endif
 
+// Ends the process with a message if MPI lacks it.
+__attribute__((returns_nonnull)) void *needed_symbol(const char *name);
+
 // The library is also loaded into launchers and shells, so it links to no MPI and looks up what it
 // needs. In Open MPI, that includes the predefined handles.
 #define LOOKED_UP(name)                                                                            \
@@ -19,7 +22,7 @@
     static _Atomic(void *) cached;                                                                 \
     void *found = atomic_load_explicit(&cached, memory_order_relaxed);                             \
     if (!found)                                                                                    \
-      atomic_store_explicit(&cached, found = host_symbol(name), memory_order_relaxed);             \
+      atomic_store_explicit(&cached, found = needed_symbol(name), memory_order_relaxed);           \
     found;                                                                                         \
   })
 #define REAL(name) ((__typeof__(&PMPI_##name))LOOKED_UP("PMPI_" #name))

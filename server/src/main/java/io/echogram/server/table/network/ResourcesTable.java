@@ -139,7 +139,7 @@ public final class ResourcesTable extends Table {
         rows -> {
           for (SampleRow sample = new SampleRow(rows); sample.next(); ) {
             int one = series.find(sample.container(), sample.variable(), 0, 0);
-            if (one < 0) {
+            if (one < 0 || sample.isCounter()) {
               continue;
             }
             // A running run may have moved on since the series were listed.

@@ -145,7 +145,10 @@ public final class MatrixTable extends ViewTable {
               .integer(messages[cell])
               .integer(unsized[cell] == messages[cell] ? UNKNOWN : bytes[cell])
               .seconds(messages[cell] == 0 ? UNKNOWN : Math.round(latency[cell] / messages[cell]))
-              .seconds(doubted.get(cell % columns) ? UNKNOWN : waited[cell])
+              .seconds(
+                  doubted.get(cell % columns) || (messages[cell] == 0 && waited[cell] == 0)
+                      ? UNKNOWN
+                      : waited[cell])
               .integer(lone[cell])
               .integer(lone[cell] == 0 ? 0 : loneBytes[cell]);
         }
