@@ -21,6 +21,7 @@ Event = dict[str, str | int]
 def simulate(items: int) -> Iterator[list[Event]]:
     """Gives the events of one item after another."""
     stations = list(WORK_NS)
+    befores, afters = [None, *stations[:-1]], [*stations[1:], None]
     clock = dict.fromkeys(stations, 0)
 
     def event(kind: str, rank: str, **fields: str | int) -> Event:
@@ -28,7 +29,7 @@ def simulate(items: int) -> Iterator[list[Event]]:
 
     for _ in range(items):
         events = []
-        for before, station, after in zip([None, *stations], stations, [*stations[1:], None]):
+        for before, station, after in zip(befores, stations, afters, strict=True):
             if before:
                 events.append(event("enter", station, function="fetch"))
                 clock[station] = max(clock[station], clock[before] + TRAVEL_NS)

@@ -104,7 +104,7 @@ void on_fatal_signal(int number, siginfo_t *info, void *) {
   // A real fault happens again on return, and so reaches the earlier handler with its details.
   bool fault = info->si_code > 0 && number != SIGHUP;
   if (!fault)
-    raise(number);
+    (void)raise(number);
 }
 
 void on_exit_call() {
@@ -138,7 +138,7 @@ void start() {
   static_cast<std::ostream &>(tracing_file).rdbuf(new LockedBuffer);
   live = true;
   catch_fatal_signals();
-  std::atexit(on_exit_call);
+  (void)std::atexit(on_exit_call);
 
   // The new thread inherits a full mask, so that signals still go to the simulation.
   sigset_t all, before;

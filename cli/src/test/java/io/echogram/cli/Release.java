@@ -1,14 +1,14 @@
 package io.echogram.cli;
-import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.echogram.server.Json;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -21,7 +21,16 @@ record Release(String version, Path folder) {
   static final List<String> RUNS = List.of("lone", "mixed", "otf2", "unfinished");
 
   /** The trace lacks some receives of two ranks. 0.1.0 gave their waits as if it had all. */
-  private static final Map<String, List<String>> UNKNOWN_IN_MIXED = Map.of("balance", List.of("wait_s", "mpi_s"), "efficiency", List.of("wait_s", "mpi_s"), "matrix", List.of("wait_s"), "waits", List.of("waits", "wait_s", "top_cause", "top_cause_s"));
+  private static final Map<String, List<String>> UNKNOWN_IN_MIXED =
+      Map.of(
+          "balance",
+          List.of("wait_s", "mpi_s"),
+          "efficiency",
+          List.of("wait_s", "mpi_s"),
+          "matrix",
+          List.of("wait_s"),
+          "waits",
+          List.of("count", "wait_s", "top_cause", "top_cause_s"));
 
   static Release unpack(String version, Path folder) throws IOException {
     Path released = Fixtures.ROOT.resolve("released");
@@ -30,14 +39,13 @@ record Release(String version, Path folder) {
     return new Release(version, folder);
   }
 
-  /**
-   * Today's results may have more fields and columns, and findings may be worded anew.
-   */
+  /** Today's results may have more fields and columns, and findings may be worded anew. */
   void assertSame(String run, JsonNode summary, UnaryOperator<String> csvOfTable)
       throws IOException {
     Path tables = folder.resolve("tables").resolve(run);
     SoftAssertions all = new SoftAssertions();
-    ((ArrayNode) summary.get("anomalies")).removeIf(anomaly -> anomaly.get("kind").asText().equals("unrouted_collective"));
+    ((ArrayNode) summary.get("anomalies"))
+        .removeIf(anomaly -> anomaly.get("kind").asText().equals("unrouted_collective"));
     Json.MAPPER
         .readTree(tables.resolve("summary.json").toFile())
         .forEachEntry(
@@ -52,7 +60,8 @@ record Release(String version, Path folder) {
       String now = csvOfTable.apply(table);
       String header = then.lines().findFirst().orElseThrow();
       all.assertThat(now).as("the columns of %s", table).startsWith(header);
-      List<String> columns = table.equals("findings") ? List.of("severity", "kind") : List.of(header.split(","));
+      List<String> columns =
+          table.equals("findings") ? List.of("severity", "kind") : List.of(header.split(","));
       List<Map<String, String>> expected = comparable(table, then);
       List<Map<String, String>> actual = comparable(table, now);
       if (run.equals("mixed") && expected.size() == actual.size()) {
@@ -64,19 +73,25 @@ record Release(String version, Path folder) {
           }
         }
       }
-      all.assertThat(lines(actual, columns)).as("%s of %s", table, run).isEqualTo(lines(expected, columns));
+      all.assertThat(lines(actual, columns))
+          .as("%s of %s", table, run)
+          .isEqualTo(lines(expected, columns));
     }
     all.assertAll();
   }
 
   /** Without the kinds of rows that have been added, and the notes, which are no results. */
   private static List<Map<String, String>> comparable(String table, String csv) {
-    return Csv.parse(csv).stream().filter(row -> switch (table) {
-      case "findings" -> !row.get("severity").equals("note");
-      case "functions" -> !row.get("function").equals("(computing)");
-      case "matrix" -> !row.get("messages").equals("0");
-      default -> true;
-    }).toList();
+    return Csv.parse(csv).stream()
+        .filter(
+            row ->
+                switch (table) {
+                  case "findings" -> !row.get("severity").equals("note");
+                  case "functions" -> !row.get("function").equals("(computing)");
+                  case "matrix" -> !row.get("messages").equals("0");
+                  default -> true;
+                })
+        .toList();
   }
 
   private static List<String> lines(List<Map<String, String>> rows, List<String> columns) {

@@ -1,16 +1,21 @@
 package io.echogram.cli;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import org.apache.kafka.common.utils.Utils;
-import java.util.List;
-import java.nio.file.Path;
-import java.io.IOException;
-import io.echogram.server.Json;
-import io.echogram.analysis.run.Summary;
-import io.echogram.analysis.run.RunView;
 
-/** The batches that a release's ingest wrote, which its data folder still holds, feed today's topology. */
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Summary;
+import io.echogram.server.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.kafka.common.record.internal.FileRecords;
+import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * The batches that a release's ingest wrote, which its data folder still holds, feed today's
+ * topology.
+ */
 class ReleasedIngestTest {
   @ParameterizedTest
   @ValueSource(strings = "0.1.0")
@@ -18,7 +23,8 @@ class ReleasedIngestTest {
     Release release = Release.unpack(version, folder);
     try (Replay replay = new Replay()) {
       for (int partition = 0; partition < replay.partitions(); partition++) {
-        Path log = folder.resolve("data/kafka/echogram.events-" + partition + "/00000000000000000000.log");
+        Path log =
+            folder.resolve("data/kafka/echogram.events-" + partition + "/00000000000000000000.log");
         try (FileRecords records = FileRecords.open(log.toFile())) {
           for (var record : records.records()) {
             replay.pipe(partition, Utils.toArray(record.value()));
@@ -28,7 +34,10 @@ class ReleasedIngestTest {
 
       for (String name : List.of("lone", "mixed", "otf2")) {
         RunView run = replay.ended(name);
-        release.assertSame(name, Json.MAPPER.readTree(Json.MAPPER.writeValueAsString(Summary.of(run))), table -> Replay.csv(run, table));
+        release.assertSame(
+            name,
+            Json.MAPPER.readTree(Json.MAPPER.writeValueAsString(Summary.of(run))),
+            table -> Replay.csv(run, table));
       }
     }
   }

@@ -67,7 +67,8 @@ class JsonLinesTest {
     assertThat(messages(run)).isEqualTo(MESSAGE);
     assertThat(Replay.lines(run, "states", "rank", "function", "end_s"))
         .containsExactly("a,solve,0.000001100");
-    assertThat(Replay.lines(run, "counters", "rank", "counter", "total")).containsExactly("b,queue,3.0");
+    assertThat(Replay.lines(run, "counters", "rank", "counter", "total"))
+        .containsExactly("b,queue,3.0");
     assertThat(Summary.of(run).status()).isEqualTo("complete");
     assertThat(Replay.anomalyKinds(run)).isEmpty();
   }
@@ -128,11 +129,17 @@ class JsonLinesTest {
     assertThat(Summary.of(run).bytes()).isNull();
   }
 
-@Test void aCounterIsBothALevelAndATotal() throws IOException {
- RunView run = load(EXAMPLE + """
+  @Test
+  void aCounterIsBothALevelAndATotal() throws IOException {
+    RunView run =
+        load(
+            EXAMPLE
+                + """
         {"type": "counter", "time_ns": 3500, "rank": "b", "name": "queue", "value": 7}
         {"type": "counter", "time_ns": 4500, "rank": "b", "name": "queue", "value": 8}
         """);
- assertThat(Replay.lines(run, "resources?window=1s", "variable", "mean")).containsExactly("queue,5.0");
- assertThat(Replay.lines(run, "counters", "total", "samples")).containsExactly("8.0,3"); }
+    assertThat(Replay.lines(run, "resources?window=1s", "variable", "mean"))
+        .containsExactly("queue,5.0");
+    assertThat(Replay.lines(run, "counters", "total", "samples")).containsExactly("8.0,3");
+  }
 }
