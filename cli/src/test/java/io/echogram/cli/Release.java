@@ -40,7 +40,8 @@ record Release(String version, Path folder) {
   }
 
   /** Today's results may have more fields and columns, and findings may be worded anew. */
-  void assertSame(String run, JsonNode summary, UnaryOperator<String> csvOfTable)
+  void assertSame(
+      String run, JsonNode summary, UnaryOperator<String> csvOfTable, String... corrected)
       throws IOException {
     Path tables = folder.resolve("tables").resolve(run);
     SoftAssertions all = new SoftAssertions();
@@ -56,6 +57,9 @@ record Release(String version, Path folder) {
     for (String file :
         new TreeSet<>(List.of(tables.toFile().list((parent, name) -> name.endsWith(".csv"))))) {
       String table = file.replace(".csv", "");
+      if (List.of(corrected).contains(table)) {
+        continue;
+      }
       String then = Files.readString(tables.resolve(file));
       String now = csvOfTable.apply(table);
       String header = then.lines().findFirst().orElseThrow();
