@@ -44,3 +44,17 @@ wait $server || true
 
 find data -name 'LOG*' -delete
 jar --create --no-manifest --file "$out/data.zip" data
+
+"$root/echogram" serve --data-dir data --port 18080 --kafka-port 19092 &
+server=$!
+until curl -sf localhost:18080/health >/dev/null; do sleep 1; done
+"$root/echogram" ingest halo.trace $kafka --run unfinished --wait
+tables=$(curl -sf localhost:18080/api/v1/openapi.json | grep -o '/runs/{run}/[a-z_]*"' | sed 's,.*/,,; s,",,' | grep -vx -e updates -e finish)
+for run in lone mixed otf2 unfinished; do
+  mkdir -p "tables/$run"
+  curl -sSf "localhost:18080/api/v1/runs/$run" -o "tables/$run/summary.json"
+  for table in $tables; do
+    curl -sSf "localhost:18080/api/v1/runs/$run/$table?format=csv&limit=1000000" -o "tables/$run/$table.csv"
+  done
+done
+jar --create --no-manifest --file "$root/released/tables/$1.zip" -C tables .
