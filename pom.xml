@@ -141,6 +141,13 @@
   </build>
 
   <profiles>
+    <!-- The loop to work in: leaves out the tests that start simulators, compilers and MPI jobs. -->
+    <profile>
+      <id>quick</id>
+      <properties>
+        <excludedGroups>tools</excludedGroups>
+      </properties>
+    </profile>
     <!-- Formatting, Error Prone and NullAway. `mvn -Plint spotless:apply` formats. -->
     <profile>
       <id>lint</id>

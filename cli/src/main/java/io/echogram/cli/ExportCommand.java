@@ -29,7 +29,8 @@ import picocli.CommandLine.Parameters;
 final class ExportCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "TRACE",
-      description = "A Paje or JSON-lines file, an OTF or OTF2 archive, a collector's folder, or - for standard input.")
+      description =
+          "A Paje or JSON-lines file, an OTF or OTF2 archive, a collector's folder, or - for standard input.")
   private String trace = "";
 
   @Option(

@@ -1,22 +1,22 @@
 package io.echogram.cli;
-import java.nio.file.Files;
-import io.echogram.schemas.Source;
-import io.echogram.ingest.collector.Share;
-import io.echogram.ingest.collector.Folder;
-import io.echogram.ingest.Formats;
 
 import io.echogram.cli.live.Following;
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
+import io.echogram.ingest.Formats;
 import io.echogram.ingest.archive.Part;
+import io.echogram.ingest.collector.Folder;
+import io.echogram.ingest.collector.Share;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.ingest.record.Recording;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.RunNames;
+import io.echogram.schemas.Source;
 import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.server.report.Words;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -34,7 +34,8 @@ import picocli.CommandLine.Parameters;
 final class IngestCommand implements Runnable {
   @Parameters(
       paramLabel = "TRACE",
-      description = "A Paje or JSON-lines file, an OTF or OTF2 archive, a collector's folder, or - for standard input.")
+      description =
+          "A Paje or JSON-lines file, an OTF or OTF2 archive, a collector's folder, or - for standard input.")
   private String name = "";
 
   @Option(
@@ -72,29 +73,35 @@ final class IngestCommand implements Runnable {
               + " ended.")
   private @Nullable String part;
 
-  @Option(names = "--node", paramLabel = "NAME", description = "With --follow, publish only the ranks of a collector's folder that run on this node, as hostname gives it.")
-private @Nullable String node;
+  @Option(
+      names = "--node",
+      paramLabel = "NAME",
+      description =
+          "With --follow, publish only the ranks of a collector's folder that run on this node, as hostname gives it.")
+  private @Nullable String node;
 
-@Mixin private final KafkaOptions kafka = new KafkaOptions();
+  @Mixin private final KafkaOptions kafka = new KafkaOptions();
   @Mixin private final TraceOptions traceOptions = new TraceOptions();
 
   @Override
   public void run() {
     Part share = part == null ? Part.WHOLE : Part.parse(part);
     String chosen = RunNames.check(run == null ? defaultRunName() : run);
- if (node != null && (!follow || part != null)) { throw new BadInputException("--node needs --follow, and takes the place of --part"); }
- Supplier<Trace> trace;
- Source source = share.source();
- if (!follow || name.equals("-")) {
-   trace = whole(share);
- } else if (node != null || share.count() > 1 || Files.isDirectory(Path.of(name))) {
-   Trace job = followedJob(new Share(share, node), chosen);
-   source = job.writer();
-   trace = () -> job;
- } else {
-   Duration idle = checkFollowing();
-   trace = () -> Following.open(Path.of(name), idle, traceOptions);
- }
+    if (node != null && (!follow || part != null)) {
+      throw new BadInputException("--node needs --follow, and takes the place of --part");
+    }
+    Supplier<Trace> trace;
+    Source source = share.source();
+    if (!follow || name.equals("-")) {
+      trace = whole(share);
+    } else if (node != null || share.count() > 1 || Files.isDirectory(Path.of(name))) {
+      Trace job = followedJob(new Share(share, node), chosen);
+      source = job.writer();
+      trace = () -> job;
+    } else {
+      Duration idle = checkFollowing();
+      trace = () -> Following.open(Path.of(name), idle, traceOptions);
+    }
     String servers = kafka.bootstrapServers == null ? "localhost:9092" : kafka.bootstrapServers;
     try (Publisher publisher = new Publisher(kafka.cluster(servers), chosen, source)) {
       Recording.Result result = trace.get().read(chosen, publisher);
@@ -103,7 +110,12 @@ private @Nullable String node;
               ? "already has this " + (source.isOnly() ? "trace" : "part")
               : "got " + Words.count(result.events(), "event");
       if (wait) {
-        String waiting = source.isOnly() ? "Waiting" : "Waiting for the other sources, or"; long messages = publisher.awaitResults(() -> System.err.println(waiting
+        String waiting = source.isOnly() ? "Waiting" : "Waiting for the other sources, or";
+        long messages =
+            publisher.awaitResults(
+                () ->
+                    System.err.println(
+                        waiting
                             + " for a processor: is 'echogram serve' running, with the same"
                             + " --topic-prefix?"));
         outcome += ", with " + Words.count(messages, "message");
@@ -142,15 +154,20 @@ private @Nullable String node;
   }
 
   private Trace followedJob(Share share, String run) {
-  Folder folder = new Folder(Path.of(name));
-  if (Files.isRegularFile(folder.path()) || (!folder.hasRanks() && Formats.isArchive(folder.path()))) {
-    throw new BadInputException(name + ": --follow takes a text file, a FIFO or a collector's folder, and divides only the last");
+    Folder folder = new Folder(Path.of(name));
+    if (Files.isRegularFile(folder.path())
+        || (!folder.hasRanks() && Formats.isArchive(folder.path()))) {
+      throw new BadInputException(
+          name
+              + ": --follow takes a text file, a FIFO or a collector's folder, and divides only the last");
+    }
+    return Following.open(folder, share, run, checkFollowing(), traceOptions);
   }
-  return Following.open(folder, share, run, checkFollowing(), traceOptions);
-}
 
-/** Gives the idle timeout. Wrong options are found first, since the trace may be long in coming. */
-private @Nullable Duration checkFollowing() {
+  /**
+   * Gives the idle timeout. Wrong options are found first, since the trace may be long in coming.
+   */
+  private @Nullable Duration checkFollowing() {
     if (speed != null) {
       throw new BadInputException("--speed replays a finished trace: leave out it or --follow");
     }
@@ -158,7 +175,8 @@ private @Nullable Duration checkFollowing() {
     traceOptions.windowNanos();
     traceOptions.nanosPerUnit();
     try {
-      return idleTimeout == null ? null : Duration.ofNanos(Durations.parseWidth(idleTimeout)); } catch (BadInputException e) {
+      return idleTimeout == null ? null : Duration.ofNanos(Durations.parseWidth(idleTimeout));
+    } catch (BadInputException e) {
       throw new BadInputException("--idle-timeout: " + e.getMessage(), e);
     }
   }

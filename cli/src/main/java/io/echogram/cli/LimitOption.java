@@ -1,26 +1,42 @@
 package io.echogram.cli;
-import picocli.CommandLine.Option;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.Locale;
+
 import io.echogram.schemas.BadInputException;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** The option of the commands that run a job under the collector. */
 final class LimitOption {
-  private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,9}(?:\\.\\d{1,9})?) ?([kmgt]?)(i?)b?");
+  private static final Pattern SIZE =
+      Pattern.compile("(?i)(\\d{1,9}(?:\\.\\d{1,9})?) ?([kmgt]?)(i?)b?");
 
-  @Option(names = "--limit", paramLabel = "SIZE", description = "Stop recording a rank of an MPI job at this size, such as 500MB (default: when the disk is nearly full).")
+  @Option(
+      names = "--limit",
+      paramLabel = "SIZE",
+      description =
+          "Stop recording a rank of an MPI job at this size, such as 500MB (default: when the disk is nearly full).")
   private @Nullable String limit;
 
   /** 0 for none. */
   long bytes() {
-    if (limit == null) { return 0; }
+    if (limit == null) {
+      return 0;
+    }
     Matcher size = SIZE.matcher(limit.strip());
-    double bytes = !size.matches() ? 0 : Double.parseDouble(size.group(1))
-      * Math.pow(size.group(3).isEmpty() ? 1000 : 1024, size.group(2).isEmpty() ? 0 : 1 + "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT)));
+    double bytes =
+        !size.matches()
+            ? 0
+            : Double.parseDouble(size.group(1))
+                * Math.pow(
+                    size.group(3).isEmpty() ? 1000 : 1024,
+                    size.group(2).isEmpty()
+                        ? 0
+                        : 1 + "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT)));
     if (bytes < 1000) {
-      throw new BadInputException("--limit: '" + limit + "' is not a size of 1kB or more, such as 500MB");
+      throw new BadInputException(
+          "--limit: '" + limit + "' is not a size of 1kB or more, such as 500MB");
     }
     return (long) bytes;
   }

@@ -1,32 +1,52 @@
 package io.echogram.cli;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Command;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Callable;
-import java.util.List;
-import java.nio.file.Path;
-import io.echogram.schemas.BadInputException;
-import io.echogram.ingest.simgrid.live.LiveCommand;
-import io.echogram.ingest.preload.LibraryCache;
-import io.echogram.ingest.preload.Child;
-import io.echogram.ingest.job.JobCommand;
-import io.echogram.cli.live.Watch;
-import io.echogram.cli.live.Interruption;
 
-@Command(name = "record", customSynopsis = "echogram record [OPTIONS] -- COMMAND...",
-  description = {"Runs an MPI job with the collector, and exits as the job does.", "It leaves a folder that every command reads as a TRACE."},
-  footer = {"", "Examples:", "  echogram record --out run1 -- mpirun -np 8 ./program", "  echogram record --out run1 --env > echogram.env"})
+import io.echogram.cli.live.Interruption;
+import io.echogram.cli.live.Watch;
+import io.echogram.ingest.job.JobCommand;
+import io.echogram.ingest.preload.Child;
+import io.echogram.ingest.preload.LibraryCache;
+import io.echogram.ingest.simgrid.live.LiveCommand;
+import io.echogram.schemas.BadInputException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "record",
+    customSynopsis = "echogram record [OPTIONS] -- COMMAND...",
+    description = {
+      "Runs an MPI job with the collector, and exits as the job does.",
+      "It leaves a folder that every command reads as a TRACE."
+    },
+    footer = {
+      "",
+      "Examples:",
+      "  echogram record --out run1 -- mpirun -np 8 ./program",
+      "  echogram record --out run1 --env > echogram.env"
+    })
 final class RecordCommand implements Callable<Integer> {
-  @Parameters(paramLabel = "COMMAND", arity = "0..*", description = "The job, as you would run it without tracing.")
+  @Parameters(
+      paramLabel = "COMMAND",
+      arity = "0..*",
+      description = "The job, as you would run it without tracing.")
   private List<String> command = List.of();
 
-  @Option(names = "--out", paramLabel = "DIR", description = "The folder to write (default: the program's name, with the date and time).")
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "The folder to write (default: the program's name, with the date and time).")
   private @Nullable Path out;
 
-  @Option(names = "--env", description = "Run nothing, and print the shell's commands that make any MPI job record itself.")
+  @Option(
+      names = "--env",
+      description =
+          "Run nothing, and print the shell's commands that make any MPI job record itself.")
   private boolean env;
 
   @Mixin private final LimitOption limit = new LimitOption();
@@ -34,16 +54,22 @@ final class RecordCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     if (command.isEmpty() && !env) {
-      throw new BadInputException("give the job after --, as in 'echogram record -- mpirun -np 4 ./program'");
+      throw new BadInputException(
+          "give the job after --, as in 'echogram record -- mpirun -np 4 ./program'");
     }
     if (LiveCommand.simulates(command)) {
-      throw new BadInputException("this is a simulation: 'echogram watch --exit' records it, and keeps its trace");
+      throw new BadInputException(
+          "this is a simulation: 'echogram watch --exit' records it, and keeps its trace");
     }
-    Path folder = out != null ? out : Path.of(WatchCommand.stamped(JobCommand.programName(command)));
+    Path folder =
+        out != null ? out : Path.of(WatchCommand.stamped(JobCommand.programName(command)));
     JobCommand job = JobCommand.prepare(command, folder, limit.bytes(), LibraryCache.userFolder());
     job.create();
     if (env) {
-      job.environment().forEach((name, value) -> System.out.println("export " + name + "='" + value.replace("'", "'\\''") + "'"));
+      job.environment()
+          .forEach(
+              (name, value) ->
+                  System.out.println("export " + name + "='" + value.replace("'", "'\\''") + "'"));
       return 0;
     }
     Child child = new Child(job.command(), job.environment(), ending -> {});

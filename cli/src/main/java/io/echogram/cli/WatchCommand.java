@@ -30,7 +30,8 @@ import picocli.CommandLine.Parameters;
     },
     footer = {
       "",
-      "Examples:", "  echogram watch -- mpirun -np 8 ./program",
+      "Examples:",
+      "  echogram watch -- mpirun -np 8 ./program",
       "  echogram watch -- smpirun -np 16 -platform platform.xml -hostfile hostfile ./heat 3000"
     })
 final class WatchCommand implements Callable<Integer> {
@@ -39,7 +40,8 @@ final class WatchCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "COMMAND",
       arity = "1..*",
-      description = "mpirun, srun, smpirun or a program linked to SimGrid, as you would run it without tracing.")
+      description =
+          "mpirun, srun, smpirun or a program linked to SimGrid, as you would run it without tracing.")
   private List<String> command = List.of();
 
   @Option(
@@ -54,7 +56,7 @@ final class WatchCommand implements Callable<Integer> {
   private boolean exit;
 
   @Mixin private final LimitOption limit = new LimitOption();
-@Mixin private final ServerOptions options = new ServerOptions();
+  @Mixin private final ServerOptions options = new ServerOptions();
   @Mixin private final KafkaOptions kafka = new KafkaOptions();
   @Mixin private final TraceOptions traceOptions = new TraceOptions();
 
@@ -69,9 +71,11 @@ final class WatchCommand implements Callable<Integer> {
         : feed(watch, kafka.bootstrapServers, interrupted);
   }
 
-  static String stamped(String program) { return program + STAMP.format(LocalDateTime.now(ZoneId.systemDefault())); }
+  static String stamped(String program) {
+    return program + STAMP.format(LocalDateTime.now(ZoneId.systemDefault()));
+  }
 
-private String name(String program) {
+  private String name(String program) {
     if (run != null) {
       return run;
     }

@@ -1,7 +1,7 @@
 package io.echogram.ingest;
-import io.echogram.ingest.collector.FolderReader;
 
 import io.echogram.ingest.archive.Part;
+import io.echogram.ingest.collector.FolderReader;
 import io.echogram.ingest.otf.OtfReader;
 import io.echogram.ingest.otf2.Otf2Reader;
 import io.echogram.ingest.trace.TraceReader;
@@ -21,11 +21,14 @@ public final class Formats {
    */
   public static TraceReader open(Path path, long nanosPerUnit, Part part) {
     return Otf2Reader.recognise(path, part)
-        .or(() -> OtfReader.recognise(path, part)).or(() -> FolderReader.recognise(path, part))
+        .or(() -> OtfReader.recognise(path, part))
+        .or(() -> FolderReader.recognise(path, part))
         .orElseGet(
             () -> {
               if (Files.isDirectory(path)) {
-                throw new BadInputException(path + ": a folder with no OTF or OTF2 archive in it, and nothing of the collector's");
+                throw new BadInputException(
+                    path
+                        + ": a folder with no OTF or OTF2 archive in it, and nothing of the collector's");
               }
               try {
                 TraceFile in = new TraceFile(path);
@@ -42,10 +45,12 @@ public final class Formats {
   }
 
   public static boolean isArchive(Path path) {
-  return Otf2Reader.recognise(path, Part.WHOLE).or(() -> OtfReader.recognise(path, Part.WHOLE)).isPresent();
-}
+    return Otf2Reader.recognise(path, Part.WHOLE)
+        .or(() -> OtfReader.recognise(path, Part.WHOLE))
+        .isPresent();
+  }
 
-/** A Paje trace or JSON lines. Nothing is read yet, since the input may be long in coming. */
+  /** A Paje trace or JSON lines. Nothing is read yet, since the input may be long in coming. */
   public static TraceReader text(
       String name, InputStream in, long nanosPerUnit, DoubleSupplier progress) {
     return new TextTrace(name, in, nanosPerUnit, progress);

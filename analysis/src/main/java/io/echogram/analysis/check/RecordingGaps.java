@@ -1,5 +1,4 @@
 package io.echogram.analysis.check;
-import io.echogram.schemas.anomaly.CollectorAnomalies;
 
 import io.echogram.analysis.clock.Clocks;
 import io.echogram.analysis.run.Catalog;
@@ -12,6 +11,7 @@ import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
+import io.echogram.schemas.anomaly.CollectorAnomalies;
 import io.echogram.schemas.anomaly.LiveAnomalies;
 import io.echogram.schemas.anomaly.RecorderGaps;
 import io.echogram.schemas.anomaly.Severity;
@@ -34,7 +34,9 @@ final class RecordingGaps {
               TraceAnomalies.CUT_OFF,
               TraceAnomalies.SOURCE_NOT_ENDED,
               LiveAnomalies.SIMULATION_FAILED,
-              LiveAnomalies.SIMULATION_INTERRUPTED, CollectorAnomalies.RANK_FAILED, CollectorAnomalies.RECORDING_STOPPED)
+              LiveAnomalies.SIMULATION_INTERRUPTED,
+              CollectorAnomalies.RANK_FAILED,
+              CollectorAnomalies.RECORDING_STOPPED)
           .map(Anomaly::kind)
           .collect(Collectors.toSet());
 
@@ -134,8 +136,6 @@ final class RecordingGaps {
               0));
     }
   }
-
-
 
   private void checkClocks(List<Finding> findings) {
     Clocks clocks = Clocks.of(run);

@@ -144,8 +144,12 @@ final class TimeSinks {
     Culprits.Culprit first = behind.get(0);
     double share =
         (double) first.caused() / behind.stream().mapToLong(Culprits.Culprit::caused).sum();
-    // What it did of its own, if there is any, says more than the call in which it passed a delay on.
-PathProfile.Entry doing = PathProfile.during(run, List.of(first.worst())).stream().min(Comparator.comparing(entry -> names.call(entry.site()).kind().blocks())).orElseThrow();
+    // What it did of its own, if there is any, says more than the call in which it passed a delay
+    // on.
+    PathProfile.Entry doing =
+        PathProfile.during(run, List.of(first.worst())).stream()
+            .min(Comparator.comparing(entry -> names.call(entry.site()).kind().blocks()))
+            .orElseThrow();
     return "%s%s of these waits go back to %s, which at its worst was %s."
         .formatted(
             Doubts.of(run).why(first.rank()) == null

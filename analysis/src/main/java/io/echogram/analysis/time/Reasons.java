@@ -1,14 +1,14 @@
 package io.echogram.analysis.time;
-import java.util.List;
-import io.echogram.schemas.avro.AnomalyCount;
-import io.echogram.schemas.anomaly.LiveAnomalies;
 
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Values;
+import io.echogram.schemas.anomaly.LiveAnomalies;
 import io.echogram.schemas.anomaly.RecorderGaps;
 import io.echogram.schemas.anomaly.Severity;
+import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.schemas.avro.TraitKind;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +26,23 @@ public final class Reasons {
     damaged = !damage(run).isEmpty();
   }
 
-  /** The anomalies by which events were lost. SimGrid aborts on a deadlock, but ends its trace first. */
-public static List<AnomalyCount> damage(RunView run) {
-  List<Activity.Rank> stuck = Activity.of(run).inCalls();
-  boolean ended = !stuck.isEmpty() && stuck.stream().allMatch(rank -> rank.destroyed != Values.UNKNOWN);
-  return run.state().getAnomalies().stream()
-    .filter(each -> each.getSeverity().equals(Severity.ERROR.label()) && !(ended && each.getKind().equals(LiveAnomalies.SIMULATION_FAILED.kind()))).toList();
-}
+  /**
+   * The anomalies by which events were lost. SimGrid aborts on a deadlock, but ends its trace
+   * first.
+   */
+  public static List<AnomalyCount> damage(RunView run) {
+    List<Activity.Rank> stuck = Activity.of(run).inCalls();
+    boolean ended =
+        !stuck.isEmpty() && stuck.stream().allMatch(rank -> rank.destroyed != Values.UNKNOWN);
+    return run.state().getAnomalies().stream()
+        .filter(
+            each ->
+                each.getSeverity().equals(Severity.ERROR.label())
+                    && !(ended && each.getKind().equals(LiveAnomalies.SIMULATION_FAILED.kind())))
+        .toList();
+  }
 
-/**
+  /**
    * @param peer the rank that should have had the partner, or NONE
    * @param excuse the end's own, as a text id
    */

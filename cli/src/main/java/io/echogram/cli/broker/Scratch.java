@@ -87,7 +87,8 @@ public final class Scratch {
 
   /**
    * Java's exit would wait 0.3 s for them to leave their system call. The stream thread is left
-   * alone: it would close its store, and RocksDB aborts a process that exits meanwhile. Kafka has no call that wakes them without shutting down, and only their names tell them apart.
+   * alone: it would close its store, and RocksDB aborts a process that exits meanwhile. Kafka has
+   * no call that wakes them without shutting down, and only their names tell them apart.
    */
   private static void wakeSelectors(ThreadGroup threads) {
     Thread.getAllStackTraces()

@@ -71,5 +71,7 @@ final class KeptTrace {
     return Math.min(LONGEST_NAME, name.codePointCount(0, name.length()));
   }
 
-Path folder() { return folder; }
+  Path folder() {
+    return folder;
+  }
 }

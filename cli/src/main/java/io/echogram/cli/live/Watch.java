@@ -1,24 +1,21 @@
 package io.echogram.cli.live;
-import io.echogram.ingest.preload.Child;
-import io.echogram.ingest.job.JobCommand;
 
-import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
-import io.echogram.ingest.preload.LibraryCache;
+import io.echogram.ingest.job.JobCommand;
+import io.echogram.ingest.preload.Child;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.ingest.simgrid.live.LiveCommand;
-import io.echogram.ingest.simgrid.live.Simulation;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.RunNames;
 import io.echogram.schemas.wire.Cluster;
 import io.echogram.server.report.Words;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** One simulation or job on its way into a run. All it says goes to standard error, in whole lines. */
+/**
+ * One simulation or job on its way into a run. All it says goes to standard error, in whole lines.
+ */
 public final class Watch {
   private final String run;
   private final Watched watched;
@@ -29,13 +26,24 @@ public final class Watch {
    * Checks all that can be checked, and starts nothing.
    *
    * @param naming gives the run's name from the program's
- * @param limit the most bytes for each rank of a job; 0 for no limit */
-  public Watch(List<String> words, UnaryOperator<String> naming, Path data, long limit, TraceOptions options) {
-  boolean job = !LiveCommand.simulates(words) && JobCommand.isLikely(words);
-  run = RunNames.check(naming.apply(job ? JobCommand.programName(words) : LiveCommand.programName(words)));
-  KeptTrace kept = new KeptTrace(data, run);
-  watched = job ? new WatchedJob(words, run, kept.folder(), limit, options) : new WatchedSimulation(words, kept, options);
-}
+   * @param limit the most bytes for each rank of a job; 0 for no limit
+   */
+  public Watch(
+      List<String> words,
+      UnaryOperator<String> naming,
+      Path data,
+      long limit,
+      TraceOptions options) {
+    boolean job = !LiveCommand.simulates(words) && JobCommand.isLikely(words);
+    run =
+        RunNames.check(
+            naming.apply(job ? JobCommand.programName(words) : LiveCommand.programName(words)));
+    KeptTrace kept = new KeptTrace(data, run);
+    watched =
+        job
+            ? new WatchedJob(words, run, kept.folder(), limit, options)
+            : new WatchedSimulation(words, kept, options);
+  }
 
   public static void say(String line) {
     System.err.println(Words.plain(line));
@@ -68,9 +76,7 @@ public final class Watch {
     watched.child().stop();
   }
 
-  /**
-   * Publishes the trace until the command has ended, or the trace turns out to be unreadable.
-   */
+  /** Publishes the trace until the command has ended, or the trace turns out to be unreadable. */
   public void feed(Publisher publisher) {
     try {
       watched.trace().read(run, publisher);
@@ -97,8 +103,8 @@ public final class Watch {
   /** Waits for the command, says how it ended, and gives its exit status. */
   public int await() {
     Child.Ending ending = watched.child().await();
- told = true;
- say("The " + watched.noun() + " " + ending.words() + ". " + watched.conclude());
+    told = true;
+    say("The " + watched.noun() + " " + ending.words() + ". " + watched.conclude());
     return ending.status();
   }
 }

@@ -1,6 +1,7 @@
 package io.echogram.cli.live;
-import io.echogram.ingest.preload.Child;
+
 import io.echogram.cli.load.Trace;
+import io.echogram.ingest.preload.Child;
 
 /** A command that is watched, with the trace that it writes. */
 interface Watched {

@@ -1,12 +1,13 @@
 package io.echogram.cli.live;
-import java.util.List;
-import java.nio.file.Path;
-import io.echogram.ingest.preload.LibraryCache;
-import io.echogram.ingest.preload.Child;
-import io.echogram.ingest.job.JobCommand;
-import io.echogram.ingest.collector.Share;
-import io.echogram.cli.load.TraceOptions;
+
 import io.echogram.cli.load.Trace;
+import io.echogram.cli.load.TraceOptions;
+import io.echogram.ingest.collector.Share;
+import io.echogram.ingest.job.JobCommand;
+import io.echogram.ingest.preload.Child;
+import io.echogram.ingest.preload.LibraryCache;
+import java.nio.file.Path;
+import java.util.List;
 
 /** A real MPI job, whose ranks the collector records in a folder. */
 final class WatchedJob implements Watched {
@@ -20,16 +21,29 @@ final class WatchedJob implements Watched {
     trace = Trace.following(command.folder(), Share.ALL, run, child::hasEnded, false, options);
   }
 
-  @Override public String noun() { return "job"; }
+  @Override
+  public String noun() {
+    return "job";
+  }
 
-  @Override public Child child() { return child; }
+  @Override
+  public Child child() {
+    return child;
+  }
 
-  @Override public Trace trace() { return trace; }
+  @Override
+  public Trace trace() {
+    return trace;
+  }
 
-  @Override public void start() {
+  @Override
+  public void start() {
     command.create();
     child.start();
   }
 
-  @Override public String conclude() { return command.conclude(); }
+  @Override
+  public String conclude() {
+    return command.conclude();
+  }
 }

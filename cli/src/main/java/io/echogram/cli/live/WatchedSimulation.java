@@ -1,13 +1,14 @@
 package io.echogram.cli.live;
-import java.util.List;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.echogram.ingest.simgrid.live.Simulation;
-import io.echogram.ingest.simgrid.live.LiveCommand;
-import io.echogram.ingest.preload.LibraryCache;
-import io.echogram.ingest.preload.Child;
-import io.echogram.cli.load.TraceOptions;
+
 import io.echogram.cli.load.Trace;
+import io.echogram.cli.load.TraceOptions;
+import io.echogram.ingest.preload.Child;
+import io.echogram.ingest.preload.LibraryCache;
+import io.echogram.ingest.simgrid.live.LiveCommand;
+import io.echogram.ingest.simgrid.live.Simulation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
 
 /** A SimGrid simulation, which writes a Paje trace. */
 final class WatchedSimulation implements Watched {
@@ -20,22 +21,35 @@ final class WatchedSimulation implements Watched {
     this.kept = kept;
     command = LiveCommand.prepare(words, kept.file(), LibraryCache.userFolder());
     simulation = new Simulation(command);
-    trace = Trace.live(command.trace(), simulation.trace(), options, command.platform()).withLastWord(simulation::report);
+    trace =
+        Trace.live(command.trace(), simulation.trace(), options, command.platform())
+            .withLastWord(simulation::report);
   }
 
-  @Override public String noun() { return "simulation"; }
+  @Override
+  public String noun() {
+    return "simulation";
+  }
 
-  @Override public Child child() { return simulation.child(); }
+  @Override
+  public Child child() {
+    return simulation.child();
+  }
 
-  @Override public Trace trace() { return trace; }
+  @Override
+  public Trace trace() {
+    return trace;
+  }
 
-  @Override public void start() {
+  @Override
+  public void start() {
     kept.create(command);
     command.warning().ifPresent(Watch::say);
     simulation.start();
   }
 
-  @Override public String conclude() {
+  @Override
+  public String conclude() {
     try {
       kept.complete();
     } catch (IOException e) {

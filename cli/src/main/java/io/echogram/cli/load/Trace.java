@@ -1,12 +1,10 @@
 package io.echogram.cli.load;
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
-import io.echogram.ingest.collector.Share;
-import io.echogram.ingest.collector.FolderReader;
-import io.echogram.ingest.collector.Folder;
 
 import io.echogram.ingest.Formats;
 import io.echogram.ingest.archive.Part;
+import io.echogram.ingest.collector.Folder;
+import io.echogram.ingest.collector.FolderReader;
+import io.echogram.ingest.collector.Share;
 import io.echogram.ingest.follow.FollowedFile;
 import io.echogram.ingest.record.Outlet;
 import io.echogram.ingest.record.Recording;
@@ -24,6 +22,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -31,6 +30,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +44,7 @@ public final class Trace {
 
   private static final Duration FOLLOWING_PAUSE = Duration.ofMillis(40);
 
-private final Path path;
+  private final Path path;
   private final boolean repeatable;
   private final long windowNanos;
   private final @Nullable Network network;
@@ -121,16 +121,31 @@ private final Path path;
   }
 
   /**
- * A collector's folder, as it grows.
- *
- * @see FolderReader.Following
- */
-public static Trace following(Folder folder, Share share, String run, BooleanSupplier over, boolean endsByItself, TraceOptions options) {
-  return new Trace(folder.path(), false, options, Optional.empty(),
-    recording -> new FolderReader(folder, share, new FolderReader.Following(run, recording.pause(FOLLOWING_PAUSE), over, endsByItself)));
-}
+   * A collector's folder, as it grows.
+   *
+   * @see FolderReader.Following
+   */
+  public static Trace following(
+      Folder folder,
+      Share share,
+      String run,
+      BooleanSupplier over,
+      boolean endsByItself,
+      TraceOptions options) {
+    return new Trace(
+        folder.path(),
+        false,
+        options,
+        Optional.empty(),
+        recording ->
+            new FolderReader(
+                folder,
+                share,
+                new FolderReader.Following(
+                    run, recording.pause(FOLLOWING_PAUSE), over, endsByItself)));
+  }
 
-/** Which of its run's sources it is. */
+  /** Which of its run's sources it is. */
   public Source writer() {
     return writer;
   }

@@ -50,8 +50,8 @@ public final class Benchmark {
         case "scale" -> benchmark.scale();
         case "otf2" -> benchmark.otf2();
         case "parts" -> PartsBench.measure(benchmark.rounds);
-case "collector" -> CollectorBench.measure(benchmark.rounds);
-case "live" -> benchmark.live();
+        case "collector" -> CollectorBench.measure(benchmark.rounds);
+        case "live" -> benchmark.live();
         case "dashboard" -> benchmark.dashboard();
         default -> throw new IllegalArgumentException(section + " is not one of " + SECTIONS);
       }

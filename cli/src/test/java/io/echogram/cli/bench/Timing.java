@@ -29,8 +29,8 @@ record Timing(double seconds, double cpu, double megabytes) {
     }
     String[] fields = Files.readString(measured).strip().split(" ");
     Files.delete(measured);
-Files.delete(errors);
-return new Timing(
+    Files.delete(errors);
+    return new Timing(
         Double.parseDouble(fields[0]),
         Double.parseDouble(fields[1]) + Double.parseDouble(fields[2]),
         Double.parseDouble(fields[3]) * 1024 / 1e6);

@@ -118,8 +118,7 @@ class CulpritsTest {
         .hasSize(4)
         .allSatisfy(
             row ->
-                assertThat(row.integer("collective_sent_bytes"))
-                    .isBetween(3 * 10L << 20, 4 * 10L << 20));
+                assertThat(row.integer("collective_sent_bytes")).isBetween(30L << 20, 40L << 20));
     assertThat(Findings.of(run))
         .anyMatch(found -> found.nextStep().contains("tracing/smpi/internals"));
   }

@@ -59,8 +59,12 @@ class ApplicationsTest {
   private RunView assertAgrees(String... program) throws Exception {
     List<String> command = Mpi.OPEN_MPI_4.run(4, program);
     command.set(command.indexOf("ob1"), "ob1,monitoring");
-// Open MPI's linear all-to-all would be counted among the program's own messages.
-command.addAll(1, List.of("--mca coll_tuned_use_dynamic_rules 1 --mca coll_tuned_alltoall_algorithm 2".split(" ")));
+    // Open MPI's linear all-to-all would be counted among the program's own messages.
+    command.addAll(
+        1,
+        List.of(
+            "--mca coll_tuned_use_dynamic_rules 1 --mca coll_tuned_alltoall_algorithm 2"
+                .split(" ")));
     command.addAll(
         1,
         List.of(

@@ -64,8 +64,10 @@ public enum Mpi {
                 "env OMPI_CC=gcc OMPI_CXX=g++ OMPI_FC=gfortran MPICH_CC=gcc MPICH_CXX=g++ MPICH_FC=gfortran"
                     .split(" ")));
     command.addAll(List.of(tool(compiler), "-g", "-I" + Jobs.INCLUDE, "-o", program.toString()));
-    if (prefix != null) { command.add("-Wl,-rpath," + Path.of(tool(compiler)).resolveSibling("../lib").normalize()); }
-command.addAll(List.of(flags));
+    if (prefix != null) {
+      command.add("-Wl,-rpath," + Path.of(tool(compiler)).resolveSibling("../lib").normalize());
+    }
+    command.addAll(List.of(flags));
     command.add(Jobs.source(source).toString());
     Fixtures.run(folder, command.toArray(String[]::new));
     return program.toString();

@@ -40,11 +40,15 @@ public record Part(int number, int count) {
   }
 
   /** Whether its share of so many things has the one at an index. */
-public boolean has(int index, int size) { return index >= bound(number - 1, size) && index < bound(number, size); }
+  public boolean has(int index, int size) {
+    return index >= bound(number - 1, size) && index < bound(number, size);
+  }
 
-private int bound(int parts, int size) { return (int) ((long) size * parts / count); }
+  private int bound(int parts, int size) {
+    return (int) ((long) size * parts / count);
+  }
 
-/** What concerns the whole archive is reported by the first part alone. */
+  /** What concerns the whole archive is reported by the first part alone. */
   public boolean isFirst() {
     return number == 1;
   }

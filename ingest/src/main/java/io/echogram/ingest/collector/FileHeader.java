@@ -1,22 +1,43 @@
 package io.echogram.ingest.collector;
-import org.jspecify.annotations.Nullable;
-import java.util.function.LongUnaryOperator;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.charset.StandardCharsets;
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.channels.FileChannel;
-import java.nio.ByteOrder;
-import java.nio.ByteBuffer;
-import java.io.InputStream;
-import java.io.IOException;
-import io.echogram.schemas.Limits;
+
 import io.echogram.ingest.archive.Damage;
+import io.echogram.schemas.Limits;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The start of one thread's file. docs/collector-format.md says what each field means. */
-record FileHeader(Path path, int rank, int ranks, int thread, long length, long latest, int state, int error, long stateTime, boolean locked,
-    int nodeRanks, int nodes, long origin, Comparison first, Comparison last, String node, String machine, String library) {
-  /** At its time, the rank's clock plus the offset is rank 0's. A time of 0 means that none was made. */
+record FileHeader(
+    Path path,
+    int rank,
+    int ranks,
+    int thread,
+    long length,
+    long latest,
+    int state,
+    int error,
+    long stateTime,
+    boolean locked,
+    int nodeRanks,
+    int nodes,
+    long origin,
+    Comparison first,
+    Comparison last,
+    String node,
+    String machine,
+    String library) {
+  /**
+   * At its time, the rank's clock plus the offset is rank 0's. A time of 0 means that none was
+   * made.
+   */
   record Comparison(long time, long offset, long error) {}
 
   static final int BYTES = 512;
@@ -43,20 +64,52 @@ record FileHeader(Path path, int rank, int ranks, int thread, long length, long 
     } else if (!in.slice(0, MAGIC.length).equals(ByteBuffer.wrap(MAGIC))) {
       throw Damage.unreadable("it is not a file of the collector's");
     } else if (in.getInt(8) != VERSION) {
-      throw Damage.unreadable("it has format " + in.getInt(8) + ", and this Echogram knows only " + VERSION);
+      throw Damage.unreadable(
+          "it has format " + in.getInt(8) + ", and this Echogram knows only " + VERSION);
     }
-    FileHeader header = new FileHeader(path, in.getInt(12), in.getInt(16), in.getInt(20), in.getLong(24), in.getLong(32), in.getInt(40), in.getInt(44), in.getLong(48), in.getInt(56) != 0,
-      in.getInt(60), in.getInt(68), in.getLong(72), comparison(in, 80), comparison(in, 104), text(in, 128, 128), text(in, 256, 40), text(in, 296, 216));
-    if (header.ranks > Limits.CONTAINERS || header.rank < 0 || header.rank >= header.ranks || !path.endsWith(Folder.name(header.rank, header.thread))) {
-      throw Damage.unreadable("its header says that it is rank " + header.rank + " of " + header.ranks + ", thread " + header.thread);
+    FileHeader header =
+        new FileHeader(
+            path,
+            in.getInt(12),
+            in.getInt(16),
+            in.getInt(20),
+            in.getLong(24),
+            in.getLong(32),
+            in.getInt(40),
+            in.getInt(44),
+            in.getLong(48),
+            in.getInt(56) != 0,
+            in.getInt(60),
+            in.getInt(68),
+            in.getLong(72),
+            comparison(in, 80),
+            comparison(in, 104),
+            text(in, 128, 128),
+            text(in, 256, 40),
+            text(in, 296, 216));
+    if (header.ranks > Limits.CONTAINERS
+        || header.rank < 0
+        || header.rank >= header.ranks
+        || !path.endsWith(Folder.name(header.rank, header.thread))) {
+      throw Damage.unreadable(
+          "its header says that it is rank "
+              + header.rank
+              + " of "
+              + header.ranks
+              + ", thread "
+              + header.thread);
     }
     return header;
   }
 
   /** Whether the clocks were not compared, so that the offset is that of the time of day. */
-  boolean isByWallClock() { return first.error < 0; }
+  boolean isByWallClock() {
+    return first.error < 0;
+  }
 
-  boolean isOfJob(FileHeader other) { return ranks == other.ranks && origin == other.origin; }
+  boolean isOfJob(FileHeader other) {
+    return ranks == other.ranks && origin == other.origin;
+  }
 
   /**
    * From the rank's stamps to the run's time.
@@ -66,7 +119,9 @@ record FileHeader(Path path, int rank, int ranks, int thread, long length, long 
   LongUnaryOperator clock(long zero, boolean drift) {
     long shift = first.offset - zero;
     // A change that the comparisons' own errors can account for is not drift.
-    if (!drift || last.time <= first.time || Math.abs(last.offset - first.offset) <= first.error + last.error) {
+    if (!drift
+        || last.time <= first.time
+        || Math.abs(last.offset - first.offset) <= first.error + last.error) {
       return stamp -> stamp + shift;
     }
     double slope = (double) (last.offset - first.offset) / (last.time - first.time);
@@ -87,6 +142,10 @@ record FileHeader(Path path, int rank, int ranks, int thread, long length, long 
   }
 
   private static String text(ByteBuffer in, int at, int size) {
-    return new String(in.array(), at, size, StandardCharsets.UTF_8).split("\0", 2)[0].replaceAll("\\p{Cc}+", " ");
+    return StandardCharsets.UTF_8
+        .decode(in.slice(at, size))
+        .toString()
+        .split("\0", 2)[0]
+        .replaceAll("\\p{Cc}+", " ");
   }
 }

@@ -1,39 +1,53 @@
 package io.echogram.ingest.collector;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.TreeSet;
-import java.util.Set;
-import java.util.Objects;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.charset.StandardCharsets;
-import java.io.InputStream;
-import java.io.IOException;
-import io.echogram.schemas.Limits;
+
 import io.echogram.ingest.archive.Damage;
+import io.echogram.schemas.Limits;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The files that the collector has written so far. */
 public record Folder(Path path) {
   /** One thread's file. */
   record Entry(int rank, int thread) implements Comparable<Entry> {
     @Override
-    public int compareTo(Entry other) { return rank != other.rank ? Integer.compare(rank, other.rank) : Integer.compare(thread, other.thread); }
+    public int compareTo(Entry other) {
+      return rank != other.rank
+          ? Integer.compare(rank, other.rank)
+          : Integer.compare(thread, other.thread);
+    }
   }
 
-  private static final Pattern EVENTS = Pattern.compile("rank-(0|[1-9]\\d{0,8})\\.(0|[1-9]\\d{0,8})\\.events");
+  private static final Pattern EVENTS =
+      Pattern.compile("rank-(0|[1-9]\\d{0,8})\\.(0|[1-9]\\d{0,8})\\.events");
 
-  static String name(int rank, int thread) { return "rank-" + rank + "." + thread + ".events"; }
+  static String name(int rank, int thread) {
+    return "rank-" + rank + "." + thread + ".events";
+  }
 
-  public boolean hasRanks() { return !entries().isEmpty(); }
+  public boolean hasRanks() {
+    return !entries().isEmpty();
+  }
 
   /** How much all threads have written. */
-public long recordedBytes() {
-  return entries().stream().map(this::header).filter(Objects::nonNull).mapToLong(FileHeader::length).sum();
-}
+  public long recordedBytes() {
+    return entries().stream()
+        .map(this::header)
+        .filter(Objects::nonNull)
+        .mapToLong(FileHeader::length)
+        .sum();
+  }
 
-/** What processes have said of why they are not recorded, each reason once. */
+  /** What processes have said of why they are not recorded, each reason once. */
   public List<String> notes() {
     Set<String> notes = new TreeSet<>();
     for (String name : names()) {
@@ -50,11 +64,17 @@ public long recordedBytes() {
 
   /** By rank and thread; none if the folder is yet to be made. */
   List<Entry> entries() {
-    return names().stream().map(EVENTS::matcher).filter(Matcher::matches)
-      .map(name -> new Entry(Integer.parseInt(name.group(1)), Integer.parseInt(name.group(2)))).sorted().toList();
+    return names().stream()
+        .map(EVENTS::matcher)
+        .filter(Matcher::matches)
+        .map(name -> new Entry(Integer.parseInt(name.group(1)), Integer.parseInt(name.group(2))))
+        .sorted()
+        .toList();
   }
 
-  Path file(Entry entry) { return path.resolve(name(entry.rank, entry.thread)); }
+  Path file(Entry entry) {
+    return path.resolve(name(entry.rank, entry.thread));
+  }
 
   /** Null if the file has no sound header yet. Whoever reads it to its end reports why. */
   @Nullable FileHeader header(Entry entry) {

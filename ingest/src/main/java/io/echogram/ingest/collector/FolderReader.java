@@ -1,26 +1,27 @@
 package io.echogram.ingest.collector;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Collectors;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.TimeUnit;
-import java.util.Set;
-import java.util.Optional;
-import java.util.Objects;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.echogram.schemas.Source;
-import io.echogram.schemas.Limits;
-import io.echogram.schemas.BadInputException;
-import io.echogram.ingest.trace.TraceSink;
-import io.echogram.ingest.trace.TraceReader;
-import io.echogram.ingest.archive.TimeMerge;
-import io.echogram.ingest.archive.Part;
+
 import io.echogram.ingest.archive.Damage;
+import io.echogram.ingest.archive.Part;
+import io.echogram.ingest.archive.TimeMerge;
+import io.echogram.ingest.trace.TraceReader;
+import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.Limits;
+import io.echogram.schemas.Source;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a collector's folder: as it is, or as it grows until its ranks have ended. */
 public final class FolderReader implements TraceReader {
@@ -98,19 +99,26 @@ public final class FolderReader implements TraceReader {
 
   @Override
   public double progress() {
-    return player == null || bytes <= 0 ? Double.NaN : Math.min(1, (double) player.bytesRead() / bytes);
+    return player == null || bytes <= 0
+        ? Double.NaN
+        : Math.min(1, (double) player.bytesRead() / bytes);
   }
 
   @Override
-  public long fingerprint() { return fingerprint; }
+  public long fingerprint() {
+    return fingerprint;
+  }
 
   @Override
-  public String position() { return merge.position(folder.path().toString()); }
+  public String position() {
+    return merge.position(folder.path().toString());
+  }
 
   @Override
   public void close() {}
 
-  private void follow(FileHeader job, JobPlayer playing, Following how, TraceSink sink) throws IOException {
+  private void follow(FileHeader job, JobPlayer playing, Following how, TraceSink sink)
+      throws IOException {
     String machine = Files.exists(BOOT_ID) ? Files.readString(BOOT_ID).strip() : "";
     try (Rounds rounds = new Rounds(folder, how.run + "\0" + share.source(job).id())) {
       for (List<Rounds.Extent> round = rounds.repeat(); !round.isEmpty(); round = rounds.repeat()) {
@@ -120,14 +128,23 @@ public final class FolderReader implements TraceReader {
       for (boolean last = false; !last; ) {
         last = how.over.getAsBoolean();
         List<FileHeader> mains = mains(job);
-        if (mains.stream().anyMatch(main -> main.state() == FileHeader.RUNNING && (!main.locked() || !main.machine().equals(machine) || main.isHeld()))) {
+        if (mains.stream()
+            .anyMatch(
+                main ->
+                    main.state() == FileHeader.RUNNING
+                        && (!main.locked() || !main.machine().equals(machine) || main.isHeld()))) {
           lastSeenAlive = System.nanoTime();
         } else {
-          last |= how.endsByItself && (mains.size() == share.size(job) || System.nanoTime() - lastSeenAlive > GRACE_NANOS);
+          last |=
+              how.endsByItself
+                  && (mains.size() == share.size(job)
+                      || System.nanoTime() - lastSeenAlive > GRACE_NANOS);
         }
-        // What another machine writes through a mapping can be seen here in pieces, and out of order.
+        // What another machine writes through a mapping can be seen here in pieces, and out of
+        // order.
         boolean all = last;
-        List<FileHeader> readable = mains.stream().filter(main -> all || main.machine().equals(machine)).toList();
+        List<FileHeader> readable =
+            mains.stream().filter(main -> all || main.machine().equals(machine)).toList();
         List<Rounds.Extent> round = extents(readable).stream().filter(playing::isBehind).toList();
         if (!round.isEmpty()) {
           note(rounds, round);
@@ -151,15 +168,22 @@ public final class FolderReader implements TraceReader {
 
   /** The header of its first rank that has one. */
   private @Nullable FileHeader job() {
-    return folder.entries().stream().filter(entry -> entry.thread() == 0).map(folder::header)
-      .filter(header -> header != null && (share.node() == null || share.has(header))).findFirst().orElse(null);
+    return folder.entries().stream()
+        .filter(entry -> entry.thread() == 0)
+        .map(folder::header)
+        .filter(header -> header != null && (share.node() == null || share.has(header)))
+        .findFirst()
+        .orElse(null);
   }
 
   /** Those of the first threads of its ranks. */
   private List<FileHeader> mains(FileHeader job) {
     List<FileHeader> mains = new ArrayList<>();
     for (Folder.Entry entry : folder.entries()) {
-      FileHeader header = entry.thread() == 0 && (share.node() != null || share.has(entry.rank(), job.ranks())) ? folder.header(entry) : null;
+      FileHeader header =
+          entry.thread() == 0 && (share.node() != null || share.has(entry.rank(), job.ranks()))
+              ? folder.header(entry)
+              : null;
       if (header != null && header.isOfJob(job) && share.has(header)) {
         mains.add(header);
       }
@@ -168,27 +192,38 @@ public final class FolderReader implements TraceReader {
   }
 
   /**
-   * All that can be read of some ranks. A thread's record can depend on another's, so the threads of
-   * a rank are read up to a stamp that was seen before their lengths were.
+   * All that can be read of some ranks. A thread's record can depend on another's, so the threads
+   * of a rank are read up to a stamp that was seen before their lengths were.
    */
   private List<Rounds.Extent> extents(List<FileHeader> mains) {
     Map<Integer, Long> stamps = new HashMap<>();
     mains.forEach(main -> stamps.put(main.rank(), 0L));
-    headers(stamps.keySet()).forEach(header -> stamps.merge(header.rank(), header.latest(), Math::max));
+    headers(stamps.keySet())
+        .forEach(header -> stamps.merge(header.rank(), header.latest(), Math::max));
     List<FileHeader> headers = headers(stamps.keySet());
-    Map<Integer, Long> threads = headers.stream().collect(Collectors.groupingBy(FileHeader::rank, Collectors.counting()));
+    Map<Integer, Long> threads =
+        headers.stream().collect(Collectors.groupingBy(FileHeader::rank, Collectors.counting()));
     List<Rounds.Extent> extents = new ArrayList<>();
     for (FileHeader header : headers) {
       boolean alone = threads.getOrDefault(header.rank(), 1L) == 1;
       // A rank that is gone may have written a record and not yet its stamp.
       boolean grows = following != null && header.isHeld();
-      extents.add(new Rounds.Extent(new Folder.Entry(header.rank(), header.thread()), header.length(), grows ? stamps.getOrDefault(header.rank(), 0L) : Long.MAX_VALUE, alone));
+      extents.add(
+          new Rounds.Extent(
+              new Folder.Entry(header.rank(), header.thread()),
+              header.length(),
+              grows ? stamps.getOrDefault(header.rank(), 0L) : Long.MAX_VALUE,
+              alone));
     }
     return extents;
   }
 
   private List<FileHeader> headers(Set<Integer> ranks) {
-    return folder.entries().stream().filter(entry -> ranks.contains(entry.rank())).map(folder::header).filter(Objects::nonNull).toList();
+    return folder.entries().stream()
+        .filter(entry -> ranks.contains(entry.rank()))
+        .map(folder::header)
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   private BadInputException empty() {
@@ -200,6 +235,11 @@ public final class FolderReader implements TraceReader {
       }
     }
     List<String> notes = folder.notes();
-    return new BadInputException(folder.path() + ": no rank" + (share.node() == null ? "" : " of the node " + share.node()) + " was recorded" + (notes.isEmpty() ? "" : ": " + notes.get(0)));
+    return new BadInputException(
+        folder.path()
+            + ": no rank"
+            + (share.node() == null ? "" : " of the node " + share.node())
+            + " was recorded"
+            + (notes.isEmpty() ? "" : ": " + notes.get(0)));
   }
 }

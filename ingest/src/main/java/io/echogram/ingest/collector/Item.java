@@ -32,11 +32,22 @@ record Item(int kind, int flags, int communicator, int peer, int tag, long bytes
   static final int NO_PROCESS = -2;
 
   static Item read(RecordView record, int at) {
-    return new Item(record.u16(at), record.u16(at + 2), record.i32(at + 4), record.i32(at + 8), record.i32(at + 12), record.i64(at + 16), record.i64(at + 24));
+    return new Item(
+        record.u16(at),
+        record.u16(at + 2),
+        record.i32(at + 4),
+        record.i32(at + 8),
+        record.i32(at + 12),
+        record.i64(at + 16),
+        record.i64(at + 24));
   }
 
-  boolean is(int flag) { return (flags & flag) != 0; }
+  boolean is(int flag) {
+    return (flags & flag) != 0;
+  }
 
   /** Whether it ends with the call that begins it. */
-  boolean blocks() { return !is(LATER | PERSISTENT); }
+  boolean blocks() {
+    return !is(LATER | PERSISTENT);
+  }
 }

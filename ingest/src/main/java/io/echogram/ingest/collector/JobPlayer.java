@@ -1,31 +1,41 @@
 package io.echogram.ingest.collector;
-import java.util.function.LongUnaryOperator;
-import java.util.TreeMap;
-import java.util.Optional;
-import java.util.Objects;
-import java.util.NavigableMap;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
-import java.util.Collection;
-import java.util.ArrayList;
-import java.io.Closeable;
-import io.echogram.schemas.anomaly.TraceAnomalies;
-import io.echogram.schemas.anomaly.CollectorAnomalies;
-import io.echogram.schemas.anomaly.ArchiveAnomalies;
-import io.echogram.schemas.Values;
-import io.echogram.schemas.TraceFormats;
-import io.echogram.schemas.Limits;
-import io.echogram.ingest.trace.TraceSink;
-import io.echogram.ingest.trace.End;
-import io.echogram.ingest.archive.TimeMerge;
+
 import io.echogram.ingest.archive.Damage;
+import io.echogram.ingest.archive.TimeMerge;
+import io.echogram.ingest.trace.End;
+import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.Limits;
+import io.echogram.schemas.TraceFormats;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.anomaly.ArchiveAnomalies;
+import io.echogram.schemas.anomaly.CollectorAnomalies;
+import io.echogram.schemas.anomaly.TraceAnomalies;
+import java.io.Closeable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.LongUnaryOperator;
 
 /** Tells a sink one share of a job, round after round, and then how its ranks have ended. */
 final class JobPlayer implements Closeable {
   private static final int ALL_BUFFERS_BYTES = 32 << 20;
   private static final int NO_SPACE = 28;
-  private static final Map<Integer, String> ERRORS = Map.of(NO_SPACE, "the disk is full", 122, "the quota is used up", 27, "the file has reached ulimit -f", 12, "memory ran out");
+  private static final Map<Integer, String> ERRORS =
+      Map.of(
+          NO_SPACE,
+          "the disk is full",
+          122,
+          "the quota is used up",
+          27,
+          "the file has reached ulimit -f",
+          12,
+          "memory ran out");
 
   private final Folder folder;
   private final FileHeader job;
@@ -44,7 +54,8 @@ final class JobPlayer implements Closeable {
    * @param job the header of any of its files
    * @param drift whether to use the clocks' last comparison, which a live run cannot
    */
-  JobPlayer(Folder folder, FileHeader job, Share share, boolean drift, TimeMerge merge, TraceSink sink) {
+  JobPlayer(
+      Folder folder, FileHeader job, Share share, boolean drift, TimeMerge merge, TraceSink sink) {
     this.folder = folder;
     this.job = job;
     this.share = share;
@@ -59,13 +70,20 @@ final class JobPlayer implements Closeable {
     zero = job.isByWallClock() && share.source(job).isOnly() ? wall : job.origin();
     int first = Values.NONE;
     for (int rank = 0; rank < job.ranks(); rank++) {
-      int container = sink.container("rank-" + rank, "process", Values.NONE, job.isByWallClock() ? wall - zero : 0);
+      int container =
+          sink.container(
+              "rank-" + rank, "process", Values.NONE, job.isByWallClock() ? wall - zero : 0);
       sink.rank(container, rank);
       first = rank == 0 ? container : first;
     }
     int base = first;
     places = new Places(folder, problem -> sink.anomaly(CollectorAnomalies.NO_PLACES, problem));
-    shared = new MpiJob(sink, rank -> rank >= 0 && rank < job.ranks() ? base + rank : Values.NONE, places::of, End.BUFFERED_BYTES);
+    shared =
+        new MpiJob(
+            sink,
+            rank -> rank >= 0 && rank < job.ranks() ? base + rank : Values.NONE,
+            places::of,
+            End.BUFFERED_BYTES);
   }
 
   void play(List<Rounds.Extent> round) throws Damage {
@@ -86,17 +104,22 @@ final class JobPlayer implements Closeable {
     return stream == null || (stream.loss == null && stream.offset() < extent.length());
   }
 
-  long bytesRead() { return streams.values().stream().mapToLong(ThreadStream::offset).sum(); }
+  long bytesRead() {
+    return streams.values().stream().mapToLong(ThreadStream::offset).sum();
+  }
 
   /** The time of the latest record. */
   long latest() {
-    return streams.values().stream().mapToLong(stream -> stream.thread.latest()).reduce(-Limits.TIME_NS, Math::max);
+    return streams.values().stream()
+        .mapToLong(stream -> stream.thread.latest())
+        .reduce(-Limits.TIME_NS, Math::max);
   }
 
   void finish() {
     ranks.forEach(this::end);
     for (Folder.Entry entry : folder.entries()) {
-      if (!streams.containsKey(entry) && (ranks.containsKey(entry.rank()) || share.has(entry.rank(), job.ranks()))) {
+      if (!streams.containsKey(entry)
+          && (ranks.containsKey(entry.rank()) || share.has(entry.rank(), job.ranks()))) {
         explainUnread(entry);
       }
     }
@@ -108,18 +131,36 @@ final class JobPlayer implements Closeable {
       }
     }
     if (share.node() != null && ranks.size() < share.size(job)) {
-      sink.anomaly(ArchiveAnomalies.MISSING_FILE, folder.path().toString(), "only " + ranks.size() + " of the " + share.size(job) + " ranks of " + share.node() + " have records");
+      sink.anomaly(
+          ArchiveAnomalies.MISSING_FILE,
+          folder.path().toString(),
+          "only "
+              + ranks.size()
+              + " of the "
+              + share.size(job)
+              + " ranks of "
+              + share.node()
+              + " have records");
     }
     if (share.part().isFirst()) {
-      folder.notes().forEach(note -> sink.anomaly(CollectorAnomalies.NOT_RECORDED, folder.path().toString(), note));
+      folder
+          .notes()
+          .forEach(
+              note ->
+                  sink.anomaly(CollectorAnomalies.NOT_RECORDED, folder.path().toString(), note));
       if (job.isByWallClock()) {
-        sink.anomaly(ArchiveAnomalies.UNSYNCHRONISED_CLOCKS, folder.path().toString(), "ECHOGRAM_CLOCKS=off, so the nodes' clocks were not compared");
+        sink.anomaly(
+            ArchiveAnomalies.UNSYNCHRONISED_CLOCKS,
+            folder.path().toString(),
+            "ECHOGRAM_CLOCKS=off, so the nodes' clocks were not compared");
       }
     }
   }
 
   @Override
-  public void close() { places.close(); }
+  public void close() {
+    places.close();
+  }
 
   private ThreadStream stream(Folder.Entry entry) throws Damage {
     ThreadStream stream = streams.get(entry);
@@ -133,8 +174,10 @@ final class JobPlayer implements Closeable {
       }
       LongUnaryOperator clock = Objects.requireNonNull(clocks.get(entry.rank()));
       MpiRank rank = ranks.computeIfAbsent(entry.rank(), number -> new MpiRank(shared, number));
-      MpiThread thread = new MpiThread(rank, sink.lane(rank.container, "thread " + entry.thread()), clock);
-      int buffer = Math.max(2 << 10, Math.min(256 << 10, ALL_BUFFERS_BYTES / Math.max(1, share.size(job))));
+      MpiThread thread =
+          new MpiThread(rank, sink.lane(rank.container, "thread " + entry.thread()), clock);
+      int buffer =
+          Math.max(2 << 10, Math.min(256 << 10, ALL_BUFFERS_BYTES / Math.max(1, share.size(job))));
       stream = new ThreadStream(new RecordFile(folder.file(entry), buffer), thread, clock);
       streams.put(entry, stream);
     }
@@ -145,26 +188,43 @@ final class JobPlayer implements Closeable {
     Folder.Entry main = new Folder.Entry(number, 0);
     Collection<ThreadStream> own = streams.subMap(main, new Folder.Entry(number + 1, 0)).values();
     long last = own.stream().mapToLong(stream -> stream.thread.latest()).max().orElseThrow();
-    Optional<String> loss = own.stream().map(stream -> stream.loss).filter(Objects::nonNull).findFirst();
+    Optional<String> loss =
+        own.stream().map(stream -> stream.loss).filter(Objects::nonNull).findFirst();
     FileHeader header = folder.header(main);
     String where = folder.file(main).toString();
     rank.finish(rank.finalized);
     if (header != null && header.state() > FileHeader.EXITED) {
-      String why = header.state() == FileHeader.AT_LIMIT ? "it has reached its size limit" : ERRORS.getOrDefault(header.error(), "it could not write (errno " + header.error() + ")");
+      String why =
+          header.state() == FileHeader.AT_LIMIT
+              ? "it has reached its size limit"
+              : ERRORS.getOrDefault(
+                  header.error(), "it could not write (errno " + header.error() + ")");
       loss = Optional.of("the recording of rank-" + number + " stopped, since " + why);
       sink.anomaly(CollectorAnomalies.RECORDING_STOPPED, where, loss.get());
     } else if (header != null && !rank.finalized && loss.isEmpty()) {
       if (header.state() == FileHeader.RUNNING && header.isHeld()) {
         sink.anomaly(TraceAnomalies.CUT_OFF, where, "rank-" + number + " is still running");
       } else {
-        sink.anomaly(CollectorAnomalies.RANK_FAILED, where, "rank-" + number + (header.state() == FileHeader.EXITED ? " exited without MPI_Finalize" : " crashed or was killed"));
+        sink.anomaly(
+            CollectorAnomalies.RANK_FAILED,
+            where,
+            "rank-"
+                + number
+                + (header.state() == FileHeader.EXITED
+                    ? " exited without MPI_Finalize"
+                    : " crashed or was killed"));
       }
     }
     loss.ifPresent(why -> omits(rank.container, why));
     // A rank that was killed may have been in its call for as long as any other went on.
-    if (last != Values.UNKNOWN && (rank.finalized || loss.isPresent() || (header != null && header.state() == FileHeader.EXITED))) {
-      boolean exited = header != null && header.state() == FileHeader.EXITED && loss.isEmpty();
-      long exit = exited ? Objects.requireNonNull(clocks.get(number)).applyAsLong(header.stateTime()) : last;
+    if (last != Values.UNKNOWN
+        && (rank.finalized
+            || loss.isPresent()
+            || (header != null && header.state() == FileHeader.EXITED))) {
+      long exit =
+          header != null && header.state() == FileHeader.EXITED && loss.isEmpty()
+              ? Objects.requireNonNull(clocks.get(number)).applyAsLong(header.stateTime())
+              : last;
       sink.destroy(rank.container, exit > last && exit < Limits.TIME_NS ? exit : last);
     }
   }

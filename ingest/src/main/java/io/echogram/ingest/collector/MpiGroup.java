@@ -1,11 +1,12 @@
 package io.echogram.ingest.collector;
-import java.util.stream.IntStream;
-import java.util.HexFormat;
-import java.util.BitSet;
-import io.echogram.schemas.Values;
-import io.echogram.schemas.Limits;
-import io.echogram.ingest.archive.Damage;
+
 import com.carrotsearch.hppc.IntArrayList;
+import io.echogram.ingest.archive.Damage;
+import io.echogram.schemas.Limits;
+import io.echogram.schemas.Values;
+import java.util.BitSet;
+import java.util.HexFormat;
+import java.util.stream.IntStream;
 
 /** A communicator or a window. It is told to the sink when something first happens on it. */
 final class MpiGroup {
@@ -40,31 +41,50 @@ final class MpiGroup {
     first = swapped ? others : own;
     second = swapped ? own : others;
     if (second.length > 0) {
-      IntStream.of(first).filter(rank -> rank >= 0 && rank < Limits.CONTAINERS).forEach(inFirst::set);
+      IntStream.of(first)
+          .filter(rank -> rank >= 0 && rank < Limits.CONTAINERS)
+          .forEach(inFirst::set);
     }
     String made = record.texts(RUNS + (local + remote) * RUN_BYTES, 1).get(0);
-    name = made.startsWith("MPI_COMM_") ? made : made + " " + HexFormat.of().toHexDigits(identity).substring(0, 6);
+    name =
+        made.startsWith("MPI_COMM_")
+            ? made
+            : made + " " + HexFormat.of().toHexDigits(identity).substring(0, 6);
   }
 
-  static long identity(RecordView record) { return record.i64(8); }
+  static long identity(RecordView record) {
+    return record.i64(8);
+  }
 
   int id() {
     if (id == Values.NONE) {
-      int[] members = IntStream.concat(IntStream.of(first), IntStream.of(second)).map(job::container).filter(container -> container != Values.NONE).toArray();
+      int[] members =
+          IntStream.concat(IntStream.of(first), IntStream.of(second))
+              .map(job::container)
+              .filter(container -> container != Values.NONE)
+              .toArray();
       id = job.sink.group(name, members, identity);
     }
     return id;
   }
 
-  boolean isInter() { return second.length > 0; }
+  boolean isInter() {
+    return second.length > 0;
+  }
 
   /** Whether a rank can name this place in it. */
-  boolean has(int own, int place) { return place >= 0 && place < side(own).length; }
+  boolean has(int own, int place) {
+    return place >= 0 && place < side(own).length;
+  }
 
   /** The container that a rank means by a place; NONE for none, or a process outside the world. */
-  int peer(int own, int place) { return has(own, place) ? job.container(side(own)[place]) : Values.NONE; }
+  int peer(int own, int place) {
+    return has(own, place) ? job.container(side(own)[place]) : Values.NONE;
+  }
 
-  private int[] side(int own) { return inFirst.get(own) ? second : first; }
+  private int[] side(int own) {
+    return inFirst.get(own) ? second : first;
+  }
 
   private static int[] members(RecordView record, int from, int runs) throws Damage {
     IntArrayList members = new IntArrayList();

@@ -1,15 +1,16 @@
 package io.echogram.ingest.collector;
-import org.jspecify.annotations.Nullable;
-import java.util.function.IntUnaryOperator;
-import java.util.function.Function;
-import java.util.Objects;
-import java.util.Map;
-import java.util.HashMap;
-import io.echogram.schemas.MpiCall;
-import io.echogram.ingest.trace.TraceSink;
-import io.echogram.ingest.preload.Symbols;
-import io.echogram.ingest.archive.StartOrder;
+
 import io.echogram.ingest.archive.Damage;
+import io.echogram.ingest.archive.StartOrder;
+import io.echogram.ingest.preload.Symbols;
+import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.MpiCall;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What the ranks of a recorded job share: their containers, sites and communicators. */
 public final class MpiJob {
@@ -30,20 +31,35 @@ public final class MpiJob {
    * @param containers gives that of a world rank, or NONE
    * @param bufferedBelow see {@link End#bufferedBelow}
    */
-  public MpiJob(TraceSink sink, IntUnaryOperator containers, Function<RecordedSite, Symbols.Place> places, long bufferedBelow) {
+  public MpiJob(
+      TraceSink sink,
+      IntUnaryOperator containers,
+      Function<RecordedSite, Symbols.Place> places,
+      long bufferedBelow) {
     this.sink = sink;
     this.containers = containers;
     this.places = places;
     this.bufferedBelow = bufferedBelow;
   }
 
-  int container(int worldRank) { return containers.applyAsInt(worldRank); }
+  int container(int worldRank) {
+    return containers.applyAsInt(worldRank);
+  }
 
   Site site(RecordedSite site) {
-    return recorded.computeIfAbsent(site, first -> sites.computeIfAbsent(name(site), named -> {
-      MpiCall call = site.sort() == RecordedSite.MPI_CALL ? MpiCall.of(named.function) : MpiCall.NOT_MPI;
-      return new Site(sink.site(named.function, named.source, named.caller, call), call);
-    }));
+    return recorded.computeIfAbsent(
+        site,
+        first ->
+            sites.computeIfAbsent(
+                name(site),
+                named -> {
+                  MpiCall call =
+                      site.sort() == RecordedSite.MPI_CALL
+                          ? MpiCall.of(named.function)
+                          : MpiCall.NOT_MPI;
+                  return new Site(
+                      sink.site(named.function, named.source, named.caller, call), call);
+                }));
   }
 
   MpiGroup group(RecordView record) throws Damage {
@@ -61,6 +77,10 @@ public final class MpiJob {
       return new Named(site.name(), place.source(), place.function());
     }
     String module = site.module().substring(site.module().lastIndexOf('/') + 1);
-    return new Named(Objects.requireNonNullElse(place.function(), module + "+0x" + Long.toHexString(site.address())), place.source(), null);
+    return new Named(
+        Objects.requireNonNullElse(
+            place.function(), module + "+0x" + Long.toHexString(site.address())),
+        place.source(),
+        null);
   }
 }

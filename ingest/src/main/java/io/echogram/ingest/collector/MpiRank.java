@@ -1,17 +1,18 @@
 package io.echogram.ingest.collector;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.List;
-import io.echogram.schemas.anomaly.CollectorAnomalies;
-import io.echogram.schemas.anomaly.ArchiveAnomalies;
-import io.echogram.schemas.Values;
-import io.echogram.schemas.MpiCall;
-import io.echogram.ingest.trace.TraceSink;
-import io.echogram.ingest.trace.End;
-import io.echogram.ingest.trace.Collective;
-import io.echogram.ingest.archive.StartOrder;
-import io.echogram.ingest.archive.Damage;
+
 import com.carrotsearch.hppc.IntObjectHashMap;
+import io.echogram.ingest.archive.Damage;
+import io.echogram.ingest.archive.StartOrder;
+import io.echogram.ingest.trace.Collective;
+import io.echogram.ingest.trace.End;
+import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.anomaly.ArchiveAnomalies;
+import io.echogram.schemas.anomaly.CollectorAnomalies;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One recorded rank: begins and ends its operations, which its threads share. */
 public final class MpiRank {
@@ -29,9 +30,12 @@ public final class MpiRank {
   private final int number;
   private final IntObjectHashMap<MpiGroup> groups = new IntObjectHashMap<>();
   private final StartOrder<Collective> collectives;
-  private long begun; private long born = Long.MAX_VALUE;
+  private long begun;
+  private long born = Long.MAX_VALUE;
 
-  /** @param number its rank in MPI_COMM_WORLD */
+  /**
+   * @param number its rank in MPI_COMM_WORLD
+   */
   public MpiRank(MpiJob job, int number) {
     this.job = job;
     this.number = number;
@@ -42,11 +46,15 @@ public final class MpiRank {
   }
 
   /** Says that it has had calls that are not among the records. */
-public void beganBefore() { born = Long.MIN_VALUE; }
+  public void beganBefore() {
+    born = Long.MIN_VALUE;
+  }
 
-/** Passes on all that is held back. What the rank was waiting for stays as it is.
- *
- * @param finalized whether it has left MPI_Finalize */
+  /**
+   * Passes on all that is held back. What the rank was waiting for stays as it is.
+   *
+   * @param finalized whether it has left MPI_Finalize
+   */
   public void finish(boolean finalized) {
     receives.flush();
     collectives.finish();
@@ -56,11 +64,14 @@ public void beganBefore() { born = Long.MIN_VALUE; }
   }
 
   /** Hears of the first record of each thread. */
-void began(long time) {
-  if (time < born) { born = time; sink.started(container, time); }
-}
+  void began(long time) {
+    if (time < born) {
+      born = time;
+      sink.started(container, time);
+    }
+  }
 
-void define(RecordView communicator) throws Damage {
+  void define(RecordView communicator) throws Damage {
     groups.put(communicator.number(), job.group(communicator));
   }
 
@@ -75,11 +86,18 @@ void define(RecordView communicator) throws Damage {
     }
     int peer = peer(group, item.peer());
     boolean receiving = item.kind() != Item.SEND && item.kind() != Item.TRANSFER;
-    if ((peer == Values.NONE && !(receiving && item.peer() == Item.ANY)) || item.tag() < (receiving ? Item.ANY : 0) || item.bytes() < 0) {
+    if ((peer == Values.NONE && !(receiving && item.peer() == Item.ANY))
+        || item.tag() < (receiving ? Item.ANY : 0)
+        || item.bytes() < 0) {
       return null;
     }
     if (item.kind() == Item.TRANSFER) {
-      sink.transfer(container, peer, TRANSFERS.get(Math.min(item.tag(), TRANSFERS.size() - 1)), item.bytes(), time);
+      sink.transfer(
+          container,
+          peer,
+          TRANSFERS.get(Math.min(item.tag(), TRANSFERS.size() - 1)),
+          item.bytes(),
+          time);
       return null;
     }
     int communicator = group.id();
@@ -100,7 +118,9 @@ void define(RecordView communicator) throws Damage {
     return operation;
   }
 
-  /** @param status what MPI said of it; null if it ends without a word, as when it is freed */
+  /**
+   * @param status what MPI said of it; null if it ends without a word, as when it is freed
+   */
   void end(Operation operation, @Nullable Item status, int lane, long time) {
     operation.over = true;
     boolean cancelled = status != null && status.is(Item.CANCELLED);
@@ -114,13 +134,15 @@ void define(RecordView communicator) throws Damage {
           sink.completed(send, status == null ? null : sink.stay(lane, time));
         }
         if (cancelled) {
-          sink.anomaly(ArchiveAnomalies.UNCERTAIN_ORDER, "a send was cancelled after it was counted");
+          sink.anomaly(
+              ArchiveAnomalies.UNCERTAIN_ORDER, "a send was cancelled after it was counted");
           sink.omitsReceives(send.peer, "a send to this rank was cancelled");
         }
       }
       case Item.RECEIVE, Item.FOUND -> {
         if (status == null) {
-          sink.omitsReceives(container, "the rank freed a receive before it was complete, or one failed");
+          sink.omitsReceives(
+              container, "the rank freed a receive before it was complete, or one failed");
         } else if (!cancelled) {
           receive(operation, status, lane, time);
         }
@@ -129,7 +151,8 @@ void define(RecordView communicator) throws Damage {
       case Item.COLLECTIVE -> {
         StartOrder.Place<Collective> place = collectives.take(operation.order);
         if (place != null) {
-          collectives.settle(place, collective(operation, true).completed(time, sink.stay(lane, time)));
+          collectives.settle(
+              place, collective(operation, true).completed(time, sink.stay(lane, time)));
         }
       }
       default -> {}
@@ -143,7 +166,10 @@ void define(RecordView communicator) throws Damage {
       end.peer = peer;
       end.tag = receive.item.tag() == Item.ANY ? status.tag() : receive.item.tag();
       // MPICH leaves the status of an MPI_Isendrecv empty.
-      end.bytes = status.bytes() < 0 || receive.call.kind() == MpiCall.Kind.ISENDRECV ? Values.UNKNOWN : status.bytes();
+      end.bytes =
+          status.bytes() < 0 || receive.call.kind() == MpiCall.Kind.ISENDRECV
+              ? Values.UNKNOWN
+              : status.bytes();
       end.communicator = receive.group.id();
       end.posted = receive.begun;
       receive.end = end;
@@ -152,7 +178,10 @@ void define(RecordView communicator) throws Damage {
 
   private Operation beginCollective(Item item, MpiGroup group, MpiCall call, int lane, long time) {
     int root = group.isInter() ? Values.NONE : group.peer(number, item.peer());
-    MpiCall named = item.is(Item.PERSISTENT) ? MpiCall.of(call.name().replace("_init", "")).nonblocking() : call;
+    MpiCall named =
+        item.is(Item.PERSISTENT)
+            ? MpiCall.of(call.name().replace("_init", "")).nonblocking()
+            : call;
     Operation operation = new Operation(item, group, named, root, begun++, lane, time);
     // Should it never return, it is still compared with the other members' calls.
     collectives.start(operation.order, time, collective(operation, false));
@@ -161,15 +190,29 @@ void define(RecordView communicator) throws Damage {
 
   private Collective collective(Operation call, boolean returned) {
     Item item = call.item;
-    boolean moves = (item.bytes() > 0 && item.handle() > 0) || call.call.name().equals("MPI_Barrier");
-    return new Collective(container, Values.NONE, call.group.id(), call.call.name(), call.peer, call.begun, call.begun,
-      Math.max(0, item.bytes()), Math.max(0, item.handle()), item.blocks(), null, returned && moves && !call.group.isInter());
+    boolean moves =
+        (item.bytes() > 0 && item.handle() > 0) || call.call.name().equals("MPI_Barrier");
+    return new Collective(
+        container,
+        Values.NONE,
+        call.group.id(),
+        call.call.name(),
+        call.peer,
+        call.begun,
+        call.begun,
+        Math.max(0, item.bytes()),
+        Math.max(0, item.handle()),
+        item.blocks(),
+        null,
+        returned && moves && !call.group.isInter());
   }
 
   private int peer(MpiGroup group, int place) {
     int peer = group.peer(number, place);
     if (peer == Values.NONE && group.has(number, place)) {
-      sink.anomaly(CollectorAnomalies.OUTSIDE_WORLD, "rank-" + number + " communicates with a process of another job");
+      sink.anomaly(
+          CollectorAnomalies.OUTSIDE_WORLD,
+          "rank-" + number + " communicates with a process of another job");
     }
     return peer;
   }

@@ -1,23 +1,24 @@
 package io.echogram.ingest.collector;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import java.util.function.LongUnaryOperator;
-import java.util.Set;
-import java.util.List;
-import java.util.LinkedHashSet;
-import java.util.Deque;
-import java.util.ArrayList;
-import java.util.ArrayDeque;
-import java.nio.ByteOrder;
-import java.nio.ByteBuffer;
-import io.echogram.schemas.anomaly.CollectorAnomalies;
-import io.echogram.schemas.Values;
-import io.echogram.schemas.MpiCall;
-import io.echogram.schemas.Limits;
-import io.echogram.ingest.trace.TraceSink;
-import io.echogram.ingest.trace.Await;
-import io.echogram.ingest.archive.Damage;
+
 import com.carrotsearch.hppc.LongArrayList;
+import io.echogram.ingest.archive.Damage;
+import io.echogram.ingest.trace.Await;
+import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.Limits;
+import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.anomaly.CollectorAnomalies;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells the sink the records of one thread. */
 public final class MpiThread {
@@ -41,7 +42,9 @@ public final class MpiThread {
   private final Deque<Requests.Plan> plans = new ArrayDeque<>(1);
   private final Deque<List<Operation>> started = new ArrayDeque<>(1);
 
-  /** @param clock takes the thread's stamps to the run's time */
+  /**
+   * @param clock takes the thread's stamps to the run's time
+   */
   public MpiThread(MpiRank rank, int lane, LongUnaryOperator clock) {
     this.rank = rank;
     this.lane = lane;
@@ -51,7 +54,9 @@ public final class MpiThread {
   }
 
   /** The MPI call that it is in, if any. */
-  public @Nullable MpiCall call() { return call; }
+  public @Nullable MpiCall call() {
+    return call;
+  }
 
   /** Takes one whole record. */
   public void accept(byte[] record) throws Damage {
@@ -79,7 +84,9 @@ public final class MpiThread {
   }
 
   /** The time of its last record; UNKNOWN if it has had none. */
-  long latest() { return latest; }
+  long latest() {
+    return latest;
+  }
 
   private void enter(RecordView record, MpiJob.Site site, long time) throws Damage {
     if (call != null) {
@@ -87,14 +94,17 @@ public final class MpiThread {
     }
     sink.enter(lane, site.id(), time);
     call = site.call().isMpi() ? site.call() : null;
-    for (int at = RecordView.CALL_BYTES; call != null && at + Item.BYTES <= record.size(); at += Item.BYTES) {
+    for (int at = RecordView.CALL_BYTES;
+        call != null && at + Item.BYTES <= record.size();
+        at += Item.BYTES) {
       Item item = Item.read(record, at);
       switch (item.kind()) {
         case Item.AWAIT -> awaited.add(item.handle());
         case Item.FREED -> free(item.handle(), time);
         case Item.START -> start(rank.requests.persistent.remove(item.handle()), time);
         case Item.TAKE -> take(rank.requests.found.remove(item.handle()), time);
-        case Item.SEND, Item.RECEIVE, Item.PROBE, Item.COLLECTIVE, Item.TRANSFER -> begin(item, site.call(), time);
+        case Item.SEND, Item.RECEIVE, Item.PROBE, Item.COLLECTIVE, Item.TRANSFER ->
+            begin(item, site.call(), time);
         default -> {}
       }
     }
@@ -112,7 +122,10 @@ public final class MpiThread {
   }
 
   private void start(Requests.@Nullable Plan plan, long time) {
-    Requests.Plan known = plan != null ? plan : new Requests.Plan(new Item(0, 0, Values.NONE, 0, 0, 0, 0), MpiCall.NOT_MPI);
+    Requests.Plan known =
+        plan != null
+            ? plan
+            : new Requests.Plan(new Item(0, 0, Values.NONE, 0, 0, 0, 0), MpiCall.NOT_MPI);
     Operation operation = rank.begin(known.item(), known.call(), lane, time);
     plans.add(known);
     started.add(operation == null ? List.of() : List.of(operation));
@@ -133,7 +146,9 @@ public final class MpiThread {
   private void leave(RecordView record, long time) {
     MpiCall left = call;
     Item status = null;
-    for (int at = RecordView.CALL_BYTES; left != null && at + Item.BYTES <= record.size(); at += Item.BYTES) {
+    for (int at = RecordView.CALL_BYTES;
+        left != null && at + Item.BYTES <= record.size();
+        at += Item.BYTES) {
       Item item = Item.read(record, at);
       if (item.kind() == Item.DONE && item.handle() == 0) {
         status = item;
@@ -142,7 +157,8 @@ public final class MpiThread {
       }
     }
     if (left != null && record.number() != 0) {
-      sink.anomaly(CollectorAnomalies.FAILED_CALL, left.name() + " returned the error " + record.number());
+      sink.anomaly(
+          CollectorAnomalies.FAILED_CALL, left.name() + " returned the error " + record.number());
     }
     started.forEach(begun::addAll);
     for (Operation operation : begun) {
@@ -176,7 +192,12 @@ public final class MpiThread {
     }
   }
 
-  private void bind(long handle, long time) { begun.forEach(operation -> operation.begunUntil = time); started.stream().limit(1).flatMap(List::stream).forEach(operation -> operation.begunUntil = time);
+  private void bind(long handle, long time) {
+    begun.forEach(operation -> operation.begunUntil = time);
+    started.stream()
+        .limit(1)
+        .flatMap(List::stream)
+        .forEach(operation -> operation.begunUntil = time);
     if (plans.isEmpty()) {
       rank.requests.add(handle, List.copyOf(begun));
       begun.clear();
@@ -194,19 +215,25 @@ public final class MpiThread {
     long until = time(record.i64(16));
     for (int at = POLL_COUNTS; at + POLL_COUNT_BYTES <= record.size(); at += POLL_COUNT_BYTES) {
       long busy = Math.max(0, Math.min(record.i64(at + 8), until - from));
-      sink.polls(lane, site(record.i32(at)).id(), from, busy, Math.max(1, record.i32(at + 4)), until);
+      sink.polls(
+          lane, site(record.i32(at)).id(), from, busy, Math.max(1, record.i32(at + 4)), until);
       from += busy;
     }
   }
 
   private List<Await> awaits() {
     Set<Operation> needed = new LinkedHashSet<>();
-    begun.stream().filter(operation -> operation.item.blocks() && !operation.over).forEach(needed::add);
+    begun.stream()
+        .filter(operation -> operation.item.blocks() && !operation.over)
+        .forEach(needed::add);
     for (int at = 0; at < awaited.size() && needed.size() < MOST_AWAITS; at++) {
       needed.addAll(rank.requests.peek(awaited.get(at)));
     }
-    Stream<Operation> others = rank.receives.open().filter(receive -> !needed.contains(receive)).limit(MOST_AWAITS);
-    return Stream.concat(needed.stream(), others).map(operation -> operation.await(needed.contains(operation))).toList();
+    Stream<Operation> others =
+        rank.receives.open().filter(receive -> !needed.contains(receive)).limit(MOST_AWAITS);
+    return Stream.concat(needed.stream(), others)
+        .map(operation -> operation.await(needed.contains(operation)))
+        .toList();
   }
 
   private MpiJob.Site site(int number) throws Damage {

@@ -1,10 +1,11 @@
 package io.echogram.ingest.collector;
-import org.jspecify.annotations.Nullable;
-import io.echogram.schemas.rows.Layout;
-import io.echogram.schemas.Values;
-import io.echogram.schemas.MpiCall;
-import io.echogram.ingest.trace.End;
+
 import io.echogram.ingest.trace.Await;
+import io.echogram.ingest.trace.End;
+import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.Layout;
+import org.jspecify.annotations.Nullable;
 
 /** A send, a receive, a probe or a collective, from its beginning until it is complete. */
 final class Operation {
@@ -20,17 +21,18 @@ final class Operation {
 
   long begun;
 
-final int lane;
+  final int lane;
 
-/** When the call that began it returned. */
-long begunUntil = Long.MAX_VALUE;
+  /** When the call that began it returned. */
+  long begunUntil = Long.MAX_VALUE;
 
-/** Of a send, from the start; of a receive, once its message has come. */
+  /** Of a send, from the start; of a receive, once its message has come. */
   @Nullable End end;
 
   boolean over;
 
-  Operation(Item item, MpiGroup group, MpiCall call, int peer, long order, int lane, long begun) { this.lane = lane;
+  Operation(Item item, MpiGroup group, MpiCall call, int peer, long order, int lane, long begun) {
+    this.lane = lane;
     this.item = item;
     this.group = group;
     this.call = call;
@@ -39,18 +41,36 @@ long begunUntil = Long.MAX_VALUE;
     this.begun = begun;
   }
 
-  boolean isWildcard() { return peer == Values.NONE || item.tag() == Item.ANY; }
+  boolean isWildcard() {
+    return peer == Values.NONE || item.tag() == Item.ANY;
+  }
 
-  /** Whether another thread began this while that one was being begun, so that MPI may have taken either first. */
-boolean racedWith(Operation earlier) { return lane != earlier.lane && begun <= earlier.begunUntil; }
+  /**
+   * Whether another thread began this while that one was being begun, so that MPI may have taken
+   * either first.
+   */
+  boolean racedWith(Operation earlier) {
+    return lane != earlier.lane && begun <= earlier.begunUntil;
+  }
 
-/** Whether this receive could have taken a message. */
+  /** Whether this receive could have taken a message. */
   boolean accepts(End message) {
-    return group.id() == message.communicator && (peer == Values.NONE || peer == message.peer) && (item.tag() == Item.ANY || item.tag() == message.tag);
+    return group.id() == message.communicator
+        && (peer == Values.NONE || peer == message.peer)
+        && (item.tag() == Item.ANY || item.tag() == message.tag);
   }
 
   Await await(boolean awaited) {
-    int kind = item.kind() == Item.SEND ? Layout.Await.SEND : item.kind() == Item.COLLECTIVE ? Layout.Await.COLLECTIVE : awaited ? Layout.Await.RECEIVE : Layout.Await.POSTED;
-    return new Await(kind, peer, item.tag() == Item.ANY || item.kind() == Item.COLLECTIVE ? Values.UNKNOWN : item.tag(), group.id());
+    int kind =
+        item.kind() == Item.SEND
+            ? Layout.Await.SEND
+            : item.kind() == Item.COLLECTIVE
+                ? Layout.Await.COLLECTIVE
+                : awaited ? Layout.Await.RECEIVE : Layout.Await.POSTED;
+    return new Await(
+        kind,
+        peer,
+        item.tag() == Item.ANY || item.kind() == Item.COLLECTIVE ? Values.UNKNOWN : item.tag(),
+        group.id());
   }
 }

@@ -1,24 +1,25 @@
 package io.echogram.ingest.collector;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Consumer;
-import java.util.UUID;
-import java.util.Set;
-import java.util.Properties;
-import java.util.Objects;
-import java.util.Map;
-import java.util.HashSet;
-import java.util.HashMap;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.Writer;
-import java.io.IOException;
-import java.io.File;
-import java.io.Closeable;
-import java.io.Reader;
-import io.echogram.schemas.Limits;
-import io.echogram.ingest.preload.Symbols;
+
 import io.echogram.ingest.archive.Damage;
+import io.echogram.ingest.preload.Symbols;
+import io.echogram.schemas.Limits;
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names the sites of a folder: from what is kept in it, or else from the program, if that has not
@@ -33,7 +34,9 @@ public final class Places implements Closeable {
   private final Set<String> unreadable = new HashSet<>();
   private final Consumer<String> problem;
 
-  /** @param problem told once of each module that cannot be read */
+  /**
+   * @param problem told once of each module that cannot be read
+   */
   Places(Folder folder, Consumer<String> problem) {
     this.problem = problem;
     Path file = folder.path().resolve(FILE);
@@ -70,7 +73,8 @@ public final class Places implements Closeable {
       }
       Path part = Files.createFile(folder.path().resolve(FILE + "." + UUID.randomUUID()));
       try (Writer out = Files.newBufferedWriter(part)) {
-        places.known.store(out, "Function and line, by sort, address, and the module's size, time and path");
+        places.known.store(
+            out, "Function and line, by sort, address, and the module's size, time and path");
         out.flush();
         Files.move(part, folder.path().resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
       } finally {
@@ -83,11 +87,25 @@ public final class Places implements Closeable {
     if (site.module().isEmpty()) {
       return Symbols.Place.UNKNOWN;
     }
-    String key = site.sort() + "," + Long.toHexString(site.address()) + "," + site.moduleSize() + "," + site.moduleChanged() + "," + site.module();
+    String key =
+        site.sort()
+            + ","
+            + Long.toHexString(site.address())
+            + ","
+            + site.moduleSize()
+            + ","
+            + site.moduleChanged()
+            + ","
+            + site.module();
     if (!known.containsKey(key) && !unreadable.contains(site.module())) {
       try {
-        Symbols.Place place = site.sort() == RecordedSite.FUNCTION ? symbols(site).function(site.address()) : symbols(site).call(site.address());
-        known.setProperty(key, Objects.toString(place.function(), "") + "\t" + Objects.toString(place.source(), ""));
+        Symbols.Place place =
+            site.sort() == RecordedSite.FUNCTION
+                ? symbols(site).function(site.address())
+                : symbols(site).call(site.address());
+        known.setProperty(
+            key,
+            Objects.toString(place.function(), "") + "\t" + Objects.toString(place.source(), ""));
       } catch (IOException e) {
         unreadable.add(site.module());
         problem.accept(String.valueOf(e.getMessage()));
@@ -98,12 +116,17 @@ public final class Places implements Closeable {
   }
 
   @Override
-  public void close() { modules.values().forEach(Symbols::close); }
+  public void close() {
+    modules.values().forEach(Symbols::close);
+  }
 
   private Symbols symbols(RecordedSite site) throws IOException {
     File module = new File(site.module());
-    if (!module.isFile() || module.length() != site.moduleSize() || module.lastModified() / 1000 != site.moduleChanged()) {
-      throw new IOException(module + (module.isFile() ? " has changed since the job ran" : " is not there"));
+    if (!module.isFile()
+        || module.length() != site.moduleSize()
+        || module.lastModified() / 1000 != site.moduleChanged()) {
+      throw new IOException(
+          module + (module.isFile() ? " has changed since the job ran" : " is not there"));
     }
     Symbols symbols = modules.get(site.module());
     if (symbols == null) {

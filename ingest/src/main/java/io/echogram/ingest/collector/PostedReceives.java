@@ -1,29 +1,33 @@
 package io.echogram.ingest.collector;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.PriorityQueue;
-import java.util.Map;
-import java.util.LinkedHashSet;
-import java.util.LinkedHashMap;
-import java.util.Comparator;
-import io.echogram.ingest.trace.TraceSink;
+
 import io.echogram.ingest.trace.End;
+import io.echogram.ingest.trace.TraceSink;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Passes on a rank's receives in the order in which MPI matched them, which is that of posting,
- * though they complete in any order. A receive waits only for the earlier ones that could have taken
- * its message, so one that stays open for a whole run holds up nothing else.
+ * though they complete in any order. A receive waits only for the earlier ones that could have
+ * taken its message, so one that stays open for a whole run holds up nothing else.
  */
 final class PostedReceives {
   private record Channel(int communicator, int peer, long tag) {}
 
-  private static final Comparator<Operation> BY_POSTING = Comparator.comparingLong(receive -> receive.order);
+  private static final Comparator<Operation> BY_POSTING =
+      Comparator.comparingLong(receive -> receive.order);
 
   private final TraceSink sink;
   private final Map<Channel, PriorityQueue<Operation>> channels = new LinkedHashMap<>();
   private final Set<Operation> wildcards = new LinkedHashSet<>();
 
-  PostedReceives(TraceSink sink) { this.sink = sink; }
+  PostedReceives(TraceSink sink) {
+    this.sink = sink;
+  }
 
   void post(Operation receive) {
     if (receive.isWildcard()) {
@@ -39,8 +43,11 @@ final class PostedReceives {
     if (!receive.isWildcard()) {
       Channel channel = new Channel(receive.group.id(), receive.peer, receive.item.tag());
       PriorityQueue<Operation> queue = channels.get(channel);
-      if (queue != null && hasOvertaken(receive, queue)) { queue.remove(receive); emit(receive); }
-if (queue != null && drain(queue)) {
+      if (queue != null && hasOvertaken(receive, queue)) {
+        queue.remove(receive);
+        emit(receive);
+      }
+      if (queue != null && drain(queue)) {
         channels.remove(channel);
       }
       return;
@@ -54,7 +61,9 @@ if (queue != null && drain(queue)) {
 
   /** Those that have had no message yet. */
   Stream<Operation> open() {
-    return Stream.concat(wildcards.stream(), channels.values().stream().flatMap(PriorityQueue::stream)).filter(receive -> !receive.over);
+    return Stream.concat(
+            wildcards.stream(), channels.values().stream().flatMap(PriorityQueue::stream))
+        .filter(receive -> !receive.over);
   }
 
   /** Passes on all that is held back, and keeps only what is still open. */
@@ -69,12 +78,18 @@ if (queue != null && drain(queue)) {
     channels.computeIfAbsent(channel, first -> new PriorityQueue<>(2, BY_POSTING)).add(receive);
   }
 
-  /** Of receives that threads posted at once, the first to be complete is taken to have been the first. */
-private boolean hasOvertaken(Operation receive, PriorityQueue<Operation> queue) {
- return receive.lane != queue.element().lane && !isBehindWildcard(receive) && queue.stream().allMatch(other -> other.order >= receive.order || receive.racedWith(other));
-}
+  /**
+   * Of receives that threads posted at once, the first to be complete is taken to have been the
+   * first.
+   */
+  private boolean hasOvertaken(Operation receive, PriorityQueue<Operation> queue) {
+    return receive.lane != queue.element().lane
+        && !isBehindWildcard(receive)
+        && queue.stream()
+            .allMatch(other -> other.order >= receive.order || receive.racedWith(other));
+  }
 
-/** Gives true if nothing is left. */
+  /** Gives true if nothing is left. */
   private boolean drain(PriorityQueue<Operation> queue) {
     while (!queue.isEmpty() && queue.element().over && !isBehindWildcard(queue.element())) {
       emit(queue.remove());

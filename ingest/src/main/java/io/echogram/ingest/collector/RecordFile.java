@@ -1,13 +1,17 @@
 package io.echogram.ingest.collector;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.nio.ByteOrder;
-import java.nio.ByteBuffer;
-import java.io.RandomAccessFile;
-import java.io.IOException;
-import io.echogram.ingest.archive.Damage;
 
-/** Reads one thread's records, up to a length that can be raised. It holds no descriptor between reads. */
+import io.echogram.ingest.archive.Damage;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one thread's records, up to a length that can be raised. It holds no descriptor between
+ * reads.
+ */
 final class RecordFile {
   private final Path path;
   private final int bufferBytes;
@@ -21,11 +25,17 @@ final class RecordFile {
     this.bufferBytes = bufferBytes;
   }
 
-  void allow(long length) { this.length = length; }
+  void allow(long length) {
+    this.length = length;
+  }
 
-  long offset() { return offset; }
+  long offset() {
+    return offset;
+  }
 
-  String position() { return path + ", byte " + offset; }
+  String position() {
+    return path + ", byte " + offset;
+  }
 
   /** The next record, which stays the next until {@link #pass}; null at the length. */
   @Nullable RecordView peek() throws Damage {
@@ -44,7 +54,9 @@ final class RecordFile {
   }
 
   /** Gives back the buffer. */
-  void release() { buffer = ByteBuffer.allocate(0); }
+  void release() {
+    buffer = ByteBuffer.allocate(0);
+  }
 
   private void need(int bytes) throws Damage {
     if (buffer.remaining() >= bytes) {
@@ -59,7 +71,10 @@ final class RecordFile {
         throw Damage.cutOff("it is shorter than its header says");
       }
       int count = (int) Math.min(there, Math.max(bytes, bufferBytes));
-      buffer = buffer.capacity() >= count ? buffer : ByteBuffer.allocate(count).order(ByteOrder.LITTLE_ENDIAN);
+      buffer =
+          buffer.capacity() >= count
+              ? buffer
+              : ByteBuffer.allocate(count).order(ByteOrder.LITTLE_ENDIAN);
       file.seek(offset);
       file.readFully(buffer.array(), 0, count);
       buffer.clear().limit(count);

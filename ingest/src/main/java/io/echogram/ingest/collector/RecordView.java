@@ -1,10 +1,11 @@
 package io.echogram.ingest.collector;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
-import java.nio.ByteBuffer;
-import io.echogram.schemas.Limits;
+
 import io.echogram.ingest.archive.Damage;
+import io.echogram.schemas.Limits;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** A movable window on one of the collector's records. docs/collector-format.md has the layouts. */
 final class RecordView {
@@ -34,7 +35,9 @@ final class RecordView {
     return size;
   }
 
-  /** @param littleEndian holds the whole record */
+  /**
+   * @param littleEndian holds the whole record
+   */
   RecordView at(ByteBuffer littleEndian, int start, int size) {
     bytes = littleEndian;
     this.start = start;
@@ -42,27 +45,47 @@ final class RecordView {
     return this;
   }
 
-  int kind() { return bytes.get(start) & 0xFF; }
+  int kind() {
+    return bytes.get(start) & 0xFF;
+  }
 
-  int number() { return i32(4); }
+  int number() {
+    return i32(4);
+  }
 
-  int size() { return size; }
+  int size() {
+    return size;
+  }
 
   /** Definitions have none, and are due as soon as they are reached. */
-  boolean hasTime() { return kind() >= ENTER && kind() <= POLLS; }
+  boolean hasTime() {
+    return kind() >= ENTER && kind() <= POLLS;
+  }
 
-  long time() { return i64(HEAD_BYTES); }
+  long time() {
+    return i64(HEAD_BYTES);
+  }
 
-  int u16(int offset) { return bytes.getChar(start + offset); }
+  int u16(int offset) {
+    return bytes.getChar(start + offset);
+  }
 
-  int i32(int offset) { return bytes.getInt(start + offset); }
+  int i32(int offset) {
+    return bytes.getInt(start + offset);
+  }
 
-  long i64(int offset) { return bytes.getLong(start + offset); }
+  long i64(int offset) {
+    return bytes.getLong(start + offset);
+  }
 
   /** So many texts from an offset on. Those that the record lacks are empty. */
   List<String> texts(int offset, int count) {
-    String[] found = new String(bytes.array(), start + offset, size - offset, StandardCharsets.UTF_8).split("\0", count + 1);
-    return IntStream.range(0, count).mapToObj(index -> index < found.length ? found[index] : "")
-      .map(text -> text.substring(0, Math.min(text.length(), Limits.NAME_CHARS))).toList();
+    String[] found =
+        new String(bytes.array(), start + offset, size - offset, StandardCharsets.UTF_8)
+            .split("\0", count + 1);
+    return IntStream.range(0, count)
+        .mapToObj(index -> index < found.length ? found[index] : "")
+        .map(text -> text.substring(0, Math.min(text.length(), Limits.NAME_CHARS)))
+        .toList();
   }
 }

@@ -1,6 +1,7 @@
 package io.echogram.ingest.collector;
-import java.util.List;
+
 import io.echogram.ingest.preload.Symbols;
+import java.util.List;
 
 /**
  * A place in the program, as the collector defines it.
@@ -8,17 +9,35 @@ import io.echogram.ingest.preload.Symbols;
  * @param address in the module; of an MPI call, the one that it returns to
  * @param caller with {@code source}, what a simulation has looked up by itself; else empty
  */
-public record RecordedSite(int sort, String name, String module, long address, long moduleSize, long moduleChanged, String caller, String source) {
+public record RecordedSite(
+    int sort,
+    String name,
+    String module,
+    long address,
+    long moduleSize,
+    long moduleChanged,
+    String caller,
+    String source) {
   static final int MPI_CALL = 0;
   static final int FUNCTION = 1;
 
   static RecordedSite read(RecordView record) {
     List<String> texts = record.texts(40, 4);
-    return new RecordedSite(record.i32(8), texts.get(0), texts.get(1), record.i64(16), record.i64(24), record.i64(32), texts.get(2), texts.get(3));
+    return new RecordedSite(
+        record.i32(8),
+        texts.get(0),
+        texts.get(1),
+        record.i64(16),
+        record.i64(24),
+        record.i64(32),
+        texts.get(2),
+        texts.get(3));
   }
 
   /** The place that the record itself tells. */
   public Symbols.Place told() {
-    return new Symbols.Place(caller.isEmpty() ? null : Symbols.withoutParameters(caller), source.isEmpty() ? null : source);
+    return new Symbols.Place(
+        caller.isEmpty() ? null : Symbols.withoutParameters(caller),
+        source.isEmpty() ? null : source);
   }
 }

@@ -1,11 +1,12 @@
 package io.echogram.ingest.collector;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import io.echogram.schemas.MpiCall;
+
 import com.carrotsearch.hppc.LongObjectHashMap;
+import io.echogram.schemas.MpiCall;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * What a rank's handles stand for. An MPI gives one handle to all that is complete at once, and may

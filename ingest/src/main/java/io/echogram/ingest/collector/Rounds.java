@@ -1,18 +1,19 @@
 package io.echogram.ingest.collector;
-import java.util.stream.Stream;
-import java.util.UUID;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
-import java.nio.ByteBuffer;
-import java.io.RandomAccessFile;
-import java.io.IOException;
-import java.io.Closeable;
+
 import io.echogram.schemas.BadInputException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
- * A follower's notes of how much of each file it took at a time. The order of a run's events depends
- * on that, and a run can be resumed only by the same order. So a follower that is started again first
- * repeats the rounds of the one before.
+ * A follower's notes of how much of each file it took at a time. The order of a run's events
+ * depends on that, and a run can be resumed only by the same order. So a follower that is started
+ * again first repeats the rounds of the one before.
  */
 final class Rounds implements Closeable {
   /**
@@ -28,7 +29,9 @@ final class Rounds implements Closeable {
 
   private final RandomAccessFile file;
 
-  /** @param follower its run and source */
+  /**
+   * @param follower its run and source
+   */
   Rounds(Folder folder, String follower) throws IOException {
     String name = UUID.nameUUIDFromBytes(follower.getBytes(StandardCharsets.UTF_8)) + ".rounds";
     file = new RandomAccessFile(folder.path().resolve(name).toFile(), "rw");
@@ -36,7 +39,8 @@ final class Rounds implements Closeable {
       file.writeInt(VERSION);
     } else if (file.readInt() != VERSION) {
       file.close();
-      throw new BadInputException(folder.path().resolve(name) + ": a later Echogram has followed this run");
+      throw new BadInputException(
+          folder.path().resolve(name) + ": a later Echogram has followed this run");
     }
   }
 
@@ -51,15 +55,32 @@ final class Rounds implements Closeable {
     }
     ByteBuffer in = ByteBuffer.allocate((int) count * EXTENT_BYTES);
     file.readFully(in.array());
-    return Stream.generate(() -> new Extent(new Folder.Entry(in.getInt(), in.getInt()), in.getLong(), in.getLong(), in.get() != 0)).limit(count).toList();
+    return Stream.generate(
+            () ->
+                new Extent(
+                    new Folder.Entry(in.getInt(), in.getInt()),
+                    in.getLong(),
+                    in.getLong(),
+                    in.get() != 0))
+        .limit(count)
+        .toList();
   }
 
   void note(List<Extent> round) throws IOException {
-    ByteBuffer out = ByteBuffer.allocate(Integer.BYTES + round.size() * EXTENT_BYTES).putInt(round.size());
-    round.forEach(each -> out.putInt(each.file.rank()).putInt(each.file.thread()).putLong(each.length).putLong(each.lastStamp).put((byte) (each.alone ? 1 : 0)));
+    ByteBuffer out =
+        ByteBuffer.allocate(Integer.BYTES + round.size() * EXTENT_BYTES).putInt(round.size());
+    round.forEach(
+        each ->
+            out.putInt(each.file.rank())
+                .putInt(each.file.thread())
+                .putLong(each.length)
+                .putLong(each.lastStamp)
+                .put((byte) (each.alone ? 1 : 0)));
     file.write(out.array());
   }
 
   @Override
-  public void close() throws IOException { file.close(); }
+  public void close() throws IOException {
+    file.close();
+  }
 }

@@ -1,9 +1,10 @@
 package io.echogram.ingest.collector;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.IntStream;
-import io.echogram.schemas.Source;
-import io.echogram.schemas.BadInputException;
+
 import io.echogram.ingest.archive.Part;
+import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.Source;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ranks of a job that one source reads: a part of them, or those of one node.
@@ -24,13 +25,18 @@ public record Share(Part part, @Nullable String node) {
   }
 
   int size(FileHeader job) {
-    return node != null ? job.nodeRanks() : (int) IntStream.range(0, job.ranks()).filter(rank -> has(rank, job.ranks())).count();
+    return node != null
+        ? job.nodeRanks()
+        : (int) IntStream.range(0, job.ranks()).filter(rank -> has(rank, job.ranks())).count();
   }
 
   Source source(FileHeader job) {
     if (node != null && job.nodes() < 1) {
-      throw new BadInputException("with ECHOGRAM_CLOCKS=off the job has not counted its nodes: use --part in the place of --node");
+      throw new BadInputException(
+          "with ECHOGRAM_CLOCKS=off the job has not counted its nodes: use --part in the place of --node");
     }
-    return node == null ? part.source() : job.nodes() == 1 ? Source.ONLY : new Source(node, job.nodes());
+    return node == null
+        ? part.source()
+        : job.nodes() == 1 ? Source.ONLY : new Source(node, job.nodes());
   }
 }

@@ -1,10 +1,14 @@
 package io.echogram.ingest.collector;
-import org.jspecify.annotations.Nullable;
-import java.util.function.LongUnaryOperator;
-import io.echogram.ingest.archive.EventFile;
-import io.echogram.ingest.archive.Damage;
 
-/** One thread's file, as the merge plays it: in one round, or in one for each time that it has grown. */
+import io.echogram.ingest.archive.Damage;
+import io.echogram.ingest.archive.EventFile;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's file, as the merge plays it: in one round, or in one for each time that it has
+ * grown.
+ */
 final class ThreadStream implements EventFile {
   /** How far a rank without threads may run ahead of the others, which spares most switches. */
   private static final int LEAD_RECORDS = 256;
@@ -33,7 +37,9 @@ final class ThreadStream implements EventFile {
     alone = extent.alone();
   }
 
-  long offset() { return file.offset(); }
+  long offset() {
+    return file.offset();
+  }
 
   @Override
   public void open() {}
@@ -58,11 +64,17 @@ final class ThreadStream implements EventFile {
   }
 
   @Override
-  public void release() { file.release(); }
+  public void release() {
+    file.release();
+  }
 
   @Override
-  public void ended(@Nullable String why) { loss = why; }
+  public void ended(@Nullable String why) {
+    loss = why;
+  }
 
   @Override
-  public String position() { return file.position(); }
+  public String position() {
+    return file.position();
+  }
 }

@@ -1,17 +1,18 @@
 package io.echogram.ingest.job;
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.util.Map;
-import java.util.List;
-import java.util.ArrayList;
-import java.nio.file.Path;
-import java.io.IOException;
-import io.echogram.ingest.preload.Tool;
-import io.echogram.ingest.preload.LibraryCache;
-import io.echogram.ingest.preload.Launch;
+
 import io.echogram.ingest.preload.CollectorSources;
+import io.echogram.ingest.preload.Launch;
+import io.echogram.ingest.preload.LibraryCache;
+import io.echogram.ingest.preload.Tool;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The C compiler of one MPI.
@@ -19,19 +20,22 @@ import io.echogram.ingest.preload.CollectorSources;
  * @param shown the command that it runs, which names the MPI's folders; empty if it does not tell
  */
 record MpiCompiler(Path file, String shown, boolean isOpenMpi) {
-  private static final Pattern LAUNCHER = Pattern.compile("(?:mpirun|mpiexec|orterun|prterun)(\\..*)?");
-  private static final Pattern LINKED = Pattern.compile("(libmpi|libmpich)\\.so(?:\\.(\\d+))? => (/.*) \\(0x");
+  private static final Pattern LAUNCHER =
+      Pattern.compile("(?:mpirun|mpiexec|orterun|prterun)(\\..*)?");
+  private static final Pattern LINKED =
+      Pattern.compile("(libmpi|libmpich)\\.so(?:\\.(\\d+))? => (/.*) \\(0x");
 
   /** Open MPI's library has had 20 and 40, and those with MPICH's interface have 12 or 0. */
   private static final int OPEN_MPI_VERSIONS_FROM = 20;
 
   /**
-   * The one named in MPICC. Else, of those beside the command's launcher, beside the program's MPI and
-   * on the PATH, the first that is of the program's kind.
+   * The one named in MPICC. Else, of those beside the command's launcher, beside the program's MPI
+   * and on the PATH, the first that is of the program's kind.
    *
    * @throws IOException with the reason why there is none
    */
-  static MpiCompiler find(List<Launch> programs, Map<String, String> environment) throws IOException {
+  static MpiCompiler find(List<Launch> programs, Map<String, String> environment)
+      throws IOException {
     String named = environment.getOrDefault("MPICC", "").strip();
     Path here = Path.of("").toAbsolutePath();
     if (!named.isEmpty()) {
@@ -47,11 +51,19 @@ record MpiCompiler(Path file, String shown, boolean isOpenMpi) {
       Matcher launcher = LAUNCHER.matcher(String.valueOf(program.file().getFileName()));
       Matcher linked = LINKED.matcher(launcher.matches() ? "" : program.libraries());
       if (launcher.matches()) {
-        candidates.add(program.file().resolveSibling("mpicc" + Objects.toString(launcher.group(1), "")).toString());
+        candidates.add(
+            program
+                .file()
+                .resolveSibling("mpicc" + Objects.toString(launcher.group(1), ""))
+                .toString());
         candidates.add(program.file().resolveSibling("mpicc").toString());
       } else if (open == null && linked.find()) {
-        open = linked.group(1).equals("libmpi") && linked.group(2) != null && Integer.parseInt(linked.group(2)) >= OPEN_MPI_VERSIONS_FROM;
-        candidates.add(Path.of(linked.group(3)).resolveSibling("../bin/mpicc").normalize().toString());
+        open =
+            linked.group(1).equals("libmpi")
+                && linked.group(2) != null
+                && Integer.parseInt(linked.group(2)) >= OPEN_MPI_VERSIONS_FROM;
+        candidates.add(
+            Path.of(linked.group(3)).resolveSibling("../bin/mpicc").normalize().toString());
       }
     }
     candidates.addAll(List.of("mpicc", "mpicc.openmpi", "mpicc.mpich"));
@@ -62,7 +74,10 @@ record MpiCompiler(Path file, String shown, boolean isOpenMpi) {
         return compiler;
       }
     }
-    throw new IOException("there is no mpicc" + (open == null ? "" : open ? " of Open MPI" : " of MPICH") + " on the PATH: load the job's MPI, or name its C compiler in MPICC");
+    throw new IOException(
+        "there is no mpicc"
+            + (open == null ? "" : open ? " of Open MPI" : " of MPICH")
+            + " on the PATH: load the job's MPI, or name its C compiler in MPICC");
   }
 
   /**
@@ -77,18 +92,28 @@ record MpiCompiler(Path file, String shown, boolean isOpenMpi) {
       command.addAll(List.of("OMPI_CC=cc", "MPICH_CC=cc"));
     }
     command.addAll(List.of("sh", "job/build.sh", LibraryCache.OUTPUT, file.toString()));
-    return new LibraryCache(cache).obtain(new LibraryCache.Recipe("collector", CollectorSources.RESOURCES, CollectorSources.forJob(), file, List.of(command)), environment);
+    return new LibraryCache(cache)
+        .obtain(
+            new LibraryCache.Recipe(
+                "collector",
+                CollectorSources.RESOURCES,
+                CollectorSources.forJob(),
+                file,
+                List.of(command)),
+            environment);
   }
 
   private static MpiCompiler of(Path file, Map<String, String> environment) {
     // Open MPI's answers by itself, and MPICH's shows the command that it would run.
     String version = ask(file, List.of("--showme:version", "-show"), environment);
-    return new MpiCompiler(file, ask(file, List.of("-show"), environment), version.contains("Open MPI"));
+    return new MpiCompiler(
+        file, ask(file, List.of("-show"), environment), version.contains("Open MPI"));
   }
 
   private static String ask(Path file, List<String> options, Map<String, String> environment) {
     try {
-      return Tool.run(Stream.concat(Stream.of(file.toString()), options.stream()).toList(), environment);
+      return Tool.run(
+          Stream.concat(Stream.of(file.toString()), options.stream()).toList(), environment);
     } catch (IOException unknownOption) {
       return "";
     }

@@ -1,18 +1,19 @@
 package io.echogram.ingest.paje;
-import java.util.Objects;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Base64;
-import io.echogram.schemas.anomaly.LiveAnomalies;
-import io.echogram.schemas.Limits;
-import io.echogram.ingest.trace.TraceSink;
-import io.echogram.ingest.simgrid.SmpiTrace;
-import io.echogram.ingest.simgrid.Actors;
+
 import io.echogram.ingest.archive.Damage;
+import io.echogram.ingest.simgrid.Actors;
+import io.echogram.ingest.simgrid.SmpiTrace;
+import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.Limits;
+import io.echogram.schemas.anomaly.LiveAnomalies;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 
 /**
- * The comments that begin with {@code #@}, in which {@code echogram watch} adds to a simulation's trace
- * what SimGrid leaves out. docs/collector-format.md describes them.
+ * The comments that begin with {@code #@}, in which {@code echogram watch} adds to a simulation's
+ * trace what SimGrid leaves out. docs/collector-format.md describes them.
  */
 final class Comments {
   private final PajeLines lines;
@@ -23,7 +24,8 @@ final class Comments {
   private final Actors actors;
   private final Map<Long, Container> containers = new HashMap<>();
 
-  Comments(PajeLines lines, FieldTexts names, PajeDefinitions defined, TraceSink sink, SmpiTrace smpi) {
+  Comments(
+      PajeLines lines, FieldTexts names, PajeDefinitions defined, TraceSink sink, SmpiTrace smpi) {
     this.lines = lines;
     this.names = names;
     this.defined = defined;

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The types, values and containers so far. A line may give an alias or a name; an alias wins. */
 final class PajeDefinitions {
-  private static final int MOST_NAMESAKES = 100; private static final Type ACTOR = new Type(-1, "ACTOR", DEFINE_CONTAINER_TYPE, null);
+  private static final int MOST_NAMESAKES = 100;
+  private static final Type ACTOR = new Type(-1, "ACTOR", DEFINE_CONTAINER_TYPE, null);
 
   private final PajeLines lines;
   private final FieldTexts names;
@@ -103,25 +104,26 @@ final class PajeDefinitions {
   }
 
   /** An actor that only Echogram's comments tell of. It ends with its host, if not before. */
-Container createActor(String name, int hostField, long time) {
-  Container host = containersByName.get(lines, hostField);
-  Container actor = new Container(count(), name, ACTOR);
-  actor.id = sink.container(name, ACTOR.name, host == null ? NONE : host.id, time);
-  if (host != null) {
-    actor.olderSibling = host.lastChild;
-    host.lastChild = actor;
+  Container createActor(String name, int hostField, long time) {
+    Container host = containersByName.get(lines, hostField);
+    Container actor = new Container(count(), name, ACTOR);
+    actor.id = sink.container(name, ACTOR.name, host == null ? NONE : host.id, time);
+    if (host != null) {
+      actor.olderSibling = host.lastChild;
+      host.lastChild = actor;
+    }
+    return actor;
   }
-  return actor;
-}
 
-private int count() {
-  if (++containers > Limits.CONTAINERS) {
-    throw lines.refusal("the trace has more than the limit of " + Limits.CONTAINERS + " containers");
+  private int count() {
+    if (++containers > Limits.CONTAINERS) {
+      throw lines.refusal(
+          "the trace has more than the limit of " + Limits.CONTAINERS + " containers");
+    }
+    return containers;
   }
-  return containers;
-}
 
-/** Destroys a container and all within it. They keep their names: links may still end there. */
+  /** Destroys a container and all within it. They keep their names: links may still end there. */
   void destroy(Container outermost, long time) {
     sink.span(time);
     Deque<Container> doomed = new ArrayDeque<>();

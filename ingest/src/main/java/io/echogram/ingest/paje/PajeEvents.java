@@ -16,7 +16,8 @@ final class PajeEvents {
   private final FieldTexts names;
   private final PajeDefinitions defined;
   private final States states;
-  private final Links links; private final Comments comments;
+  private final Links links;
+  private final Comments comments;
   private final Map<String, Integer> variables = new HashMap<>();
 
   PajeEvents(PajeLines lines, long nanosPerUnit, TraceSink sink, SmpiTrace smpi) {
@@ -26,16 +27,19 @@ final class PajeEvents {
     names = new FieldTexts(lines, sink);
     defined = new PajeDefinitions(lines, names, sink, smpi);
     states = new States(lines, names, defined, sink, smpi);
-    links = new Links(lines, numbers, defined, sink, smpi); comments = new Comments(lines, names, defined, sink, smpi);
+    links = new Links(lines, numbers, defined, sink, smpi);
+    comments = new Comments(lines, names, defined, sink, smpi);
   }
 
   boolean hasContainers() {
     return defined.hasContainers();
   }
 
-  void readComment() { comments.read(); }
+  void readComment() {
+    comments.read();
+  }
 
-void read(FieldLayout at) {
+  void read(FieldLayout at) {
     switch (at.kind) {
       case PUSH_STATE, POP_STATE, SET_STATE, RESET_STATE ->
           states.change(at, numbers.time(at.time));

@@ -94,7 +94,13 @@ public final class PajeReader implements TraceReader {
   }
 
   private void readLine(PajeEvents events, SmpiTrace smpi) {
-    if (lines.fields == 0) { return; } if (lines.first() == '#') { events.readComment(); return; }
+    if (lines.fields == 0) {
+      return;
+    }
+    if (lines.first() == '#') {
+      events.readComment();
+      return;
+    }
     if (lines.first() == '%') {
       header.readLine();
       return;

@@ -35,10 +35,13 @@ final class States {
   void change(FieldLayout at, long time) {
     Container container = defined.container(at.container);
     Type type = defined.type(at.type, EventKind.DEFINE_STATE_TYPE, container);
-    if (container.rank != null ? type.smpi && container.rank.isInRecordedCall() : !smpi.actors().isEmpty() && type.name.equals("ACTOR_STATE")) {
-  // Echogram's comments tell the same, and more.
-  return;
-} if (!type.equals(container.stateType)) {
+    if (container.rank != null
+        ? type.smpi && container.rank.isInRecordedCall()
+        : !smpi.actors().isEmpty() && type.name.equals("ACTOR_STATE")) {
+      // Echogram's comments tell the same, and more.
+      return;
+    }
+    if (!type.equals(container.stateType)) {
       switchLane(container, type, time);
     }
     int lane = container.lane;

@@ -1,12 +1,13 @@
 package io.echogram.ingest.preload;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Consumer;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CompletableFuture;
-import java.util.Map;
-import java.util.List;
-import java.io.IOException;
+
 import io.echogram.schemas.BadInputException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A user's command, run on this process's own standard streams. */
 public final class Child {
@@ -35,7 +36,6 @@ public final class Child {
       return status == 0 ? "finished" : "failed (exit status " + status + ")";
     }
   }
-
 
   /** A survey reads every process of the machine, so they become rare once the tree has grown. */
   private static final long FIRST_SURVEY_MILLIS = 50;
@@ -86,12 +86,18 @@ public final class Child {
   }
 
   /** Begins to end it, with every process that it has started. Any thread may call it. */
-  public void stop() { stop.complete(null); }
+  public void stop() {
+    stop.complete(null);
+  }
 
-  public boolean hasEnded() { return ending.isDone(); }
+  public boolean hasEnded() {
+    return ending.isDone();
+  }
 
   /** Waits until it has ended, and all its processes too if it failed. */
-  public Ending await() { return ending.join(); }
+  public Ending await() {
+    return ending.join();
+  }
 
   private void keep(Process process, ProcessTree tree) {
     CompletableFuture<Object> over = CompletableFuture.anyOf(process.onExit(), stop);
@@ -118,6 +124,8 @@ public final class Child {
   }
 
   private void killUnlessEnded(ProcessTree tree) {
-    if (!hasEnded()) { tree.kill(); }
+    if (!hasEnded()) {
+      tree.kill();
+    }
   }
 }

@@ -1,7 +1,7 @@
 package io.echogram.ingest.preload;
-import java.io.IOException;
 
 import io.echogram.schemas.BadInputException;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -73,12 +73,13 @@ public record Launch(
 
   /** The user's own preloads stay first, which sanitizers insist on. */
   public static String preload(String own, Path library) {
-    return "LD_PRELOAD=" + preloads(own, library); }
+    return "LD_PRELOAD=" + preloads(own, library);
+  }
 
-/** The value of LD_PRELOAD with one more library. */
-public static String preloads(String own, Path library) {
-  return (own.isBlank() ? "" : own.strip().replaceAll("\\s+", ":") + ":") + library;
-}
+  /** The value of LD_PRELOAD with one more library. */
+  public static String preloads(String own, Path library) {
+    return (own.isBlank() ? "" : own.strip().replaceAll("\\s+", ":") + ":") + library;
+  }
 
   public String preload(Path library) {
     return preload(environment.getOrDefault("LD_PRELOAD", ""), library);
@@ -99,12 +100,16 @@ public static String preloads(String own, Path library) {
   }
 
   /** What the program is linked to, as ldd lists it; empty for a script or a static program. */
-public String libraries() {
-  try { return Tool.run(List.of("ldd", file.toString()), environment); } catch (IOException e) { return ""; }
-}
+  public String libraries() {
+    try {
+      return Tool.run(List.of("ldd", file.toString()), environment);
+    } catch (IOException e) {
+      return "";
+    }
+  }
 
-/** The program that a word names, as a shell would find it; null if there is none. */
-public static @Nullable Path executable(
+  /** The program that a word names, as a shell would find it; null if there is none. */
+  public static @Nullable Path executable(
       String word, Path folder, Map<String, String> environment) {
     String[] places =
         word.contains("/") ? new String[] {""} : environment.getOrDefault("PATH", "").split(":");

@@ -38,7 +38,8 @@ public final class Tool {
                 .findFirst()
                 .or(() -> output.lines().findFirst())
                 .orElse("exit status " + status);
-        throw new IOException(command.get(0).matches("env|sh") ? cause : command.get(0) + " failed: " + cause);
+        throw new IOException(
+            command.get(0).matches("env|sh") ? cause : command.get(0) + " failed: " + cause);
       }
       return output;
     } finally {

@@ -1,5 +1,4 @@
 package io.echogram.ingest.record;
-import java.time.Duration;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -11,6 +10,7 @@ import io.echogram.schemas.avro.AnomalyCount;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -70,17 +70,20 @@ public final class Recording {
     };
   }
 
-  /** For a reader that looks for more input by itself: waits so long, and lets what it has read be sent. */
-public Runnable pause(Duration length) {
-  live = true;
-  return () -> {
-    reading.unlock();
-    LockSupport.parkNanos(length.toNanos());
-    resume();
-  };
-}
+  /**
+   * For a reader that looks for more input by itself: waits so long, and lets what it has read be
+   * sent.
+   */
+  public Runnable pause(Duration length) {
+    live = true;
+    return () -> {
+      reading.unlock();
+      LockSupport.parkNanos(length.toNanos());
+      resume();
+    };
+  }
 
-/**
+  /**
    * Reads to the end and finishes the run. If reading fails after something was sent, or the last
    * word has something to say, the run is finished as incomplete before the failure is thrown.
    *

@@ -71,9 +71,12 @@ final class Variables {
     }
     Sampling sampling = samplings.get(variable);
     if (sampling != Sampling.LEVEL) {
- write(one, time, sampling == Sampling.INCREMENT ? value : value - one.value, 1); }
- if (one.open && time > one.time) { write(one, time, one.value, 0); }
- one.open = sampling == Sampling.LEVEL || sampling == Sampling.READING;
+      write(one, time, sampling == Sampling.INCREMENT ? value : value - one.value, 1);
+    }
+    if (one.open && time > one.time) {
+      write(one, time, one.value, 0);
+    }
+    one.open = sampling == Sampling.LEVEL || sampling == Sampling.READING;
     one.time = Math.max(time, one.time);
     one.value = value;
   }

@@ -1,13 +1,14 @@
 package io.echogram.ingest.simgrid;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
-import io.echogram.schemas.MpiCall;
-import io.echogram.ingest.trace.TraceSink;
+
 import io.echogram.ingest.trace.End;
+import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.MpiCall;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The actors of a simulation without MPI, as Echogram's preloaded library records them. A send goes
@@ -18,7 +19,9 @@ public final class Actors {
 
   private record Actor(int container, int lane) {}
 
-  /** Both ends of a message go by the address of one object in the simulator, which is used again. */
+  /**
+   * Both ends of a message go by the address of one object in the simulator, which is used again.
+   */
   private static final class Message {
     @Nullable End send;
     @Nullable Actor sender;
@@ -34,24 +37,40 @@ public final class Actors {
   private final Map<String, Integer> sites = new HashMap<>();
   private long paired;
 
-  public Actors(TraceSink sink) { this.sink = sink; }
+  public Actors(TraceSink sink) {
+    this.sink = sink;
+  }
 
-  public boolean isEmpty() { return actors.isEmpty() && sites.isEmpty(); }
+  public boolean isEmpty() {
+    return actors.isEmpty() && sites.isEmpty();
+  }
 
-  public boolean has(long actor) { return actors.containsKey(actor); }
+  public boolean has(long actor) {
+    return actors.containsKey(actor);
+  }
 
   public void born(long actor, int container) {
     actors.put(actor, new Actor(container, sink.lane(container, "ACTOR_STATE")));
   }
 
-  public void gone(long actor) { actors.remove(actor); }
-
-  public void enter(long actor, String state, long time) {
-    MpiCall call = state.equals("send") || state.equals("receive") || state.equals("wait_any") ? WAIT : MpiCall.NOT_MPI;
-    sink.enter(actor(actor).lane, sites.computeIfAbsent(state, name -> sink.site(name, null, null, call)), time);
+  public void gone(long actor) {
+    actors.remove(actor);
   }
 
-  public void leave(long actor, long time) { sink.leave(actor(actor).lane, time); }
+  public void enter(long actor, String state, long time) {
+    MpiCall call =
+        state.equals("send") || state.equals("receive") || state.equals("wait_any")
+            ? WAIT
+            : MpiCall.NOT_MPI;
+    sink.enter(
+        actor(actor).lane,
+        sites.computeIfAbsent(state, name -> sink.site(name, null, null, call)),
+        time);
+  }
+
+  public void leave(long actor, long time) {
+    sink.leave(actor(actor).lane, time);
+  }
 
   public void put(long actor, long id, long bytes, boolean detached, long time) {
     Message message = messages.get(id);
@@ -139,5 +158,7 @@ public final class Actors {
     }
   }
 
-  private Actor actor(long id) { return Objects.requireNonNull(actors.get(id)); }
+  private Actor actor(long id) {
+    return Objects.requireNonNull(actors.get(id));
+  }
 }

@@ -42,11 +42,12 @@ final class SmpiLinks {
   }
 
   /** Of the links within a recorded call, only those that carry out a collective add anything. */
-static boolean isRecorded(SmpiRank rank, SmpiKey key) {
-  return rank.recorded != null && (key.tag >= 0 || key.tag == ANY_TAG || key.tag <= ONE_SIDED_TAGS);
-}
+  static boolean isRecorded(SmpiRank rank, SmpiKey key) {
+    return rank.recorded != null
+        && (key.tag >= 0 || key.tag == ANY_TAG || key.tag <= ONE_SIDED_TAGS);
+  }
 
-void start(SmpiRank rank, SmpiKey key, long time, long bytes, int label, long line) {
+  void start(SmpiRank rank, SmpiKey key, long time, long bytes, int label, long line) {
     Kind call = rank.call.kind();
     // Keys hold process ids or ranks, by version; the rank's own entry tells which.
     int peer = key.destination - key.source + rank.number;

@@ -1,10 +1,10 @@
 package io.echogram.ingest.simgrid;
-import io.echogram.ingest.collector.MpiThread;
-import io.echogram.ingest.collector.MpiRank;
 
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import io.echogram.ingest.collector.MpiRank;
+import io.echogram.ingest.collector.MpiThread;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.rows.Stay;
 import java.util.ArrayList;
@@ -53,8 +53,9 @@ public final class SmpiRank {
   boolean finalized;
   boolean stopped;
 
-// Null unless the trace has the records of Echogram's preloaded library.
-@Nullable MpiRank records; @Nullable MpiThread recorded;
+  // Null unless the trace has the records of Echogram's preloaded library.
+  @Nullable MpiRank records;
+  @Nullable MpiThread recorded;
 
   SmpiRank(int container, int number, Inbox inbox, OpenSends sends) {
     this.sends = sends;
@@ -67,6 +68,8 @@ public final class SmpiRank {
     return container;
   }
 
-/** Whether it is in a call that Echogram's own records tell. */
-public boolean isInRecordedCall() { return recorded != null && recorded.call() != null; }
+  /** Whether it is in a call that Echogram's own records tell. */
+  public boolean isInRecordedCall() {
+    return recorded != null && recorded.call() != null;
+  }
 }

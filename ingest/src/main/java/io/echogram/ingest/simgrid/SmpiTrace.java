@@ -1,14 +1,13 @@
 package io.echogram.ingest.simgrid;
-import java.util.function.LongUnaryOperator;
-import io.echogram.ingest.collector.RecordedSite;
-import io.echogram.ingest.collector.MpiThread;
-import io.echogram.ingest.collector.MpiRank;
-import io.echogram.ingest.collector.MpiJob;
-import io.echogram.ingest.archive.Damage;
 
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import io.echogram.ingest.archive.Damage;
+import io.echogram.ingest.collector.MpiJob;
+import io.echogram.ingest.collector.MpiRank;
+import io.echogram.ingest.collector.MpiThread;
+import io.echogram.ingest.collector.RecordedSite;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Limits;
@@ -17,6 +16,7 @@ import io.echogram.schemas.MpiCall.Kind;
 import io.echogram.schemas.rows.Stay;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +44,9 @@ public final class SmpiTrace {
   private final SmpiLinks links;
   private final Inbox.Shared inboxes = new Inbox.Shared();
   private final List<SmpiRank> ranks = new ArrayList<>();
-  private final Actors actors; private final MpiJob job; private int running;
+  private final Actors actors;
+  private final MpiJob job;
+  private int running;
 
   /** Takes the input's name, for positions, and the simulation's command line or nothing. */
   public SmpiTrace(TraceSink sink, String name, String command) {
@@ -52,7 +54,8 @@ public final class SmpiTrace {
     peers = new PeerCorrection(sink, name);
     links = new SmpiLinks(sink, peers, detachedBelow(command));
     actors = new Actors(sink);
- job = new MpiJob(sink, this::container, RecordedSite::told, detachedBelow(command)); if (INTERNALS.matcher(command).find()) {
+    job = new MpiJob(sink, this::container, RecordedSite::told, detachedBelow(command));
+    if (INTERNALS.matcher(command).find()) {
       links.foundInternals();
     }
   }
@@ -81,28 +84,30 @@ public final class SmpiTrace {
     return rank;
   }
 
-  public Actors actors() { return actors; }
-
-/** Takes a record of Echogram's preloaded library. */
-public void recorded(int number, byte[] record) throws Damage {
-  SmpiRank rank = peers.rank(number);
-  if (rank == null || rank.lane == NONE) {
-    throw Damage.unreadable("rank-" + number + " has not called MPI_Init");
+  public Actors actors() {
+    return actors;
   }
-  if (rank.recorded == null) {
-    rank.records = new MpiRank(job, number);
-    rank.records.beganBefore();
-    rank.recorded = new MpiThread(rank.records, rank.lane, LongUnaryOperator.identity());
+
+  /** Takes a record of Echogram's preloaded library. */
+  public void recorded(int number, byte[] record) throws Damage {
+    SmpiRank rank = peers.rank(number);
+    if (rank == null || rank.lane == NONE) {
+      throw Damage.unreadable("rank-" + number + " has not called MPI_Init");
+    }
+    if (rank.recorded == null) {
+      rank.records = new MpiRank(job, number);
+      rank.records.beganBefore();
+      rank.recorded = new MpiThread(rank.records, rank.lane, LongUnaryOperator.identity());
+    }
+    rank.recorded.accept(record);
   }
-  rank.recorded.accept(record);
-}
 
-private int container(int number) {
-  SmpiRank rank = peers.rank(number);
-  return rank == null ? NONE : rank.container;
-}
+  private int container(int number) {
+    SmpiRank rank = peers.rank(number);
+    return rank == null ? NONE : rank.container;
+  }
 
-/** The rank that runs as an actor of this name, or null. */
+  /** The rank that runs as an actor of this name, or null. */
   public @Nullable SmpiRank rankOfActor(String name) {
     Matcher matcher = ACTOR.matcher(name);
     return matcher.matches() ? peers.rank(Integer.parseInt(matcher.group(1))) : null;
@@ -252,11 +257,15 @@ private int container(int number) {
   }
 
   public void send(SmpiRank rank, SmpiKey key, long time, long bytes, int label, long line) {
-    if (!SmpiLinks.isRecorded(rank, key)) { links.start(rank, key, time, bytes, label, line); }
+    if (!SmpiLinks.isRecorded(rank, key)) {
+      links.start(rank, key, time, bytes, label, line);
+    }
   }
 
   public void receive(SmpiRank rank, SmpiKey key, long time, int label, long line) {
-    if (!SmpiLinks.isRecorded(rank, key)) { links.end(rank, key, time, label, line); }
+    if (!SmpiLinks.isRecorded(rank, key)) {
+      links.end(rank, key, time, label, line);
+    }
   }
 
   /** Call before the sink's own {@code destroy}. */
@@ -266,7 +275,8 @@ private int container(int number) {
   }
 
   private void stop(SmpiRank rank, long time) {
-    if (!rank.stopped) { finishRecords(rank);
+    if (!rank.stopped) {
+      finishRecords(rank);
       settle(rank);
       rank.sends.completeAll(null, false);
       rank.stopped = true;
@@ -276,11 +286,15 @@ private int container(int number) {
   }
 
   private static void finishRecords(SmpiRank rank) {
-  if (rank.records != null) { rank.records.finish(rank.finalized); }
-}
+    if (rank.records != null) {
+      rank.records.finish(rank.finalized);
+    }
+  }
 
-/** Passes on all that still waits, at the end of the input. */
-  public void finish() { actors.finish(); ranks.stream().filter(rank -> !rank.stopped).forEach(SmpiTrace::finishRecords);
+  /** Passes on all that still waits, at the end of the input. */
+  public void finish() {
+    actors.finish();
+    ranks.stream().filter(rank -> !rank.stopped).forEach(SmpiTrace::finishRecords);
     for (SmpiRank rank : ranks) {
       links.endWait(rank, rank.lastArrival);
       peers.accept(new Step(Step.Kind.STOP, rank, rank.changed));

@@ -22,8 +22,9 @@ public interface TraceSink {
     ACCUMULATED,
     /** A hardware counter's increase since its previous sample. */
     INCREMENT,
- /** Either a level or a total, so it is kept as both. */
- READING }
+    /** Either a level or a total, so it is kept as both. */
+    READING
+  }
 
   /** One fact about the trace. The keys {@code format} and {@code creator} come first. */
   void describe(String key, String value);

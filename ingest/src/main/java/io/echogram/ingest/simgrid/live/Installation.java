@@ -1,15 +1,13 @@
 package io.echogram.ingest.simgrid.live;
-import io.echogram.ingest.preload.Launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.echogram.ingest.preload.Tool;
+import io.echogram.ingest.preload.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,14 +30,16 @@ record Installation(Path library) {
   }
 
   /** Empty if the program is not linked to SimGrid. */
-static Optional<Installation> ofSimulator(Launch program) {
-  Matcher linked = LINKED.matcher(program.libraries());
-  try {
-    return linked.find() ? Optional.of(new Installation(Path.of(linked.group(1)).toRealPath())) : Optional.empty();
-  } catch (IOException gone) {
-    return Optional.empty();
+  static Optional<Installation> ofSimulator(Launch program) {
+    Matcher linked = LINKED.matcher(program.libraries());
+    try {
+      return linked.find()
+          ? Optional.of(new Installation(Path.of(linked.group(1)).toRealPath()))
+          : Optional.empty();
+    } catch (IOException gone) {
+      return Optional.empty();
+    }
   }
-}
 
   /** The header folders of an installed SimGrid, or of a build tree and its source tree. */
   List<Path> includeFolders() {

@@ -1,6 +1,6 @@
 package io.echogram.ingest.simgrid.live;
-import io.echogram.ingest.preload.Launch;
 
+import io.echogram.ingest.preload.Launch;
 import io.echogram.ingest.simgrid.platform.PlatformFiles;
 import io.echogram.schemas.BadInputException;
 import java.io.IOException;
@@ -85,20 +85,24 @@ public record LiveCommand(
   }
 
   /** Whether a command runs smpirun or a program that is linked to SimGrid. */
-public static boolean simulates(List<String> command) {
-  return find(command, Path.of("").toAbsolutePath(), System.getenv()).isPresent();
-}
+  public static boolean simulates(List<String> command) {
+    return find(command, Path.of("").toAbsolutePath(), System.getenv()).isPresent();
+  }
 
-private static Optional<Launch> find(List<String> command, Path folder, Map<String, String> environment) {
-  return Launch.find(command, folder, environment, found -> Launch.isSmpirun(found.program()))
-    .or(() -> Launch.find(command, folder, environment, found -> linked(found).isPresent()));
-}
+  private static Optional<Launch> find(
+      List<String> command, Path folder, Map<String, String> environment) {
+    return Launch.find(command, folder, environment, found -> Launch.isSmpirun(found.program()))
+        .or(() -> Launch.find(command, folder, environment, found -> linked(found).isPresent()));
+  }
 
-private static Launch launch(List<String> command, Path folder, Map<String, String> environment) {
-  return find(command, folder, environment).orElseThrow(() -> new BadInputException(
-    "the command runs neither smpirun nor a program linked to SimGrid, nor an MPI job; start it"
-    + " yourself and read its trace with 'echogram ingest --follow'"));
-}
+  private static Launch launch(List<String> command, Path folder, Map<String, String> environment) {
+    return find(command, folder, environment)
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "the command runs neither smpirun nor a program linked to SimGrid, nor an MPI job; start it"
+                        + " yourself and read its trace with 'echogram ingest --follow'"));
+  }
 
   private static Optional<Installation> linked(Launch launch) {
     return Installation.ofSimulator(launch);
@@ -121,8 +125,7 @@ private static Launch launch(List<String> command, Path folder, Map<String, Stri
     }
     command.addAll(
         List.of(launch.program(), "--cfg=tracing:yes", "--cfg=" + FILENAME + ":" + trace));
-    command.addAll(
-        List.of("--cfg=tracing/uncategorized:yes", PRECISION));
+    command.addAll(List.of("--cfg=tracing/uncategorized:yes", PRECISION));
     // SimGrid 3.32 aborts when it draws the topology of a platform that is one bare cluster.
     command.add("--cfg=tracing/platform/topology:no");
     command.addAll(launch.arguments());

@@ -1,20 +1,19 @@
 package io.echogram.ingest.simgrid.live;
-import java.io.RandomAccessFile;
-import io.echogram.ingest.preload.Child;
+
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.echogram.ingest.follow.FollowedFile;
-import io.echogram.ingest.preload.ProcessTree;
+import io.echogram.ingest.preload.Child;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.anomaly.LiveAnomalies;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 
 /** A simulation's process, and the trace it writes. */
 public final class Simulation {
@@ -29,7 +28,9 @@ public final class Simulation {
     child = new Child(command.command(), Map.of(), this::end);
   }
 
-  public Child child() { return child; }
+  public Child child() {
+    return child;
+  }
 
   /** An old trace is emptied first, or it would be read. */
   public void start() {
@@ -55,7 +56,11 @@ public final class Simulation {
   /** Counts an anomaly if it has ended badly, and the trace could not be made to say so. */
   public void report(TraceSink sink) {
     if (child.hasEnded() && !endingIsInTrace && isBad(child.await())) {
-      sink.anomaly(child.await().interrupted() ? LiveAnomalies.SIMULATION_INTERRUPTED : LiveAnomalies.SIMULATION_FAILED, words(child.await()));
+      sink.anomaly(
+          child.await().interrupted()
+              ? LiveAnomalies.SIMULATION_INTERRUPTED
+              : LiveAnomalies.SIMULATION_FAILED,
+          words(child.await()));
     }
   }
 
@@ -65,7 +70,8 @@ public final class Simulation {
       try (RandomAccessFile file = new RandomAccessFile(command.trace().toFile(), "rw")) {
         file.seek(Math.max(0, file.length() - 1));
         if (file.read() == '\n') {
-          file.writeBytes("#@ " + (how.interrupted() ? "interrupted" : "failed") + " \"" + words(how) + "\"\n");
+          file.writeBytes(
+              "#@ " + (how.interrupted() ? "interrupted" : "failed") + " \"" + words(how) + "\"\n");
           endingIsInTrace = true;
         }
       } catch (IOException e) {
@@ -75,9 +81,13 @@ public final class Simulation {
     trace.finish();
   }
 
-  private static boolean isBad(Child.Ending how) { return how.interrupted() || how.status() != 0; }
+  private static boolean isBad(Child.Ending how) {
+    return how.interrupted() || how.status() != 0;
+  }
 
-  private static String words(Child.Ending how) { return "the simulation " + how.words(); }
+  private static String words(Child.Ending how) {
+    return "the simulation " + how.words();
+  }
 
   private static void prepareFile(Path file) {
     try {

@@ -1,6 +1,6 @@
 package io.echogram.ingest.simgrid.live;
-import io.echogram.ingest.preload.Launch;
 
+import io.echogram.ingest.preload.Launch;
 import io.echogram.schemas.BadInputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
