@@ -1,6 +1,7 @@
 """A small simulator that publishes its events to Echogram's input topic.
 
-Three stations pass items down a line, and the second is the slowest.
+Three stations pass items down a line, and the second is the slowest. The calls that send and
+receive have MPI's names, which tell Echogram that their time is not work.
 """
 
 import argparse
@@ -31,14 +32,15 @@ def simulate(items: int) -> Iterator[list[Event]]:
         events = []
         for before, station, after in zip(befores, stations, afters, strict=True):
             if before:
-                events.append(event("enter", station, function="fetch"))
+                events.append(event("enter", station, function="MPI_Recv"))
                 clock[station] = max(clock[station], clock[before] + TRAVEL_NS)
                 events += [event("receive", station, peer=before), event("leave", station)]
             events.append(event("enter", station, function="work"))
             clock[station] += WORK_NS[station]
             events.append(event("leave", station))
             if after:
-                events.append(event("send", station, peer=after, bytes=4096))
+                events.append(event("enter", station, function="MPI_Bsend"))
+                events += [event("send", station, peer=after, bytes=4096), event("leave", station)]
         yield events
 
 

@@ -8,6 +8,7 @@ import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.fact.Wait;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.rank.CollectiveCalls;
+import io.echogram.analysis.measure.rank.RankSizes;
 import io.echogram.analysis.measure.time.Unjoined;
 import io.echogram.analysis.measure.time.WaitTotals;
 import io.echogram.analysis.run.Catalog;
@@ -78,6 +79,7 @@ public final class Doubts {
     Activity activity = Activity.of(run);
     unjoined(run, activity);
     withoutRecords(run, activity);
+    withoutWaitingCalls(run, activity);
     if (!run.isRunning()) {
       omittedReceives(run, activity);
       for (Activity.Rank rank : activity.inCalls()) {
@@ -174,6 +176,31 @@ public final class Doubts {
                 + name
                 + "."
                 + (named ? "" : " " + remedy));
+      }
+    }
+  }
+
+  /** A receive in a function of any name does not tell whether the time before it was work. */
+  private void withoutWaitingCalls(RunView run, Activity activity) {
+    if (activity.mpiRanks().size() == activity.ranks().size()) {
+      return;
+    }
+    IntHashSet receivers = new IntHashSet();
+    run.unmerged(
+        RankSizes.MEASURE,
+        Query.ALL,
+        (rows, row) -> {
+          if (rows.get(row, RankSizes.RECEIVED) > 0) {
+            receivers.add(rows.id(row, RankSizes.RANK));
+          }
+        });
+    for (Activity.Rank rank : activity.ranks()) {
+      if (!rank.usesMpi && receivers.contains(rank.id)) {
+        add(
+            rank.id,
+            Family.MESSAGES,
+            rank.until - rank.born,
+            "Its receives are in no call that is known to wait. Have the recorder name such calls as MPI does, as in MPI_Recv.");
       }
     }
   }

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.common.utils.internals.Exit;
@@ -29,6 +30,8 @@ public final class Scratch {
   /** One thread does the work, so more would only cost time at the start. */
   public static final int PARTITIONS = 1;
 
+  private static final int LONGEST_START_S = 5;
+
   private Scratch() {}
 
   /** Starts them in the background. The future completes when they can be sent to. */
@@ -41,13 +44,27 @@ public final class Scratch {
     }
     DataFolder data = DataFolder.open(folder);
     ThreadGroup threads = new ThreadGroup("scratch");
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> discard(folder, data, threads)));
+    CompletableFuture<Void> settled = new CompletableFuture<>();
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  // A broker that is still starting would make its folder anew after the deletion.
+                  settled.completeOnTimeout(null, LONGEST_START_S, TimeUnit.SECONDS).join();
+                  discard(folder, data, threads);
+                }));
     FatalErrors.watch(
         folder, "make room, or name another folder in ECHOGRAM_JAVA_OPTS=-Djava.io.tmpdir=DIR");
     PipelineSettings settings =
         new PipelineSettings(data.state(), PARTITIONS, 1, Map.of(), null, null);
     return CompletableFuture.supplyAsync(
-        () -> EmbeddedPipeline.start(data, 0, Scratch::cluster, settings).pipeline(),
+        () -> {
+          try {
+            return EmbeddedPipeline.start(data, 0, Scratch::cluster, settings).pipeline();
+          } finally {
+            settled.complete(null);
+          }
+        },
         task -> new Thread(threads, task, "echogram-start").start());
   }
 

@@ -35,7 +35,7 @@ class CheckAndCompareIT {
   @Test
   void aSlowerRunFailsTheComparison() {
     SharedServer server = SharedServer.get();
-    server.load("quick", sample("mixed.trace"));
+    server.load("quick", sample("halo.trace"));
     server.load("slow", sample("late_sender.trace"));
     String url = server.api().url();
     assertThat(
@@ -58,5 +58,8 @@ class CheckAndCompareIT {
         rows.stream().filter(row -> "waits".equals(row.get("section"))).findFirst().orElseThrow();
     assertThat(top).containsEntry("name", "rank-1 late_sender");
     assertThat(Double.parseDouble(top.get("b"))).isCloseTo(0.75, within(0.001));
+
+    server.load("gaps", sample("mixed.trace"));
+    assertThat(Echogram.run(0, folder, "compare", "gaps", "slow", "--server", url).out()).contains("Some waits of gaps are not known", "echogram watch");
   }
 }

@@ -162,4 +162,15 @@ class SourcesIT {
         ? api.json(Api.run(run)).at("/sources/" + source + "/events").asLong()
         : 0;
   }
+
+@Test
+  void whatIsNoBatchGoesToTheRejectedTopic() throws Exception {
+    Cluster cluster = new Cluster(server.kafka(), Map.of(), new Topics(Topics.DEFAULT_PREFIX), new BuiltInRegistry());
+    byte[] junk = {1, 2, 3};
+    try (KafkaProducer<byte[], byte[]> producer = new KafkaProducer<>(cluster.config(Map.of()), new ByteArraySerializer(), new ByteArraySerializer())) {
+      producer.send(new ProducerRecord<>(cluster.topics().input(), junk)).get();
+    }
+    Echogram.await("the rejection", () -> Topic.read(cluster, cluster.topics().rejected()).stream().anyMatch(record -> Arrays.equals(record.value(), junk) && record.headers().lastHeader("reason") != null));
+    assertThat(api.send("GET", "/health").statusCode()).isEqualTo(200);
+  }
 }

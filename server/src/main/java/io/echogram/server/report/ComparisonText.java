@@ -2,6 +2,7 @@ package io.echogram.server.report;
 
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.Doubts;
 import io.echogram.schemas.Durations;
 import io.echogram.server.table.Row;
 import io.echogram.server.table.time.Comparison;
@@ -51,6 +52,12 @@ public final class ComparisonText {
             Words.table(out, 1, rows);
           }
         });
+    for (RunView run : List.of(a, b)) {
+      String why = Doubts.of(run).why();
+      if (why != null) {
+        out.println("\n" + Words.plain("Some waits of " + run.name() + " are not known. " + why));
+      }
+    }
   }
 
   private static void keep(Row row, Map<Block, List<List<String>>> lines) {

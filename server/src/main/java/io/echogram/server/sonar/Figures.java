@@ -2,8 +2,9 @@ package io.echogram.server.sonar;
 
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import io.echogram.analysis.measure.rank.Volume;
+import io.echogram.analysis.network.RankTraffic;
 import io.echogram.analysis.run.RunView;
-import io.echogram.server.table.Row;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -30,10 +31,7 @@ record Figures(
       "Process,Verbosity,MessageRate,MPI_idle_min,MPI_idle_max,MPI_idle_avg,"
           + "TX_Messages,RX_Messages,TX_Bytes,RX_Bytes\n";
 
-  /**
-   * @param rank its row of the ranks table
-   */
-  static Figures of(Row rank, Timeline timeline, RunView run) {
+  static Figures of(RankTraffic.Sums rank, Timeline timeline, RunView run) {
     DoubleSummaryStatistics idle = new DoubleSummaryStatistics();
     long previous = run.start();
     for (int event = 0; event < timeline.events().size(); event++) {
@@ -45,18 +43,18 @@ record Figures(
       }
       previous = time;
     }
-    double calls = rank.number("collective_calls");
-    double sent = rank.number("sent_messages") + calls;
+    double calls = (double) rank.given().count();
+    double sent = (double) rank.sent().count() + calls;
     return new Figures(
-        rank.number("bytes_per_flop"),
+        rank.bytesPerFlop(),
         sent / ((run.end() - run.start()) / 1e9),
         idle.getMin(),
         idle.getMax(),
         idle.getSum() / (double) idle.getCount(),
         sent,
-        rank.number("received_messages") + calls,
-        bytes(rank, "sent_bytes", "collective_sent_bytes"),
-        bytes(rank, "received_bytes", "collective_received_bytes"));
+        (double) rank.received().count() + calls,
+        bytes(rank.sent(), rank.given()),
+        bytes(rank.received(), rank.taken()));
   }
 
   /** The line of aggr_avg.csv: each column's mean over the ranks that have it. */
@@ -87,8 +85,9 @@ record Figures(
   }
 
   /** SimGrid gives no sizes of collectives, which must not hide those of the messages. */
-  private static double bytes(Row rank, String messages, String collectives) {
-    double inCollectives = rank.number(collectives);
-    return rank.number(messages) + (Double.isNaN(inCollectives) ? 0 : inCollectives);
+  private static double bytes(Volume messages, Volume collectives) {
+    return messages.bytes() == UNKNOWN
+        ? Double.NaN
+        : (double) (messages.bytes() + Math.max(0, collectives.bytes()));
   }
 }

@@ -4,12 +4,11 @@ import static io.echogram.analysis.measure.Cells.Fold.SUM;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.network.RankTraffic;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.rows.Rows;
-import io.echogram.server.Tables;
 import io.echogram.server.sonar.Timeline.Kind;
-import io.echogram.server.table.Row;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -48,25 +47,24 @@ public final class SonarFiles {
   /** Takes as many ranks in each pass over the facts as fit in memory together. */
   private void writeRanks(long eventsPerPass) throws IOException {
     int[] ranks = run.catalog().ranks();
-    List<Row> rows = Tables.named("ranks").rows(run, Query.ALL);
+    List<RankTraffic.Sums> sums =
+        IntStream.of(ranks).mapToObj(new RankTraffic(run, Query.ALL)::of).toList();
     for (int first = 0; first < ranks.length; first = figures.size()) {
       int end = first;
       long events = 0;
       while (end < ranks.length
-          && (end == first || events + events(rows.get(end)) <= eventsPerPass)) {
-        events += events(rows.get(end++));
+          && (end == first || events + events(sums.get(end)) <= eventsPerPass)) {
+        events += events(sums.get(end++));
       }
       for (Timeline timeline : Timeline.of(run, Arrays.copyOfRange(ranks, first, end))) {
-        figures.add(Figures.of(rows.get(figures.size()), timeline, run));
+        figures.add(Figures.of(sums.get(figures.size()), timeline, run));
         writeRank(figures.size(), timeline);
       }
     }
   }
 
-  private static long events(Row rank) {
-    return rank.integer("sent_messages")
-        + rank.integer("received_messages")
-        + 2 * rank.integer("collective_calls");
+  private static long events(RankTraffic.Sums rank) {
+    return rank.sent().count() + rank.received().count() + 2 * rank.given().count();
   }
 
   /**
