@@ -60,6 +60,7 @@ class CheckAndCompareIT {
     assertThat(Double.parseDouble(top.get("b"))).isCloseTo(0.75, within(0.001));
 
     server.load("gaps", sample("mixed.trace"));
-    assertThat(Echogram.run(0, folder, "compare", "gaps", "slow", "--server", url).out()).contains("Some waits of gaps are not known", "echogram watch");
+    assertThat(Echogram.run(0, folder, "compare", "gaps", "slow", "--server", url).out())
+        .contains("Some waits of gaps are not known", "echogram watch");
   }
 }

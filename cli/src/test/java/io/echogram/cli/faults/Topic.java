@@ -15,11 +15,11 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** Reads topics as a user's consumer would. */
-final class Topic {
+public final class Topic {
   private Topic() {}
 
   /** All that is committed, once the transactions that are open now have ended. */
-  static List<ConsumerRecord<String, byte[]>> read(Cluster cluster, String topic) {
+  public static List<ConsumerRecord<String, byte[]>> read(Cluster cluster, String topic) {
     try (KafkaConsumer<String, byte[]> committed = consumer(cluster, "read_committed");
         KafkaConsumer<String, byte[]> any = consumer(cluster, "read_uncommitted")) {
       committed.assign(

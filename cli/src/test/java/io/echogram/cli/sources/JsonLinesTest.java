@@ -143,19 +143,25 @@ class JsonLinesTest {
     assertThat(Replay.lines(run, "counters", "total", "samples")).containsExactly("8.0,3");
   }
 
-@ParameterizedTest
+  @ParameterizedTest
   @CsvSource({"MPI_Recv, 0.000000090, a, false", "fetch, '', b, true"})
-  void onlyACallThatIsKnownToWaitTellsAWait(String call, String wait, String blamed, boolean doubted) throws IOException {
-    RunView run = load("""
+  void onlyACallThatIsKnownToWaitTellsAWait(
+      String call, String wait, String blamed, boolean doubted) throws IOException {
+    RunView run =
+        load(
+            """
         {"type": "enter", "time_ns": 0, "rank": "a", "function": "solve"}
         {"type": "leave", "time_ns": 90, "rank": "a"}
         {"type": "send", "time_ns": 90, "rank": "a", "peer": "b"}
         {"type": "enter", "time_ns": 0, "rank": "b", "function": "%s"}
         {"type": "receive", "time_ns": 100, "rank": "b", "peer": "a"}
         {"type": "leave", "time_ns": 100, "rank": "b"}
-        """.formatted(call));
-    assertThat(Replay.lines(run, "call_paths?rank=b", "path", "wait_s")).contains(call + "," + wait);
+        """
+                .formatted(call));
+    assertThat(Replay.lines(run, "call_paths?rank=b", "path", "wait_s"))
+        .contains(call + "," + wait);
     assertThat(Replay.lines(run, "critical_path", "rank").get(0)).isEqualTo(blamed);
-    assertThat(Replay.lines(run, "critical_path", "note").get(0).contains("known to wait")).isEqualTo(doubted);
+    assertThat(Replay.lines(run, "critical_path", "note").get(0).contains("known to wait"))
+        .isEqualTo(doubted);
   }
 }

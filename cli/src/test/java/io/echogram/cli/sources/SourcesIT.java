@@ -7,15 +7,24 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
 import io.echogram.cli.SharedServer;
+import io.echogram.cli.faults.Topic;
+import io.echogram.schemas.wire.BuiltInRegistry;
+import io.echogram.schemas.wire.Cluster;
+import io.echogram.schemas.wire.Topics;
 import io.echogram.server.Tables;
 import io.echogram.server.table.Table;
 import io.echogram.testsupport.Fixtures;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -163,14 +172,25 @@ class SourcesIT {
         : 0;
   }
 
-@Test
+  @Test
   void whatIsNoBatchGoesToTheRejectedTopic() throws Exception {
-    Cluster cluster = new Cluster(server.kafka(), Map.of(), new Topics(Topics.DEFAULT_PREFIX), new BuiltInRegistry());
+    Cluster cluster =
+        new Cluster(
+            server.kafka(), Map.of(), new Topics(Topics.DEFAULT_PREFIX), new BuiltInRegistry());
     byte[] junk = {1, 2, 3};
-    try (KafkaProducer<byte[], byte[]> producer = new KafkaProducer<>(cluster.config(Map.of()), new ByteArraySerializer(), new ByteArraySerializer())) {
+    try (KafkaProducer<byte[], byte[]> producer =
+        new KafkaProducer<>(
+            cluster.config(Map.of()), new ByteArraySerializer(), new ByteArraySerializer())) {
       producer.send(new ProducerRecord<>(cluster.topics().input(), junk)).get();
     }
-    Echogram.await("the rejection", () -> Topic.read(cluster, cluster.topics().rejected()).stream().anyMatch(record -> Arrays.equals(record.value(), junk) && record.headers().lastHeader("reason") != null));
+    Echogram.await(
+        "the rejection",
+        () ->
+            Topic.read(cluster, cluster.topics().rejected()).stream()
+                .anyMatch(
+                    record ->
+                        Arrays.equals(record.value(), junk)
+                            && record.headers().lastHeader("reason") != null));
     assertThat(api.send("GET", "/health").statusCode()).isEqualTo(200);
   }
 }
