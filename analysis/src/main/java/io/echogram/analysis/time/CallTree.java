@@ -15,6 +15,7 @@ import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -184,6 +185,12 @@ public final class CallTree {
                   : kind.isWait() || kind.isTest() || kind == MpiCall.Kind.REPLAYED
                       ? doubts.why(rank)
                       : doubts.why(rank, Doubts.Family.MESSAGES);
+    } else if (site != Values.NONE
+        && Optional.ofNullable(Activity.of(run).rank(rank))
+            .filter(each -> !each.usesMpi)
+            .isPresent()) {
+      // Any of its functions may be the one that waits.
+      doubt = Doubts.of(run).why(rank);
     }
     boolean old = withoutCallers.contains(rank);
     return new Node(
