@@ -49,6 +49,8 @@ struct header *rank_header(void);
 void rank_end(enum state state, int error);
 extern atomic_bool recording;
 
+void now_start(void);
+
 // All ranks must call these two, whether or not they are recorded.
 void clocks_start(struct header *header, int64_t earliest);
 void clocks_finish(struct header *header);

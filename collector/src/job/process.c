@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 static __thread struct file *own __attribute__((tls_model("initial-exec")));
@@ -25,12 +24,6 @@ struct thread *host_thread(void) {
     regions_catch_up(&own->thread);
   }
   return &own->thread;
-}
-
-int64_t host_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
 void host_pause(void) {}
@@ -152,6 +145,7 @@ static int init(struct call *call) {
   const char *out = getenv("ECHOGRAM_OUT");
   if (!out || !*out || atomic_exchange(&entered_before, true))
     return call_real(call);
+  now_start();
   int64_t entered = host_now();
   int result = call_real(call);
   if (result == MPI_SUCCESS)

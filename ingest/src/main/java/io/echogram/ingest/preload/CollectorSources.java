@@ -13,7 +13,7 @@ public final class CollectorSources {
   private CollectorSources() {}
 
   public static List<String> forJob() {
-    return with("job", "build.sh clocks.c files.c job.h process.c regions.c");
+    return with("job", "build.sh clocks.c files.c job.h now.c process.c regions.c");
   }
 
   public static List<String> forSimGrid() {
