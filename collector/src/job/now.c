@@ -7,7 +7,7 @@
 #include <time.h>
 
 // Over the first, the counter's rate is known to 0.01%. Over the second, that and any slewing of
-// the clock then come to about ten nanoseconds, which is far less than a message takes.
+// the clock then come to some tens of nanoseconds, which is far less than a message takes.
 enum { MEASURED_NS = 2000000, CARRIED_NS = 10000, SLOWEST_READING_TICKS = 400 };
 
 static __thread struct {

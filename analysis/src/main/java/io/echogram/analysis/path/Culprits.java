@@ -34,7 +34,7 @@ public final class Culprits {
   public record Culprit(int rank, long caused, CriticalPath.Step worst) {}
 
   /** The first waits of a longer run stand for the rest. */
-  private static final int MOST_WAITS = 1 << 20;
+  private static final int MOST_WAITS = 1 << 18;
 
   private static final int RANK = 0;
   private static final int CAUSE = 1;

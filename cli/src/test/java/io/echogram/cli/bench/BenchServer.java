@@ -15,20 +15,25 @@ import org.apache.kafka.common.utils.Utils;
 
 /** A running server with an empty data folder. */
 final class BenchServer implements AutoCloseable {
-  private static final Path DATA = Path.of("server-data");
 
   final String kafka;
   final Api api;
+  private final Path data;
   private final Echogram process;
   private final List<Echogram> joined = new ArrayList<>();
 
   BenchServer() throws IOException {
-    Utils.delete(DATA.toFile());
+    this("server-data");
+  }
+
+  BenchServer(String folder) throws IOException {
+    data = Path.of(folder);
+    Utils.delete(data.toFile());
     int port = EmbeddedBroker.freePort();
     kafka = "127.0.0.1:" + port;
     process =
         Echogram.start(
-            Path.of("."), "serve", "--port", 0, "--kafka-port", port, "--data-dir", DATA);
+            Path.of("."), "serve", "--port", 0, "--kafka-port", port, "--data-dir", data);
     api = process.awaitApi();
   }
 
@@ -63,7 +68,7 @@ final class BenchServer implements AutoCloseable {
               "--bootstrap-servers",
               kafka,
               "--data-dir",
-              DATA.resolve("joined-" + instance)));
+              data.resolve("joined-" + instance)));
       apis.add(joined.get(instance).awaitApi());
     }
     Echogram.await(
@@ -88,7 +93,7 @@ final class BenchServer implements AutoCloseable {
 
   /** Of the files in the data folder whose path has this in it. Kafka's indexes are sparse. */
   double diskMegabytes(String part) throws IOException {
-    try (Stream<Path> files = Files.walk(DATA)) {
+    try (Stream<Path> files = Files.walk(data)) {
       return files
               .filter(file -> file.toString().contains(part) && !file.toString().endsWith("index"))
               .map(Path::toFile)
@@ -102,6 +107,6 @@ final class BenchServer implements AutoCloseable {
   public void close() throws IOException {
     joined.forEach(Echogram::close);
     process.close();
-    Utils.delete(DATA.toFile());
+    Utils.delete(data.toFile());
   }
 }

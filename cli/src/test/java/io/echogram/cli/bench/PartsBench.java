@@ -15,8 +15,19 @@ final class PartsBench {
   private PartsBench() {}
 
   static void measure(int rounds) throws Exception {
-    double whole = processorSeconds(1, 1, rounds);
-    double parts = processorSeconds(4, 3, rounds);
+    List<Double> inOne = new ArrayList<>();
+    List<Double> inParts = new ArrayList<>();
+    try (BenchServer one = new BenchServer("one-data");
+        BenchServer three = new BenchServer("three-data")) {
+      three.join(2);
+      for (int round = 0; round <= rounds; round++) {
+        inOne.add(processorSeconds(one, 1, round));
+        inParts.add(processorSeconds(three, 4, round));
+      }
+    }
+    // The first round is the servers' start-up.
+    double whole = Timing.percentile(inOne.subList(1, rounds + 1), 50);
+    double parts = Timing.percentile(inParts.subList(1, rounds + 1), 50);
     Benchmark.report(
         "four parts into three instances",
         "CPU %.1f s against %.1f s for one into one: **%.2f times**",
@@ -26,19 +37,11 @@ final class PartsBench {
   }
 
   /** Of ingests, instances and broker together, less what an archive of one step takes them. */
-  private static double processorSeconds(int parts, int instances, int rounds) throws Exception {
-    try (BenchServer server = new BenchServer()) {
-      server.join(instances - 1);
-      long messages = MILLIONS * Benchmark.OTF2_MESSAGES;
-      ingest(server, "otf2-" + MILLIONS, "first", parts, messages);
-      List<Double> spent = new ArrayList<>();
-      for (int round = 0; round < rounds; round++) {
-        spent.add(
-            ingest(server, "otf2-" + MILLIONS, "large-" + round, parts, messages)
-                - ingest(server, "otf2-0", "empty-" + round, parts, 64 * 2));
-      }
-      return Timing.percentile(spent, 50);
-    }
+  private static double processorSeconds(BenchServer server, int parts, int round)
+      throws Exception {
+    return ingest(
+            server, "otf2-" + MILLIONS, "large-" + round, parts, MILLIONS * Benchmark.OTF2_MESSAGES)
+        - ingest(server, "otf2-0", "empty-" + round, parts, 64 * 2);
   }
 
   private static double ingest(

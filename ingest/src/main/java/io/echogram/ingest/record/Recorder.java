@@ -21,7 +21,9 @@ import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Stay;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,7 @@ public final class Recorder implements TraceSink {
   private final Batcher batcher;
   private final Dictionary dictionary;
   private final Anomalies anomalies;
+  private final Map<String, MpiCall.Exchange> exchanges = new HashMap<>();
   private final Containers containers;
   private final Ends ends;
   private final CallStacks stacks;
@@ -334,7 +337,8 @@ public final class Recorder implements TraceSink {
     long begin = Math.min(end, call.start() + rank.clockOffset);
     Frame frame = call.blocking() ? stacks.mpiCall(call.lane()) : null;
     long entry = frame == null ? begin : Math.min(begin, frame.entry);
-    MpiCall.Exchange exchange = MpiCall.ofSimGrid(call.operation()).exchange();
+    MpiCall.Exchange exchange =
+        exchanges.computeIfAbsent(call.operation(), name -> MpiCall.ofSimGrid(name).exchange());
     boolean synchronising =
         call.blocking()
             && call.needsAll()
