@@ -10,7 +10,8 @@ import java.util.stream.IntStream;
 
 /** What it costs to read an archive in four parts into three instances, and not in one into one. */
 final class PartsBench {
-  private static final int MILLIONS = 20;
+  private static final int LARGE = 80;
+  private static final int SMALL = 20;
 
   private PartsBench() {}
 
@@ -20,14 +21,16 @@ final class PartsBench {
     try (BenchServer one = new BenchServer("one-data");
         BenchServer three = new BenchServer("three-data")) {
       three.join(2);
-      for (int round = 0; round <= rounds; round++) {
+      ingest(one, SMALL, "first", 1);
+      ingest(three, SMALL, "first", 4);
+      for (int round = 0; round < rounds; round++) {
         inOne.add(processorSeconds(one, 1, round));
         inParts.add(processorSeconds(three, 4, round));
       }
     }
-    // The first round is the servers' start-up.
-    double whole = Timing.percentile(inOne.subList(1, rounds + 1), 50);
-    double parts = Timing.percentile(inParts.subList(1, rounds + 1), 50);
+
+    double whole = Timing.percentile(inOne, 50);
+    double parts = Timing.percentile(inParts, 50);
     Benchmark.report(
         "four parts into three instances",
         "CPU %.1f s against %.1f s for one into one: **%.2f times**",
@@ -36,16 +39,18 @@ final class PartsBench {
         parts / whole);
   }
 
-  /** Of ingests, instances and broker together, less what an archive of one step takes them. */
+  /**
+   * Of ingests, instances and broker together, less what a smaller archive takes them: start-up
+   * includes compiling.
+   */
   private static double processorSeconds(BenchServer server, int parts, int round)
       throws Exception {
-    return ingest(
-            server, "otf2-" + MILLIONS, "large-" + round, parts, MILLIONS * Benchmark.OTF2_MESSAGES)
-        - ingest(server, "otf2-0", "empty-" + round, parts, 64 * 2);
+    return ingest(server, LARGE, "large-" + round, parts)
+        - ingest(server, SMALL, "small-" + round, parts);
   }
 
-  private static double ingest(
-      BenchServer server, String archive, String run, int parts, long messages) throws Exception {
+  private static double ingest(BenchServer server, int millions, String run, int parts)
+      throws Exception {
     double before = server.cpuSeconds();
     List<Callable<Timing>> ingests =
         IntStream.rangeClosed(1, parts)
@@ -54,7 +59,7 @@ final class PartsBench {
                     () ->
                         Timing.echogram(
                             "ingest",
-                            archive,
+                            "otf2-" + millions,
                             "--run",
                             run,
                             "--part",
@@ -71,7 +76,7 @@ final class PartsBench {
     } finally {
       pool.shutdown();
     }
-    Benchmark.requireWhole(server.api.awaitEnd(run), messages);
+    Benchmark.requireWhole(server.api.awaitEnd(run), millions * Benchmark.OTF2_MESSAGES);
     return clients + server.cpuSeconds() - before;
   }
 }

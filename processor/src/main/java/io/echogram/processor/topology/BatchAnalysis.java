@@ -43,6 +43,8 @@ final class BatchAnalysis {
   /** How many ranks are expected to share what may be carried of collective calls. */
   private static final int RANKS_AHEAD = 256;
 
+  private static final int SOURCES_CARRY_LESS = 32;
+
   private final RunState state;
   private final RunWriter writer;
   private final Catalog catalog;
@@ -90,7 +92,16 @@ final class BatchAnalysis {
     if (source != NONE) {
       writer.carry(Carried.OPEN_AWAITS, source, section(Layout.OPEN_AWAITS));
     }
-    Rows messages = match(mostWaiting);
+    // Sources are always some batches apart, so what waits for another source would be carried many
+    // times.
+    Rows messages =
+        match(
+            state.getExpectedSources() > 1
+                ? Math.max(1, mostWaiting / SOURCES_CARRY_LESS)
+                : mostWaiting);
+    joinCollectives(mostWaiting);
+    facts.put(Fact.WAITS, found.certain());
+    facts.put(Fact.RIVAL_WAITS, found.rivals());
     facts.put(Fact.CALLS, section(Layout.CALLS));
     facts.put(Fact.COLLECTIVES, section(Layout.COLLECTIVES));
     facts.put(Fact.TRANSFERS, section(Layout.TRANSFERS));
@@ -164,9 +175,6 @@ final class BatchAnalysis {
     state.setHasKeyedEnds(state.getHasKeyedEnds() || result.keyed());
     facts.put(Fact.MESSAGES, result.messages());
     facts.put(Fact.UNMATCHED, result.hopeless());
-    joinCollectives(mostWaiting);
-    facts.put(Fact.WAITS, found.certain());
-    facts.put(Fact.RIVAL_WAITS, found.rivals());
     return result.messages();
   }
 
