@@ -56,9 +56,9 @@ class ViewTablesTest {
 
   @Test
   void aGroupOpensToItsRanks() {
+    // No call of this trace is known to wait, so the waits are empty.
     assertThat(Replay.csv(crowd, "matrix", "senders=7-8", "receivers=100-100").lines().skip(1))
-        .containsExactly(
-            "0,0,1,8,101.000000000,0.000000000,0,0", "1,0,1,9,101.000000000,0.000000000,0,0");
+        .containsExactly("0,0,1,8,101.000000000,,0,0", "1,0,1,9,101.000000000,,0,0");
     assertThat(Replay.rows(crowd, "matrix", "senders=500-600")).isEmpty();
     assertThatThrownBy(() -> Replay.rows(crowd, "matrix", "senders=9-1"))
         .isInstanceOf(BadInputException.class)
