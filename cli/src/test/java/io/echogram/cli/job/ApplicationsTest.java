@@ -15,10 +15,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Debian's LAMMPS and HPCC, against the counts of Open MPI's own monitoring. */
+@Tag("tools")
 class ApplicationsTest {
   /** A line of the program's own messages: sender, receiver, bytes and count. */
   private static final Pattern MONITORED =
