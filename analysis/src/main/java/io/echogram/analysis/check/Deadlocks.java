@@ -13,6 +13,7 @@ import io.echogram.schemas.TraceFormats;
 import io.echogram.schemas.anomaly.CollectorAnomalies;
 import io.echogram.schemas.anomaly.LiveAnomalies;
 import io.echogram.schemas.anomaly.Severity;
+import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Layout;
 import java.util.ArrayDeque;
@@ -61,8 +62,9 @@ final class Deadlocks {
       findings.add(busy.isEmpty() ? deadlock(new Blocked(run)) : aborted(busy, end));
       return;
     }
-    if (isStuckJob()) {
-      findings.add(deadlock(new Blocked(run)));
+    Blocked blocked = new Blocked(run);
+    if (isStuckJob(blocked)) {
+      findings.add(deadlock(blocked));
       return;
     }
     run.state().getAnomalies().stream()
@@ -70,16 +72,7 @@ final class Deadlocks {
             each ->
                 each.getKind().equals(LiveAnomalies.SIMULATION_FAILED.kind())
                     || each.getKind().equals(CollectorAnomalies.RANK_FAILED.kind()))
-        .forEach(
-            failure ->
-                findings.add(
-                    failed(
-                        failure.getDetail()
-                            + (failure.getCount() > 1
-                                ? ", and "
-                                    + Phrases.count(failure.getCount() - 1, "other rank")
-                                    + " ended early too"
-                                : ""))));
+        .forEach(failure -> findings.add(failed(failure)));
     if (!stuck.isEmpty()) {
       findings.add(
           new Finding(
@@ -88,7 +81,7 @@ final class Deadlocks {
                   "The trace ends with "
                       + Phrases.count(stuck.size(), "rank")
                       + " inside MPI calls.",
-                  new Blocked(run).describe(stuck) + ".",
+                  blocked.describe(stuck) + ".",
                   "If the run was killed because it hung, these calls are where.",
                   1)
               .at(names.name(stuck.get(0).id), names.source(stuck.get(0).openSite)));
@@ -99,20 +92,18 @@ final class Deadlocks {
    * A real job that hangs is killed from outside. That is a deadlock if the recording is whole, and
    * no rank or second thread was left to end the calls.
    */
-  private boolean isStuckJob() {
+  private boolean isStuckJob(Blocked blocked) {
     List<Activity.Rank> ranks = Activity.of(run).mpiRanks();
-    if (!names.hasFormat(TraceFormats.COLLECTOR)
-        || run.state().getAbandoned()
-        || ranks.size() != names.lanes().size()
-        || ranks.size() != names.count(TraitKind.RANK)
-        || ranks.stream().anyMatch(rank -> rank.openSite == NONE && !rank.finalized)
-        || stuck.stream()
-            .allMatch(rank -> names.call(rank.openSite).kind() == MpiCall.Kind.FINALIZE)
-        || Reasons.damage(run).stream()
-            .anyMatch(each -> !each.getKind().equals(CollectorAnomalies.RANK_FAILED.kind()))) {
-      return false;
-    }
-    return stuck.stream().allMatch(new Blocked(run)::isStuck);
+    return names.hasFormat(TraceFormats.COLLECTOR)
+        && !run.state().getAbandoned()
+        && ranks.size() == names.lanes().size()
+        && ranks.size() == names.count(TraitKind.RANK)
+        && ranks.stream().allMatch(rank -> rank.openSite != NONE || rank.finalized)
+        && stuck.stream()
+            .anyMatch(rank -> names.call(rank.openSite).kind() != MpiCall.Kind.FINALIZE)
+        && Reasons.damage(run).stream()
+            .allMatch(each -> each.getKind().equals(CollectorAnomalies.RANK_FAILED.kind()))
+        && stuck.stream().allMatch(blocked::isStuck);
   }
 
   private boolean wasDestroyedBySimGrid(Activity.Rank rank) {
@@ -124,7 +115,13 @@ final class Deadlocks {
     return names.trait(rank.id, TraitKind.RANK).orElse(NONE) != NONE;
   }
 
-  private Finding failed(String detail) {
+  private Finding failed(AnomalyCount failure) {
+    long others = failure.getCount() - 1;
+    String detail =
+        failure.getDetail()
+            + (others > 0
+                ? ", and " + Phrases.count(others, "other rank") + " ended early too"
+                : "");
     return new Finding(
         Severity.ERROR,
         "aborted",

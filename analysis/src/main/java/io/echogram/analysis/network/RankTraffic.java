@@ -61,21 +61,27 @@ public final class RankTraffic {
     addFlops(run.cells(Counters.MEASURE, query));
   }
 
-  /** Of these ranks together. */
-  public Sums of(int... some) {
+  public Sums of(int rank) {
+    return sums(ranks, ranks.at(rank));
+  }
+
+  public Sums together(int[] some) {
     Cells all = newCells();
     for (int rank : some) {
       int cell = ranks.at(rank);
       all.merge(ranks.rows(), cell, 0);
     }
-    int cell = all.at(0);
-    double flops = all.rows().real(cell, FLOPS);
+    return sums(all, all.at(0));
+  }
+
+  private static Sums sums(Cells cells, int cell) {
+    double flops = cells.rows().real(cell, FLOPS);
     return new Sums(
-        Volume.at(all, cell, SENT),
-        Volume.at(all, cell, RECEIVED),
-        Volume.at(all, cell, COLLECTIVE_SENT),
-        Volume.at(all, cell, COLLECTIVE_RECEIVED),
-        Volume.at(all, cell, GAPS),
+        Volume.at(cells, cell, SENT),
+        Volume.at(cells, cell, RECEIVED),
+        Volume.at(cells, cell, COLLECTIVE_SENT),
+        Volume.at(cells, cell, COLLECTIVE_RECEIVED),
+        Volume.at(cells, cell, GAPS),
         flops > 0 ? flops : Double.NaN);
   }
 

@@ -15,7 +15,6 @@ import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -174,6 +173,7 @@ public final class CallTree {
     int within = inner.find(rank, paths.within(site, callers), 0, 0);
     long time = nodes.get(cell, TIME);
     MpiCall.Kind kind = run.catalog().call(site).kind();
+    Activity.Rank caller = Activity.of(run).rank(rank);
     String doubt = null;
     if (kind.blocks() || kind.isPoll() || kind == MpiCall.Kind.PROBE) {
       Doubts doubts = Doubts.of(run);
@@ -185,10 +185,7 @@ public final class CallTree {
                   : kind.isWait() || kind.isTest() || kind == MpiCall.Kind.REPLAYED
                       ? doubts.why(rank)
                       : doubts.why(rank, Doubts.Family.MESSAGES);
-    } else if (site != Values.NONE
-        && Optional.ofNullable(Activity.of(run).rank(rank))
-            .filter(each -> !each.usesMpi)
-            .isPresent()) {
+    } else if (site != Values.NONE && caller != null && !caller.usesMpi) {
       // Any of its functions may be the one that waits.
       doubt = Doubts.of(run).why(rank);
     }

@@ -47,6 +47,15 @@ final class BenchServer implements AutoCloseable {
     return timing;
   }
 
+  /** How long it takes from now until a run that exists shows so many messages. */
+  double millisUntil(String run, int messages) throws InterruptedException {
+    long start = System.nanoTime();
+    while (api.json(Api.run(run)).get("messages").asInt() < messages) {
+      Thread.sleep(5);
+    }
+    return (System.nanoTime() - start) / 1e6;
+  }
+
   double peakMegabytes() throws IOException {
     try (Stream<String> lines =
         Files.lines(Path.of("/proc/" + process.process().pid() + "/status"))) {

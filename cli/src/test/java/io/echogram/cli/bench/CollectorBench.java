@@ -94,16 +94,12 @@ final class CollectorBench {
             + "2 --mca mpi_yield_when_idle 1 ./calls prompted";
     try (Echogram watch = Echogram.start(Path.of("."), (Object[]) command.split(" "));
         OutputStream input = watch.process().getOutputStream()) {
+      Echogram.await("the run", () -> server.api.send("GET", Api.run("job")).statusCode() == 200);
       for (int message = 1; message <= MESSAGES + 1; message++) {
         Thread.sleep(pauses.nextInt(100));
         input.write('\n');
         input.flush();
-        long sent = System.nanoTime();
-        Echogram.await("the run", () -> server.api.send("GET", Api.run("job")).statusCode() == 200);
-        while (server.api.json(Api.run("job")).get("messages").asInt() < message) {
-          Thread.sleep(5);
-        }
-        delays.add((System.nanoTime() - sent) / 1e6);
+        delays.add(server.millisUntil("job", message));
       }
     }
     Benchmark.report(

@@ -50,11 +50,7 @@ final class LiveBench {
             file,
             Traces.send(message * 1000L, 1, 2) + Traces.receive(message * 1000L, 1, 2),
             APPEND);
-        long written = System.nanoTime();
-        while (server.api.json(Api.run("growing")).get("messages").asInt() < message) {
-          Thread.sleep(5);
-        }
-        delays.add((System.nanoTime() - written) / 1e6);
+        delays.add(server.millisUntil("growing", message));
       }
     }
     report(

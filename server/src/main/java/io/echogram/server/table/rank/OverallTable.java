@@ -24,6 +24,6 @@ public final class OverallTable extends Table {
   @Override
   public void write(RunView run, Query query, RowWriter out) {
     RankFigures figures = new RankFigures(run, query);
-    figures.write(out.integer(figures.ranks().length), figures.ranks());
+    figures.writeAll(out.integer(figures.ranks().length));
   }
 }

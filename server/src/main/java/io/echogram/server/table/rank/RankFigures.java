@@ -59,9 +59,15 @@ final class RankFigures {
     return IntStream.of(run.catalog().ranks()).filter(query::keepsRank).toArray();
   }
 
-  /** Writes the figures of these ranks together. */
-  void write(RowWriter out, int... ranks) {
-    RankTraffic.Sums sums = traffic.of(ranks);
+  void writeRank(int rank, RowWriter out) {
+    write(traffic.of(rank), out);
+  }
+
+  void writeAll(RowWriter out) {
+    write(traffic.together(ranks()), out);
+  }
+
+  private void write(RankTraffic.Sums sums, RowWriter out) {
     Volume sent = sums.sent();
     Volume received = sums.received();
     Volume gaps = sums.gaps();

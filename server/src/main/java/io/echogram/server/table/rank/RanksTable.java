@@ -25,7 +25,7 @@ public final class RanksTable extends Table {
   public void write(RunView run, Query query, RowWriter out) {
     RankFigures figures = new RankFigures(run, query);
     for (int rank : figures.ranks()) {
-      figures.write(out.text(run.catalog().name(rank)), rank);
+      figures.writeRank(rank, out.text(run.catalog().name(rank)));
     }
   }
 }
