@@ -11,7 +11,7 @@ echo '#include <mpi.h>' >declared.c
 awk -f "$src/mpi/wrappers.awk" "$src/mpi/calls.txt" declared.i >wrappers.inc
 # As needed, so that it does not link to MPI. Only its hot part is worth the time to optimise.
 "$compiler" -std=gnu11 -O1 -fPIC -fvisibility=hidden -I. "$@" -c "$src/mpi/wrappers.c"
-for file in "$src"/mpi/*.c "$src"/job/*.c; do
+for file in "$src"/mpi/*.c "$src"/check/*.c "$src"/job/*.c; do
   [ "$file" = "$src/mpi/wrappers.c" ] || set -- "$@" "$file"
 done
 "$compiler" -std=gnu11 -D_GNU_SOURCE -O2 -fPIC -fvisibility=hidden -shared -pthread -Wl,--as-needed \

@@ -51,7 +51,7 @@ void files_leave_note(const char *text) {
   char path[PATH_MAX], host[64] = "";
   gethostname(host, sizeof host - 1);
   (void)snprintf(path, sizeof path, "%s/%s-%d.note", out, host, (int)getpid());
-  mkdir(out, 0777);
+  mkdir(out, 0700);
   FILE *note = fopen(path, "we");
   bool written = note && fprintf(note, "%s\n", text) > 0;
   if ((note && fclose(note)) || !written)
@@ -172,7 +172,7 @@ bool files_start(const struct header *header) {
   memcpy(&model, header, sizeof model);
   if (most && strtoll(most, NULL, 10) > 0)
     limit = strtoll(most, NULL, 10) - (int64_t)sizeof model;
-  mkdir(out, 0777);
+  mkdir(out, 0700);
   free_files = realpath(out, folder) ? create() : NULL;
   if (!free_files) {
     char text[PATH_MAX + 200];

@@ -22,7 +22,9 @@ struct header {
   int32_t locked, node_ranks, node_index, nodes;
   int64_t origin;
   struct comparison first, last;
-  char node[128], machine[40], library[216];
+  char node[128], machine[40], library[208];
+  int32_t unused;
+  _Atomic int32_t threads;
 };
 
 _Static_assert(sizeof(struct header) == 512, "the header's size is part of the format");
@@ -50,6 +52,11 @@ void rank_end(enum state state, int error);
 extern atomic_bool recording;
 
 void now_start(void);
+
+void failures_start(void);
+void threads_start(void);
+extern __thread bool starting_mpi;
+bool host_is_in_mpi(void);
 
 // All ranks must call these two, whether or not they are recorded.
 void clocks_start(struct header *header, int64_t earliest);

@@ -12,6 +12,7 @@
 
 static __thread struct file *own __attribute__((tls_model("initial-exec")));
 static pthread_key_t at_thread_exit;
+static atomic_bool entered_before, has_sessions;
 
 struct thread *host_thread(void) {
   if (!atomic_load_explicit(&recording, memory_order_acquire))
@@ -25,6 +26,8 @@ struct thread *host_thread(void) {
   }
   return &own->thread;
 }
+
+bool host_is_in_mpi(void) { return own && own->thread.inside; }
 
 void host_pause(void) {}
 
@@ -138,32 +141,61 @@ static void start(const struct call *init, int64_t entered) {
   regions_catch_up(thread);
   log_call(thread, ENTER, site_of_call(thread, init->function->name, true, init->from), entered);
   log_call(thread, LEAVE, 0, host_now());
+  if (is_check_asked()) {
+    thread->inside = true;
+    log_checks(thread);
+    failures_start();
+    threads_start();
+    thread->inside = false;
+  }
 }
 
 static int init(struct call *call) {
-  static atomic_bool entered_before;
   const char *out = getenv("ECHOGRAM_OUT");
   if (!out || !*out || atomic_exchange(&entered_before, true))
     return call_real(call);
   now_start();
   int64_t entered = host_now();
+  starting_mpi = true;
   int result = call_real(call);
   if (result == MPI_SUCCESS)
     start(call, entered);
+  starting_mpi = false;
   return result;
+}
+
+// There is no rank to record yet, so MPI is started for the fault's sake. It would end the job too.
+void host_unrecorded(struct call *call) {
+  has_sessions |= strstr(call->function->name, "_Session_") != NULL;
+  if (entered_before || has_sessions || call->function->anytime || !is_check_asked())
+    return;
+  static struct function first = {.name = "MPI_Init"};
+  word none[MOST_ARGUMENTS] = {0};
+  first.real = needed_symbol("PMPI_Init");
+  init(&(struct call){.function = &first, .arguments = none});
+  struct thread *thread = host_thread();
+  if (thread)
+    log_fault(thread, "invalid_argument",
+              site_of_call(thread, call->function->name, true, call->from), NO_SITE,
+              "it is called before MPI_Init");
+  (void)fprintf(stderr, "%s is called before MPI_Init, which ends the job\n", call->function->name);
+  REAL(Abort)(MPI_COMM_WORLD, 1);
 }
 
 static int finalize(struct call *call) {
   struct thread *thread = host_thread();
   if (thread) {
     thread->inside = true;
-    log_call(thread, ENTER, site_of_call(thread, call->function->name, true, call->from),
-             host_now());
+    int32_t site = site_of_call(thread, call->function->name, true, call->from);
+    if (checking && thread->rank->finalized)
+      log_fault(thread, "invalid_argument", site, NO_SITE, "it is called after MPI_Finalize");
+    log_call(thread, ENTER, site, host_now());
   }
   clocks_finish(rank_header());
   int result = call_real(call);
   if (thread) {
     log_call(thread, LEAVE, result, host_now());
+    thread->rank->finalized = true;
     thread->inside = false;
   }
   return result;

@@ -19,7 +19,7 @@ static __thread int depth;
 static void log_entry(struct thread *thread, const void *function, const char *block,
                       int64_t time) {
   thread->inside = true; // A program may have its own malloc, and have instrumented it.
-  int32_t site = function ? site_of_function(thread, function) : site_of_block(thread, block);
+  int32_t site = function ? site_of_function(thread, function) : site_of_text(thread, BLOCK, block);
   log_call(thread, ENTER, site, time);
   thread->inside = false;
 }

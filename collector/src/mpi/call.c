@@ -1,4 +1,4 @@
-#include "call.h"
+#include "../check/check.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,6 +29,11 @@ static void prepare(struct function *function) {
 #ifndef SIMULATED // SimGrid's own lines must fall between a call's ENTER and its LEAVE.
     function->quiet = !strcmp(function->detail, "quiet");
 #endif
+    static const char *const anytime[] = {
+        "_Initialized", "_Finalized", "_version", "_Info_",   "_Error_",      "rrhandler_free",
+        "_error_",      "_Session_",  "_Abi_",    "_Get_hw_", "_Get_address", "_Abort"};
+    for (size_t i = 0; i < sizeof anytime / sizeof *anytime; i++)
+      function->anytime |= strstr(function->name, anytime[i]) != NULL;
     function->real = real;
   }
   pthread_mutex_unlock(&lock);
@@ -40,42 +45,67 @@ int call_real(const struct call *call) {
   return real(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12]);
 }
 
-static void record(struct call *call, int32_t site) {
+static void record(struct call *call) {
   const struct handler *handler = call->function->handler;
-  if (handler->before)
+  bool sound = !checking || check_arguments(call);
+  if (sound && handler->before)
     handler->before(call);
+  if (sound && checking) {
+    check_before(call);
+    host_before_checked(call);
+  }
   int64_t start = host_now();
   if (!call->function->quiet)
-    log_call(call->thread, ENTER, site, start);
+    log_call(call->thread, ENTER, call->site, start);
   host_resume();
+  call->in_mpi = true;
   call->result = call_real(call);
+  call->in_mpi = false;
   int64_t end = host_now();
-  if (handler->after)
+  if (sound && handler->after)
     handler->after(call);
+  if (sound && checking)
+    check_after(call);
+  if (checking)
+    host_after_checked(call);
   if (call->function->quiet)
-    log_quiet_call(call->thread, site, start, end);
+    log_quiet_call(call->thread, call->site, start, end);
   else
-    log_call(call->thread, LEAVE, call->result, end);
+    log_call(call->thread, LEAVE, call->truncated ? MPI_SUCCESS : call->result, end);
+  if (checking)
+    host_end_checked(call);
+}
+
+static bool is_only_timed(const struct handler *handler) {
+  return !handler->before && !handler->after && (!checking || handler == &timed_handler);
 }
 
 int intercept(struct function *function, word *arguments, const void *from) {
   if (!atomic_load_explicit(&function->real, memory_order_acquire))
     prepare(function);
-  struct call call = {function, arguments, from, NULL, MPI_SUCCESS};
+  struct call call = {.function = function, .arguments = arguments, .from = from};
   if (function->handler->instead)
     return function->handler->instead(&call);
   call.thread = host_thread();
+  if (!call.thread)
+    host_unrecorded(&call);
   if (!call.thread || call.thread->inside)
     return call_real(&call);
+#ifdef SIMULATED // SimGrid's own trace has such a call, or it needs no time.
+  if (is_only_timed(function->handler))
+    return call_real(&call);
+#endif
 
   call.thread->inside = true;
   host_pause();
-  int32_t site =
-      site_of_call(call.thread, function->name, function->handler != &timed_handler, from);
-  if (site == NO_SITE)
+  call.site = site_of_call(call.thread, function->name, !is_only_timed(function->handler), from);
+  if (call.site == NO_SITE) {
     call.result = call_real(&call);
-  else
-    record(&call, site);
+  } else {
+    call.thread->call = &call;
+    record(&call);
+    call.thread->call = NULL;
+  }
   host_resume();
   call.thread->inside = false;
   return call.result;

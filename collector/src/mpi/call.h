@@ -38,6 +38,12 @@ struct call {
   const void *from;
   struct thread *thread;
   int result;
+  int32_t site;
+
+  // For the checks.
+  bool in_mpi, faulty, truncated, fatal;
+  struct pending *pending;
+  word released;
 };
 
 // A communicator, or a window with the members of the one that it was made on.
@@ -57,8 +63,23 @@ struct rank {
   size_t communicator_count, orphan_count;
   int32_t communicators_made;
   atomic_uint communicators_freed;
-  atomic_bool cancels;
+  atomic_bool cancels, finalized;
+
+  // For the checks.
+  struct known_handle *handles;
+  size_t handle_slots, handles_used;
+  atomic_bool has_unseen_handles; // A call has given the program handles that are not followed.
+  _Atomic int64_t attached;       // The room for MPI_Bsend; -1 if it is not known.
+  struct buffer pending;
+  size_t pending_count;
 };
+
+// Each host has these. The first is for a call while nothing is recorded, and the others surround
+// one that is checked.
+void host_unrecorded(struct call *call);
+void host_before_checked(struct call *call);
+void host_after_checked(struct call *call);
+void host_end_checked(struct call *call);
 
 int call_real(const struct call *call);
 
@@ -105,3 +126,29 @@ struct item status_item(const struct call *call, enum item_kind kind, MPI_Status
 
 // The call's communicator or window; NULL if it has none that is valid.
 const struct communicator *communicator_of(const struct call *call);
+bool is_on_window(const struct call *call);
+
+// Tells apart requests that have one handle: the low bits of the address that the program keeps it
+// at.
+static inline int32_t variable_of(const MPI_Request *request) {
+  return (int32_t)(uintptr_t)request;
+}
+
+// The letters of one side of a call.
+struct side {
+  char buffer, count, counts, places, type, types;
+};
+
+static const struct side SENDING_SIDE = {'b', 'n', 'v', 'd', 't', 'w'},
+                         RECEIVING_SIDE = {'B', 'N', 'V', 'D', 'T', 'W'};
+
+// The arguments that tell what a rank sends or receives in a collective, and the members whose
+// shares count. MPI gives the others no meaning on this rank, so they may be anything.
+struct usage {
+  struct side side;
+  int first, members;
+};
+
+struct usage usage_of(const struct call *call, const struct communicator *on, bool receiving);
+int64_t count_in(const struct call *call, struct side side, int member);
+MPI_Datatype type_in(const struct call *call, struct side side, int member);

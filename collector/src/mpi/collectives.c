@@ -1,30 +1,15 @@
 // Collectives and one-sided transfers, with the bytes that this rank's arguments name.
 #include "call.h"
 
-// The letters of one side of a collective.
-struct side {
-  char buffer, count, counts, type, types;
-};
-
-static const struct side SENDING = {'b', 'n', 'v', 't', 'w'}, RECEIVING = {'B', 'N', 'V', 'T', 'W'};
-
-static int64_t share(const struct call *call, struct side side, int member) {
-  MPI_Datatype type = has(call, side.types) ? ARGUMENT(MPI_Datatype *, call, side.types)[member]
-                                            : ARGUMENT(MPI_Datatype, call, side.type);
-  int64_t count = !has(call, side.counts) ? count_of(call, side.count)
-                  : call->function->large ? ARGUMENT(MPI_Count *, call, side.counts)[member]
-                                          : ARGUMENT(int *, call, side.counts)[member];
-  int64_t bytes = bytes_of(count, type);
-  return bytes > 0 ? bytes : 0;
+MPI_Datatype type_in(const struct call *call, struct side side, int member) {
+  return has(call, side.types) ? ARGUMENT(MPI_Datatype *, call, side.types)[member]
+                               : ARGUMENT(MPI_Datatype, call, side.type);
 }
 
-static int64_t shares(const struct call *call, struct side side, int members) {
-  if (!has(call, side.counts))
-    return members * share(call, side, 0);
-  int64_t bytes = 0;
-  for (int member = 0; member < members; member++)
-    bytes += share(call, side, member);
-  return bytes;
+int64_t count_in(const struct call *call, struct side side, int member) {
+  return !has(call, side.counts) ? count_of(call, side.count)
+         : call->function->large ? ARGUMENT(MPI_Count *, call, side.counts)[member]
+                                 : ARGUMENT(int *, call, side.counts)[member];
 }
 
 static int neighbours(const struct call *call, int rank, bool receiving) {
@@ -47,40 +32,60 @@ static int neighbours(const struct call *call, int rank, bool receiving) {
   return counts[receiving];
 }
 
-// Reads only the arguments that MPI gives a meaning on this rank: the others may be anything.
-static int64_t amount(const struct call *call, const struct communicator *on, int32_t root,
-                      bool receiving) {
+static int32_t root_of(const struct call *call, const struct communicator *on) {
+  if (!has(call, 'p'))
+    return ANY;
+  return on->remote_size && ARGUMENT(int, call, 'p') == MPI_ROOT
+             ? ITSELF
+             : peer_of(ARGUMENT(int, call, 'p'));
+}
+
+struct usage usage_of(const struct call *call, const struct communicator *on, bool receiving) {
   char shape = call->function->detail[receiving];
+  int32_t root = root_of(call, on);
   bool two_sided = has(call, 'T') || has(call, 'W');
   bool is_root = root == ITSELF || (!on->remote_size && root == on->rank);
-  int members = on->remote_size && two_sided ? on->remote_size : on->size;
-  struct side side = receiving && two_sided ? RECEIVING : SENDING;
+  struct usage usage = {receiving && two_sided ? RECEIVING_SIDE : SENDING_SIDE, 0, 0};
   if (shape == '-' || root == NO_PROCESS || (root == ITSELF && shape == '1') ||
       (is_root ? shape == 'o' : shape == 'r' || shape == 'R'))
-    return 0;
-  if (two_sided && ARGUMENT(void *, call, side.buffer) == MPI_IN_PLACE) {
+    return usage;
+  if (two_sided && ARGUMENT(void *, call, usage.side.buffer) == MPI_IN_PLACE) {
     if (shape == '1' && has(call, 'p') && !is_root)
-      return 0;
-    side = receiving ? SENDING : RECEIVING;
+      return usage;
+    usage.side = receiving ? SENDING_SIDE : RECEIVING_SIDE;
   }
   if (shape == 'n')
-    return shares(call, side, neighbours(call, on->rank, receiving));
-  return shape == '*' || shape == 'R' ? shares(call, side, members) : share(call, side, on->rank);
+    usage.members = neighbours(call, on->rank, receiving);
+  else if (shape == '*' || shape == 'R')
+    usage.members = on->remote_size && two_sided ? on->remote_size : on->size;
+  else
+    usage = (struct usage){usage.side, on->rank, 1};
+  return usage;
+}
+
+static int64_t amount(const struct call *call, const struct communicator *on, bool receiving) {
+  struct usage usage = usage_of(call, on, receiving);
+  bool alike = !has(call, usage.side.counts);
+  int64_t sum = 0;
+  for (int i = 0; i < usage.members && (!alike || i == 0); i++) {
+    int64_t bytes = bytes_of(count_in(call, usage.side, usage.first + i),
+                             type_in(call, usage.side, usage.first + i));
+    sum += bytes > 0 ? bytes : 0;
+  }
+  return alike ? usage.members * sum : sum;
 }
 
 static void before_collective(struct call *call) {
   const struct communicator *on = communicator_of(call);
   if (!on)
     return;
-  int32_t root = has(call, 'p') ? peer_of(ARGUMENT(int, call, 'p')) : ANY;
-  if (on->remote_size && has(call, 'p') && ARGUMENT(int, call, 'p') == MPI_ROOT)
-    root = ITSELF;
+
   log_item(call->thread, (struct item){.kind = COLLECTIVE,
                                        .flags = timing(call),
                                        .communicator = on->number,
-                                       .peer = root,
-                                       .bytes = amount(call, on, root, false),
-                                       .handle = amount(call, on, root, true)});
+                                       .peer = root_of(call, on),
+                                       .bytes = amount(call, on, false),
+                                       .handle = amount(call, on, true)});
 }
 
 static void before_transfer(struct call *call) {

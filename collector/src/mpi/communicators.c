@@ -68,7 +68,8 @@ static bool ask_members(struct communicator *made, MPI_Comm handle) {
   made->runs = calloc((size_t)made->size + (size_t)made->remote_size, sizeof *made->runs);
   if (!made->runs)
     return false;
-  uint64_t local = 0, remote = 0;
+  // A hash that began at 0 would be 0 again after rank 1.
+  uint64_t local = hash_text(0, "members"), remote = local;
   if (handle == MPI_COMM_WORLD) {
     made->runs[made->record.local_runs++] = (struct run){0, made->size, 1};
   } else {
@@ -170,9 +171,13 @@ static struct communicator *find_or_define(struct thread *thread, MPI_Comm handl
   return found;
 }
 
+bool is_on_window(const struct call *call) {
+  return call->function->handler != &derive_handler && is_of_window(call);
+}
+
 const struct communicator *communicator_of(const struct call *call) {
   struct thread *thread = call->thread;
-  bool window = call->function->handler != &derive_handler && is_of_window(call);
+  bool window = is_on_window(call);
   word handle = window ? (word)ARGUMENT(MPI_Win, call, 'c') : (word)ARGUMENT(MPI_Comm, call, 'c');
   unsigned freed = atomic_load_explicit(&thread->rank->communicators_freed, memory_order_relaxed);
   if (freed != thread->communicators_as_of) {

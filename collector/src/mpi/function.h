@@ -26,6 +26,8 @@ struct function {
   // Set at the first call.
   _Atomic(void *) real;
   bool quiet, persistent;
+  bool anytime; // It may be called before MPI_Init and after MPI_Finalize.
+
   uint8_t places['z' - 'A' + 1]; // By letter, counted from 1.
 };
 
@@ -33,5 +35,9 @@ extern const struct handler timed_handler, send_handler, receive_handler, exchan
     probe_handler, take_handler, start_handler, complete_handler, release_handler, cancel_handler,
     collective_handler, derive_handler, found_handler, forget_handler, fence_handler,
     transfer_handler, init_handler, finalize_handler;
+
+// These calls are only timed, unless the checks are on.
+extern const struct handler make_handler, unmake_handler, noted_handler, peek_handler,
+    flush_handler;
 
 int intercept(struct function *function, word *arguments, const void *from);

@@ -102,7 +102,9 @@ void log_definition(struct thread *thread, enum record_kind kind, const struct h
   for (int i = 0; i < text_count; i++)
     size += strlen(texts[i]) + 1;
   size = (size + 7) / 8 * 8;
-  char *record = calloc(size, 1);
+  // A rank that has crashed may not be able to allocate.
+  char small[1024] = "";
+  char *record = size <= sizeof small ? small : calloc(size, 1);
   if (!record) {
     host_out_of_memory();
     return;
@@ -116,5 +118,26 @@ void log_definition(struct thread *thread, enum record_kind kind, const struct h
   for (int i = 0; i < text_count; i++)
     end = stpcpy(end, texts[i]) + 1;
   host_write(thread, record, size, 0);
-  free(record);
+  if (record != small)
+    free(record);
+}
+
+bool checking;
+
+bool is_check_asked(void) {
+  const char *setting = getenv("ECHOGRAM_CHECK");
+  return setting && !strcmp(setting, "1");
+}
+
+void log_checks(struct thread *thread) {
+  struct head head = {0};
+  checking = true;
+  log_definition(thread, CHECKS, &head, sizeof head, NULL, 0, NULL, 0);
+}
+
+void log_fault(struct thread *thread, const char *kind, int32_t site, int32_t other,
+               const char *text) {
+  struct fault_record record = {.head.number = site, .other_site = other};
+  const char *texts[] = {kind, text};
+  log_definition(thread, FAULT, &record.head, sizeof record, NULL, 0, texts, 2);
 }

@@ -24,6 +24,7 @@ struct thread {
   struct rank *rank;
   bool inside; // What MPI calls on its own behalf is not the program's doing.
 
+  struct call *call; // The one that is being recorded.
   struct buffer record;
   size_t items;
   struct buffer handles, statuses;
@@ -74,6 +75,18 @@ void log_quiet_call(struct thread *thread, int32_t site, int64_t start, int64_t 
 
 void log_flush_polls(struct thread *thread);
 
+static inline const struct item *logged_items(const struct thread *thread) {
+  return thread->items ? (const struct item *)((struct call_record *)thread->record.bytes + 1)
+                       : NULL;
+}
+
+// Whether the checks are on, which log_checks makes them.
+extern bool checking;
+bool is_check_asked(void);
+void log_checks(struct thread *thread);
+void log_fault(struct thread *thread, const char *kind, int32_t site, int32_t other,
+               const char *text);
+
 // Writes a record that has a fixed part, a list and some texts.
 void log_definition(struct thread *thread, enum record_kind kind, const struct head *fixed,
                     size_t fixed_size, const void *list, size_t list_size, const char *const *texts,
@@ -84,7 +97,10 @@ enum { NO_SITE = -1 };
 // The site of an MPI call that returns to an address. NO_SITE if a binding made it for itself.
 int32_t site_of_call(struct thread *thread, const char *name, bool essential, const void *from);
 int32_t site_of_function(struct thread *thread, const void *entry);
-int32_t site_of_block(struct thread *thread, const char *name);
+int32_t site_of_text(struct thread *thread, enum site_sort sort, const char *name);
+// The innermost of a signal handler's frames that is the program's own.
+int32_t site_of_crash(struct thread *thread, void *const *frames, int count);
+bool is_first_fault(struct thread *thread, const char *kind, int32_t site, int32_t other);
 
 static inline uint64_t mix(uint64_t hash, uint64_t value) {
   hash = (hash ^ value) * 0x9E3779B97F4A7C15U;

@@ -1,5 +1,5 @@
 // Sends, receives and probes.
-#include "call.h"
+#include "../check/check.h"
 
 static int32_t tag_of(int tag) { return tag >= 0 ? tag : tag == MPI_ANY_TAG ? ANY : INVALID; }
 
@@ -34,7 +34,7 @@ static void before_exchange(struct call *call) {
 static void after_receive(struct call *call) {
   if (has(call, 'r'))
     note_request(call);
-  else if (call->result == MPI_SUCCESS)
+  else if (call->result == MPI_SUCCESS || (call->truncated = is_truncation(call, call->result)))
     log_item(call->thread, status_item(call, DONE, ARGUMENT(MPI_Status *, call, 's')));
 }
 

@@ -3,14 +3,14 @@
 
 #include <stdint.h>
 
-enum record_kind { SITE = 1, COMMUNICATOR, ENTER, LEAVE, POLLS };
+enum record_kind { SITE = 1, COMMUNICATOR, ENTER, LEAVE, POLLS, CHECKS, FAULT };
 
 struct head {
   uint32_t kind_and_words;
   int32_t number;
 };
 
-enum site_sort { MPI_CALL, INSTRUMENTED_FUNCTION, BLOCK };
+enum site_sort { MPI_CALL, INSTRUMENTED_FUNCTION, BLOCK, NAME };
 
 // Four texts follow: the name, the module, the calling function and FILE:LINE.
 struct site_record {
@@ -48,20 +48,41 @@ enum item_kind {
   REQUEST,
   DONE,
   FOUND,
-  FREED
+  FREED,
+  TYPED,
+  REDUCTION,
+  MADE,
+  UNMADE,
+  CANCEL
 };
 
-enum item_flag { SYNCHRONOUS = 1, BUFFERED = 2, LATER = 4, PERSISTENT = 8, CANCELLED = 16 };
+enum item_flag {
+  SYNCHRONOUS = 1,
+  BUFFERED = 2,
+  LATER = 4,
+  PERSISTENT = 8,
+  CANCELLED = 16,
+  RECEIVING = 32,
+  TRUNCATED = 64
+};
 
 enum { ANY = -1, NO_PROCESS = -2, ITSELF = -3, INVALID = -4 };
 
 enum transfer_kind { PUT, GET, ATOMIC };
+
+enum handle_kind { DATATYPE, COMMUNICATOR_HANDLE, GROUP, OPERATION, WINDOW };
 
 struct item {
   uint16_t kind, flags;
   int32_t communicator, peer, tag;
   int64_t bytes;
   int64_t handle; // Of a collective, the bytes received.
+};
+
+// Two texts follow: the kind of finding, and what is wrong.
+struct fault_record {
+  struct head head;
+  int32_t other_site, unused;
 };
 
 struct poll_count {

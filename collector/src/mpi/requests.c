@@ -1,12 +1,14 @@
 // Starts, waits and tests. Only handles are recorded: the reader knows what each stands for.
-#include "call.h"
+#include "../check/check.h"
 
 #include <string.h>
 
 void note_request(struct call *call) {
   if (has(call, 'r') && call->result == MPI_SUCCESS)
     log_item(call->thread,
-             (struct item){.kind = REQUEST, .handle = (word)*ARGUMENT(MPI_Request *, call, 'r')});
+             (struct item){.kind = REQUEST,
+                           .communicator = variable_of(ARGUMENT(MPI_Request *, call, 'r')),
+                           .handle = (word)*ARGUMENT(MPI_Request *, call, 'r')});
 }
 
 MPI_Status *want_statuses(struct call *call, size_t count) {
@@ -34,7 +36,9 @@ struct item status_item(const struct call *call, enum item_kind kind, MPI_Status
   if (atomic_load_explicit(&call->thread->rank->cancels, memory_order_relaxed))
     REAL(Test_cancelled)(status, &cancelled);
   return (struct item){.kind = kind,
-                       .flags = cancelled ? CANCELLED : 0,
+                       .flags = cancelled         ? CANCELLED
+                                : call->truncated ? TRUNCATED
+                                                  : 0,
                        .peer = peer_of(status->MPI_SOURCE),
                        .tag = status->MPI_TAG,
                        .bytes = bytes};
@@ -49,7 +53,9 @@ static void note_requests(struct call *call, enum item_kind kind) {
   const MPI_Request *requests = ARGUMENT(MPI_Request *, call, 'q');
   for (size_t i = 0, count = request_count(call); i < count; i++)
     if (requests[i] != MPI_REQUEST_NULL)
-      log_item(call->thread, (struct item){.kind = kind, .handle = (word)requests[i]});
+      log_item(call->thread, (struct item){.kind = kind,
+                                           .communicator = variable_of(&requests[i]),
+                                           .handle = (word)requests[i]});
 }
 
 static void before_start(struct call *call) { note_requests(call, START); }
@@ -57,9 +63,15 @@ static void before_start(struct call *call) { note_requests(call, START); }
 // Open MPI can give a persistent request another handle as it starts it.
 static void after_start(struct call *call) { note_requests(call, REQUEST); }
 
-static void before_release(struct call *call) { note_requests(call, FREED); }
+static void before_release(struct call *call) {
+  note_requests(call, FREED);
+  call->released = request_count(call) ? (word)*ARGUMENT(MPI_Request *, call, 'q') : 0;
+}
 
-static void before_cancel(struct call *call) { call->thread->rank->cancels = true; }
+static void before_cancel(struct call *call) {
+  call->thread->rank->cancels = true;
+  note_requests(call, CANCEL);
+}
 
 static void before_complete(struct call *call) {
   size_t count = request_count(call);
@@ -76,8 +88,32 @@ static void note_done(struct call *call, size_t request, size_t status) {
   if (before != MPI_REQUEST_NULL) {
     struct item done = status_item(call, DONE, ARGUMENT(MPI_Status *, call, 's') + status);
     done.handle = (word)before;
+    done.communicator = variable_of(ARGUMENT(MPI_Request *, call, 'q') + request);
     log_item(call->thread, done);
   }
+}
+
+// Which statuses hold anything is not certain, but which requests are gone is.
+static void note_failure(struct call *call, size_t count) {
+  const MPI_Request *before = call->thread->handles.bytes;
+  const MPI_Status *statuses = ARGUMENT(MPI_Status *, call, 's');
+  bool own_status = !has(call, 'i') && !has(call, 'x'), truncated = false;
+  for (size_t i = 0; i < count; i++) {
+    const MPI_Request *request = ARGUMENT(MPI_Request *, call, 'q') + i;
+    int error = !has(call, 'n') || (has(call, 'i') && *ARGUMENT(int *, call, 'i') == (int)i)
+                    ? call->result
+                : own_status ? statuses[i].MPI_ERROR
+                             : MPI_SUCCESS;
+    call->truncated = before[i] != MPI_REQUEST_NULL && is_truncation(call, error);
+    truncated |= call->truncated;
+    if (call->truncated || (own_status && error == MPI_SUCCESS && *request != before[i]))
+      note_done(call, i, own_status ? i : 0);
+    else if (*request != before[i])
+      log_item(call->thread, (struct item){.kind = FREED,
+                                           .communicator = variable_of(request),
+                                           .handle = (word)before[i]});
+  }
+  call->truncated = truncated;
 }
 
 static void after_complete(struct call *call) {
@@ -85,11 +121,7 @@ static void after_complete(struct call *call) {
   if (!host_thread() || !count)
     return;
   if (call->result != MPI_SUCCESS) {
-    // Which statuses hold anything is not certain, but which requests are gone is.
-    const MPI_Request *before = call->thread->handles.bytes;
-    for (size_t i = 0; i < count; i++)
-      if (ARGUMENT(MPI_Request *, call, 'q')[i] != before[i])
-        log_item(call->thread, (struct item){.kind = FREED, .handle = (word)before[i]});
+    note_failure(call, count);
   } else if (has(call, 'f') && !*ARGUMENT(int *, call, 'f')) {
     return;
   } else if (has(call, 'i')) {

@@ -127,8 +127,29 @@ int32_t site_of_function(struct thread *thread, const void *entry) {
               : remember(thread, entry, entry, define(thread, INSTRUMENTED_FUNCTION, "", entry));
 }
 
-int32_t site_of_block(struct thread *thread, const char *name) {
-  const void *hash = (const void *)(uintptr_t)hash_text(1, name);
+int32_t site_of_text(struct thread *thread, enum site_sort sort, const char *name) {
+  const void *hash = (const void *)(uintptr_t)hash_text(sort, name);
   const struct site_slot *slot = known(thread, hash, thread);
-  return slot ? slot->site : remember(thread, hash, thread, define(thread, BLOCK, name, NULL));
+  return slot ? slot->site : remember(thread, hash, thread, define(thread, sort, name, NULL));
+}
+
+int32_t site_of_crash(struct thread *thread, void *const *frames, int count) {
+  // The handler and the kernel's return from it come first. The next is no return address.
+  for (int at = 2; at < count; at++) {
+    Dl_info symbol;
+    const struct link_map *module = module_of(frames[at], &symbol);
+    if (module && !strstr(module->l_name, "/libc.") && !strstr(module->l_name, "/libstdc++.") &&
+        !strstr(module->l_name, "/libgfortran."))
+      return define(thread, MPI_CALL, "", (const char *)frames[at] + (at == 2));
+  }
+  return NO_SITE;
+}
+
+bool is_first_fault(struct thread *thread, const char *kind, int32_t site, int32_t other) {
+  const void *hash =
+      (const void *)(uintptr_t)hash_text(mix(mix(1, (uint64_t)site), (uint64_t)other), kind);
+  bool first = !known(thread, hash, &thread->slots);
+  if (first)
+    remember(thread, hash, &thread->slots, site);
+  return first;
 }

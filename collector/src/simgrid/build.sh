@@ -15,7 +15,7 @@ mpi() {
   echo '#include <smpi/smpi.h>' >declared.c &&
     $cc "$@" -E declared.c >declared.i &&
     awk -v simulated=1 -f "$src/mpi/wrappers.awk" "$src/mpi/calls.txt" declared.i >wrappers.inc &&
-    $cc "$@" -r -nostdlib "$src"/mpi/*.c "$src/simgrid/ranks.c" -o mpi.o
+    $cc "$@" -r -nostdlib "$src"/mpi/*.c "$src"/check/*.c "$src/simgrid/ranks.c" -o mpi.o
 }
 
 $cxx "$@" -c "$src/simgrid/actors.cpp" &

@@ -19,7 +19,7 @@
 struct simulated {
   struct thread thread; // First, so that either is the other.
   struct rank rank;
-  int number;
+  int number, blocks;
 };
 
 // An address in the program, which every rank has a copy of.
@@ -55,6 +55,12 @@ int64_t host_now(void) { return (int64_t)(simgrid_get_clock() * 1e9 + 0.5); }
 void host_pause(void) { smpi_bench_end(); }
 
 void host_resume(void) { smpi_bench_begin(); }
+
+// SMPI itself explains a call that fails, and a signal ends all ranks at once.
+void host_unrecorded(struct call *call) { (void)call; }
+void host_before_checked(struct call *call) { (void)call; }
+void host_after_checked(struct call *call) { (void)call; }
+void host_end_checked(struct call *call) { (void)call; }
 
 void host_out_of_memory(void) {
   (void)fputs("echogram: out of memory\n", stderr);
@@ -161,7 +167,26 @@ static int init(struct call *call) {
   pthread_mutex_init(&rank->rank.lock, NULL);
   rank->thread.rank = &rank->rank;
   REAL(Comm_rank)(MPI_COMM_WORLD, &rank->number);
+  if (is_check_asked())
+    log_checks(&rank->thread);
   return result;
 }
+
+static void log_block(const char *name) {
+  struct thread *thread = host_thread();
+  struct simulated *rank = self();
+  if (!thread || thread->inside || (!name && !rank->blocks))
+    return;
+  host_pause();
+  rank->blocks += name ? 1 : -1;
+  log_call(thread, name ? ENTER : LEAVE, name ? site_of_text(thread, BLOCK, name) : 0, host_now());
+  host_resume();
+}
+
+__attribute__((visibility("default"))) void echogram_collector_begin(const char *name) {
+  log_block(name ? name : "?");
+}
+
+__attribute__((visibility("default"))) void echogram_collector_end(void) { log_block(NULL); }
 
 const struct handler init_handler = {.instead = init};

@@ -1,0 +1,130 @@
+// The datatypes, communicators, groups, operations and windows that the program makes and frees.
+#include "check.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_SLOTS = 64 };
+
+static struct known_handle *probe(struct known_handle *slots, size_t count, word handle) {
+  for (size_t at = mix(0, (uint64_t)handle);; at++) {
+    struct known_handle *slot = &slots[at & (count - 1)];
+    if (!slot->handle || slot->handle == handle)
+      return slot;
+  }
+}
+
+struct known_handle *known_handle(struct rank *rank, word handle) {
+  if (2 * rank->handles_used >= rank->handle_slots) {
+    size_t count = rank->handles ? 2 * rank->handle_slots : FIRST_SLOTS;
+    struct known_handle *slots = calloc(count, sizeof *slots);
+    if (!slots) {
+      host_out_of_memory();
+      return NULL;
+    }
+    for (size_t i = 0; rank->handles && i < rank->handle_slots; i++)
+      if (rank->handles[i].handle)
+        *probe(slots, count, rank->handles[i].handle) = rank->handles[i];
+    free(rank->handles);
+    rank->handles = slots;
+    rank->handle_slots = count;
+  }
+  struct known_handle *slot = probe(rank->handles, rank->handle_slots, handle);
+  rank->handles_used += !slot->handle;
+  slot->handle = handle;
+  return slot;
+}
+
+enum handle_state state_of(struct rank *rank, word handle) {
+  pthread_mutex_lock(&rank->lock);
+  const struct known_handle *known = known_handle(rank, handle);
+  enum handle_state state = known ? known->state : USABLE;
+  pthread_mutex_unlock(&rank->lock);
+  return state != USABLE && rank->has_unseen_handles ? USABLE : state;
+}
+
+static enum handle_kind kind_of(const struct call *call) {
+  switch (call->function->detail[0]) {
+  case 't':
+    return DATATYPE;
+  case 'g':
+    return GROUP;
+  case 'o':
+    return OPERATION;
+  case 'w':
+    return WINDOW;
+  default:
+    return COMMUNICATOR_HANDLE;
+  }
+}
+
+// The handle behind the call's letter o; 0 for one that need not be freed.
+static word handle_of(const struct call *call) {
+  switch (kind_of(call)) {
+  case DATATYPE:
+    return (word)*ARGUMENT(MPI_Datatype *, call, 'o');
+  case GROUP: {
+    MPI_Group group = *ARGUMENT(MPI_Group *, call, 'o');
+    return group == MPI_GROUP_EMPTY || group == MPI_GROUP_NULL ? 0 : (word)group;
+  }
+  case OPERATION:
+    return (word)*ARGUMENT(MPI_Op *, call, 'o');
+  case WINDOW:
+    return (word)*ARGUMENT(MPI_Win *, call, 'o');
+  default: {
+    MPI_Comm communicator = *ARGUMENT(MPI_Comm *, call, 'o');
+    return communicator == MPI_COMM_NULL ? 0 : (word)communicator;
+  }
+  }
+}
+
+static void change(struct call *call, enum item_kind kind, enum handle_state state) {
+  word handle = handle_of(call);
+  if (!handle)
+    return;
+  struct rank *rank = call->thread->rank;
+  pthread_mutex_lock(&rank->lock);
+  struct known_handle *known = known_handle(rank, handle);
+  if (known) {
+    known->made += kind == MADE;
+    known->freed += kind == UNMADE;
+    if (kind != UNMADE || (known->made && known->freed >= known->made))
+      known->state = state;
+    known->freed = known->freed < known->made ? known->freed : known->made;
+    layout_free(known->layout);
+    known->layout = NULL;
+  }
+  pthread_mutex_unlock(&rank->lock);
+  if (kind)
+    log_item(call->thread, (struct item){.kind = kind, .tag = kind_of(call), .handle = handle});
+}
+
+// Before the call, since another thread may be given the same handle as soon as it is free.
+void handles_before(struct call *call) {
+  const struct handler *handler = call->function->handler;
+  if (handler == &unmake_handler || handler == &forget_handler)
+    change(call, UNMADE, GONE);
+}
+
+void handles_after(struct call *call) {
+  const struct handler *handler = call->function->handler;
+  const char *detail = call->function->detail;
+  struct rank *rank = call->thread->rank;
+  if (handler == &make_handler || handler == &derive_handler || handler == &found_handler) {
+    bool copy = !strcmp(detail, "type-copy");
+    change(call, MADE,
+           copy                        ? state_of(rank, (word)ARGUMENT(MPI_Datatype, call, 't'))
+           : kind_of(call) == DATATYPE ? UNCOMMITTED
+                                       : USABLE);
+  } else if (!strcmp(detail, "type-commit")) {
+    change(call, 0, USABLE);
+  } else if (!strcmp(detail, "unseen")) {
+    rank->has_unseen_handles = true;
+  } else if (!strcmp(detail, "attach") && rank->attached >= 0) {
+    // MPI 4.1 can find the room by itself, and then takes no size.
+    rank->attached = count_of(call, 'z') <= 1 ? -1 : count_of(call, 'z');
+  } else if (!strcmp(detail, "detach") && rank->attached >= 0) {
+    rank->attached = 0;
+  }
+}
+
+const struct handler make_handler = {0}, unmake_handler = {0}, noted_handler = {0};

@@ -1,0 +1,115 @@
+// With the checks on, keeps the reason why a rank ends badly: a call that fails, or a signal.
+#include "../check/check.h"
+#include "job.h"
+#include <execinfo.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEEPEST_STACK = 48, CRASH_SECONDS = 10 };
+
+static const struct {
+  int number;
+  const char *name;
+} SIGNALS[] = {{SIGSEGV, "SIGSEGV"},
+               {SIGBUS, "SIGBUS"},
+               {SIGFPE, "SIGFPE"},
+               {SIGILL, "SIGILL"},
+               {SIGABRT, "SIGABRT"}};
+enum { SIGNAL_COUNT = sizeof SIGNALS / sizeof *SIGNALS };
+
+static struct sigaction earlier[SIGNAL_COUNT];
+static MPI_Errhandler for_communicators, for_windows;
+
+static void describe(int error, char text[MPI_MAX_ERROR_STRING]) {
+  int length = 0;
+  text[0] = '\0';
+  REAL(Error_string)(error, text, &length);
+}
+
+static void end_job(const char *call, int error) {
+  char text[MPI_MAX_ERROR_STRING];
+  describe(error, text);
+  (void)fprintf(stderr, "%s has failed, which ends the job: %s\n", call, text);
+  REAL(Abort)(MPI_COMM_WORLD, 1);
+}
+
+// Takes the place of MPI_ERRORS_ARE_FATAL. The call returns first, so that its status is recorded.
+static void on_error(int error) {
+  struct thread *thread = host_thread();
+  if (!thread || !thread->call)
+    end_job("A call", error);
+  else if (thread->call->in_mpi)
+    thread->call->fatal = true;
+}
+
+static void on_communicator_error(MPI_Comm *on, int *error, ...) { (void)on, on_error(*error); }
+
+static void on_window_error(MPI_Win *on, int *error, ...) { (void)on, on_error(*error); }
+
+void host_before_checked(struct call *call) {
+  if (has(call, 'E') && ARGUMENT(MPI_Errhandler, call, 'E') == MPI_ERRORS_ARE_FATAL)
+    *slot(call, 'E') =
+        (word)(strstr(call->function->name, "_Win_") ? for_windows : for_communicators);
+}
+
+void host_after_checked(struct call *call) {
+  if (call->result == MPI_SUCCESS) {
+    if (call->function->handler == &derive_handler && call->function->detail[0] == 'w')
+      REAL(Win_set_errhandler)(*ARGUMENT(MPI_Win *, call, 'o'), for_windows);
+    return;
+  }
+  // A file that cannot be opened is no fault of the program's.
+  if (!call->faulty && !call->truncated && !call->thread->rank->finalized &&
+      (call->fatal || !strstr(call->function->name, "_File_"))) {
+    char text[MPI_MAX_ERROR_STRING];
+    int class = 0;
+    describe(call->result, text);
+    REAL(Error_class)(call->result, &class);
+    fault(call, class == MPI_ERR_TRUNCATE ? "size_mismatch" : "invalid_argument", NO_SITE,
+          "it fails with \"%s\"", text);
+  }
+}
+
+void host_end_checked(struct call *call) {
+  if (call->fatal) {
+    fault(call, "aborted", NO_SITE, "the call failed, and MPI ended the job");
+    end_job(call->function->name, call->result);
+  }
+}
+
+// Notes the signal, and then lets it do what it would have done.
+static void on_signal(int number, siginfo_t *info, void *context) {
+  (void)context;
+  int at = 0;
+  while (SIGNALS[at].number != number)
+    at++;
+  sigaction(number, &earlier[at], NULL);
+  // What follows is not safe after any crash, so it must not be able to hang.
+  unsigned left = alarm(CRASH_SECONDS);
+  struct thread *thread = host_thread();
+  if (thread) {
+    void *frames[DEEPEST_STACK];
+    int32_t site = thread->call ? thread->call->site
+                                : site_of_crash(thread, frames, backtrace(frames, DEEPEST_STACK));
+    char text[32];
+    stpcpy(stpcpy(text, "it got "), SIGNALS[at].name);
+    log_fault(thread, "aborted", site, NO_SITE, text);
+  }
+  alarm(left);
+  if (info->si_code <= 0)
+    (void)raise(number);
+}
+
+void failures_start(void) {
+  REAL(Comm_create_errhandler)(on_communicator_error, &for_communicators);
+  REAL(Win_create_errhandler)(on_window_error, &for_windows);
+  REAL(Comm_set_errhandler)(MPI_COMM_WORLD, for_communicators);
+  REAL(Comm_set_errhandler)(MPI_COMM_SELF, for_communicators);
+  void *frame = NULL;
+  backtrace(&frame, 1); // The first use loads a library.
+  struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+  for (int i = 0; i < SIGNAL_COUNT; i++)
+    sigaction(SIGNALS[i].number, &action, &earlier[i]);
+}
