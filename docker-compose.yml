@@ -78,6 +78,7 @@ services:
       - 127.0.0.1:9090:9090
     volumes:
       - ./docker/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./docker/alerts.yml:/etc/prometheus/alerts.yml:ro
       - prometheus:/prometheus
 
   grafana:

@@ -28,9 +28,20 @@ import { encode } from "./place.js";
  * @property {Row[]} sources
  * @property {number} sent_messages
  * @property {number | null} sent_bytes
+ * @property {Record<string, string>} labels
+ * @property {string} created
+ * @property {number | null} errors
+ * @property {number | null} warnings
+ * @property {string | null} first_error
  */
 
 const TOKEN = "echogram-token";
+
+/** A browser has six connections to a server. The updates and the check of its health keep one each. */
+const MOST_AT_ONCE = 4;
+
+/** @type {Set<Promise<unknown>>} */
+const underWay = new Set();
 const embedded = document.getElementById("answers")?.textContent;
 
 /** @type {{summary: Summary, tables: Record<string, Row[]>} | undefined} */
@@ -60,16 +71,16 @@ export function hasToken() {
 }
 
 /**
- * @param {string[]} path below /api/v1/runs
+ * @param {string[]} path below /api/v1
  * @param {Place} parameters
  * @param {AbortSignal} [signal]
  */
-export async function request(path, parameters, signal) {
+export async function request(path, parameters, signal, method = "GET") {
   const query = encode(parameters);
-  const url = ["api/v1/runs", ...path.map(encodeURIComponent)].join("/") + (query && `?${query}`);
+  const url = ["api/v1", ...path.map(encodeURIComponent)].join("/") + (query && `?${query}`);
   const token = sessionStorage.getItem(TOKEN);
   const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
-  const answer = await fetch(url, { headers, signal }).catch(lost);
+  const answer = await fetch(url, { headers, signal, method }).catch(lost);
   if (!answer.ok) {
     const problem = await answer.json().catch(() => ({}));
     throw new Refusal(answer.status, problem.detail ?? `The server answered ${answer.status}.`);
@@ -83,18 +94,23 @@ function lost() {
 }
 
 /** @param {string[]} path @param {Place} parameters @param {AbortSignal} signal */
-async function json(path, parameters, signal) {
-  return (await request(path, parameters, signal)).json().catch(lost);
+export async function json(path, parameters, signal) {
+  while (underWay.size >= MOST_AT_ONCE) await Promise.race(underWay);
+  const answer = request(path, parameters, signal).then((body) => body.json().catch(lost));
+  /** @type {Promise<unknown>} */
+  const over = answer.catch(() => {}).then(() => underWay.delete(over));
+  underWay.add(over);
+  return answer;
 }
 
 /** @param {AbortSignal} signal @returns {Promise<Summary[]>} */
 export async function fetchRuns(signal) {
-  return report ? [report.summary] : json([], {}, signal);
+  return report ? [report.summary] : json(["runs"], {}, signal);
 }
 
 /** @param {string} run @param {AbortSignal} signal @returns {Promise<Summary>} */
 export async function fetchSummary(run, signal) {
-  return report ? report.summary : json([run], {}, signal);
+  return report ? report.summary : json(["runs", run], {}, signal);
 }
 
 /**
@@ -105,8 +121,8 @@ export async function fetchSummary(run, signal) {
  * @returns {Promise<Row[]>}
  */
 export async function fetchRows(run, table, parameters, signal) {
-  if (!report) return json([run, ...table], parameters, signal);
-  // A report has one answer to each question, for the whole run; Report.java makes the same keys.
+  if (!report) return json(["runs", run, ...table], parameters, signal);
+  // A report has one answer to each question, for the whole run; Question.java makes the same keys.
   const asked = Object.entries(parameters)
     .filter(([name, value]) => value && !["from", "to", "window", "limit"].includes(name))
     .map(([name, value]) => `${name}=${value}`);

@@ -4,6 +4,7 @@ import { fitted, freshCanvas } from "./canvas.js";
 import { BLUE, ORANGE, PINK, SKY } from "./colours.js";
 import { box, legend, note } from "./dom.js";
 import { percent, seconds } from "./format.js";
+import { go } from "./place.js";
 import { hideTip, showTip } from "./tooltip.js";
 
 /** @typedef {import("./api.js").Row} Row */
@@ -38,19 +39,23 @@ function doubt(ranks) {
 
 /** @param {import("./page.js").Page} page @param {Row[]} ranks the rows of the balance table */
 export function balanceChart(page, ranks) {
-  if (ranks.length === 0) return note("The trace has no calls.");
+  if (ranks.length === 0)
+    return note("No rank makes an MPI call here, so there is no computing to tell from waiting.");
   const parts = partsOf(ranks);
   const size = Math.ceil(ranks.length / MOST_BARS);
-  const bars = [...Map.groupBy(ranks, (_, i) => Math.floor(i / size)).values()].map((members) => ({
-    first: members[0].rank,
-    name:
-      members.length > 1
-        ? `Mean of ${members[0].rank} … ${members[members.length - 1].rank}`
-        : members[0].rank,
-    times: parts.map(
-      ([, , value]) => members.reduce((sum, row) => sum + value(row), 0) / members.length,
-    ),
-  }));
+  // A mean would hide the one rank that holds the others up.
+  const bars = [...Map.groupBy(ranks, (_, i) => Math.floor(i / size)).values()].map((members) => {
+    const busiest = members.reduce((a, b) => (b.compute_s > a.compute_s ? b : a));
+    return {
+      first: busiest.rank,
+      name:
+        busiest.rank +
+        (members.length > 1
+          ? `, which computes most of ${members[0].rank} … ${members[members.length - 1].rank}`
+          : ""),
+      times: parts.map(([, , value]) => value(busiest)),
+    };
+  });
   const most = Math.max(...bars.map(({ times }) => times.reduce((a, b) => a + b))) || 1;
   const surface = page.surface(TOP + TALL + BOTTOM, (holder, width) => {
     const pen = freshCanvas(holder, width, "How each rank spends its time");
@@ -84,11 +89,18 @@ export function balanceChart(page, ranks) {
       );
     };
     pen.canvas.onmouseleave = hideTip;
+    pen.canvas.style.cursor = "pointer";
+    pen.canvas.onclick = (event) =>
+      go({ rank: bars[Math.floor((event.offsetX - LEFT) / step)]?.first });
   });
   return box(
     "chart",
     surface,
     legend(parts.map(([label, colour]) => [label, colour])),
+    size > 1 &&
+      note(
+        `Of each ${size} ranks, the bar shows the one that computes most. Click it for its functions.`,
+      ),
     doubt(ranks),
   );
 }

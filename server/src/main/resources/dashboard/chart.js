@@ -3,7 +3,7 @@
 import { themed } from "./colours.js";
 import { box, legend, note } from "./dom.js";
 import { count, instant } from "./format.js";
-import { narrow } from "./place.js";
+import { go } from "./place.js";
 import { hideTip, showTip } from "./tooltip.js";
 import uPlot from "./uplot.js";
 
@@ -23,7 +23,7 @@ const WHOLE_STEPS = Array.from({ length: 15 }, (_, i) => [1, 2, 5].map((n) => n 
 const FONT = "11px system-ui, sans-serif";
 
 /** @param {uPlot.Axis} more @returns {uPlot.Axis} */
-function axis(more) {
+export function axis(more) {
   const grid = { stroke: themed("grid"), width: 1 };
   return {
     font: FONT,
@@ -36,17 +36,17 @@ function axis(more) {
 }
 
 /** @param {Format} format */
-function valueAxis(format) {
+export function valueAxis(format) {
   return axis({ size: 68, space: 36, values: (_, ticks) => ticks.map(format) });
 }
 
 /**
- * @param {Page} page
+ * @param {import("./panels.js").Panels} page
  * @param {Omit<uPlot.Options, "width" | "height">} options
  * @param {uPlot.AlignedData} data
  * @param {(x: number) => string[] | undefined} describe
  */
-function plot(page, options, data, describe) {
+export function plot(page, options, data, describe) {
   /** @type {uPlot | undefined} */
   let chart;
   page.onClose(() => chart?.destroy());
@@ -126,7 +126,8 @@ export function timeChart(page, rows, format, series, dots = false) {
       setSelect: [
         (chart) => {
           const { left, width } = chart.select;
-          if (width > 0) narrow(chart.posToVal(left, "x"), chart.posToVal(left + width, "x"));
+          if (width > 0)
+            go(page.range(chart.posToVal(left, "x"), chart.posToVal(left + width, "x")));
         },
       ],
     },

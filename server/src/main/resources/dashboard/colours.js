@@ -10,8 +10,6 @@ export const RED = "#d55e00";
 export const PINK = "#cc79a7";
 export const SKY = "#56b4e9";
 
-const WARM = [ORANGE, PINK, RED, "#ddcc77", "#aa4499", "#a6761d", "#ee99aa", "#882255"];
-const COOL = [SKY, GREEN, BLUE, "#99ddcc", "#7766cc", "#999933", "#bbccee", "#117733"];
 const LIGHT_RAMP = [
   [232, 243, 214],
   [150, 212, 185],
@@ -41,19 +39,36 @@ export function heat(share) {
   return `rgb(${mixed.map(Math.round).join()})`;
 }
 
-/** @type {Map<string, Map<string, string>>} */
-const given = new Map();
+const MPI_COLOURS = new Map(
+  Object.entries({
+    send: ORANGE,
+    recv: PINK,
+    wait: RED,
+    waitall: "#c44e52",
+    isend: "#ddcc77",
+    irecv: "#ee99aa",
+    sendrecv: "#e8a87c",
+    allreduce: "#c06bb5",
+    barrier: "#b5892f",
+    bcast: "#f0e442",
+  }),
+);
 
 /**
- * Warm for MPI and cool for the program's own code. A function keeps its colour within a run.
- * @param {string} run @param {string} name
+ * Warm for MPI and cool for the program's own code. The name alone decides, so a function has one
+ * colour in every view, range and run.
+ * @param {string} name
  */
-export function functionColour(run, name) {
-  const mpi = /^p?mpi_/i.test(name);
-  const palette = mpi ? WARM : COOL;
-  const taken = given.get(`${mpi} ${run}`) ?? new Map();
-  given.set(`${mpi} ${run}`, taken);
-  const colour = taken.get(name) ?? palette[taken.size % palette.length];
-  taken.set(name, colour);
-  return colour;
+export function functionColour(name) {
+  const call = /^p?mpi_(.*)/i.exec(name)?.[1].toLowerCase();
+  const hash =
+    [...(call ?? name)].reduce(
+      (sum, letter) => Math.imul(sum ^ (letter.codePointAt(0) ?? 0), 0x9e3779b1) >>> 3,
+      7,
+    ) >>> 4;
+  const hue = call === undefined ? 95 + (hash % 170) : 300 + (hash % 115);
+  return (
+    MPI_COLOURS.get(call ?? "") ??
+    `hsl(${hue} ${45 + ((hash >> 8) % 3) * 12}% ${55 + ((hash >> 12) % 4) * 7}%)`
+  );
 }

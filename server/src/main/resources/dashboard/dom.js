@@ -73,6 +73,34 @@ export function svg(tag, attributes, ...children) {
   return element;
 }
 
+/**
+ * Names with their values. One that has none is left out.
+ * @param {Record<string, Child>} values
+ */
+export function facts(values) {
+  return el(
+    "dl",
+    {},
+    ...Object.entries(values).flatMap(([name, value]) =>
+      value ? [el("dt", {}, name), el("dd", {}, value)] : [],
+    ),
+  );
+}
+
+/**
+ * A statement in a list: a finding, an anomaly or a piece of advice.
+ * @param {string | HTMLElement} badge a severity, or a badge of its own
+ * @param {string} title @param {(string | null)[]} details @param {Child} [lead]
+ */
+export function item(badge, title, details, lead) {
+  return box(
+    "item",
+    typeof badge === "string" ? el("span", { className: `badge ${badge}` }, badge) : badge,
+    box("", el("b", {}, title), ...details.map((text) => text && note(text))),
+    lead,
+  );
+}
+
 /** @param {Child[]} children */
 export function present(children) {
   return children.flatMap((child) => (child ? [child] : []));

@@ -27,7 +27,20 @@ export function downloadRows(name, rows) {
  * @param {string} run @param {import("./page.js").Answer} answer
  */
 export async function download(run, { table, parameters, rows }) {
-  if (report) return downloadRows(table[0], rows);
-  const whole = { ...parameters, top: undefined, format: "csv", limit: "999999999999" };
-  save(table[0], await (await request([run, ...table], whole)).blob());
+  const { from, to, sender, receiver, rank, section } = parameters;
+  const name = [
+    run,
+    ...table,
+    section,
+    sender,
+    receiver,
+    rank,
+    from && `from-${from}s`,
+    to && `to-${to}s`,
+  ]
+    .filter(Boolean)
+    .join("-");
+  if (report) return downloadRows(name, rows);
+  const whole = { ...parameters, top: undefined, format: "csv", limit: "all" };
+  save(name, await (await request(["runs", run, ...table], whole)).blob());
 }

@@ -73,6 +73,7 @@ export function formatOf(column) {
   if (/(^|_)bytes(_|$)/.test(column)) return bytes;
   if (/share|progress|utilisation|efficiency|load_balance|relative_change/.test(column))
     return percent;
+  if (/speedup/.test(column)) return (value) => `${value.toFixed(2)}×`;
   return column === "tag" ? String : count;
 }
 
@@ -90,4 +91,21 @@ export function words(name) {
     .replace(/bytes_per_s$/, "bandwidth")
     .replace(/(?<!per)_s$/, "")
     .replaceAll("_", " ");
+}
+
+/**
+ * Seconds from what a reader types, such as “1.5 ms”; NaN if it is no time.
+ * @param {string} text
+ */
+export function parseTime(text) {
+  const [, number, unit] = /^\s*([-+]?[\d.]+(?:e[-+]?\d+)?)\s*(\S*)\s*$/i.exec(text) ?? [];
+  const sizes = new Map([
+    ...TIMES.map(([size, name]) => /** @type {const} */ ([name, size])),
+    ["", 1],
+    ["us", 1e-6],
+    ["μs", 1e-6],
+    ["min", 60],
+    ["h", 3600],
+  ]);
+  return Number(number) * (sizes.get(unit?.toLowerCase()) ?? NaN);
 }

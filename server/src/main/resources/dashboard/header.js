@@ -2,8 +2,8 @@
 
 import { report } from "./api.js";
 import { box, button, el } from "./dom.js";
-import { instant, seconds } from "./format.js";
-import { go, narrow, viewLink } from "./place.js";
+import { instant, parseTime, seconds } from "./format.js";
+import { go, viewLink } from "./place.js";
 import { sourceTrouble } from "./sources.js";
 import { statusBadge } from "./tiles.js";
 
@@ -24,7 +24,13 @@ export function header(view, page) {
   const tabs = TABS.map((name) =>
     el(
       "a",
-      { href: viewLink(name.toLowerCase()), ariaCurrent: `${name.toLowerCase() === current}` },
+      {
+        href: viewLink(
+          name.toLowerCase(),
+          name === "Compare" ? { from: undefined, to: undefined } : {},
+        ),
+        ariaCurrent: `${name.toLowerCase() === current}`,
+      },
       name,
     ),
   );
@@ -39,33 +45,59 @@ export function header(view, page) {
       statusBadge(summary),
       el("span", { className: "note" }, remark),
     ),
-    box("line", el("nav", {}, ...tabs), range(page)),
+    box("line", el("nav", {}, ...tabs), view !== "compare" && range(page)),
   ];
 }
 
 /** @param {Page} page */
-function range({ from, to, narrowed, summary }) {
+function range(page) {
+  const { from, to, narrowed } = page;
   const span = to - from;
-  const whole = () => go({ from: undefined, to: undefined });
-  /** Keeps a range of this length within the run. @param {number} start @param {number} length */
-  const move = (start, length) => {
-    const first = Math.max(summary.start_s, Math.min(start, summary.end_s - length));
-    if (length >= summary.duration_s) whole();
-    else narrow(first, first + length);
+  /** @type {[sign: string, name: string, keys: string[], act: () => void][]} */
+  const moves = [
+    ["‹", "Earlier", ["ArrowLeft", "a"], () => page.show(from - span / 2, span)],
+    ["›", "Later", ["ArrowRight", "d"], () => page.show(from + span / 2, span)],
+    ["+", "Zoom in", ["+", "=", "w"], () => page.show(from + span / 3, span / 3)],
+    ["−", "Zoom out", ["-", "s"], () => page.show(from - span, span * 3)],
+    ["Whole run", "Whole run", ["0"], () => go({ from: undefined, to: undefined })],
+  ];
+  /** @param {KeyboardEvent} event */
+  const onKey = (event) => {
+    const busy = event.target instanceof Element && event.target.closest("input, select, .scroll");
+    if (!busy && !event.ctrlKey && !event.metaKey && !event.altKey)
+      moves.find(([, , keys]) => keys.includes(event.key))?.[3]();
   };
-  /** @param {string} sign @param {string} name @param {() => void} act @param {boolean} disabled */
-  const control = (sign, name, act, disabled) =>
-    Object.assign(button(sign, act, disabled), { title: name, ariaLabel: name });
-  const text = narrowed
-    ? `${instant(from, span / 100)} to ${instant(to, span / 100)} (${seconds(span)})`
-    : "Drag over a chart to narrow every view";
-  return box(
-    "range",
-    el("span", { className: narrowed ? "" : "note" }, text),
-    control("‹", "Earlier", () => move(from - span / 2, span), !narrowed),
-    control("›", "Later", () => move(from + span / 2, span), !narrowed),
-    control("+", "Zoom in", () => narrow(from + span / 3, to - span / 3), false),
-    control("−", "Zoom out", () => move(from - span, span * 3), !narrowed),
-    button("Whole run", whole, !narrowed),
+  addEventListener("keydown", onKey);
+  page.onClose(() => removeEventListener("keydown", onKey));
+
+  const fields = Object.entries({ From: from, To: to }).map(([ariaLabel, time]) =>
+    el("input", { ariaLabel, defaultValue: instant(time, span / 1000), size: 11 }),
+  );
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    // A field that is left as it is stands for its exact time.
+    const [first, last] = fields.map((field, i) =>
+      field.value === field.defaultValue ? [from, to][i] : parseTime(field.value),
+    );
+    fields[1].setCustomValidity(
+      first < last ? "" : "Give two times, the earlier first, as in 10 ms and 0.5 s.",
+    );
+    if (fields[1].reportValidity()) go(page.range(first, last));
+  };
+  return el(
+    "form",
+    { className: "range", onsubmit, oninput: () => fields[1].setCustomValidity("") },
+    fields[0],
+    "to",
+    fields[1],
+    el("span", { className: "note" }, seconds(span)),
+    el("button", { hidden: true }),
+    ...moves.map(([sign, name, keys, act]) =>
+      Object.assign(button(sign, act, !narrowed && sign !== "+"), {
+        title: `${name} (${keys.join(" ")})`,
+        ariaLabel: name,
+      }),
+    ),
   );
 }

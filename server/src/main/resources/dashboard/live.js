@@ -15,26 +15,91 @@ export function pause(ms, signal) {
   });
 }
 
-/**
- * Resolves at the first sign that a run has left a known state, or that its stream of updates has
- * ended. It uses fetch because an EventSource cannot send a token.
- * @param {import("./api.js").Summary} known
- * @param {AbortSignal} signal
- */
-export async function nextUpdate(known, signal) {
-  const answer = await request([known.run, "updates"], {}, signal);
-  const reader = answer.body?.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = ""; reader;) {
-    const { value, done } = await reader.read();
-    if (done) return;
-    const lines = (rest + value).split("\n");
-    rest = lines.pop() ?? "";
-    const updates = lines.filter((line) => line.startsWith("data:"));
-    if (updates.some((line) => stateOf(JSON.parse(line.slice(5))) !== stateOf(known))) return;
+/** @typedef {import("./api.js").Summary} Summary */
+
+const HEALTH_EVERY_MS = 2000;
+const HEALTH_PATIENCE_MS = 4000;
+
+/** Listens to one run's updates. It uses fetch because an EventSource cannot send a token. */
+export class Updates {
+  /** @type {Summary | undefined} */
+  latest;
+  #listening = false;
+  #wake = () => {};
+
+  /** @param {AbortSignal} signal */
+  constructor(signal) {
+    this.signal = signal;
+  }
+
+  /**
+   * Starts listening, unless it does already.
+   * @param {string} run
+   */
+  listen(run) {
+    if (this.#listening) return;
+    this.#listening = true;
+    // If the stream breaks, the next question finds out why.
+    this.#read(run)
+      .catch(() => {})
+      .finally(() => {
+        this.#listening = false;
+        this.#wake();
+      });
+  }
+
+  /**
+   * Resolves at the first sign that the run has left a known state, or that the stream has ended.
+   * @param {Summary} known
+   */
+  changedFrom(known) {
+    return new Promise((resolve) => {
+      this.#wake = () => {
+        if (!this.#listening || (this.latest && stateOf(this.latest) !== stateOf(known)))
+          resolve(undefined);
+      };
+      this.#wake();
+    });
+  }
+
+  /** @param {string} run */
+  async #read(run) {
+    const answer = await request(["runs", run, "updates"], {}, this.signal);
+    const reader = answer.body?.pipeThrough(new TextDecoderStream()).getReader();
+    for (let rest = ""; reader;) {
+      const { value, done } = await reader.read();
+      if (done) return;
+      const lines = (rest + value).split("\n");
+      rest = lines.pop() ?? "";
+      const last = lines.findLast((line) => line.startsWith("data:"));
+      if (last) this.latest = JSON.parse(last.slice(5));
+      this.#wake();
+    }
   }
 }
 
-/** Differs whenever the tables of a run do. @param {import("./api.js").Summary} run */
+/**
+ * A server that is frozen keeps its connections open, so only a question with a deadline shows it.
+ * @param {(frozen: boolean) => void} tell
+ */
+export async function watchHealth(tell) {
+  const never = new AbortController().signal;
+  while (!never.aborted) {
+    const asking = fetch("health", { signal: AbortSignal.timeout(HEALTH_PATIENCE_MS) });
+    tell(
+      await asking.then(
+        () => false,
+        (error) => error.name === "TimeoutError",
+      ),
+    );
+    await pause(HEALTH_EVERY_MS, never);
+  }
+}
+
+/**
+ * Differs whenever the tables of a run do.
+ * @param {Summary} run
+ */
 export function stateOf(run) {
   return JSON.stringify([run.run, run.status, run.events, run.messages, run.end_s]);
 }

@@ -1,12 +1,14 @@
 // Shows what the URL asks for, and keeps it up to date.
 
-import { Refusal, fetchRuns, fetchSummary, report } from "./api.js";
+import { Refusal, fetchRuns, fetchSummary, keepToken, report } from "./api.js";
 import { darkness } from "./colours.js";
 import { box, el, note } from "./dom.js";
-import { nextUpdate, pause, stateOf } from "./live.js";
+import { Updates, pause, stateOf, watchHealth } from "./live.js";
 import { Page } from "./page.js";
+import { Panels } from "./panels.js";
 import { changed, here } from "./place.js";
-import { display, showTrouble } from "./screen.js";
+import { display, showEnd, showFrozen, showTrouble } from "./screen.js";
+import { sourceTrouble } from "./sources.js";
 import { tokenForm } from "./token.js";
 import { compareView } from "./view-compare.js";
 import { linkView } from "./view-link.js";
@@ -15,6 +17,7 @@ import { networkView } from "./view-network.js";
 import { overview } from "./view-overview.js";
 import { ranksView } from "./view-ranks.js";
 import { runsView } from "./view-runs.js";
+import { sweepView } from "./view-sweep.js";
 import { timelineView } from "./view-timeline.js";
 
 /** @type {Map<string, (page: Page) => import("./dom.js").Child[]>} */
@@ -37,6 +40,12 @@ const QUIET_MS = 10_000;
 let visit = new AbortController();
 
 function start() {
+  // The address that a private server prints signs in, and then must not be passed on.
+  const { token } = here();
+  if (token) {
+    keepToken(token);
+    history.replaceState(null, "", changed({ token: undefined }));
+  }
   visit.abort();
   visit = new AbortController();
   delete document.body.dataset.drawn;
@@ -46,14 +55,20 @@ function start() {
 /** Draws the place in the URL again and again, until the reader leaves it. @param {AbortSignal} signal */
 async function follow(signal) {
   let drawn = "";
+  const updates = new Updates(signal);
   do {
     try {
       const run = report?.summary.run ?? here().run;
-      drawn = await (run ? drawRun(run, drawn, signal) : drawRuns(drawn, signal));
+      drawn = await (run ? drawRun(run, drawn, updates) : drawRuns(drawn, signal));
     } catch (error) {
       if (signal.aborted) return;
       if (!(error instanceof Refusal)) throw error;
       drawn = "";
+      if (error.passing && updates.latest && updates.latest.status !== "running") {
+        showEnd(updates.latest);
+        await pause(POLL_MS, signal);
+        continue;
+      }
       showTrouble(error.passing ? `Connection lost. ${error.message} Trying again…` : undefined);
       if (error.status === 401) return display("token", [tokenForm(start)], signal).catch(() => {});
       if (!error.passing) await display("problem", [problem(error)], signal).catch(() => {});
@@ -66,18 +81,25 @@ async function follow(signal) {
 async function drawRuns(drawn, signal) {
   const runs = await fetchRuns(signal);
   showTrouble(undefined);
-  const state = `[${runs.map(stateOf)}]`;
-  if (runs.length === 1 && here().view !== "runs") {
+  const state = JSON.stringify(
+    runs.map((run) => [stateOf(run), run.labels, run.errors, run.warnings, sourceTrouble(run)]),
+  );
+  if (here().view === "sweep") {
+    const panels = new Panels();
+    if (state !== drawn) await display("sweep", sweepView(panels, runs, signal), signal, panels);
+  } else if (runs.length === 1 && here().view !== "runs") {
     location.replace(changed({ view: here().view ?? "overview", run: runs[0].run }));
   } else if (state !== drawn) {
-    await display("runs", [runsView(runs)], signal);
+    await display("runs", [await runsView(runs, signal)], signal);
   }
   await pause(POLL_MS, signal);
   return state;
 }
 
-/** @param {string} run @param {string} drawn the state on the screen @param {AbortSignal} signal */
-async function drawRun(run, drawn, signal) {
+/** @param {string} run @param {string} drawn the state on the screen @param {Updates} updates
+ */
+async function drawRun(run, drawn, updates) {
+  const { signal } = updates;
   const began = performance.now();
   const place = here();
   const view = place.view ?? "overview";
@@ -85,9 +107,12 @@ async function drawRun(run, drawn, signal) {
   if (!cards) throw new Refusal(404, `There is no view “${view}”.`);
   const summary = await fetchSummary(run, signal);
   const running = summary.status === "running";
-  if (running || stateOf(summary) !== drawn) {
+  if (running) updates.listen(run);
+  let state = stateOf(summary);
+  if (running || state !== drawn) {
     const page = new Page(place, summary, signal);
     await display(view, cards(page), signal, page);
+    state = page.failed ? "" : state;
   }
   showTrouble(undefined);
   // Resting twice as long as drawing took leaves most of the processor to the run itself.
@@ -95,11 +120,10 @@ async function drawRun(run, drawn, signal) {
   if (running) {
     const waiting = new AbortController();
     const either = AbortSignal.any([signal, waiting.signal]);
-    // If the stream breaks, the next question finds out why.
-    await Promise.race([nextUpdate(summary, either).catch(() => {}), pause(QUIET_MS, either)]);
+    await Promise.race([updates.changedFrom(summary), pause(QUIET_MS, either)]);
     waiting.abort();
   }
-  return stateOf(summary);
+  return state;
 }
 
 /** @param {Refusal} error */
@@ -114,4 +138,5 @@ function problem(error) {
 
 addEventListener("hashchange", start);
 darkness.addEventListener("change", start);
+if (!report) watchHealth(showFrozen);
 start();

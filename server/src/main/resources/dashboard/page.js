@@ -1,29 +1,26 @@
-// One drawing of a view: its run and range, its questions, and the panels that wait for them.
+// One drawing of a view: its run and range, and its questions.
 
-import { Refusal, fetchRows, report } from "./api.js";
-import { box, el, note, present } from "./dom.js";
+import { Refusal, fetchRows } from "./api.js";
+
 import { exact } from "./format.js";
+import { Panels } from "./panels.js";
+import { go } from "./place.js";
 
-/** @typedef {import("./dom.js").Child} Child */
 /** @typedef {import("./place.js").Place} Place */
 /** @typedef {{table: string[], parameters: Place, rows: import("./api.js").Row[]}} Answer */
 
-/** Keeps an answer under 2 MB even for the widest tables. Report.java has the same limit. */
+/** Keeps an answer under 2 MB even for the widest tables. Question.java has the same limit. */
 const MOST_ROWS = 2048;
 const MOST_WINDOWS = 500;
 
-export class Page {
-  /** @type {Promise<void>[]} */
-  #filling = [];
-  /** @type {(() => void)[]} */
-  #cleanups = [];
-
+export class Page extends Panels {
   /**
    * @param {Place} place
    * @param {import("./api.js").Summary} summary
    * @param {AbortSignal} signal
    */
   constructor(place, summary, signal) {
+    super();
     this.place = place;
     this.summary = summary;
     this.signal = signal;
@@ -33,6 +30,31 @@ export class Page {
     if (!Number.isFinite(this.to - this.from)) {
       throw new Refusal(400, "“from” and “to” in the address must be numbers of seconds.");
     }
+  }
+
+  /**
+   * The parameters for a range. One that reaches the run's end has no “to”, which would leave out the last event.
+   * @param {number} from
+   * @param {number} to
+   * @returns {Place}
+   */
+  range(from, to) {
+    const { start_s, end_s } = this.summary;
+    const half = 5e-10;
+    return {
+      from: from > start_s + half ? exact(from) : undefined,
+      to: to < end_s - half ? exact(Math.max(to, from + 1e-8)) : undefined,
+    };
+  }
+
+  /**
+   * Narrows every view to a range, moved to lie within the run.
+   * @param {number} start
+   * @param {number} length
+   */
+  show(start, length) {
+    const first = Math.max(this.summary.start_s, Math.min(start, this.summary.end_s - length));
+    go(this.range(first, first + length));
   }
 
   /** The width of windows to ask for: none where the run's own will do. */
@@ -46,14 +68,16 @@ export class Page {
   }
 
   /**
-   * A table of this run over this range.
+   * A table of this run over this range. A report has the answers to those that are named in
+   * calls of this method and the next two, with the options that are written out there.
    * @param {string | string[]} name
    * @param {Place} more
    * @returns {Promise<Answer>}
    */
   async ask(name, more = {}) {
     const table = [name].flat();
-    const parameters = { from: this.place.from, to: this.place.to, limit: `${MOST_ROWS}`, ...more };
+    const to = Number(this.place.to) >= this.summary.end_s ? undefined : this.place.to;
+    const parameters = { from: this.place.from, to, limit: `${MOST_ROWS}`, ...more };
     const rows = await fetchRows(this.summary.run, table, parameters, this.signal);
     return { table, parameters, rows };
   }
@@ -69,56 +93,11 @@ export class Page {
   }
 
   /**
-   * A titled card that fills when its data has come. One that fails says why and spares the others.
-   * @param {string} title
-   * @param {() => Promise<Child[] | undefined>} fill gives undefined if the card is not needed
-   * @param {{half?: boolean, tools?: Child[]}} options
+   * As rows, for a question that a report need not answer.
+   * @param {string} name
+   * @param {Place} more
    */
-  panel(title, fill, { half = false, tools = [] } = {}) {
-    const body = box("body", note("Loading…"));
-    const heading = el("header", {}, el("h2", {}, title), ...tools);
-    const card = el("section", { className: half ? "card half" : "card" }, heading, body);
-    const filled = fill().then(
-      (children) => (children ? body.replaceChildren(...present(children)) : card.remove()),
-      (error) => {
-        if (!(error instanceof Refusal) || error.passing || error.status === 401) throw error;
-        body.replaceChildren(
-          el("p", { className: report ? "note absent" : "failure" }, error.message),
-        );
-      },
-    );
-    this.#filling.push(filled);
-    return card;
-  }
-
-  /**
-   * A place of fixed height to draw in, once its width is known and whenever that changes.
-   * @param {number} height
-   * @param {(holder: HTMLElement, width: number) => void} draw
-   */
-  surface(height, draw) {
-    const holder = box("surface");
-    holder.style.height = `${height}px`;
-    const observer = new ResizeObserver(() => {
-      if (holder.clientWidth > 0) draw(holder, holder.clientWidth);
-    });
-    observer.observe(holder);
-    this.onClose(() => observer.disconnect());
-    return holder;
-  }
-
-  /** @param {() => void} cleanup */
-  onClose(cleanup) {
-    this.#cleanups.push(cleanup);
-  }
-
-  /** Fails only when every panel has its answer, so that trying again piles no questions up. */
-  async filled() {
-    await Promise.allSettled(this.#filling);
-    await Promise.all(this.#filling);
-  }
-
-  close() {
-    this.#cleanups.splice(0).forEach((cleanup) => cleanup());
+  live(name, more) {
+    return this.rows(name, { from: undefined, to: undefined, ...more });
   }
 }

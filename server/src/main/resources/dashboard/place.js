@@ -1,7 +1,5 @@
 // What is shown. It lives in the URL's hash, so it can be bookmarked, sent and gone back to.
 
-import { exact } from "./format.js";
-
 /** @typedef {Record<string, string | undefined>} Place */
 
 /** @returns {Place} */
@@ -31,9 +29,4 @@ export function viewLink(view, more = {}) {
 /** @param {Place} changes */
 export function go(changes) {
   location.hash = changed(changes);
-}
-
-/** Narrows every view to a range of trace time. @param {number} from @param {number} to */
-export function narrow(from, to) {
-  go({ from: exact(from), to: exact(Math.max(to, from + 1e-8)) });
 }

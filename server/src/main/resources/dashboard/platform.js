@@ -76,9 +76,13 @@ export function platformDrawing(hops, links) {
         });
       }),
   );
-  const shapes = levels.flatMap((level) =>
-    level.map((part) => shape(part, links, WIDTH / level.length)),
-  );
+  const shapes = levels.flatMap((level) => {
+    const labels = distinct(
+      level.map(({ name }) => name),
+      Math.max(2, Math.floor(WIDTH / level.length / 6.5)),
+    );
+    return level.map((part, i) => shape(part, links, labels[i]));
+  });
   return svg(
     "svg",
     { class: "platform", viewBox: `0 0 ${WIDTH} ${levels.length * LEVEL}` },
@@ -87,14 +91,23 @@ export function platformDrawing(hops, links) {
   );
 }
 
-/** @param {Part} part @param {Row[]} links @param {number} room */
-function shape({ name, host, x, y }, links, room) {
-  const letters = Math.max(2, Math.floor(room / 6.5));
-  const label = svg(
-    "text",
-    { x, y: y + 24 },
-    name.length > letters ? `…${name.slice(1 - letters)}` : name,
-  );
+/** Names that are too long lose what all have in common, then their start. @param {string[]} names @param {number} letters */
+function distinct(names, letters) {
+  if (names.every((name) => name.length <= letters)) return names;
+  const words = names.map((name) => name.match(/\d+|\D+/g) ?? []);
+  const shared = (/** @type {number} */ at) =>
+    words.every((each) => each.length > 1 && each.at(at) === words[0].at(at));
+  while (shared(-1)) words.forEach((each) => each.pop());
+  while (shared(0) && words.some((each) => each.join("").length > letters))
+    words.forEach((each) => each.shift());
+  return words
+    .map((each) => each.join(""))
+    .map((name) => (name.length > letters ? `…${name.slice(1 - letters)}` : name));
+}
+
+/** @param {Part} part @param {Row[]} links @param {string} text */
+function shape({ name, host, x, y }, links, text) {
+  const label = svg("text", { x, y: y + 24 }, text);
   if (host) {
     return svg(
       "g",
@@ -109,12 +122,12 @@ function shape({ name, host, x, y }, links, room) {
   return svg(
     "a",
     { href: changed({ network_link: busier?.network_link }) },
-    svg("title", {}, load === null ? name : `${name}: ${percent(load)} on average`),
+    svg("title", {}, load === null ? `${name}: unknown` : `${name}: ${percent(load)} on average`),
     svg("circle", {
       cx: x,
       cy: y,
       r: 10,
-      fill: load === null ? themed("blank") : heat(load / (links[0].utilisation_mean || 1)),
+      fill: load === null ? themed("muted") : heat(load / (links[0].utilisation_mean || 1)),
     }),
     label,
   );

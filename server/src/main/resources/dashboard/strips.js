@@ -5,7 +5,7 @@ import { fitted, freshCanvas } from "./canvas.js";
 import { themed } from "./colours.js";
 import { box } from "./dom.js";
 import { instant } from "./format.js";
-import { narrow } from "./place.js";
+import { go } from "./place.js";
 import { hideTip, showTip } from "./tooltip.js";
 
 /** @typedef {import("./canvas.js").Pen} Pen */
@@ -17,11 +17,15 @@ import { hideTip, showTip } from "./tooltip.js";
  * @property {number} rowHeight
  * @property {(pen: Pen, scales: Scales) => void} paint
  * @property {(row: number, time: number, point: {x: number, y: number}, scales: Scales) => string[] | undefined} describe
- * @property {(row: number) => void} [open] on a click
+ * @property {(row: number, time: number, point: {x: number, y: number}, scales: Scales) => void} [open] on a click
+ * @property {(row: number) => void} [openLabel] on a click on its label
  */
 
 const AXIS = 24;
 const LEAST_DRAG = 4;
+
+/** A wheel's turns are gathered for this long before the view is asked for. */
+const WHEEL_MS = 120;
 
 /** @param {import("./page.js").Page} page @param {Strips} strips */
 export function stripChart(page, strips) {
@@ -79,9 +83,23 @@ export function stripChart(page, strips) {
     canvas.onpointerup = ({ offsetX: x, offsetY: y }) => {
       if (anchor === undefined) return;
       const [from, to] = [timeAt(Math.min(anchor, x)), timeAt(Math.max(anchor, x))];
-      if ((to - from) * perSecond >= LEAST_DRAG) narrow(from, to);
-      else if (rowAt(y) in labels) strips.open?.(rowAt(y));
+      if ((to - from) * perSecond >= LEAST_DRAG) go(page.range(from, to));
+      else if (rowAt(y) in labels && x < left && strips.openLabel) strips.openLabel(rowAt(y));
+      else if (rowAt(y) in labels) strips.open?.(rowAt(y), timeAt(x), { x, y }, scales);
       anchor = undefined;
+    };
+    let [start, length, timer] = [page.from, page.to - page.from, 0];
+    canvas.onwheel = (event) => {
+      if (event.offsetX < left) return;
+      event.preventDefault();
+      const scale = event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30;
+      const sideways = event.shiftKey ? event.deltaX + event.deltaY : event.deltaX;
+      const factor = event.shiftKey ? 1 : Math.exp((scale * event.deltaY) / 300);
+      start +=
+        (length * (scale * sideways + (event.offsetX - left) * (1 - factor))) / (width - left);
+      length *= factor;
+      clearTimeout(timer);
+      timer = setTimeout(() => page.signal.aborted || page.show(start, length), WHEEL_MS);
     };
     canvas.onpointerleave = canvas.onpointercancel = () => {
       anchor = undefined;

@@ -1,8 +1,10 @@
 // A table that sorts and downloads.
 
+import { report } from "./api.js";
 import { box, button, el, note } from "./dom.js";
 import { download } from "./download.js";
 import { count, counted, show, words } from "./format.js";
+import { leadOf } from "./leads.js";
 
 /** @typedef {import("./api.js").Row} Row */
 /**
@@ -10,14 +12,17 @@ import { count, counted, show, words } from "./format.js";
  * @property {string[]} [columns] by default, all that have a value
  * @property {string} [by] the column to sort by at first, greatest on top
  * @property {string} [bar] a column whose cells show their share of the greatest
- * @property {(row: Row) => string} [link] where the first cell leads
+ * @property {(row: Row) => string | undefined} [link] where the first cell leads; by default, as its column does
  * @property {(row: Row, column: string) => string | Node} [text]
  * @property {number} [first] how many rows to show at first
  * @property {string} [empty]
+ * @property {boolean} [fixed] whether the rows have different units, and so keep their order
+ * @property {(row: Row) => Node} [action] a control at the end of each row
  */
 
 const FIRST_ROWS = 12;
 const MORE_ROWS = 200;
+const LONG_TEXT = 48;
 const collator = new Intl.Collator("en", { numeric: true });
 
 /**
@@ -35,23 +40,31 @@ export function table(page, answer, options = {}) {
   const { rows } = answer;
   if (rows.length === 0) return note(options.empty ?? "Nothing in this range.");
   const source = {
-    key: [page.place.view, answer.table, options.by, rows[0].section].join(),
+    key: [page.place.view, answer.table, options.by, rows[0].section, rows[0].metric].join(),
     cut: rows.length === Number(answer.parameters.limit),
     save: () => download(page.summary.run, answer),
+    lead: (/** @type {Row} */ row, /** @type {string} */ column) => leadOf(page, row, column),
+    reorder: report
+      ? undefined
+      : async (/** @type {string} */ sort) =>
+          (await page.ask(answer.table, { ...answer.parameters, sort })).rows,
   };
   return listing(rows, source, options);
 }
 
 /**
  * A table of rows that need not be a run's.
- * @param {Row[]} rows at least one
+ * @param {Row[]} first at least one
  * @param {object} source
  * @param {string} source.key names the table from one drawing to the next
  * @param {boolean} [source.cut] whether there may be more rows than these
  * @param {() => Promise<void>} source.save
+ * @param {(row: Row, column: string) => string | undefined} [source.lead] where a cell leads
+ * @param {(sort: string) => Promise<Row[]>} [source.reorder] the first rows of all, in another order
  * @param {Options} options
  */
-export function listing(rows, { key, cut, save }, options) {
+export function listing(first, { key, cut, save, lead, reorder }, options) {
+  let rows = first;
   const columns = (options.columns ?? Object.keys(rows[0])).filter((column) =>
     rows.some((row) => (row[column] ?? null) !== null),
   );
@@ -66,11 +79,15 @@ export function listing(rows, { key, cut, save }, options) {
   /** @param {string} column */
   function heading(column) {
     const sorted = state.by === column;
-    const sort = button(words(column), () => {
-      state.sign = sorted ? -state.sign : numeric.has(column) ? -1 : 1;
-      state.by = column;
-      draw();
-    });
+    const sort = button(
+      words(column),
+      () => {
+        state.sign = sorted ? -state.sign : numeric.has(column) ? -1 : 1;
+        state.by = column;
+        order();
+      },
+      options.fixed || (cut && !reorder),
+    );
     const ariaSort = !sorted ? null : state.sign > 0 ? "ascending" : "descending";
     return el("th", { className: numeric.has(column) ? "number" : "", ariaSort }, sort);
   }
@@ -78,9 +95,13 @@ export function listing(rows, { key, cut, save }, options) {
   /** @param {Row} row @param {string} column */
   function cell(row, column) {
     const text = options.text?.(row, column) ?? show(column, row[column]);
-    const href = column === columns[0] && options.link?.(row);
+    const href = (column === columns[0] && options.link?.(row)) || lead?.(row, column);
     const className = numeric.has(column) ? "number" : "";
-    const element = el("td", { className }, href ? el("a", { href }, text) : text);
+    const element = el(
+      "td",
+      { className: className || (String(row[column]).length > LONG_TEXT ? "long" : "") },
+      href ? el("a", { href }, text) : text,
+    );
     if (column === options.bar && greatest > 0) {
       element.classList.add("bar");
       element.style.setProperty("--share", `${(100 * row[column]) / greatest}%`);
@@ -88,10 +109,37 @@ export function listing(rows, { key, cut, save }, options) {
     return element;
   }
 
+  /** Of a table that is cut, only the server knows which rows come first. */
+  function order() {
+    if (!cut || !state.by || !reorder) return draw();
+    const sort = (state.sign < 0 ? "-" : "") + state.by;
+    holder.ariaBusy = "true";
+    reorder(sort).then(
+      (found) => {
+        if (sort !== (state.sign < 0 ? "-" : "") + state.by) return;
+        rows = found;
+        holder.ariaBusy = null;
+        draw();
+      },
+      (error) => holder.replaceChildren(el("p", { className: "failure" }, error.message)),
+    );
+  }
+
   function draw() {
+    const left = holder.querySelector(".scroll")?.scrollLeft ?? 0;
+    const focused = [...holder.querySelectorAll("button")].findIndex(
+      (each) => each === document.activeElement,
+    );
     const shown = sorted(rows, state.by, state.sign).slice(0, state.shown);
-    const body = shown.map((row) => el("tr", {}, ...columns.map((column) => cell(row, column))));
-    const head = el("thead", {}, el("tr", {}, ...columns.map(heading)));
+    const body = shown.map((row) =>
+      el(
+        "tr",
+        {},
+        ...columns.map((column) => cell(row, column)),
+        options.action && el("td", { className: "number" }, options.action(row)),
+      ),
+    );
+    const head = el("thead", {}, el("tr", {}, ...columns.map(heading), options.action && el("th")));
     const size = cut ? `the first ${counted(rows.length, "row")}` : counted(rows.length, "row");
     const status = el(
       "span",
@@ -103,7 +151,7 @@ export function listing(rows, { key, cut, save }, options) {
       draw();
     };
     holder.replaceChildren(
-      box("scroll", el("table", {}, head, el("tbody", {}, ...body))),
+      el("div", { className: "scroll", id: key }, el("table", {}, head, el("tbody", {}, ...body))),
       el(
         "footer",
         {},
@@ -112,9 +160,12 @@ export function listing(rows, { key, cut, save }, options) {
         button("Download CSV", () => save().catch((error) => (status.textContent = error.message))),
       ),
     );
+    holder.firstElementChild?.scrollTo(left, 0);
+    holder.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
   }
 
   draw();
+  if (cut && reorder && state.by) order();
   return holder;
 }
 

@@ -42,12 +42,14 @@ export function trafficPanels(page, link) {
   ];
 }
 
-/** @param {Page} page @param {Place} narrowing */
-export function sizesPanel(page, narrowing, title = "Message sizes") {
+/** @param {Page} page @param {Place} of a link or a rank */
+export function sizesPanel(page, of, title = "Message sizes") {
   const fill = async () => {
     if (page.summary.bytes === null) return [note("The trace gives no sizes.")];
     const look = { format: bytes, label: "messages", colour: BLUE };
-    return [histogram(page, sizeBins(await page.rows("sizes", narrowing)), look)];
+    const { rank, ...link } = of;
+    const sizes = link.sender ? page.rows("sizes", link) : page.rows("sizes", { rank });
+    return [histogram(page, sizeBins(await sizes), look)];
   };
   return page.panel(title, fill, { half: true });
 }

@@ -1,4 +1,4 @@
-// Two runs side by side.
+// Two whole runs side by side.
 
 import { fetchRuns, report } from "./api.js";
 import { el, note, picker } from "./dom.js";
@@ -7,33 +7,37 @@ import { changed, go } from "./place.js";
 import { table } from "./table.js";
 
 /** @typedef {import("./api.js").Row} Row */
-
 /** @typedef {import("./page.js").Page} Page */
 
 const SECTIONS = Object.entries({
-  run: "The runs as a whole",
   functions: "Functions",
   waits: "Waits",
   links: "Links",
+  network: "Network links",
 });
-const COLUMNS = ["name", "metric", "a", "b", "change", "relative_change"];
+const CHANGE = ["a", "b", "change", "relative_change"];
 /** More ranks than this may have so many links that comparing them takes seconds. */
 const MANY_RANKS = 256;
 
 /** @param {Page} page */
 export function compareView(page) {
-  const others = fetchRuns(page.signal).then((runs) =>
-    runs.map(({ run }) => run).filter((run) => run !== page.summary.run),
-  );
-  const chosen = async () => (report ? undefined : (page.place.other ?? (await others)[0]));
-  const choice = async () => {
-    const other = await chosen();
-    if (report)
-      return [
+  if (report)
+    return [
+      page.panel("Two runs side by side", async () => [
         note(
           "A report holds one run. Use “echogram compare A B”, or load both with “echogram serve A B”.",
         ),
-      ];
+      ]),
+    ];
+  const others = fetchRuns(page.signal).then((runs) =>
+    runs.map(({ run }) => run).filter((run) => run !== page.summary.run),
+  );
+  const chosen = async () => page.place.other ?? (await others)[0];
+  /** A range of one run is no part of the other. @param {string} section */
+  const ask = async (section) =>
+    page.ask(["compare", await chosen()], { section, top: "100", from: undefined, to: undefined });
+  const whole = async () => {
+    const other = await chosen();
     if (!other) return [note("There is no other run. Add one with “echogram ingest TRACE”.")];
     const list = picker(
       "Run B",
@@ -41,15 +45,16 @@ export function compareView(page) {
       other,
       (other) => go({ other }),
     );
+    const answer = await ask("run");
     return [
+      el("p", { className: "verdict" }, answer.rows[0].note),
       el("p", {}, "A is ", el("b", {}, page.summary.run), ", and B is ", list),
-      note("Of each metric, the 100 largest changes from A to B are listed."),
+      table(page, answer, { columns: ["metric", ...CHANGE], text, fixed: true }),
     ];
   };
-  /** @param {string} section */
+  /** One table for each metric, so that no order mixes units. @param {string} section */
   const figures = async (section) => {
-    const other = await chosen();
-    if (!other) return undefined;
+    if (!(await chosen())) return undefined;
     if (section === "links" && page.summary.ranks > MANY_RANKS && !page.place.links) {
       return [
         note(
@@ -58,15 +63,15 @@ export function compareView(page) {
         ),
       ];
     }
-    return [
-      table(page, await page.ask(["compare", other], { section, top: "100" }), {
-        columns: COLUMNS,
-        text,
-      }),
-    ];
+    const answer = await ask(section);
+    if (answer.rows.length === 0) return undefined;
+    return [...Map.groupBy(answer.rows, (row) => row.metric).values()].flatMap((rows) => [
+      el("h3", {}, `${text(rows[0], "metric")}: the largest changes`),
+      table(page, { ...answer, rows }, { columns: ["name", ...CHANGE], text, first: 6 }),
+    ]);
   };
   return [
-    page.panel("Two runs side by side", choice),
+    page.panel("Two runs side by side", whole),
     ...SECTIONS.map(([section, title]) => page.panel(title, () => figures(section))),
   ];
 }
@@ -74,7 +79,8 @@ export function compareView(page) {
 /** A row's values have the unit of its metric. @param {Row} row @param {string} column */
 function text(row, column) {
   const value = row[column];
-  if (column === "metric") return words(value);
+  if (column === "metric")
+    return words(value) + (row.note?.startsWith("Summed") ? ", summed over all ranks" : "");
   if (typeof value !== "number") return show(column, value);
   const sign = value > 0 && column.endsWith("change") ? "+" : "";
   return sign + (column === "relative_change" ? percent(value) : show(row.metric, value));

@@ -1,7 +1,8 @@
 // One directed pair of ranks.
 
-import { el, note } from "./dom.js";
-import { exact, show, words } from "./format.js";
+import { el, facts, note } from "./dom.js";
+import { seconds, show, words } from "./format.js";
+import { toMessage } from "./leads.js";
 import { viewLink } from "./place.js";
 import { table } from "./table.js";
 import { tiles } from "./tiles.js";
@@ -19,6 +20,7 @@ const FIGURES = [
 const MESSAGE = [
   "sent_s",
   "received_s",
+  "latency_s",
   "bytes",
   "tag",
   "send_call",
@@ -33,32 +35,38 @@ export function linkView(page) {
   if (!sender || !receiver) return [note("Choose a link in the matrix.")];
   const link = { sender, receiver };
   const figures = async () => {
-    const [row] = await page.rows("links", link);
+    const [[row], [wait], ranks] = await Promise.all([
+      page.rows("links", link),
+      page.rows("matrix_links", { by: "wait", ...link }),
+      page.rows("balance"),
+    ]);
+    if (!row) return [note("No messages in this range.")];
+    const unknown = ranks.find(
+      ({ rank, wait_s }) => wait_s === null && [sender, receiver].includes(rank),
+    );
+    const waited = unknown ? "–" : seconds(wait?.wait_s ?? 0);
     return [
-      row
-        ? tiles(FIGURES.map((name) => [words(name), show(name, row[name])]))
-        : note("No messages in this range."),
+      tiles([
+        ...FIGURES.map(
+          (name) => /** @type {[string, string]} */ ([words(name), show(name, row[name])]),
+        ),
+        ["wait", waited],
+      ]),
+      unknown && note(unknown.note),
     ];
   };
   const route = async () => {
     const [row] = await page.rows("routes", link);
     if (!row) return [note("No route is known. Give the trace's platform with --platform.")];
-    const facts = Object.entries(row).filter(([name]) => !(name in link));
+    const known = Object.entries(row).filter(([name]) => !(name in link));
     return [
-      el(
-        "dl",
-        {},
-        ...facts.flatMap(([name, value]) => [
-          el("dt", {}, words(name)),
-          el("dd", {}, show(name, value)),
-        ]),
-      ),
+      facts(Object.fromEntries(known.map(([name, value]) => [words(name), show(name, value)]))),
     ];
   };
   const messages = async () => [
     table(page, await page.ask("messages", { ...link, limit: "200" }), {
       columns: MESSAGE,
-      link: onTimeline,
+      link: (message) => toMessage(page, message),
     }),
   ];
   const back = el(
@@ -73,13 +81,4 @@ export function linkView(page) {
     page.panel("Route", route, { half: true }),
     page.panel("Messages", messages),
   ];
-}
-
-/** The link to the timeline around one message. @param {import("./api.js").Row} message */
-function onTimeline({ sent_s, received_s }) {
-  const margin = Math.max(Math.abs(received_s - sent_s) / 2, 1e-8);
-  return viewLink("timeline", {
-    from: exact(Math.min(sent_s, received_s) - margin),
-    to: exact(Math.max(sent_s, received_s) + margin),
-  });
 }

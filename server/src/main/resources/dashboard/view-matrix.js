@@ -30,7 +30,8 @@ export function matrixView(page) {
     receivers,
     by = page.summary.bytes === null ? "messages" : "bytes",
   } = page.place;
-  const column = MEASURES.get(by) ?? "messages";
+  const figure = MEASURES.has(by) ? by : "messages";
+  const column = MEASURES.get(figure) ?? "messages";
   const tabs = [...MEASURES]
     .filter(([name]) => name !== "unmatched" || page.summary.unmatched_sends > 0)
     .map(([name, measure]) =>
@@ -40,12 +41,19 @@ export function matrixView(page) {
     (senders || receivers) &&
     el("a", { href: changed({ senders: undefined, receivers: undefined }) }, "All ranks");
   const fill = async () => {
-    const [rows, columns, cells] = await Promise.all([
+    const [rows, columns, cells, pairs] = await Promise.all([
       page.rows("axis", { span: senders }),
       page.rows("axis", { span: receivers }),
       page.rows("matrix", { senders, receivers }),
+      page.ask("matrix_links", {
+        senders,
+        receivers,
+        by: figure,
+        top: "100",
+      }),
     ]);
-    if (cells.length === 0) return [note("No messages here.")];
+    if (!cells.some((cell) => cell[column] > 0 || cell.messages > 0))
+      return [note("No messages here.")];
     const matrix = { senders: rows, receivers: columns, cells, column };
     const grouped = Math.max(rows[0].members, columns[0].members);
     const hint =
@@ -56,7 +64,12 @@ export function matrixView(page) {
       box(
         "beside",
         box("", ...picture(page, matrix), note(`Senders down, receivers across. ${hint}`)),
-        ranking(page, matrix),
+        pairs.rows.length > 0 &&
+          box(
+            "",
+            el("h3", {}, `The single pairs with the greatest ${words(column)}`),
+            table(page, pairs, { by: column }),
+          ),
       ),
     ];
   };
@@ -94,7 +107,7 @@ function picture(page, matrix) {
   const byPosition = new Map(cells.map((cell) => [`${cell.senders} ${cell.receivers}`, cell]));
   const largest = Math.min(72, Math.floor(SIDE / Math.max(senders.length, receivers.length)));
   const surface = page.surface(TOP + largest * senders.length, (holder, width) => {
-    const size = Math.max(2, Math.min(largest, Math.floor((width - LEFT - 40) / receivers.length)));
+    const size = Math.max(2, Math.min(largest, Math.floor((width - LEFT - 20) / receivers.length)));
     const pen = freshCanvas(holder, width, `The ${words(column)} between each pair of ranks`);
     drawLabels(pen, matrix, size);
     const square = (/** @type {number} */ row, /** @type {number} */ across) =>
@@ -149,21 +162,4 @@ function drawLabels(pen, { senders, receivers }, size) {
     pen.fillText(fitted(pen, receivers[across].first_rank, TOP - 4), 0, 0);
     pen.restore();
   }
-}
-
-/**
- * The cells as a list of links, which also serves the keyboard.
- * @param {Page} page @param {Matrix} matrix
- */
-function ranking(page, matrix) {
-  const { column } = matrix;
-  const cells = shownCells(matrix);
-  /** @type {Row[]} */
-  const rows = cells.map((cell) => ({ link: nameOf(matrix, cell), [column]: cell[column] }));
-  const link = (/** @type {Row} */ row) => target(matrix, cells[rows.indexOf(row)]);
-  // A server's download is every link, ungrouped.
-  const parameters = { from: page.place.from, to: page.place.to };
-  return (
-    rows.length > 0 && table(page, { table: ["links"], parameters, rows }, { by: column, link })
-  );
 }

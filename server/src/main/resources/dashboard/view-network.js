@@ -1,8 +1,8 @@
 // The physical links of the platform: how full they are, and who fills them.
 
 import { heatKey } from "./canvas.js";
-import { heat } from "./colours.js";
-import { note } from "./dom.js";
+import { heat, themed } from "./colours.js";
+import { item, note } from "./dom.js";
 import { instant, show } from "./format.js";
 import { changed, go, viewLink } from "./place.js";
 import { platformDrawing } from "./platform.js";
@@ -11,8 +11,9 @@ import { table } from "./table.js";
 
 /** @typedef {import("./page.js").Page} Page */
 
-/** Report.java has the same two numbers. */
-const BUSIEST = "12";
+/** What makes the figures here doubtful. */
+const DOUBTS =
+  /^(no_sizes|missing_route|rank_not_on_platform|default_placement|platform_changed|unrouted_)/;
 const MOST_DRAWN = 80;
 
 /** @param {Page} page */
@@ -24,10 +25,23 @@ export function networkView(page) {
     table(page, await links, {
       bar: "utilisation_mean",
       link: (row) => changed({ network_link: row.network_link }),
-      empty:
-        "No traffic on network links is known. Give SimGrid's platform with --platform XML, and the placement with --hostfile FILE.",
+      empty: (await links).rows.length > 0 ? "" : await whyEmpty(page),
     }),
   ];
+  const warnings = async () => {
+    const { rows } = await links;
+    const doubts = page.summary.anomalies.filter(
+      ({ kind }) => DOUBTS.test(kind) && (rows.length > 0 || kind !== "no_sizes"),
+    );
+    const items = doubts.map((row) => item(row.severity, row.detail, [row.remedy]));
+    if (rows.some((row) => row.utilisation_peak > 1))
+      items.push(
+        item("note", "A link shows more than 100%.", [
+          "A message’s bytes are spread evenly over its transfer, while in truth they come in bursts. A link that is not shared carries its capacity for each flow, and a network model can scale the declared one. If the mean is above 100%, check that this is the platform of the run.",
+        ]),
+      );
+    return items.length > 0 ? items : undefined;
+  };
   const users = async () => {
     const network_link = page.place.network_link ?? (await links).rows[0].network_link;
     const answer = await page.ask("network_users", { network_link, top: "200" });
@@ -45,11 +59,13 @@ export function networkView(page) {
     const hops = await page.rows("hops", { from: undefined, to: undefined });
     return [
       platformDrawing(hops, rows),
-      heatKey("0%", `${show("utilisation", rows[0].utilisation_mean)} on average`),
+      rows[0].utilisation_mean !== null &&
+        heatKey("0%", `${show("utilisation", rows[0].utilisation_mean)} on average`),
       note("Boxes are hosts, and circles the network links that their routes cross."),
     ];
   };
   return [
+    page.panel("Before you trust these figures", warnings),
     page.panel(
       "Utilisation of the busiest network links",
       ifAny(() => utilisation(page)),
@@ -61,8 +77,23 @@ export function networkView(page) {
 }
 
 /** @param {Page} page */
+async function whyEmpty(page) {
+  const hosts = await page.rows("hosts", { from: undefined, to: undefined });
+  if (
+    hosts.length === 0 &&
+    !page.summary.anomalies.some(({ kind }) => kind !== "no_sizes" && DOUBTS.test(kind))
+  )
+    return "No platform is known. Give SimGrid's with --platform XML, and the placement with --hostfile FILE.";
+  if (page.summary.messages === 0)
+    return "The run has no point-to-point messages, and the trace does not show what its collectives send.";
+  return page.narrowed
+    ? "No message crosses a network link in this range."
+    : "No message is known to cross a network link.";
+}
+
+/** @param {Page} page */
 async function utilisation(page) {
-  const windows = await page.windows("network_windows", { top: BUSIEST });
+  const windows = await page.windows("network_windows", { top: "12" });
   if (windows.length === 0) return [note("Nothing in this range.")];
   const load = (/** @type {import("./api.js").Row[]} */ rows) =>
     rows.reduce((sum, row) => sum + row.utilisation, 0);
@@ -78,7 +109,7 @@ async function utilisation(page) {
       links.forEach((rows, row) =>
         rows.forEach((window) => {
           const left = Math.round(x(window.window_start_s));
-          pen.fillStyle = heat(window.utilisation ?? 0);
+          pen.fillStyle = window.utilisation === null ? themed("muted") : heat(window.utilisation);
           pen.fillRect(
             left,
             y(row),
@@ -103,5 +134,13 @@ async function utilisation(page) {
     },
     open: (row) => go({ network_link: links[row][0].network_link }),
   });
-  return [chart, heatKey("0%", "100% of capacity")];
+  const unknown = windows.some((window) => window.utilisation === null);
+  return [
+    chart,
+    windows.some((window) => window.utilisation !== null) && heatKey("0%", "100% of capacity"),
+    unknown &&
+      note(
+        "Grey is unknown: messages crossed the link, but the trace lacks their sizes. With SimGrid, add --cfg=tracing/smpi/display-sizes:yes.",
+      ),
+  ];
 }

@@ -1,13 +1,15 @@
 // What a run does and what is wrong with it.
 
+import { fixes, tryAChange } from "./advice.js";
 import { report } from "./api.js";
 import { timeSplit } from "./balance.js";
-import { box, el, note } from "./dom.js";
+import { el, item, note } from "./dom.js";
 import { downloadRows } from "./download.js";
-import { count, counted, seconds, show, words } from "./format.js";
+import { counted, exact, seconds, words } from "./format.js";
+import { around } from "./leads.js";
 import { viewLink } from "./place.js";
 import { listing, table } from "./table.js";
-import { tiles } from "./tiles.js";
+import { totals } from "./tiles.js";
 import { trafficPanels } from "./traffic.js";
 
 /** @typedef {import("./page.js").Page} Page */
@@ -17,7 +19,10 @@ const LEADS = [
   [/network/, "network"],
   [/hot_link|hot_rank/, "matrix"],
   [/balance|tiny/, "ranks"],
-  [/late_|_wait$|early_|polling|deadlock|aborted|mismatch|stall|ends_in_calls/, "timeline"],
+  [
+    /late_|_wait$|early_|polling|deadlock|aborted|mismatch|stall|ends_in_calls|buffer|request|race|invalid/,
+    "timeline",
+  ],
 ];
 
 /** @param {Page} page */
@@ -26,9 +31,12 @@ export function overview(page) {
   const running = summary.status === "running";
   const unmatched = summary.unmatched_sends + summary.unmatched_receives;
   return [
-    totals(page),
+    !running && page.panel("What to fix first", () => fixes(page)),
+    totals(summary, page.narrowed && !report),
     page.panel("Where the ranks’ time goes", async () => timeSplit(await page.rows("balance"))),
     page.panel("Findings", () => findings(page)),
+    !running && page.panel("What causes the waits", () => causes(page)),
+    !running && page.panel("Try a change", () => tryAChange(page)),
     summary.expected_sources > 1 && page.panel("Sources", async () => sources(summary)),
     ...trafficPanels(page, {}),
     running &&
@@ -42,33 +50,6 @@ export function overview(page) {
         table(page, await page.ask("unmatched")),
       ]),
   ];
-}
-
-/** @param {Page} page */
-function totals({ summary, narrowed }) {
-  const running = summary.status === "running";
-  return box(
-    "totals",
-    tiles([
-      ["Ranks", count(summary.ranks)],
-      [running ? "Trace time so far" : "Trace time", seconds(summary.duration_s)],
-      ["Messages", count(summary.messages)],
-      ["Bytes", show("bytes", summary.bytes)],
-      running
-        ? ["Sends in flight", count(summary.unmatched_sends)]
-        : ["Unmatched ends", count(summary.unmatched_sends + summary.unmatched_receives)],
-      ["Events", count(summary.events)],
-    ]),
-    !running &&
-      summary.unmatched_sends > 0 &&
-      note(
-        `With the sends that have no receive, ${counted(summary.sent_messages, "message")} were sent` +
-          (summary.sent_bytes === null ? "." : `, of ${show("bytes", summary.sent_bytes)}.`),
-      ),
-    narrowed &&
-      !report &&
-      note("These totals, the findings and the anomalies are of the whole run."),
-  );
 }
 
 /** @param {import("./api.js").Summary} summary */
@@ -93,25 +74,48 @@ async function findings(page) {
       ),
     ];
   }
+  const open = rows.some((row) => row.kind === "deadlock") ? (await page.ask("current")).rows : [];
   return rows.map((row) => {
     const view = LEADS.find(([pattern]) => pattern.test(row.kind))?.[1];
-    const lead = view && el("a", { href: viewLink(view) }, `Open the ${view}`);
+    const lead =
+      view &&
+      el(
+        "a",
+        { href: viewLink(view, view === "timeline" ? focus(page, row, open) : {}) },
+        `Open the ${view}`,
+      );
     return item(row.severity, row.message, [row.evidence, row.next_step], lead);
   });
+}
+
+/**
+ * Where on the timeline a finding shows.
+ * @param {Page} page @param {import("./api.js").Row} finding @param {import("./api.js").Row[]} open the calls that were never left
+ * @returns {import("./place.js").Place}
+ */
+function focus(page, { kind, ranks, source }, open) {
+  const cycle =
+    kind === "deadlock" ? open.filter(({ rank }) => `,${ranks},`.includes(`,${rank},`)) : [];
+  if (cycle.length === 0)
+    return { from: undefined, to: undefined, find: (!report && source) || undefined };
+  const since = cycle.map((call) => call.since_s);
+  const range = around(page, Math.min(...since), Math.max(...since));
+  return report ? range : { ...range, only: ranks, on: cycle[0].rank, at: exact(cycle[0].since_s) };
+}
+
+/** @param {Page} page */
+async function causes(page) {
+  const answer = await page.ask("causes");
+  return answer.rows.length > 0
+    ? [table(page, answer, { by: "caused_s", bar: "caused_s", first: 5 })]
+    : undefined;
 }
 
 /** @param {import("./api.js").Row} row */
 function anomaly(row) {
   const first = `${counted(row.count, "time")}, first at ${row.first_position}`;
-  return item(row.severity, `${words(row.kind)}: ${row.detail}`, [first, row.remedy]);
-}
-
-/** @param {string} severity @param {string} title @param {(string | null)[]} details @param {import("./dom.js").Child} [lead] */
-function item(severity, title, details, lead) {
-  return box(
-    "item",
-    el("span", { className: `badge ${severity}` }, severity),
-    box("", el("b", {}, title), ...details.map((text) => text && note(text))),
-    lead,
-  );
+  return item(row.severity, `${words(row.kind)}: ${row.detail}`, [
+    first,
+    row.remedy?.replace("The unmatched table", "The panel below"),
+  ]);
 }

@@ -4,6 +4,7 @@ import { balanceChart } from "./balance.js";
 import { histogram, timeChart } from "./chart.js";
 import { BLUE, GREEN, ORANGE, RED, SKY, themed } from "./colours.js";
 import { el } from "./dom.js";
+import { flameGraph } from "./flame.js";
 import { count, percent, rate, seconds } from "./format.js";
 import { changed } from "./place.js";
 import { table } from "./table.js";
@@ -24,13 +25,24 @@ export function ranksView(page) {
       empty: "No calls in this range.",
     }),
   ];
-  const paths = async () => [
-    table(page, await page.ask("call_paths", { rank }), {
-      by: "exclusive_s",
-      bar: "exclusive_s",
-      empty: "No calls in this range.",
-    }),
-  ];
+  const paths = async () => {
+    const answer = await (rank
+      ? page.ask("call_paths", { rank })
+      : page.ask("call_paths", { by: "path" }));
+    return [
+      ...flameGraph(answer.rows, rank),
+      table(page, answer, {
+        by: "exclusive_s",
+        bar: "exclusive_s",
+        empty: "No calls in this range.",
+      }),
+    ];
+  };
+  const balance = page.ask("balance");
+  const split = async () =>
+    (await balance).rows.length > 0
+      ? [table(page, await balance, { by: "compute_s", bar: "compute_s" })]
+      : undefined;
   const ranks = async () => [
     table(page, await page.ask("ranks"), { link: (row) => changed({ rank: row.rank }) }),
   ];
@@ -42,7 +54,8 @@ export function ranksView(page) {
     sizesPanel(page, { rank }, `Message sizes${of}`),
     page.panel(`Gaps between messages${of}`, async () => [await gaps(page, rank)], half),
     page.panel(`Injection${of}`, async () => [await injection(page, rank)]),
-    page.panel("Ranks", ranks),
+    page.panel("Each rank’s time", split),
+    page.panel("Each rank’s messages", ranks),
   ];
 }
 

@@ -1,53 +1,122 @@
-// Every run, with its status and progress.
+// Every run, with its status, labels and errors.
 
-import { box, el, note } from "./dom.js";
+import { json, request } from "./api.js";
+import { box, button, el, note } from "./dom.js";
 import { downloadRows } from "./download.js";
 import { show } from "./format.js";
-import { encode } from "./place.js";
+import { changed, encode, here } from "./place.js";
 import { sourceTrouble } from "./sources.js";
 import { listing } from "./table.js";
 import { statusBadge } from "./tiles.js";
 
+/** @typedef {import("./api.js").Summary} Summary */
+
 const FIRST_RUNS = 200;
 
-/** @param {import("./api.js").Summary[]} runs */
-export function runsView(runs) {
-  if (runs.length === 0) {
-    return box(
-      "card welcome",
-      el("h2", {}, "No runs yet"),
-      note("Add a trace, and it appears here as it is read:"),
-      el("pre", {}, "echogram ingest sampletraces/halo.trace"),
-      note("Add --bootstrap-servers HOST:PORT if Kafka is not on localhost:9092."),
+/** @param {Summary[]} runs @param {AbortSignal} signal */
+export async function runsView(runs, signal) {
+  if (runs.length === 0) return welcome(await json(["server"], {}, signal));
+  const holder = box("");
+  const filter = el("input", {
+    type: "search",
+    ariaLabel: "Filter",
+    placeholder: "Filter by name or label",
+    defaultValue: here().filter ?? "",
+  });
+  const draw = () => {
+    const words = filter.value.toLowerCase().split(/\s+/);
+    const kept = runs.filter((run) =>
+      words.every((word) => `${run.run} ${labelsOf(run)}`.toLowerCase().includes(word)),
     );
-  }
+    holder.replaceChildren(kept.length > 0 ? list(kept) : note("No run has these words."));
+  };
+  filter.oninput = () => {
+    history.replaceState(null, "", changed({ view: "runs", filter: filter.value }));
+    draw();
+  };
+  draw();
+  const sweep = runs.some(labelsOf) && el("a", { href: "#view=sweep" }, "Plot a sweep");
+  return box("card", el("header", {}, el("h2", {}, "Runs"), sweep, filter), holder);
+}
+
+/** @param {import("./api.js").Row} server */
+function welcome({ bootstrap_servers, topic_prefix }) {
+  const flags = [
+    bootstrap_servers !== "localhost:9092" && `--bootstrap-servers ${bootstrap_servers}`,
+    topic_prefix !== "echogram" && `--topic-prefix ${topic_prefix}`,
+  ];
+  return box(
+    "card welcome",
+    el("h2", {}, "No runs yet"),
+    note(
+      "Add a trace, and it appears here as it is read. In Echogram’s folder on the server’s machine:",
+    ),
+    el("pre", {}, ["echogram ingest sampletraces/halo.trace", ...flags].filter(Boolean).join(" ")),
+  );
+}
+
+/** @param {Summary} run */
+function labelsOf({ labels }) {
+  return Object.entries(labels)
+    .map(([key, value]) => `${key}=${value}`)
+    .join(" ");
+}
+
+/** @param {Summary[]} runs */
+function list(runs) {
+  const several = runs.some((run) => run.expected_sources > 1 || sourceTrouble(run));
   const rows = runs.map((run) => ({
     run: run.run,
     status: run.status,
-    sources: [run.expected_sources, sourceTrouble(run)].filter(Boolean).join(": "),
-    format: run.format,
+    created: run.created,
+    labels: labelsOf(run) || null,
+    errors: run.errors,
+    warnings: run.warnings,
+    sources: several ? [run.expected_sources, sourceTrouble(run)].filter(Boolean).join(": ") : null,
     ranks: run.ranks,
     duration_s: run.duration_s,
     messages: run.messages,
     bytes: run.bytes,
-    kinds_of_anomaly: run.anomalies.length,
   }));
-  const states = new Map(runs.map((run) => [run.run, state(run)]));
-  const source = { key: "runs", save: async () => downloadRows("runs", rows) };
-  return box(
-    "card",
-    el("header", {}, el("h2", {}, "Runs")),
-    listing(rows, source, {
+  const byName = new Map(runs.map((run) => [run.run, run]));
+  return listing(
+    rows,
+    { key: "runs", save: async () => downloadRows("runs", rows) },
+    {
       first: FIRST_RUNS,
       link: ({ run }) => `#${encode({ view: "overview", run })}`,
-      text: (row, column) =>
-        (column === "status" && states.get(row.run)) || show(column, row[column]),
-    }),
+      action: ({ run }) => deletion(run),
+      text(row, column) {
+        const run = byName.get(row.run);
+        if (column === "status" && run)
+          return el(
+            "span",
+            {},
+            statusBadge(run),
+            run.progress !== null && el("progress", { value: run.progress }),
+          );
+        return column === "created"
+          ? new Date(row.created).toLocaleString(undefined, {
+              dateStyle: "medium",
+              timeStyle: "short",
+            })
+          : show(column, row[column]);
+      },
+    },
   );
 }
 
-/** @param {import("./api.js").Summary} run */
-function state(run) {
-  const bar = run.progress !== null && el("progress", { value: run.progress });
-  return el("span", {}, statusBadge(run), bar);
+/** @param {string} run */
+function deletion(run) {
+  const control = button("Delete", () => {
+    if (!confirm(`Delete the run “${run}” and all its results? This cannot be undone.`)) return;
+    control.disabled = true;
+    // The list stays, even if one run is left.
+    history.replaceState(null, "", changed({ view: "runs" }));
+    request(["runs", run], {}, undefined, "DELETE").catch((error) =>
+      control.replaceWith(el("span", { className: "failure" }, error.message)),
+    );
+  });
+  control.ariaLabel = `Delete ${run}`;
+  return control;
 }

@@ -1,24 +1,26 @@
 // Each rank's calls, with the messages and the critical path over them.
 
 import { report } from "./api.js";
-import { fitted, groupName, groupSpan } from "./canvas.js";
+import { groupName, groupSpan } from "./canvas.js";
 import { functionColour, themed } from "./colours.js";
-import { el, legend, note } from "./dom.js";
-import { count, counted, instant, seconds, show } from "./format.js";
+import { button, el, legend, note } from "./dom.js";
+import { count, counted, exact, instant, seconds, show } from "./format.js";
 import { decode } from "./picture.js";
 import { changed, go } from "./place.js";
+import { bringingIntoView, details, selected, selecting, selectingMessage } from "./selection.js";
 import { stripChart } from "./strips.js";
 import { table } from "./table.js";
+import { arrowAt, paintArrows, paintCalls, paintPath, paintSelection } from "./timeline-paint.js";
 
 /** @typedef {import("./api.js").Row} Row */
-/** @typedef {import("./canvas.js").Pen} Pen */
 /** @typedef {import("./page.js").Page} Page */
-/** @typedef {import("./strips.js").Scales} Scales */
+/** @typedef {{groups: Row[], pixels: Row[], calls: Row[], arrows: Row[], path: Row[], selection: import("./selection.js").Selected}} Drawing */
 
 const IN_LEGEND = 16;
-const MOST_WITH_HEADS = 600;
 /** With more messages than this in the range, arrows start switched off: they would hide the calls. */
 const CROWD = 20_000;
+/** A click finds a call that is this many pixels away. */
+const REACH = 3;
 
 /** @param {Page} page */
 export function timelineView(page) {
@@ -40,7 +42,9 @@ export function timelineView(page) {
       label,
     );
   const tools = [
-    place.span && el("a", { href: changed({ span: undefined }) }, "All ranks"),
+    (place.span || place.only) &&
+      el("a", { href: changed({ span: undefined, only: undefined }) }, "All ranks"),
+    !(report && crowded) && search(page),
     !(report && crowded) && toggle("Messages", "arrows", arrows),
     toggle("Critical path", "path", path),
   ];
@@ -62,60 +66,184 @@ export function timelineView(page) {
     const answer = await page.ask("current");
     return answer.rows.length > 0 ? [table(page, answer)] : undefined;
   };
+  const drawing = gather(page, arrows && !(report && crowded), path, !(report && crowded));
+  const asked = place.call || place.at || place.find || place.received;
   return [
-    page.panel("Timeline", () => timeline(page, arrows, path), { tools }),
+    page.panel("Timeline", async () => timeline(page, await drawing, arrows), { tools }),
+    asked &&
+      page.panel("Selected", async () => details(page, (await drawing).selection), {
+        tools: [el("a", { href: selecting({ find: undefined, on: undefined }) }, "Clear")],
+      }),
     hung && page.panel("Calls that were open at the end", neverLeft),
     page.panel("What the critical path is spent on", onPath),
   ];
 }
 
-/** @param {Page} page @param {boolean} withArrows @param {boolean} withPath */
-async function timeline(page, withArrows, withPath) {
-  const { span } = page.place;
-  const [groups, pixels, arrows, path] = await Promise.all([
-    page.rows("axis", { of: "lanes", span }),
-    page.rows("timeline", { span }),
-    withArrows ? page.rows("arrows", { span }) : [],
-    withPath ? page.rows("timeline_path", { span }) : [],
+/** @param {Page} page */
+function search(page) {
+  const field = el("input", {
+    type: "search",
+    ariaLabel: "Function",
+    placeholder: "Find a function",
+    defaultValue: page.place.find ?? "",
+  });
+  const names = el("datalist", { id: "functions" });
+  field.setAttribute("list", names.id);
+  field.onfocus = () =>
+    page.ask("functions", { by: "function" }).then(
+      ({ rows }) =>
+        names.replaceChildren(...rows.map((row) => el("option", { value: row.function }))),
+      () => names.replaceChildren(),
+    );
+  /** @param {string} step */
+  const find = (step) => {
+    const name = field.value.trim();
+    const same = name === page.place.find;
+    location.hash = selecting({
+      find: name,
+      step: name && step,
+      call: same ? page.place.call : undefined,
+      on: same ? page.place.on : undefined,
+    });
+  };
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    find("next");
+  };
+  return el(
+    "form",
+    { className: "search", onsubmit },
+    field,
+    names,
+    button("Previous", () => find("previous")),
+    el("button", {}, "Next"),
+  );
+}
+
+/**
+ * @param {Page} page @param {boolean} withArrows @param {boolean} withPath @param {boolean} withCalls
+ * @returns {Promise<Drawing>}
+ */
+async function gather(page, withArrows, withPath, withCalls) {
+  const { span, only, open } = page.place;
+  const lanes = report ? { span } : { span, only, open };
+  const drawn = withCalls ? page.rows("timeline_calls", lanes) : Promise.resolve([]);
+  const sent = withArrows ? page.rows("arrows", lanes) : Promise.resolve([]);
+  const [groups, pixels, calls, arrows, path, selection] = await Promise.all([
+    page.rows("axis", { of: "lanes", ...lanes }),
+    page.rows("timeline", lanes),
+    drawn,
+    sent,
+    withPath ? page.rows("timeline_path", lanes) : [],
+    selected(page, drawn, sent),
   ]);
-  if (groups.length === 0) return [note("No ranks here.")];
+  const move = selection.call && bringingIntoView(page, selection.call, groups);
+  if (move && !page.signal.aborted) {
+    location.replace(changed(move));
+    // This drawing is not to be shown: the next is on its way.
+    await new Promise((resolve) => page.signal.addEventListener("abort", resolve));
+  }
+  return { groups, pixels, calls, arrows, path, selection };
+}
+
+/** @param {Page} page @param {Drawing} drawing @param {boolean} withArrows */
+function timeline(page, { groups, pixels, calls, arrows, path, selection }, withArrows) {
+  if (groups.length === 0) return [note("No ranks with calls or messages here.")];
   const { spans, functions } = decode(pixels);
-  const colours = new Map(functions.map((name) => [name, functionColour(page.summary.run, name)]));
-  const threaded = groups.some((group, row) => group.first_rank === groups[row + 1]?.first_rank);
-  const labels = groups.map(
+  const threaded = groups.some(
+    (group, row) =>
+      group.first_rank === groups[row + 1]?.first_rank && group.lane !== groups[row + 1].lane,
+  );
+  const names = groups.map(
     (group) => groupName(group) + (threaded && group.lane ? ` ${group.lane}` : ""),
   );
-  const rowHeight = Math.max(9, Math.min(44, Math.floor(520 / groups.length)));
+  const opens = !report && groups[0].members === 1;
   const step = (page.to - page.from) / 1000;
+  /** @param {number} row @param {number} time @param {import("./strips.js").Scales} scales */
+  const callAt = (row, time, { x }) => {
+    const near = calls.filter(
+      (call) =>
+        call.group === row &&
+        x(call.start_s) - REACH <= x(time) &&
+        x(time) <= x(call.end_s) + REACH,
+    );
+    const inside = near.filter(
+      (call) =>
+        (call.start_s <= time && time < call.end_s) || x(call.end_s) - x(call.start_s) < REACH,
+    );
+    return (inside.length > 0 ? inside : near).sort((a, b) => a.depth - b.depth).pop();
+  };
   const chart = stripChart(page, {
     title: "The calls of each rank over time",
-    labels,
-    rowHeight,
+    labels: groups.map(({ depth }, row) =>
+      !opens ? names[row] : depth ? "" : `${names[row]} ${depth === 0 ? "▾" : "▸"}`,
+    ),
+    rowHeight: Math.max(
+      groups.some(({ depth }) => depth) ? 16 : 9,
+      Math.min(44, Math.floor(520 / groups.length)),
+    ),
     paint(pen, scales) {
-      paintCalls(pen, scales, spans, colours, rowHeight);
+      paintCalls(pen, scales, spans, calls, page.place.find && selection.call?.function);
       paintArrows(pen, scales, arrows);
       paintPath(pen, scales, path);
+      paintSelection(pen, scales, groups, selection);
     },
     describe(row, time, point, scales) {
-      const arrow = arrows.find((arrow) => distance(point, ends(arrow, scales)) < 3);
+      const arrow = arrowAt(arrows, point, scales);
       if (arrow) return describeArrow(arrow, step);
-      const call = spans.find((span) => span.row === row && span.from <= time && time < span.to);
+      const call = callAt(row, time, scales);
+      const span = spans.find((span) => span.row === row && span.from <= time && time < span.to);
+      if (
+        call &&
+        (!span || span.name === call.function || call.end_s - call.start_s < REACH * step)
+      )
+        return [
+          call.function,
+          `${names[row]} from ${instant(call.start_s, step)}`,
+          `for ${seconds(call.end_s - call.start_s)}`,
+        ];
       return [
-        call?.name ?? "Outside traced calls",
-        `${labels[row]} at ${instant(time, step)}`,
-        ...(call ? [`for about ${seconds(call.to - call.from)}`] : []),
+        span ? `Mostly ${span.name}` : "Outside traced calls",
+        `${names[row]} at ${instant(time, step)}`,
       ];
     },
-    open(row) {
-      if (groups[row].members > 1) go({ span: groupSpan(groups[row]) });
+    open(row, time, point, scales) {
+      const arrow = arrowAt(arrows, point, scales);
+      const call = callAt(row, time, scales);
+      const group = groups[row];
+      const plain = { find: undefined, on: undefined };
+      if (group.members > 1) go({ span: groupSpan(group) });
+      else if (arrow) location.hash = selectingMessage(arrow);
+      else if (report || group.depth !== null)
+        location.hash = selecting({ ...plain, call: call?.id });
+      else
+        location.hash = selecting({
+          ...plain,
+          on: group.first_rank,
+          at: exact(time),
+          within: exact(REACH * step),
+        });
+    },
+    openLabel(row) {
+      const { first_rank, members, depth } = groups[row];
+      const others = new Set(
+        groups
+          .filter((group) => group.depth === 0 && group.first_rank !== first_rank)
+          .map((group) => group.first_rank),
+      );
+      if (members > 1) go({ span: groupSpan(groups[row]) });
+      else if (opens) go({ open: [...others, ...(depth === null ? [first_rank] : [])].join() });
     },
   });
   const messages = arrows.reduce((sum, arrow) => sum + arrow.messages, 0);
   const hints = [
-    "Drag to zoom. Each pixel shows the function that fills most of it.",
-    groups[0].members > 1 && `A row holds up to ${groups[0].members} lanes; click it to open them.`,
+    "Drag or use the wheel to zoom; the keys W, S, A and D zoom and pan. Each pixel shows the function that fills most of it.",
+    groups[0].members > 1
+      ? `A row holds up to ${groups[0].members} lanes; click it to open them.`
+      : `Click a call or a message to select it${opens ? ", and a rank’s name to open its call stack" : ""}.`,
     messages > arrows.length &&
-      `${count(arrows.length)} arrows stand for ${counted(messages, "message")}.`,
+      `${count(arrows.length)} arrows are a sample of ${counted(messages, "message")}.`,
     !withArrows &&
       !page.place.arrows &&
       (report
@@ -123,77 +251,10 @@ async function timeline(page, withArrows, withPath) {
         : "Messages appear as you zoom in."),
   ];
   /** @type {[string, string][]} */
-  const key = [["outside traced calls", themed("blank")], ...[...colours].slice(0, IN_LEGEND)];
+  const key = functions.slice(0, IN_LEGEND).map((name) => [name, functionColour(name)]);
+  key.unshift(["outside traced calls", themed("blank")]);
   if (path.length > 0) key.push(["critical path", themed("path")]);
   return [chart, legend(key), note(hints.filter(Boolean).join(" "))];
-}
-
-/**
- * @param {Pen} pen @param {Scales} scales @param {import("./picture.js").Span[]} spans
- * @param {Map<string, string>} colours @param {number} rowHeight
- */
-function paintCalls(pen, { x, y }, spans, colours, rowHeight) {
-  pen.textAlign = "center";
-  for (const { name, row, from, to } of spans) {
-    const left = Math.round(x(from));
-    const width = Math.max(1, Math.round(x(to)) - left);
-    pen.fillStyle = colours.get(name) ?? "";
-    pen.fillRect(left, y(row), width, rowHeight - 1);
-    if (width > 70 && rowHeight > 14) {
-      pen.fillStyle = "#10151c";
-      pen.fillText(fitted(pen, name, width - 8), left + width / 2, y(row) + 8);
-    }
-  }
-}
-
-/** An end outside the rows shown lies above them. @param {Row} arrow @param {Scales} scales */
-function ends({ sent_s, received_s, sender_group, receiver_group }, { x, y }) {
-  return [x(sent_s), y((sender_group ?? -1) + 0.5), x(received_s), y((receiver_group ?? -1) + 0.5)];
-}
-
-/** From a point to a line between two others. @param {{x: number, y: number}} point @param {number[]} line */
-function distance({ x, y }, [x0, y0, x1, y1]) {
-  const [dx, dy] = [x1 - x0, y1 - y0];
-  const along = Math.max(
-    0,
-    Math.min(1, ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy || 1)),
-  );
-  return Math.hypot(x0 + along * dx - x, y0 + along * dy - y);
-}
-
-/** @param {Pen} pen @param {Scales} scales @param {Row[]} arrows */
-function paintArrows(pen, scales, arrows) {
-  pen.strokeStyle = pen.fillStyle = themed("text");
-  pen.globalAlpha = Math.max(0.1, Math.min(0.7, 130 / arrows.length));
-  for (const arrow of arrows) {
-    const [x0, y0, x1, y1] = ends(arrow, scales);
-    const angle = Math.atan2(y1 - y0, x1 - x0);
-    pen.beginPath();
-    pen.moveTo(x0, y0);
-    pen.lineTo(x1, y1);
-    pen.stroke();
-    if (arrows.length > MOST_WITH_HEADS) continue;
-    pen.beginPath();
-    pen.moveTo(x1, y1);
-    [-0.4, 0.4].forEach((turn) =>
-      pen.lineTo(x1 - 7 * Math.cos(angle + turn), y1 - 7 * Math.sin(angle + turn)),
-    );
-    pen.fill();
-  }
-  pen.globalAlpha = 1;
-}
-
-/** @param {Pen} pen @param {Scales} scales @param {Row[]} steps */
-function paintPath(pen, { x, y }, steps) {
-  const line = new Path2D();
-  for (const { start_s, end_s, group } of steps) {
-    line.lineTo(x(start_s), y((group ?? -1) + 0.5));
-    line.lineTo(x(end_s), y((group ?? -1) + 0.5));
-  }
-  pen.lineJoin = "round";
-  pen.strokeStyle = themed("path");
-  pen.lineWidth = steps.length > 200 ? 1 : 2;
-  pen.stroke(line);
 }
 
 /** @param {Row} arrow @param {number} step */
@@ -203,6 +264,6 @@ function describeArrow(arrow, step) {
     `sent at ${instant(arrow.sent_s, step)}`,
     `latency: ${seconds(arrow.received_s - arrow.sent_s)}`,
     `bytes: ${show("bytes", arrow.bytes)}`,
-    ...(arrow.messages > 1 ? [`the slowest of ${count(arrow.messages)} here`] : []),
+    ...(arrow.messages > 1 ? [`one of ${count(arrow.messages)} here`] : []),
   ];
 }

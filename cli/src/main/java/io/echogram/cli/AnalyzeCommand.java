@@ -1,5 +1,6 @@
 package io.echogram.cli;
 
+import io.echogram.analysis.predict.Advice;
 import io.echogram.analysis.run.RunView;
 import io.echogram.server.Tables;
 import io.echogram.server.report.Report;
@@ -7,7 +8,6 @@ import io.echogram.server.report.ResultFolder;
 import io.echogram.server.report.SummaryText;
 import io.echogram.server.sonar.SonarFiles;
 import io.echogram.server.table.Table;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -26,10 +26,7 @@ import picocli.CommandLine.Parameters;
       "  echogram analyze sampletraces/halo.trace --window 10ms --out results"
     })
 final class AnalyzeCommand implements Callable<Integer> {
-  @Parameters(
-      paramLabel = "TRACE",
-      description =
-          "A Paje or JSON-lines file, an OTF or OTF2 archive, a collector's folder, or - for standard input.")
+  @Parameters(paramLabel = "TRACE", description = RunOpener.TRACE)
   private String trace = "";
 
   @Option(
@@ -53,27 +50,33 @@ final class AnalyzeCommand implements Callable<Integer> {
   @Mixin private final RunOpener opener = new RunOpener();
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() {
     List<Table> large = with.stream().map(Tables::named).toList();
     ResultFolder.check(out);
     RunView run = opener.open(trace);
-    ResultFolder folder = ResultFolder.create(out, run.name());
-    folder.writeSummary(run);
+    Advice.begin(run);
     Report report = new Report(run);
     SummaryText summary = new SummaryText(run, System.out);
-    folder.writeTables(
-        run,
+    List<Table> tables =
         Tables.ALL.stream()
             .filter(table -> !(table.isLarge() || table.isView()) || large.contains(table))
             .map(report::sharing)
             .map(summary::sharing)
-            .toList());
-    report.write(folder);
-    if (sonar) {
-      SonarFiles.write(run, folder.path());
-    }
+            .toList();
+    Path written =
+        ResultFolder.write(
+            out,
+            run.name(),
+            folder -> {
+              folder.writeTables(run, tables);
+              folder.writeSummary(run);
+              report.write(folder);
+              if (sonar) {
+                SonarFiles.write(run, folder.path());
+              }
+            });
     summary.print();
-    System.out.println("\nThe results are in " + folder.path());
+    System.out.println("\nThe results are in " + written);
     return 0;
   }
 }

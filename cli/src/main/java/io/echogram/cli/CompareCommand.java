@@ -1,6 +1,5 @@
 package io.echogram.cli;
 
-import io.echogram.analysis.check.Finding;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.clock.Clocks;
 import io.echogram.analysis.run.Query;
@@ -11,11 +10,11 @@ import io.echogram.server.report.ComparisonText;
 import io.echogram.server.report.ResultFolder;
 import io.echogram.server.report.Words;
 import io.echogram.server.table.time.Comparison;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -48,24 +47,29 @@ final class CompareCommand implements Callable<Integer> {
   @Mixin private final RunOpener opener = new RunOpener();
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() {
     BigDecimal percent = failIfSlower == null ? null : percent(failIfSlower);
     if (out != null) {
       ResultFolder.check(out);
     }
     RunView a = opener.open(first);
     RunView b = opener.open(second);
-    boolean wholeA = isComplete(a);
-    boolean wholeB = isComplete(b);
+
     if (out != null) {
-      ResultFolder.create(out, a.name()).writeTables(a, List.of(new Comparison(b)));
+      ResultFolder.write(
+          out, a.name(), folder -> folder.writeTables(a, List.of(new Comparison(b))));
     }
     new ComparisonText(a, b, System.out).print();
+    Stream.of(a, b).forEach(CompareCommand::warn);
     if (percent == null) {
       return 0;
     }
-    if (!wholeA || !wholeB) {
+    if (Findings.whyBroken(a) != null || !Summary.of(b).status().equals(Summary.COMPLETE)) {
       throw new BadInputException("--fail-if-slower needs two complete runs");
+    }
+    if (Findings.whyBroken(b) != null) {
+      System.out.println("\nB " + Findings.whyBroken(b) + ", and does not pass.");
+      return 1;
     }
     BigDecimal length = BigDecimal.valueOf(a.duration(Query.ALL));
     BigDecimal excess = BigDecimal.valueOf(b.duration(Query.ALL)).subtract(length);
@@ -79,19 +83,14 @@ final class CompareCommand implements Callable<Integer> {
     return slower ? 1 : 0;
   }
 
-  /** Warns of what makes a run unfit for comparing. */
-  private static boolean isComplete(RunView run) {
-    for (Finding finding : Findings.of(run)) {
-      if (finding.isError() || finding.kind().equals(Clocks.SKEW)) {
-        System.err.println(
-            Words.plain(run.name() + ": " + finding.message() + " " + finding.nextStep()));
-      }
+  /** Of what makes a run's figures wrong, without the cost of all findings. */
+  private static void warn(RunView run) {
+    if (Clocks.of(run).disagree() && !Clocks.of(run).areCorrected()) {
+      System.err.println(
+          Words.plain(
+              run.name()
+                  + ": the ranks' clocks disagree. Read the trace again with --correct-clocks."));
     }
-    String status = Summary.of(run).status();
-    if (!status.equals(Summary.COMPLETE)) {
-      System.err.println(Words.plain("The run '" + run.name() + "' is " + status + "."));
-    }
-    return status.equals(Summary.COMPLETE);
   }
 
   /** The sign is required, since 0.05 could mean either that or 5%. */

@@ -3,12 +3,15 @@ package io.echogram.cli;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.BadInputException;
 import io.echogram.server.export.Format;
+import io.echogram.server.export.Parquet;
+import io.echogram.server.report.ResultFolder;
 import io.echogram.server.report.Words;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,30 +30,32 @@ import picocli.CommandLine.Parameters;
       "  echogram export sampletraces/halo.trace --format perfetto --out halo.json"
     })
 final class ExportCommand implements Callable<Integer> {
-  @Parameters(
-      paramLabel = "TRACE",
-      description =
-          "A Paje or JSON-lines file, an OTF or OTF2 archive, a collector's folder, or - for standard input.")
+  @Parameters(paramLabel = "TRACE", description = RunOpener.TRACE)
   private String trace = "";
 
   @Option(
       names = "--format",
       required = true,
-      paramLabel = "perfetto|pj_dump",
-      description = "Chrome trace JSON, or pj_dump's rows for containers, states and links.")
+      paramLabel = "perfetto|pj_dump|parquet",
+      description =
+          "Chrome trace JSON; pj_dump's rows for containers, states and links; or every table as Parquet.")
   private String format = "";
 
   @Option(
       names = "--out",
       required = true,
-      paramLabel = "FILE",
-      description = "The file to write, or - for standard output.")
+      paramLabel = "FILE|DIR",
+      description = "The file to write, or - for standard output; for Parquet, the folder.")
   private Path out = Path.of("");
 
   @Mixin private final RunOpener opener = new RunOpener();
 
   @Override
   public Integer call() throws IOException {
+    if (format.equalsIgnoreCase("parquet")) {
+      writeTables();
+      return 0;
+    }
     Format chosen = Format.named(format);
     boolean toFile = !out.toString().equals("-");
     if (toFile) {
@@ -61,12 +66,32 @@ final class ExportCommand implements Callable<Integer> {
     try (OutputStream stream =
         toFile ? Files.newOutputStream(out) : new FileOutputStream(FileDescriptor.out)) {
       notes = chosen.write(run, stream);
+    } catch (IOException | UncheckedIOException e) {
+      // A reader such as head has had enough.
+      if (!toFile && String.valueOf(e.getMessage()).contains("Broken pipe")) {
+        return 0;
+      }
+      throw new IOException("cannot write " + (toFile ? out : "to standard output"), e);
     }
     notes.forEach(note -> System.err.println(Words.plain(note)));
     if (toFile) {
       System.out.println("Wrote " + out);
     }
     return 0;
+  }
+
+  private void writeTables() {
+    if (out.toString().equals("-")) {
+      throw new BadInputException("--out: Parquet is a file for each table, so it needs a folder");
+    }
+    ResultFolder.check(out);
+    RunView run = opener.open(trace);
+    ResultFolder.write(
+        out,
+        run.name(),
+        folder ->
+            Parquet.write(run, folder).forEach(note -> System.err.println(Words.plain(note))));
+    System.out.println("Wrote " + out);
   }
 
   /** Refuses a file that cannot be written, before the work and not after it. */

@@ -2,12 +2,9 @@ package io.echogram.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.echogram.analysis.run.Feed;
-import io.echogram.server.http.ApiClient;
 import io.echogram.server.report.Words;
-import java.net.URI;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -19,18 +16,11 @@ final class FinishCommand implements Runnable {
   @Parameters(paramLabel = "RUN", description = "The run's name.")
   private String run = "";
 
-  @Option(
-      names = "--server",
-      paramLabel = "URL",
-      description = "The server that has it (default: http://127.0.0.1:8080).")
-  private URI server = URI.create("http://127.0.0.1:8080");
-
-  @Mixin private final TokenOptions tokenOptions = new TokenOptions();
+  @Mixin private final ClientOptions server = new ClientOptions();
 
   @Override
   public void run() {
-    JsonNode summary =
-        new ApiClient(Urls.ofServer("--server", server), tokenOptions.token()).finish(run);
+    JsonNode summary = server.client().finish(run);
     boolean whole =
         summary.path("sources").findValuesAsText("status").stream()
                 .filter(Feed.ENDED::equals)

@@ -32,10 +32,7 @@ import picocli.CommandLine.Parameters;
         "Publishes a trace to Kafka. Repeating it resumes the run, and counts nothing twice.",
     footer = {"", "Example:", "  echogram ingest sampletraces/mixed.trace --run mixed --wait"})
 final class IngestCommand implements Runnable {
-  @Parameters(
-      paramLabel = "TRACE",
-      description =
-          "A Paje or JSON-lines file, an OTF or OTF2 archive, a collector's folder, or - for standard input.")
+  @Parameters(paramLabel = "TRACE", description = RunOpener.TRACE)
   private String name = "";
 
   @Option(

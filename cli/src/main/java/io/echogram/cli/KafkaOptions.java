@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.security.JaasContext;
@@ -49,27 +50,31 @@ final class KafkaOptions {
   Cluster cluster(String servers) {
     return new Cluster(
         servers,
-        settings(),
+        settings(servers),
         new Topics(prefix),
         registry == null
             ? new BuiltInRegistry()
             : new RemoteRegistry(Urls.checked("--schema-registry", registry)));
   }
 
-  private Map<String, String> settings() {
+  /** The user's own come on top of those of the user's private broker, if that is the cluster. */
+  private Map<String, String> settings(String servers) {
     Map<String, String> settings = new HashMap<>();
-    if (configFile != null) {
-      Properties properties = new Properties();
-      try {
-        properties.load(new StringReader(Files.readString(configFile).replace("\uFEFF", "")));
-      } catch (IOException | IllegalArgumentException e) {
-        throw new BadInputException(
-            "cannot read " + configFile + " as properties: " + e.getClass().getSimpleName(), e);
-      }
-      properties
-          .stringPropertyNames()
-          .forEach(name -> settings.put(name, properties.getProperty(name).strip()));
-    }
+    Stream.concat(
+            Keyring.find(servers, Keyring::properties).stream(), Stream.ofNullable(configFile))
+        .forEach(
+            file -> {
+              Properties properties = new Properties();
+              try {
+                properties.load(new StringReader(Files.readString(file).replace("\uFEFF", "")));
+              } catch (IOException | IllegalArgumentException e) {
+                throw new BadInputException(
+                    "cannot read " + file + " as properties: " + e.getClass().getSimpleName(), e);
+              }
+              properties
+                  .stringPropertyNames()
+                  .forEach(name -> settings.put(name, properties.getProperty(name).strip()));
+            });
     settings.forEach(
         (name, value) -> {
           if (name.endsWith(SaslConfigs.SASL_JAAS_CONFIG)) {

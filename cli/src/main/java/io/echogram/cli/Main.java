@@ -41,9 +41,14 @@ public final class Main {
           WatchCommand.class,
           RecordCommand.class,
           CheckCommand.class,
+          PredictCommand.class,
           CompareCommand.class,
           ExportCommand.class,
-          FinishCommand.class);
+          RunsCommand.class,
+          LabelCommand.class,
+          SweepCommand.class,
+          FinishCommand.class,
+          DeleteCommand.class);
 
   static final class Version implements CommandLine.IVersionProvider {
     @Override
@@ -141,7 +146,7 @@ public final class Main {
 
   private static String describe(Throwable failure) {
     if (failure instanceof OutOfMemoryError) {
-      return "out of memory: give Java more, as in ECHOGRAM_JAVA_OPTS=-Xmx2g";
+      return "out of memory: give Java more, as in ECHOGRAM_JAVA_OPTS=-Xmx8g";
     }
     return failure.getMessage() == null || failure instanceof FileSystemException
         ? failure.toString()

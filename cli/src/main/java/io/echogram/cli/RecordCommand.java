@@ -2,6 +2,7 @@ package io.echogram.cli;
 
 import io.echogram.cli.live.Interruption;
 import io.echogram.cli.live.Watch;
+import io.echogram.cli.load.LabelOption;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Child;
 import io.echogram.ingest.preload.LibraryCache;
@@ -9,6 +10,7 @@ import io.echogram.ingest.simgrid.live.LiveCommand;
 import io.echogram.schemas.BadInputException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +51,13 @@ final class RecordCommand implements Callable<Integer> {
           "Run nothing, and print the shell's commands that make any MPI job record itself.")
   private boolean env;
 
+  @Option(
+      names = "--check",
+      description =
+          "Turn the checks on, so that 'echogram check DIR' finds errors in buffers, datatypes and arguments.")
+  private boolean check;
+
+  @Mixin private final LabelOption label = new LabelOption();
   @Mixin private final LimitOption limit = new LimitOption();
 
   @Override
@@ -63,8 +72,11 @@ final class RecordCommand implements Callable<Integer> {
     }
     Path folder =
         out != null ? out : Path.of(WatchCommand.stamped(JobCommand.programName(command)));
-    JobCommand job = JobCommand.prepare(command, folder, limit.bytes(), LibraryCache.userFolder());
+    Map<String, String> labels = label.of(JobCommand.programName(command));
+    JobCommand job =
+        JobCommand.prepare(command, folder, limit.bytes(), check, LibraryCache.userFolder());
     job.create();
+    LabelOption.keep(labels, job.folder().path());
     if (env) {
       job.environment()
           .forEach(

@@ -10,6 +10,7 @@ import io.echogram.ingest.publish.Publisher;
 import io.echogram.processor.Pipeline;
 import io.echogram.processor.store.Runs;
 import io.echogram.processor.store.UnavailableException;
+import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Durations;
 import io.echogram.server.http.RemotePartition;
 import io.echogram.server.http.Token;
@@ -27,6 +28,9 @@ import picocli.CommandLine.Option;
 
 /** Gives a command the results of a trace, through a scratch pipeline, or of a run on a server. */
 final class RunOpener {
+  static final String TRACE =
+      "A Paje or JSON-lines file, an OTF or OTF2 archive, a collector's folder, or - for standard input.";
+
   @Mixin private final TraceOptions traceOptions = new TraceOptions();
 
   @Option(
@@ -45,7 +49,7 @@ final class RunOpener {
     if (server != null) {
       traceOptions.checkReadOnce("a run on a server");
       URI url = Urls.ofServer("--server", server);
-      Token token = tokenOptions.token();
+      Token token = tokenOptions.tokenFor(url);
       return new Runs(() -> RemotePartition.allOf(url, token)).open(argument);
     }
     Trace trace = trace(argument, traceOptions);
@@ -71,29 +75,44 @@ final class RunOpener {
     return trace.withClockOffsets(corrections);
   }
 
+  /** Starts the scratch pipeline, if that is still to do. */
+  CompletableFuture<Pipeline> scratch() {
+    if (scratch == null) {
+      scratch = Scratch.start();
+    }
+    return scratch;
+  }
+
+  /** The options for a command that is run, whose trace can be read only once. */
+  TraceOptions optionsForCommand() {
+    if (server != null) {
+      throw new BadInputException("--server takes the name of a run, and no command");
+    }
+    traceOptions.checkReadOnce("a running command");
+    return traceOptions;
+  }
+
   /** Puts a trace through the scratch pipeline, under this name or one like it. */
   RunView analyse(Trace trace, String name) {
     String run = name;
     for (int number = 2; !names.add(run); number++) {
       run = name + "-" + number;
     }
-    if (scratch == null) {
-      scratch = Scratch.start();
-    }
+    CompletableFuture<Pipeline> starting = scratch();
     String chosen = run;
     EarlyOutlet outlet =
         new EarlyOutlet(
-            scratch.thenApply(pipeline -> new Publisher(pipeline.cluster(), chosen)),
+            starting.thenApply(pipeline -> new Publisher(pipeline.cluster(), chosen)),
             Scratch.PARTITIONS);
     trace.read(run, outlet);
-    if (!scratch.isDone()) {
+    if (!starting.isDone()) {
       Scratch.useTheWait();
     }
     outlet.drain().close();
-    return awaitResults(scratch.join(), run);
+    return awaitResults(starting.join(), run);
   }
 
-  private static RunView awaitResults(Pipeline pipeline, String run) {
+  static RunView awaitResults(Pipeline pipeline, String run) {
     pipeline.ready().join();
     while (!pipeline.failure().isDone()) {
       try {

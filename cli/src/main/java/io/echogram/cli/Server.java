@@ -1,13 +1,18 @@
 package io.echogram.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.echogram.cli.broker.DataFolder;
+import io.echogram.cli.broker.EmbeddedBroker;
 import io.echogram.cli.broker.EmbeddedPipeline;
 import io.echogram.cli.broker.FatalErrors;
 import io.echogram.processor.Pipeline;
 import io.echogram.processor.PipelineSettings;
 import io.echogram.server.http.Access;
+import io.echogram.server.http.Token;
 import io.echogram.server.http.WebServer;
 import java.net.InetAddress;
+import java.net.URLEncoder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
@@ -70,23 +75,45 @@ final class Server implements AutoCloseable {
   private void open(ServerOptions options, KafkaOptions kafka, Consumer<DataFolder> reserved) {
     String servers = kafka.bootstrapServers;
     Access access = options.access(servers == null);
-    if (servers == null) {
-      Ports.requireFree(InetAddress.getLoopbackAddress(), options.kafkaPort, "--kafka-port");
-    }
+    int kafkaPort =
+        servers == null
+            ? Ports.requireFree(InetAddress.getLoopbackAddress(), options.kafkaPort, "--kafka-port")
+            : 0;
+    Token token = access.token();
+    String secret = options.isPrivate && token != null ? token.reveal() : null;
     FatalErrors.watch(
         options.dataDir, "the stored runs are safe; make room, and start again to go on");
     DataFolder folder = keep(DataFolder.open(options.dataDir));
     PipelineSettings settings = options.pipeline(folder.state(), access, servers == null);
+    keep(Keyring.keep(Keyring.token(access.port()), secret));
+    if (servers == null) {
+      keep(
+          Keyring.keep(
+              Keyring.properties(kafkaPort),
+              secret == null ? null : EmbeddedBroker.clientProperties(secret)));
+    }
     reserved.accept(folder);
     pipeline =
         servers == null
-            ? keep(EmbeddedPipeline.start(folder, options.kafkaPort, kafka::cluster, settings))
+            ? keep(EmbeddedPipeline.start(folder, kafkaPort, secret, kafka::cluster, settings))
                 .pipeline()
             : keep(Pipeline.start(kafka.cluster(servers), settings));
     options.warnIfIgnored(pipeline.installation().partitions());
     keep(WebServer.start(pipeline, access));
-    url = Urls.of(access.host(), access.port()).toString();
+    url =
+        Urls.of(access.host(), access.port())
+            + (secret == null ? "" : "/#token=" + URLEncoder.encode(secret, UTF_8));
     pipeline.ready().join();
+    options.exposure(access, servers == null).ifPresent(System.err::println);
+    if (secret != null) {
+      System.err.println(
+          "The token is in "
+              + Keyring.token(access.port())
+              + (servers == null
+                  ? ", and the settings for Kafka's clients in " + Keyring.properties(kafkaPort)
+                  : "")
+              + ".");
+    }
   }
 
   private <T extends AutoCloseable> T keep(T part) {

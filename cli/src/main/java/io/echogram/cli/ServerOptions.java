@@ -13,6 +13,7 @@ import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -88,6 +89,12 @@ final class ServerOptions {
   @Option(names = "--no-auth", description = "Answer anyone without a token, off loopback too.")
   private boolean noAuth;
 
+  @Option(
+      names = "--private",
+      description =
+          "Let only you in: the API and the embedded broker demand the token, which is made if none is given.")
+  boolean isPrivate;
+
   /** Checks who may ask, before anything listens. */
   Access access(boolean embedded) {
     InetAddress address = address();
@@ -106,6 +113,12 @@ final class ServerOptions {
 
   @Nullable Token token(boolean loopback) {
     Token token = tokenOptions.token();
+    if (isPrivate && noAuth) {
+      throw new BadInputException("--no-auth contradicts --private: drop one");
+    }
+    if (isPrivate) {
+      return token != null ? token : Token.random();
+    }
     if (token != null && noAuth) {
       throw new BadInputException("--no-auth contradicts the token that is given: drop one");
     }
@@ -134,6 +147,21 @@ final class ServerOptions {
             StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, within("--standbys", standbys, 0, 99)),
         peers,
         retention == null ? null : Duration.ofNanos(Durations.parseWidth(retention)));
+  }
+
+  /** Who else can reach the server; empty if nobody can. */
+  Optional<String> exposure(Access access, boolean embedded) {
+    String who =
+        access.token() == null && !access.loopback()
+            ? "Anyone who can reach this machine"
+            : "Other users of this machine";
+    return isPrivate || (access.token() != null && !embedded)
+        ? Optional.empty()
+        : Optional.of(
+            who
+                + " can read and change the runs"
+                + (access.token() == null ? "" : " through the embedded broker")
+                + "; --private prevents that.");
   }
 
   void warnIfIgnored(int existingPartitions) {

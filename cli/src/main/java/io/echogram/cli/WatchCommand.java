@@ -1,11 +1,15 @@
 package io.echogram.cli;
 
+import io.echogram.analysis.check.Finding;
 import io.echogram.cli.broker.DataFolder;
 import io.echogram.cli.live.Interruption;
+import io.echogram.cli.live.Lookout;
 import io.echogram.cli.live.Watch;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.processor.Pipeline;
+import io.echogram.processor.store.Runs;
+import io.echogram.server.report.FindingsText;
 import io.echogram.server.report.Words;
 import java.nio.file.Files;
 import java.time.LocalDateTime;
@@ -55,6 +59,9 @@ final class WatchCommand implements Callable<Integer> {
       description = "End when the command has and its results are stored, with its status.")
   private boolean exit;
 
+  @Option(names = "--check", description = "Turn the checks on, and tell each error as it arises.")
+  private boolean check;
+
   @Mixin private final LimitOption limit = new LimitOption();
   @Mixin private final ServerOptions options = new ServerOptions();
   @Mixin private final KafkaOptions kafka = new KafkaOptions();
@@ -63,7 +70,8 @@ final class WatchCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     traceOptions.checkReadOnce("a running command");
-    Watch watch = new Watch(command, this::name, options.dataDir, limit.bytes(), traceOptions);
+    Watch watch =
+        new Watch(command, this::name, options.dataDir, limit.bytes(), check, traceOptions);
     CompletableFuture<Integer> interrupted = Interruption.listen();
     var unused = interrupted.thenRun(watch::stop);
     return kafka.bootstrapServers == null
@@ -117,8 +125,11 @@ final class WatchCommand implements Callable<Integer> {
     }
   }
 
-  private static int show(Watch watch, Server server) {
-    try (Publisher publisher = watch.connect(server.pipeline().cluster())) {
+  private int show(Watch watch, Server server) {
+    Runs runs = server.pipeline().runs();
+    try (Publisher publisher = watch.connect(server.pipeline().cluster());
+        Lookout lookout =
+            check ? new Lookout(runs, watch.run(), true, WatchCommand::print) : null) {
       Watch.say(
           "Echogram is at "
               + server.url()
@@ -129,6 +140,9 @@ final class WatchCommand implements Callable<Integer> {
       watch.feed(publisher);
       int status = watch.await();
       long messages = publisher.awaitResults(() -> requireAlive(server.pipeline()));
+      if (lookout != null) {
+        lookout.look(RunOpener.awaitResults(server.pipeline(), watch.run()));
+      }
       Watch.say("The run '" + watch.run() + "' has " + Words.count(messages, "message") + ".");
       return status;
     }
@@ -138,5 +152,9 @@ final class WatchCommand implements Callable<Integer> {
     if (pipeline.failure().isDone()) {
       throw new KafkaException("the processor stopped", pipeline.failure().join());
     }
+  }
+
+  private static void print(Finding finding) {
+    FindingsText.print(finding, "", System.err);
   }
 }

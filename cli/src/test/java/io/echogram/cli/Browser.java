@@ -13,12 +13,16 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.firefox.FirefoxDriver;
+import org.openqa.selenium.firefox.FirefoxOptions;
+import org.openqa.selenium.firefox.GeckoDriverService;
 import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
+import org.openqa.selenium.remote.RemoteWebDriver;
 
-/** The Chromium on the PATH, showing the dashboard. Nothing is downloaded. */
-public record Browser(ChromeDriver driver) implements AutoCloseable {
+/** A browser on the PATH, showing the dashboard. Nothing is downloaded. */
+public record Browser(RemoteWebDriver driver) implements AutoCloseable {
   /** Selenium warns of a DevTools version that these tests do not use. */
   private static final Logger SELENIUM = Logger.getLogger("org.openqa.selenium");
 
@@ -49,6 +53,25 @@ public record Browser(ChromeDriver driver) implements AutoCloseable {
     return new Browser(new ChromeDriver(service, options));
   }
 
+  static Browser firefox() {
+    SELENIUM.setLevel(Level.SEVERE);
+    FirefoxOptions options =
+        new FirefoxOptions()
+            .setBinary(Fixtures.requireTool("firefox-esr"))
+            .addArguments("-headless", "--width=1280", "--height=1100");
+    return new Browser(
+        new FirefoxDriver(
+            new GeckoDriverService.Builder()
+                .usingDriverExecutable(Fixtures.requireTool("geckodriver").toFile())
+                .build(),
+            options));
+  }
+
+  /** For what only Chromium can be made to do. */
+  ChromeDriver chromium() {
+    return (ChromeDriver) driver;
+  }
+
   /** Goes to a URL other than the present one, and waits for its view. */
   public void open(String url, String view) {
     after(() -> driver.get(url), view);
@@ -72,19 +95,21 @@ public record Browser(ChromeDriver driver) implements AutoCloseable {
 
   /** Presses at one point of an element, from its top left corner, and lets go further right. */
   void drag(String selector, int x, int y, int distance) {
-    String place =
+    pointer(selector, x, y).clickAndHold().moveByOffset(distance, 0).release().perform();
+  }
+
+  void hover(String selector, int x, int y) {
+    pointer(selector, x, y).perform();
+  }
+
+  private Actions pointer(String selector, int x, int y) {
+    String[] place =
         script(
-            "const r = document.querySelector(arguments[0]).getBoundingClientRect();"
-                + " return `${Math.round(r.left)} ${Math.round(r.top)}`",
-            selector);
-    int left = Integer.parseInt(place.split(" ")[0]) + x;
-    int top = Integer.parseInt(place.split(" ")[1]) + y;
-    new Actions(driver)
-        .moveToLocation(left, top)
-        .clickAndHold()
-        .moveToLocation(left + distance, top)
-        .release()
-        .perform();
+                "const e = document.querySelector(arguments[0]); e.scrollIntoView({block: 'nearest'}); const r = e.getBoundingClientRect(); return `${Math.round(r.left)} ${Math.round(r.top)}`",
+                selector)
+            .split(" ", -1);
+    return new Actions(driver)
+        .moveToLocation(Integer.parseInt(place[0]) + x, Integer.parseInt(place[1]) + y);
   }
 
   /** Of all that match, a line each. It is read in one step, since a live page is redrawn. */

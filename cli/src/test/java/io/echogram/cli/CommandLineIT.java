@@ -3,7 +3,9 @@ package io.echogram.cli;
 import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.echogram.cli.broker.EmbeddedBroker;
 import io.echogram.server.Tables;
 import io.echogram.server.table.Table;
@@ -86,8 +88,11 @@ class CommandLineIT {
     Echogram.run(0, folder, "analyze", "halo", "--server", server.api().url(), "--out", "remote");
 
     for (String results : List.of("local", "remote")) {
-      assertThat(new ObjectMapper().readTree(folder.resolve(results + "/summary.json").toFile()))
-          .isEqualTo(server.api().json(Api.run("halo")));
+      ObjectNode summary =
+          (ObjectNode)
+              new ObjectMapper().readTree(folder.resolve(results + "/summary.json").toFile());
+      JsonNode served = server.api().json(Api.run("halo"));
+      assertThat(summary.<JsonNode>set("created", served.get("created"))).isEqualTo(served);
       for (Table table : Tables.ALL) {
         Path file = folder.resolve(results).resolve(table.name() + ".csv");
         if (Files.exists(file)

@@ -11,6 +11,7 @@ import io.echogram.server.report.Report;
 import io.echogram.server.report.ResultFolder;
 import io.echogram.testsupport.Needs;
 import java.io.IOException;
+import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,10 +105,22 @@ class DashboardIT {
       browser.open(page, "overview");
       assertThat(browser.text(".item")).startsWith("error").containsIgnoringCase("deadlock");
       browser.click("Open the timeline", "timeline");
-      assertThat(browser.text("tbody td:nth-child(2)").lines())
+      assertThat(browser.text(".card:nth-last-child(2) td:nth-child(2)").lines())
           .hasSize(4)
           .containsOnly("PMPI_Send");
     }
+  }
+
+  @Test
+  void aReportNamesNoFolder() throws IOException {
+    Path trace =
+        Files.copy(
+            sample("deadlock.trace"),
+            Files.createDirectories(folder.resolve("secret plans")).resolve("stuck.trace"));
+    assertThat(Path.of(URI.create(report("stuck", trace))))
+        .content()
+        .contains("stuck.trace:")
+        .doesNotContain("secret plans", folder.toString());
   }
 
   @Test
@@ -116,13 +129,13 @@ class DashboardIT {
     // The middle of the second cell in the first row.
     browser.after(() -> browser.drag("canvas", 112 + 108, 84 + 36, 0), "link");
     assertThat(browser.text("h2")).startsWith("rank-0 → rank-1");
-    assertThat(browser.text("tbody td:nth-child(3)")).isEqualTo("800 B\n8.8 kB\n16.8 kB");
+    assertThat(browser.text("tbody td:nth-child(4)")).isEqualTo("800 B\n8.8 kB\n16.8 kB");
 
     browser.driver().findElement(By.xpath("//th/button[.='bytes']")).click();
-    assertThat(browser.text("tbody td:nth-child(3)")).isEqualTo("16.8 kB\n8.8 kB\n800 B");
+    assertThat(browser.text("tbody td:nth-child(4)")).isEqualTo("16.8 kB\n8.8 kB\n800 B");
 
     browser.click("0.500000000 s", "timeline");
-    assertThat(browser.text(".range")).contains("(61.11 µs)");
+    assertThat(browser.text(".range")).contains("61.11 µs");
     assertThat(browser.text(".legend")).contains("PMPI_Recv");
   }
 
@@ -158,7 +171,8 @@ class DashboardIT {
       Echogram.await("a chart", () -> browser.count(".u-over") > 0);
       browser.script("return window.sameDocument = true");
       browser.after(() -> browser.drag(".u-over", 20, 40, 200), "overview");
-      Echogram.await("the zoom", () -> browser.text(".range").contains("("));
+      Echogram.await(
+          "the zoom", () -> String.valueOf(browser.driver().getCurrentUrl()).contains("from="));
       String range = browser.text(".range");
       String messages = browser.text(".tile:nth-child(3)");
 
@@ -179,12 +193,12 @@ class DashboardIT {
     browser.open(url("matrix", "page-late"), "matrix");
     ChromiumNetworkConditions offline = new ChromiumNetworkConditions();
     offline.setOffline(true);
-    browser.driver().setNetworkConditions(offline);
+    browser.chromium().setNetworkConditions(offline);
     try {
       Echogram.await("the warning", () -> browser.text(".banner").contains("Connection lost"));
       assertThat(browser.paintedCanvases()).as("the last drawing stays").isOne();
     } finally {
-      browser.driver().deleteNetworkConditions();
+      browser.chromium().deleteNetworkConditions();
     }
     Echogram.await("recovery", () -> browser.text(".banner").isEmpty());
     assertThat(browser.errors()).allMatch(error -> error.contains("ERR_INTERNET_DISCONNECTED"));
@@ -215,6 +229,17 @@ class DashboardIT {
   void theReportOpensFromDisk() {
     Echogram.run(0, folder, "analyze", sample("halo.trace"), PLATFORM, HOSTFILE, "--out", "halo");
     assertThat(folder.resolve("halo/matrix.csv")).doesNotExist();
+    expectTheWholeReport();
+    Browser chromium = browser;
+    try (Browser firefox = Browser.firefox()) {
+      browser = firefox;
+      expectTheWholeReport();
+    } finally {
+      browser = chromium;
+    }
+  }
+
+  private static void expectTheWholeReport() {
     browser.open(folder.resolve("halo/report.html").toUri().toString(), "overview");
     assertThat(browser.text(".tile")).contains("1,935");
     visitEveryView(true);
@@ -246,13 +271,13 @@ class DashboardIT {
     assertThat(browser.text(".item")).contains(MARKUP);
     visitEveryView(false);
     browser.click("Matrix", "matrix");
-    browser.click(MARKUP + " → " + FORMULA, "link");
+    browser.click(MARKUP, "link");
     assertThat(browser.text(".tile")).contains("26.4 kB");
     browser.click("Ranks", "ranks");
     assertThat(browser.text("td")).contains(MARKUP, FORMULA, "<b>start</b>");
 
     browser.driver().findElement(By.xpath("(//button[.='Download CSV'])[last()]")).click();
-    Path saved = folder.resolve("ranks.csv");
+    Path saved = folder.resolve(run.replaceAll("[<>/?]", "_") + "-ranks.csv");
     Echogram.await("the download", () -> saved.toFile().length() > 0);
     assertThat(Files.readString(saved)).contains(MARKUP, "'" + FORMULA);
     Files.delete(saved);
@@ -290,7 +315,7 @@ class DashboardIT {
   private static String report(String run, Path trace) throws IOException {
     Path results = Files.createTempDirectory(folder, "report");
     try (Replay replay = new Replay()) {
-      new Report(replay.load(run, Replay.trace(trace))).write(ResultFolder.create(results, run));
+      ResultFolder.write(results, run, new Report(replay.load(run, Replay.trace(trace)))::write);
     }
     return results.resolve("report.html").toUri().toString();
   }

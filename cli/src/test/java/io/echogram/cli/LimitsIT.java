@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Extreme traces, under the launcher's own heap of 512 MB. */
+/** Extreme traces, under the launcher's own heap or less. */
 class LimitsIT {
   @TempDir Path folder;
 
@@ -29,7 +30,10 @@ class LimitsIT {
             i -> "15 " + i + " 3 0 PTP 1 1_2_" + i % 100 + "_1 8\n",
             "16 " + sends + " 3 0 PTP 2 1_2_7_1\n7 " + sends + " 1 1\n7 " + sends + " 1 2\n");
 
-    Echogram.run(0, folder, "analyze", trace, "--out", "results");
+    Echogram small =
+        Echogram.startWith(
+            Map.of("ECHOGRAM_JAVA_OPTS", "-Xmx512m"), folder, "analyze", trace, "--out", "results");
+    assertThat(small.awaitExit()).as(small.err()).isZero();
 
     JsonNode summary = new ObjectMapper().readTree(folder.resolve("results/summary.json").toFile());
     assertThat(summary.get("unmatched_sends").asInt()).isEqualTo(sends - 1);

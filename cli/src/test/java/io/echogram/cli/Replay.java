@@ -14,6 +14,7 @@ import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.Runs;
 import io.echogram.processor.topology.LocalPartition;
 import io.echogram.processor.topology.RunTopology;
+import io.echogram.processor.topology.Workings;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.wire.AvroCodec;
 import io.echogram.schemas.wire.BuiltInRegistry;
@@ -74,7 +75,7 @@ public final class Replay implements Outlet, AutoCloseable {
               RunTopology.build(
                   CLUSTER,
                   Stores.inMemoryKeyValueStore(RunTopology.STORE),
-                  mostWaiting,
+                  new Workings(mostWaiting, true),
                   new HashMap<>()),
               settings);
       drivers.add(driver);

@@ -40,10 +40,14 @@ public record SharedServer(Api api, String kafka) {
 
   /** Does what {@code ingest --wait} does, without the cost of another process. */
   public void load(String run, Path trace, String... options) {
+    publish(run, trace, options);
+    api.awaitEnd(run);
+  }
+
+  public void publish(String run, Path trace, String... options) {
     try (Publisher publisher = new Publisher(cluster(), run)) {
       Replay.trace(trace, options).read(run, publisher);
     }
-    api.awaitEnd(run);
   }
 
   private static void stop(Echogram server, Path folder) {

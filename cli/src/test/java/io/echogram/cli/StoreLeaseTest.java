@@ -7,6 +7,7 @@ import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.UnavailableException;
 import io.echogram.processor.topology.RunTopology;
 import io.echogram.processor.topology.StoreLease;
+import io.echogram.processor.topology.Workings;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -37,7 +38,10 @@ class StoreLeaseTest {
     TopologyTestDriver task =
         new TopologyTestDriver(
             RunTopology.build(
-                Replay.CLUSTER, Stores.inMemoryKeyValueStore(RunTopology.STORE), 1, leases));
+                Replay.CLUSTER,
+                Stores.inMemoryKeyValueStore(RunTopology.STORE),
+                new Workings(1, true),
+                leases));
     Partition store = Objects.requireNonNull(leases.get(0)).guard(new Obliging());
     assertThat(store.get(KEY)).isEqualTo(KEY);
 

@@ -105,7 +105,12 @@ class ViewTablesTest {
     assertThat(arrows).hasSizeLessThanOrEqualTo(2000);
     assertThat(sum(arrows, "messages")).isEqualTo(RANKS * RANKS);
     assertThat(Replay.rows(crowd, "arrows", "groups=1")).hasSize(RANKS);
-    assertThat(arrows.get(0).text("receiver")).isEqualTo("p2");
+    // Every rank sends to every other, so as many arrows point up as down.
+    long down =
+        arrows.stream()
+            .filter(row -> row.integer("sender_group") < row.integer("receiver_group"))
+            .count();
+    assertThat(down).isBetween(arrows.size() * 2L / 5, arrows.size() * 3L / 5);
   }
 
   @Test

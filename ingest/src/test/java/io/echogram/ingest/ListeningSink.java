@@ -1,5 +1,6 @@
 package io.echogram.ingest;
 
+import io.echogram.ingest.trace.Argument;
 import io.echogram.ingest.trace.Await;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
@@ -215,4 +216,16 @@ public final class ListeningSink implements TraceSink {
 
   @Override
   public void completed(End send, Stay stay) {}
+
+  @Override
+  public void arguments(
+      int container,
+      int site,
+      int communicator,
+      long ordinal,
+      long time,
+      List<Argument> arguments) {}
+
+  @Override
+  public void fault(int container, long time, String kind, int site, int otherSite, String text) {}
 }

@@ -50,7 +50,7 @@ final class Housekeeper implements AutoCloseable {
   Housekeeper(Cluster cluster, Admin admin, Placement placement, PipelineSettings settings) {
     this.placement = placement;
     retention = settings.retention();
-    takesInput = settings.takesInput();
+    takesInput = settings.isReachable();
     topics = new TopicCleaner(cluster, admin, placement.installation().partitions());
     orphans = new Orphans(admin, cluster.topics().prefix());
   }
@@ -93,6 +93,13 @@ final class Housekeeper implements AutoCloseable {
     order(
         "end",
         () -> await(topics.orderEnd(run), run.getRun(), System.nanoTime() + PATIENCE.toNanos()));
+  }
+
+  /** Returns when every partition has the new labels. */
+  void label(String run, Map<String, String> changes) {
+    order(
+        "labels",
+        () -> await(topics.orderLabels(run, changes), run, System.nanoTime() + PATIENCE.toNanos()));
   }
 
   private void await(Map<TopicPartition, Long> orders, String run, long deadline)

@@ -7,6 +7,8 @@ import io.echogram.processor.store.UnavailableException;
 import io.echogram.processor.topology.RunStores;
 import io.echogram.processor.topology.RunTopology;
 import io.echogram.processor.topology.StoreLease;
+import io.echogram.processor.topology.Workings;
+import io.echogram.schemas.Labels;
 import io.echogram.schemas.wire.Cluster;
 import io.echogram.schemas.wire.TopicSetup;
 import io.echogram.schemas.wire.TopicSetup.Installation;
@@ -47,15 +49,25 @@ public final class Pipeline implements AutoCloseable {
         TopicSetup.ensure(admin, cluster, settings.partitions(), settings.replication());
     dropForeignState(settings.stateDir().resolve(cluster.topics().prefix()), installation);
     Map<Integer, StoreLease> leases = new ConcurrentHashMap<>();
-    Topology topology = RunTopology.build(cluster, stores, RunTopology.MOST_WAITING, leases);
-    if (settings.takesInput()) {
+    Topology topology =
+        RunTopology.build(
+            cluster,
+            stores,
+            new Workings(RunTopology.MOST_WAITING, settings.isReachable()),
+            leases);
+    if (settings.isReachable()) {
       RunTopology.addInput(
           topology,
           cluster,
           Stores.persistentKeyValueStore(RunTopology.INPUT_STORE),
           installation.partitions());
     }
-    streams = new KafkaStreams(topology, new StreamsConfig(settings.streamsConfig(cluster)));
+    Map<String, Object> config = settings.streamsConfig(cluster);
+    // A store that is older than the tombstones would bring deleted runs back.
+    config.computeIfAbsent(
+        StreamsConfig.STATE_CLEANUP_DIR_MAX_AGE_MS_CONFIG,
+        unset -> TopicSetup.tombstonesKept(admin, cluster).toMillis() / 2);
+    streams = new KafkaStreams(topology, new StreamsConfig(config));
     placement = new Placement(streams, installation, leases, settings.peers());
     runs = new Runs(placement::all);
     housekeeper = new Housekeeper(cluster, admin, placement, settings);
@@ -108,6 +120,12 @@ public final class Pipeline implements AutoCloseable {
   /** Removes a run through the topology, and returns when its name is free. */
   public void delete(String run) {
     housekeeper.delete(run);
+  }
+
+  /** Changes a run's labels through the topology. An empty value removes one. */
+  public void label(RunView run, Map<String, String> changes) {
+    Labels.changed(run.state().getLabels(), changes);
+    housekeeper.label(run.name(), changes);
   }
 
   /** Ends a run without the sources that have not ended. It is done soon after this returns. */

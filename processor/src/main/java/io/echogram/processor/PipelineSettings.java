@@ -2,7 +2,6 @@ package io.echogram.processor;
 
 import io.echogram.processor.topology.StoreTuning;
 import io.echogram.schemas.wire.Cluster;
-import io.echogram.schemas.wire.Topics;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -36,9 +35,10 @@ public record PipelineSettings(
   }
 
   /**
-   * An instance that nobody can reach has no use for the input stage, and starts sooner without.
+   * An instance that nobody can reach has no use for the input stage and the feeds, and is quicker
+   * without.
    */
-  boolean takesInput() {
+  boolean isReachable() {
     return peers != null;
   }
 
@@ -58,13 +58,15 @@ public record PipelineSettings(
     defaults.put("consumer.receive.buffer.bytes", -1);
     defaults.put("consumer.session.timeout.ms", 10_000);
     defaults.put("consumer.heartbeat.interval.ms", 1000);
-    defaults.put("producer.max.request.size", Topics.LARGEST_RECORD_BYTES);
-    defaults.put("producer.batch.size", 256 << 10);
+    defaults.put("producer.max.request.size", cluster.largestRecord());
+    defaults.put("producer.batch.size", Math.min(256 << 10, cluster.largestRecord() / 4));
     defaults.put("producer.linger.ms", 100);
     defaults.put("producer.send.buffer.bytes", -1);
     defaults.put("producer.transaction.timeout.ms", 90_000);
     defaults.putAll(more);
     Map<String, Object> config = cluster.config(defaults);
+    // Only the names that Kafka Streams gives its clients tell Orphans which process each is.
+    config.keySet().removeIf(name -> name.matches("(main\\.)?(consumer\\.)?client\\.id"));
     config.put(StreamsConfig.APPLICATION_ID_CONFIG, cluster.topics().prefix());
     config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     config.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());

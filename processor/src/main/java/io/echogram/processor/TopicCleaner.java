@@ -60,6 +60,15 @@ final class TopicCleaner {
     return send(order);
   }
 
+  /** Likewise, to change its labels. */
+  Map<TopicPartition, Long> orderLabels(String run, Map<String, String> changes)
+      throws ExecutionException, InterruptedException {
+    EventBatch order = order(run, Action.APPEND);
+    order.setOnlyLabels(true);
+    order.setLabels(changes);
+    return send(order);
+  }
+
   /** Tells the input stage to forget a run. */
   Map<TopicPartition, Long> orderForgetting(String run)
       throws ExecutionException, InterruptedException {
@@ -76,6 +85,7 @@ final class TopicCleaner {
     order.setSource("");
     order.setSourceId("");
     order.setSections(List.of());
+    order.setLabels(Map.of());
     order.setAnomalies(List.of());
     return order;
   }

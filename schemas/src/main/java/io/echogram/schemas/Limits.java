@@ -1,6 +1,6 @@
 package io.echogram.schemas;
 
-/** What an input may not exceed. Each is far above real use and fits a heap of 512 MB. */
+/** What an input may not exceed. Each is far above real use and fits the launcher's heap. */
 public final class Limits {
   public static final int LINE_BYTES = 16 << 20;
   public static final int NAME_CHARS = 16 << 10;

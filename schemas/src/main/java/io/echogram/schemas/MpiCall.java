@@ -179,6 +179,15 @@ public record MpiCall(String name, Kind kind, Exchange exchange) {
     return call.kind == Kind.OTHER ? NOT_MPI : call;
   }
 
+  /**
+   * A function's name, but for the differences between recorders: PMPI_Send and mpi_send_ are
+   * MPI_Send.
+   */
+  public static String plainName(String function) {
+    MpiCall call = of(function);
+    return call.isMpi() ? call.name : function;
+  }
+
   public boolean isMpi() {
     return kind != Kind.NOT_MPI;
   }

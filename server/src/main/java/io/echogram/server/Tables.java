@@ -28,19 +28,26 @@ import io.echogram.server.table.rank.SizesTable;
 import io.echogram.server.table.rank.TransfersTable;
 import io.echogram.server.table.time.BalanceTable;
 import io.echogram.server.table.time.CallPathsTable;
+import io.echogram.server.table.time.CausesTable;
 import io.echogram.server.table.time.ClocksTable;
 import io.echogram.server.table.time.CriticalPathTable;
 import io.echogram.server.table.time.CriticalStepsTable;
 import io.echogram.server.table.time.EfficiencyTable;
 import io.echogram.server.table.time.FindingsTable;
+import io.echogram.server.table.time.FixesTable;
 import io.echogram.server.table.time.FunctionsTable;
 import io.echogram.server.table.time.LinkWaitsTable;
+import io.echogram.server.table.time.PredictionTable;
 import io.echogram.server.table.time.StatesTable;
 import io.echogram.server.table.time.WaitsTable;
 import io.echogram.server.table.view.ArrowsTable;
 import io.echogram.server.table.view.AxisTable;
+import io.echogram.server.table.view.CallTable;
 import io.echogram.server.table.view.InjectionSpreadTable;
+import io.echogram.server.table.view.MatrixLinksTable;
 import io.echogram.server.table.view.MatrixTable;
+import io.echogram.server.table.view.MessageEndsTable;
+import io.echogram.server.table.view.TimelineCallsTable;
 import io.echogram.server.table.view.TimelinePathTable;
 import io.echogram.server.table.view.TimelineTable;
 import java.util.List;
@@ -53,6 +60,10 @@ public final class Tables {
           new AxisTable(),
           new MatrixTable(),
           new TimelineTable(),
+          new TimelineCallsTable(),
+          new CallTable(),
+          new MessageEndsTable(),
+          new MatrixLinksTable(),
           new ArrowsTable(),
           new TimelinePathTable(),
           new InjectionSpreadTable(),
@@ -95,6 +106,9 @@ public final class Tables {
           new ClocksTable(),
           new CriticalPathTable(),
           new CriticalStepsTable(),
+          new CausesTable(),
+          new FixesTable(),
+          new PredictionTable(),
           new FindingsTable(),
 
           // Live runs.

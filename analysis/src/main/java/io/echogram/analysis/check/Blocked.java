@@ -1,5 +1,6 @@
 package io.echogram.analysis.check;
 
+import com.carrotsearch.hppc.IntLongHashMap;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Scope;
@@ -16,11 +17,11 @@ import io.echogram.schemas.rows.Layout.Await;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -30,9 +31,10 @@ public final class Blocked {
   /**
    * @param kind as in {@link Layout.Await}
    * @param peer NONE for any source; of a collective, the root
-   * @param tag UNKNOWN for any
+   * @param tag UNKNOWN for any; of a collective, see {@link AwaitRow#tag}
+   * @param met of a receive, whether a message is there for it
    */
-  public record Need(int lane, int kind, int peer, long tag, int communicator) {
+  public record Need(int lane, int kind, int peer, long tag, int communicator, boolean met) {
     private boolean accepts(int sender, long sentTag, int on) {
       return (kind == Await.RECEIVE || kind == Await.POSTED)
           && communicator == on
@@ -49,7 +51,12 @@ public final class Blocked {
   private final Map<Integer, List<Need>> needs = new TreeMap<>();
 
   /** By receiver, what has been sent to a blocked rank and not received. */
-  private final Map<Integer, Set<Sent>> offered = new HashMap<>();
+  private final Map<Integer, Map<Sent, Integer>> offered = new HashMap<>();
+
+  /** The same, without what its open receives take. */
+  private final Map<Integer, Map<Sent, Integer>> untaken = new HashMap<>();
+
+  private final IntLongHashMap threads = new IntLongHashMap();
 
   private final Map<Integer, Long> callers = new HashMap<>();
 
@@ -61,14 +68,45 @@ public final class Blocked {
         Fact.AWAITS,
         rows -> {
           for (AwaitRow row = new AwaitRow(rows); row.next(); ) {
+            if (row.kind() == Await.THREADS) {
+              threads.put(row.rank(), row.tag());
+              continue;
+            }
             needs
                 .computeIfAbsent(row.rank(), rank -> new ArrayList<>())
-                .add(new Need(row.lane(), row.kind(), row.peer(), row.tag(), row.communicator()));
+                .add(
+                    new Need(
+                        row.lane(), row.kind(), row.peer(), row.tag(), row.communicator(), false));
           }
         });
     if (!activity.inCalls().isEmpty()) {
       readLoneSends();
+      needs.replaceAll(this::matched);
     }
+  }
+
+  /**
+   * Lets a rank's receives take what is offered, in the order of posting. Each lane lists them all.
+   */
+  private List<Need> matched(int rank, List<Need> own) {
+    Map<Integer, Map<Sent, Integer>> byLane = new HashMap<>();
+    List<Need> all = new ArrayList<>();
+    for (Need need : own) {
+      Map<Sent, Integer> left =
+          byLane.computeIfAbsent(
+              need.lane, lane -> new LinkedHashMap<>(offered.getOrDefault(rank, Map.of())));
+      Optional<Sent> taken =
+          left.keySet().stream()
+              .filter(sent -> need.accepts(sent.sender, sent.tag, sent.communicator))
+              .findFirst();
+      taken.ifPresent(
+          sent -> left.computeIfPresent(sent, (same, count) -> count == 1 ? null : count - 1));
+      all.add(
+          new Need(
+              need.lane, need.kind, need.peer, need.tag, need.communicator, taken.isPresent()));
+      untaken.put(rank, left);
+    }
+    return all;
   }
 
   /** What a rank still lacks. A message that is there for the taking is not among it. */
@@ -95,15 +133,24 @@ public final class Blocked {
   boolean isStuck(Activity.Rank rank) {
     MpiCall.Kind call = names.call(rank.openSite).kind();
     List<Need> awaited = awaited(rank.id);
-    long lacking =
+    List<Need> lacking =
         awaited.stream()
             .filter(
                 need ->
-                    need.kind == Await.COLLECTIVE ? !absent(need).isEmpty() : !isMet(rank.id, need))
-            .count();
-    boolean oneWillDo = call == MpiCall.Kind.WAITANY || call == MpiCall.Kind.WAITSOME;
-    return call == MpiCall.Kind.FINALIZE
-        || (!call.isPoll() && lacking > 0 && (!oneWillDo || lacking == awaited.size()));
+                    need.kind == Await.COLLECTIVE
+                        ? !absent(need).isEmpty()
+                            || CollectiveArguments.of(run).disagreeOn(need.communicator)
+                        : !isMet(rank.id, need))
+            .toList();
+    if (call == MpiCall.Kind.FINALIZE) {
+      return true;
+    }
+    // Of several threads, only one's call is known.
+    boolean oneWillDo =
+        call == MpiCall.Kind.WAITANY || call == MpiCall.Kind.WAITSOME || rank.threaded;
+    return !call.isPoll()
+        && lacking.stream().map(Need::lane).distinct().count() > threads.get(rank.id)
+        && (!oneWillDo || lacking.size() == awaited.size());
   }
 
   /** As in "rank-0, rank-1 in MPI_Recv; rank-2 in MPI_Barrier". */
@@ -170,7 +217,7 @@ public final class Blocked {
           + names.groups().get(need.communicator).name();
     }
     List<String> instead =
-        offered.getOrDefault(rank, Set.of()).stream()
+        offered.getOrDefault(rank, Map.of()).keySet().stream()
             .filter(
                 sent ->
                     sent.sender == need.peer
@@ -195,28 +242,24 @@ public final class Blocked {
     return IntStream.of(names.groups().get(collective.communicator).containers().toArray())
         .filter(
             member ->
-                needs.getOrDefault(member, List.of()).stream()
-                    .noneMatch(
-                        need ->
-                            need.kind == Await.COLLECTIVE
-                                && need.communicator == collective.communicator))
+                collective.tag != Values.UNKNOWN
+                    ? CollectiveArguments.of(run).begun(collective.communicator, member)
+                        <= collective.tag
+                    : needs.getOrDefault(member, List.of()).stream()
+                        .noneMatch(
+                            need ->
+                                need.kind == Await.COLLECTIVE
+                                    && need.communicator == collective.communicator))
         .boxed()
         .toList();
   }
 
   private boolean isMet(int rank, Need need) {
-    return switch (need.kind) {
-      case Await.RECEIVE ->
-          offered.getOrDefault(rank, Set.of()).stream()
-              .anyMatch(sent -> need.accepts(sent.sender, sent.tag, sent.communicator));
-      case Await.SEND ->
-          !offered
-                  .getOrDefault(need.peer, Set.of())
-                  .contains(new Sent(rank, need.tag, need.communicator))
-              || needs.getOrDefault(need.peer, List.of()).stream()
-                  .anyMatch(theirs -> theirs.accepts(rank, need.tag, need.communicator));
-      default -> false;
-    };
+    return need.kind != Await.SEND
+        ? need.met
+        : !untaken
+            .getOrDefault(need.peer, offered.getOrDefault(need.peer, Map.of()))
+            .containsKey(new Sent(rank, need.tag, need.communicator));
   }
 
   /** Where the recorder does not say what a call waits for, a lone blocking send does. */
@@ -234,8 +277,8 @@ public final class Blocked {
             }
             if (sender.openSite != Values.NONE || told.contains(end.receiver())) {
               offered
-                  .computeIfAbsent(end.receiver(), rank -> new HashSet<>())
-                  .add(new Sent(sender.id, end.tag(), end.communicator()));
+                  .computeIfAbsent(end.receiver(), rank -> new LinkedHashMap<>())
+                  .merge(new Sent(sender.id, end.tag(), end.communicator()), 1, Integer::sum);
             }
             // Sends that returned at once can share the blocked one's stamp, but come before it.
             if (!told.contains(sender.id)
@@ -248,7 +291,12 @@ public final class Blocked {
                   sender.id,
                   List.of(
                       new Need(
-                          sender.lane, Await.SEND, end.receiver(), end.tag(), end.communicator())));
+                          sender.lane,
+                          Await.SEND,
+                          end.receiver(),
+                          end.tag(),
+                          end.communicator(),
+                          false)));
             }
           }
         });

@@ -45,6 +45,8 @@ final class CollectiveErrors {
   }
 
   void check(List<Finding> findings) {
+    CollectiveArguments arguments = CollectiveArguments.of(run);
+    findings.addAll(arguments.findings());
     Cells odd = new Cells(2, List.of(SUM, MIN));
     run.slices(
         Meetings.MEASURE,
@@ -66,7 +68,9 @@ final class CollectiveErrors {
     for (int cell : odd.rows().order(KIND, FIRST_TIME, COMMUNICATOR)) {
       if (odd.get(cell, KIND) == Meeting.MEMBERS_UNKNOWN) {
         findings.add(unknownMembers(odd.get(cell, COUNT), odd.get(cell, FIRST_TIME)));
-      } else if (reported.size() < MOST_REPORTED && reported.add(odd.get(cell, COMMUNICATOR))) {
+      } else if (!arguments.disagreeOn(odd.get(cell, COMMUNICATOR))
+          && reported.size() < MOST_REPORTED
+          && reported.add(odd.get(cell, COMMUNICATOR))) {
         MeetingRow first = first(odd, cell);
         // A member that is stuck elsewhere has a finding of its own.
         if (first.kind() != Meeting.ABSENT || !new Reasons(run).isBlocked(first.other())) {

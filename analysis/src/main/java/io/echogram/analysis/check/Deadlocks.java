@@ -27,11 +27,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Judges a finished run that did not reach its end. When nothing can go on, SimGrid destroys the
- * blocked ranks and closes its trace. A killed run and a cut file lack that ending, and in an
- * archive a rank's end is only its last event.
+ * Judges a run that does not reach its end. When nothing can go on, SimGrid destroys the blocked
+ * ranks and closes its trace. A killed run and a cut file lack that ending, and in an archive a
+ * rank's end is only its last event.
  */
 final class Deadlocks {
+  private static final long REST_MS = 1500;
+  private static final int MOST_SHOWN = 64;
+
   private final RunView run;
   private final Catalog names;
   private final List<Activity.Rank> stuck;
@@ -42,8 +45,20 @@ final class Deadlocks {
     stuck = Activity.of(run).inCalls();
   }
 
-  void check(List<Finding> findings) {
+  /**
+   * @param explained whether a finding already tells how a rank ended the job
+   */
+  void check(boolean explained, List<Finding> findings) {
     if (run.isRunning()) {
+      if (names.isChecked()
+          && !stuck.isEmpty()
+          && hasComeToRest()
+          && isStuckJob(new Blocked(run))) {
+        findings.add(deadlock(new Blocked(run)));
+      }
+      return;
+    }
+    if (explained) {
       return;
     }
     if (!stuck.isEmpty()
@@ -88,6 +103,17 @@ final class Deadlocks {
     }
   }
 
+  /** Whether every source has looked again, well after the last event, and found nothing new. */
+  private boolean hasComeToRest() {
+    return Feeding.isSteady(run)
+        && run.reached() == run.end()
+        && run.state().getSources().stream()
+            .allMatch(
+                source ->
+                    source.getEnded()
+                        || source.getHeardMs() - run.state().getUpdatedMs() >= REST_MS);
+  }
+
   /**
    * A real job that hangs is killed from outside. That is a deadlock if the recording is whole, and
    * no rank or second thread was left to end the calls.
@@ -96,7 +122,7 @@ final class Deadlocks {
     List<Activity.Rank> ranks = Activity.of(run).mpiRanks();
     return names.hasFormat(TraceFormats.COLLECTOR)
         && !run.state().getAbandoned()
-        && ranks.size() == names.lanes().size()
+        && (names.isChecked() || ranks.size() == names.lanes().size())
         && ranks.size() == names.count(TraitKind.RANK)
         && ranks.stream().allMatch(rank -> rank.openSite != NONE || rank.finalized)
         && stuck.stream()
@@ -172,7 +198,7 @@ final class Deadlocks {
             .orElseThrow();
     return new Finding(
             Severity.ERROR,
-            "deadlock",
+            Finding.DEADLOCK,
             "Deadlock: "
                 + Phrases.count(stuck.size(), "rank")
                 + " can never go on: "
@@ -185,7 +211,8 @@ final class Deadlocks {
                         + ring
                         + "."),
             (needs.isEmpty() ? "" : needs + ". ")
-                + "The run ended with these calls open, the last of them since "
+                + (run.isRunning() ? "These calls are open" : "The run ended with these calls open")
+                + ", the last of them since "
                 + Durations.describe(since)
                 + (needs.isEmpty() && isInWorld(first)
                     ? ". The trace does not show who waits for whom; 'echogram watch' records that."
@@ -194,7 +221,14 @@ final class Deadlocks {
                 ? "Break the cycle with MPI_Sendrecv or MPI_Isend, or let one rank receive before it waits."
                 : "Check that each call has its partner: source, tag, communicator and order.",
             2)
-        .at(names.name(first.id), names.source(first.openSite));
+        .at(names.name(first.id), names.source(first.openSite))
+        .involving(names, stuck.stream().mapToInt(rank -> rank.openSite))
+        .among(
+            (cycle.isEmpty() ? stuck.stream().map(rank -> rank.id) : cycle.stream())
+                .distinct()
+                .limit(MOST_SHOWN)
+                .map(rank -> String.valueOf(names.name(rank)))
+                .toList());
   }
 
   /** The first cycle, with its first rank again at the end; empty if there is none. */

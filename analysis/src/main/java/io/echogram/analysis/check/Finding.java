@@ -1,6 +1,11 @@
 package io.echogram.analysis.check;
 
+import io.echogram.analysis.run.Catalog;
 import io.echogram.schemas.anomaly.Severity;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param cost roughly the share of the run that it accounts for; it ranks findings of one severity
  * @param rank the one to look at first
  * @param source the line of the call in which it shows
+ * @param places the lines of all calls that are involved, that one first
+ * @param ranks those to look at together, such as the cycle of a deadlock
  */
 public record Finding(
     Severity severity,
@@ -19,7 +26,11 @@ public record Finding(
     String nextStep,
     double cost,
     @Nullable String rank,
-    @Nullable String source) {
+    @Nullable String source,
+    List<String> places,
+    List<String> ranks) {
+  public static final String DEADLOCK = "deadlock";
+
   Finding(
       Severity severity,
       String kind,
@@ -27,11 +38,36 @@ public record Finding(
       String evidence,
       String nextStep,
       double cost) {
-    this(severity, kind, message, evidence, nextStep, cost, null, null);
+    this(severity, kind, message, evidence, nextStep, cost, null, null, List.of(), List.of());
   }
 
   Finding at(@Nullable String rank, @Nullable String source) {
-    return new Finding(severity, kind, message, evidence, nextStep, cost, rank, source);
+    return new Finding(
+        severity,
+        kind,
+        message,
+        evidence,
+        nextStep,
+        cost,
+        rank,
+        source,
+        Stream.ofNullable(source).toList(),
+        Stream.ofNullable(rank).toList());
+  }
+
+  /** With more calls that are involved. */
+  Finding involving(Catalog names, IntStream sites) {
+    List<String> all =
+        Stream.concat(places.stream(), sites.mapToObj(names::source))
+            .filter(Objects::nonNull)
+            .distinct()
+            .toList();
+    return new Finding(severity, kind, message, evidence, nextStep, cost, rank, source, all, ranks);
+  }
+
+  Finding among(List<String> all) {
+    return new Finding(
+        severity, kind, message, evidence, nextStep, cost, rank, source, places, all);
   }
 
   public boolean isError() {

@@ -1,30 +1,75 @@
 package io.echogram.analysis.check;
 
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Summary;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs every check on a run, and ranks what they find. */
 public final class Findings {
   private final List<Finding> ranked;
 
   private Findings(RunView run) {
-    List<Finding> all = new ArrayList<>();
+    List<Finding> all = new ArrayList<>(ofEnding(run));
+    boolean ended =
+        all.stream()
+            .anyMatch(
+                each ->
+                    each.kind().equals(Finding.DEADLOCK)
+                        || (run.catalog().isChecked() && each.kind().equals(RankFaults.ABORTED)));
     RecordingGaps recording = new RecordingGaps(run);
-    new Deadlocks(run).check(all);
+
     new Feeding(run).check(all);
-    new Stalls(run).check(all);
+    if (!ended) {
+      new Stalls(run).check(all);
+    }
     new MessageErrors(run, recording).check(all);
+    new Mismatches(run, recording).check(all);
     new CollectiveErrors(run, recording).check(all);
+    HiddenOrders.check(run, recording, all);
     recording.check(all);
-    // How fast a run is on its way into a deadlock is of no interest.
-    if (all.stream().noneMatch(each -> each.kind().equals("deadlock"))) {
+    // How fast a run is on its way into a deadlock or an abort is of no interest.
+    if (!ended) {
       new TimeSinks(run).check(all);
     }
     HotSpots.check(run, all);
-    all.sort(Comparator.comparing(Finding::severity).thenComparingDouble(each -> -each.cost()));
+    all.sort(
+        Comparator.comparing(Finding::severity)
+            .thenComparingDouble(each -> -each.cost())
+            .thenComparing(Finding::message));
     ranked = List.copyOf(all);
+  }
+
+  /** Those that tell how it ended, among the faults of single ranks. They cost little. */
+  private static List<Finding> ofEnding(RunView run) {
+    List<Finding> found = new ArrayList<>();
+    RankFaults faults = new RankFaults(run);
+    faults.check(found);
+    new Deadlocks(run).check(faults.hasAbort(), found);
+    return found;
+  }
+
+  /** Why a run's length says nothing of its program, as in "deadlocked"; null if it does. */
+  public static @Nullable String whyBroken(RunView run) {
+    if (run.isRunning()) {
+      return "is still running";
+    }
+    String ending =
+        ofEnding(run).stream()
+            .map(Finding::kind)
+            .filter(kind -> kind.matches("deadlock|aborted|ends_in_calls"))
+            .findFirst()
+            .orElse("");
+    return switch (ending) {
+      case Finding.DEADLOCK -> "deadlocked";
+      case RankFaults.ABORTED -> "failed";
+      default ->
+          ending.isEmpty() && Summary.of(run).status().equals(Summary.COMPLETE)
+              ? null
+              : "was cut off";
+    };
   }
 
   /** Errors, then warnings, then notes; among each, the costliest first. */

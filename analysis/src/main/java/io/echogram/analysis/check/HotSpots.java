@@ -209,7 +209,7 @@ final class HotSpots {
               .ranking().stream().filter(link -> link.mean() >= BUSY_NETWORK_LINK).toList();
     } catch (TooLargeException e) {
       String message = "The network links were not checked for load.";
-      String evidence = "For the network table, " + e.getMessage() + ".";
+      String evidence = "For their load over time, " + e.getMessage() + ".";
       findings.add(
           new Finding(Severity.NOTE, "not_checked", message, evidence, "Query a part of it.", 0));
     }

@@ -6,7 +6,6 @@ import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.message.Leftovers;
-import io.echogram.analysis.measure.message.Totals;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
@@ -15,22 +14,21 @@ import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.Reasons;
 import io.echogram.schemas.Durations;
-import io.echogram.schemas.TraceFormats;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import io.echogram.schemas.anomaly.Severity;
-import io.echogram.schemas.avro.Lane;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
-/** Finds messages that were never received, and those whose two ends disagree on the size. */
+/** Finds messages that were never received. */
 final class MessageErrors {
   /** The lone ends that have one explanation, and the first of them. */
   private static final class Group {
@@ -61,18 +59,6 @@ final class MessageErrors {
     if (!run.isRunning() && lone > 0) {
       loneEnds().forEach((why, group) -> findings.add(describe(why, group)));
     }
-    // An end that the recorder left out shifts the pairs after it.
-    boolean mayBeShifted = lone > 0 && names.count(TraitKind.OMITS_RECEIVES) > 0;
-    checkSizes(
-        mayBeShifted || recording.hasHoles()
-            ? "The recording has gaps"
-            : hasThreads() ? "Threads can use one tag at once" : null,
-        findings);
-  }
-
-  private boolean hasThreads() {
-    return !names.hasFormat(TraceFormats.PAJE)
-        && names.lanes().stream().map(Lane::getContainer).distinct().count() < names.lanes().size();
   }
 
   private Map<String, Group> loneEnds() {
@@ -151,6 +137,19 @@ final class MessageErrors {
             + Durations.describe(group.firstTime)
             + (site == NONE ? "" : ", in " + CallPaths.of(run).place(site, Values.UNKNOWN))
             + ".";
+    IntStream sites = IntStream.empty();
+    if (why.equals(LOST) && reasons.isWhole() && names.count(TraitKind.OMITS_RECEIVES) == 0) {
+      Set<Integer> others = otherSendSites(site);
+      evidence +=
+          others.isEmpty()
+              ? ""
+              : " Others are from "
+                  + Phrases.list(
+                      others.stream().map(each -> Phrases.call(each, names)).sorted().toList(),
+                      ", ")
+                  + ".";
+      sites = others.stream().mapToInt(Integer::intValue);
+    }
     Finding finding =
         why.equals(LOST)
             ? new Finding(
@@ -167,45 +166,26 @@ final class MessageErrors {
                 evidence,
                 "They count as sent or received, but are missing from latencies and waits.",
                 0);
-    return finding.at(
-        names.name(first.isSend() ? group.sender : group.receiver), names.source(site));
+    return finding
+        .at(names.name(first.isSend() ? group.sender : group.receiver), names.source(site))
+        .involving(names, sites);
   }
 
-  private void checkSizes(@Nullable String doubt, List<Finding> findings) {
-    Cells totals = run.cells(Totals.MEASURE, Query.ALL);
-    int cell = totals.at(Totals.UNEQUAL_SIZES);
-    if (totals.get(cell, Totals.MESSAGES) == 0) {
-      return;
-    }
-    long time = totals.get(cell, Totals.FIRST_TIME);
-    TreeSet<String> first = new TreeSet<>();
+  private Set<Integer> otherSendSites(int first) {
+    Set<Integer> sites = new TreeSet<>();
     run.scan(
-        Fact.MESSAGES,
-        Query.between(time, time + 1),
+        Fact.UNMATCHED,
+        Query.ALL,
         rows -> {
-          for (MessageRow message = new MessageRow(rows); message.next(); ) {
-            long difference = message.sizeDifference();
-            if (difference != 0 && message.received() == time) {
-              first.add(
-                  link(message.sender(), message.receiver())
-                      + ": "
-                      + Phrases.count(message.bytes(), "byte")
-                      + " sent, "
-                      + Phrases.count(message.bytes() + difference, "byte"));
+          for (MessageRow end = new MessageRow(rows); end.next(); ) {
+            if (end.sendSite() != first
+                && end.excuse() == NONE
+                && names.source(end.sendSite()) != null) {
+              sites.add(end.sendSite());
             }
           }
         });
-    findings.add(
-        new Finding(
-            doubt != null ? Severity.NOTE : Severity.ERROR,
-            "size_mismatch",
-            Phrases.countWas(totals.get(cell, Totals.MESSAGES), "message")
-                + " received with another size than was sent.",
-            "The first is " + first.first() + " received at " + Durations.describe(time) + ".",
-            doubt != null
-                ? doubt + ", so these ends may not belong together."
-                : "Check the count and the datatype at both ends.",
-            1));
+    return sites;
   }
 
   private String link(long sender, long receiver) {

@@ -1,8 +1,10 @@
 package io.echogram.analysis.check;
 
 import io.echogram.analysis.run.Catalog;
+import io.echogram.schemas.Values;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The pieces that findings are worded from. */
@@ -36,5 +38,15 @@ final class Phrases {
 
   static String names(Stream<Integer> ranks, Catalog names) {
     return list(ranks.map(rank -> String.valueOf(names.name(rank))).toList(), ", ");
+  }
+
+  /** As in "MPI_Send at a.c:20". */
+  static String call(int site, Catalog names) {
+    String source = names.source(site);
+    String caller = site == Values.NONE ? null : names.sites().get(site).getCaller();
+    return Objects.requireNonNullElse(names.function(site), "a call")
+        + (source != null
+            ? " at " + source
+            : caller != null && !caller.equals(names.function(site)) ? " in " + caller : "");
   }
 }

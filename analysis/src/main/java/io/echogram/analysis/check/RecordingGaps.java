@@ -72,7 +72,9 @@ final class RecordingGaps {
           new Finding(
               Severity.NOTE,
               "incomplete_trace",
-              "The trace is incomplete (" + damage.getKind() + "), so errors may have gone unseen.",
+              "The trace is incomplete ("
+                  + damage.getKind().replace('_', ' ')
+                  + "), so errors may have gone unseen.",
               damage.getFirstPosition() + ": " + damage.getDetail(),
               damage.getRemedy(),
               1));

@@ -5,8 +5,7 @@ import static io.echogram.schemas.Values.NONE;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.time.Profile;
 import io.echogram.analysis.measure.time.WaitPlaces;
-import io.echogram.analysis.path.Culprits;
-import io.echogram.analysis.path.PathProfile;
+import io.echogram.analysis.path.Causes;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
@@ -22,7 +21,9 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the waits, the polling and the imbalance that cost a run most. */
@@ -65,7 +66,7 @@ final class TimeSinks {
   private final Catalog names;
   private final TimeSplit split;
   private final double allTime;
-  private @Nullable Culprits culprits;
+  private @Nullable List<Causes.Cause> causes;
 
   TimeSinks(RunView run) {
     this.run = run;
@@ -113,53 +114,63 @@ final class TimeSinks {
         place = CallPaths.of(run).place(site, places.get(cell, WaitPlaces.CALLERS));
       }
     }
-    culprits = culprits == null ? new Culprits(run) : culprits;
-    List<Culprits.Culprit> behind = culprits.of(top.kind());
+
+    ToDoubleFunction<Causes.Cause> weight = each -> each.byKind()[top.kind()];
     boolean partial =
         Doubts.of(run).all().stream()
             .anyMatch(doubt -> doubt.family() == Doubts.Family.of(top.kind()));
     return new Finding(
             Severity.WARNING,
             wording.kind,
-            "The ranks spent %s%s, %s of their time, %s."
+            "%sThe ranks spent %s%s, %s of their time, %s."
                 .formatted(
+                    origin(weight, "these waits"),
                     partial ? "at least " : "",
                     Durations.describe(total),
                     Phrases.percent(total / allTime),
                     wording.doing),
-            "%s waited longest for %s: %s in %s%s.%s"
+            "%s waited longest for %s: %s in %s%s."
                 .formatted(
                     names.name(top.rank()),
                     names.name(top.cause()),
                     Durations.describe(top.time()),
                     Phrases.count(top.count(), "call"),
-                    place == null ? "" : ", most of it in " + place,
-                    behind.isEmpty() ? "" : " " + origin(behind)),
+                    place == null ? "" : ", most of it in " + place),
             wording.nextStep,
             total / allTime)
-        .at(names.name(behind.isEmpty() ? top.cause() : behind.get(0).rank()), names.source(site));
+        .at(
+            names.name(root(weight).map(Causes.Cause::rank).orElse(top.cause())),
+            names.source(site));
   }
 
-  private String origin(List<Culprits.Culprit> behind) {
-    Culprits.Culprit first = behind.get(0);
-    double share =
-        (double) first.caused() / behind.stream().mapToLong(Culprits.Culprit::caused).sum();
-    // What it did of its own, if there is any, says more than the call in which it passed a delay
-    // on.
-    PathProfile.Entry doing =
-        PathProfile.during(run, List.of(first.worst())).stream()
-            .min(Comparator.comparing(entry -> names.call(entry.site()).kind().blocks()))
-            .orElseThrow();
-    return "%s%s of these waits go back to %s, which at its worst was %s."
-        .formatted(
-            Doubts.of(run).why(first.rank()) == null
-                ? ""
-                : "Unless it was waiting too, which the trace cannot tell, ",
-            Phrases.percent(share),
-            names.name(first.rank()),
-            doing.site() == NONE
-                ? "computing"
-                : "in " + CallPaths.of(run).place(doing.site(), doing.callers()));
+  private List<Causes.Cause> causes() {
+    causes = causes == null ? Causes.current(run) : causes;
+    return causes;
+  }
+
+  private Optional<Causes.Cause> root(ToDoubleFunction<Causes.Cause> weight) {
+    return causes().stream()
+        .max(Comparator.comparingDouble(weight))
+        .filter(each -> weight.applyAsDouble(each) > 0);
+  }
+
+  /** A sentence to lead with, or nothing. */
+  private String origin(ToDoubleFunction<Causes.Cause> weight, String waits) {
+    return root(weight)
+        .map(
+            root ->
+                "%s causes %s of %s%s%s. "
+                    .formatted(
+                        root.words(names),
+                        Phrases.percent(
+                            weight.applyAsDouble(root)
+                                / causes().stream().mapToDouble(weight).sum()),
+                        run.isRunning() ? "the latest of " : "",
+                        waits,
+                        Doubts.of(run).why(root.rank()) == null
+                            ? ""
+                            : ", unless it was waiting too, which the trace cannot tell"))
+        .orElse("");
   }
 
   private void checkPolling(List<Finding> findings) {
@@ -216,8 +227,9 @@ final class TimeSinks {
         new Finding(
                 Severity.WARNING,
                 "imbalance",
-                "The load balance is %s: even work could save up to %s."
+                "%sThe load balance is %s: even work could save up to %s."
                     .formatted(
+                        origin(Causes.Cause::caused, "the waits"),
                         Phrases.percent(split.loadBalance()),
                         Durations.describe(Math.round(excess))),
                 "%s computes for %s, and the mean rank for %s."

@@ -1,14 +1,18 @@
 package io.echogram.analysis.fact;
 
+import io.echogram.schemas.rows.ArgumentRow;
 import io.echogram.schemas.rows.AwaitRow;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.CollectiveRow;
+import io.echogram.schemas.rows.CompletionRow;
+import io.echogram.schemas.rows.FaultRow;
 import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.MarkRow;
 import io.echogram.schemas.rows.RouteRow;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.rows.SampleRow;
+import io.echogram.schemas.rows.Stay;
 import io.echogram.schemas.rows.TransferRow;
 
 /**
@@ -35,7 +39,15 @@ public enum Fact {
    */
   RIVAL_WAITS(Wait.WIDTH, WaitRow.IDS, Wait.SINCE, Wait.END),
   /** Only ever provisional. */
-  AWAITS(Layout.Await.WIDTH, AwaitRow.IDS, -1, -1);
+  AWAITS(Layout.Await.WIDTH, AwaitRow.IDS, -1, -1),
+  FAULTS(FaultRow.WIDTH, FaultRow.IDS, FaultRow.TIME, FaultRow.TIME),
+  ARGUMENTS(ArgumentRow.WIDTH, ArgumentRow.IDS, ArgumentRow.TIME, ArgumentRow.TIME),
+  /** Of the sends that are completed in a call other than a plain blocking send. */
+  COMPLETIONS(
+      Layout.Completion.WIDTH,
+      CompletionRow.IDS,
+      Layout.Completion.STAY + Stay.START,
+      Layout.Completion.STAY + Stay.END);
 
   private final int width;
   private final IdColumns ids;

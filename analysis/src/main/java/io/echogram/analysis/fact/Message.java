@@ -41,7 +41,25 @@ public final class Message {
   /** The text that blames the recorder, should this be an end without a partner. */
   public static final int EXCUSE = 18;
 
-  public static final int WIDTH = 19;
+  /** Each end's {@link io.echogram.schemas.rows.Manner}. */
+  public static final int SEND_MANNER = 19;
+
+  public static final int RECEIVE_MANNER = 20;
+
+  /** That of the row of {@link Fact#COMPLETIONS} that says where its send was completed; else 0. */
+  public static final int SEND_NUMBER = 21;
+
+  /** The texts of the two type signatures. */
+  public static final int SEND_TYPE = 22;
+
+  public static final int RECEIVE_TYPE = 23;
+
+  /** See {@link io.echogram.schemas.Callers}. */
+  public static final int SEND_CALLERS = 24;
+
+  public static final int RECEIVE_CALLERS = 25;
+
+  public static final int WIDTH = 26;
 
   private Message() {}
 }

@@ -17,7 +17,7 @@ public final class MessageRow extends RowView<MessageRow> {
           .with(IdKind.SITE, Message.SEND_SITE, Message.RECEIVE_SITE)
           .with(IdKind.GROUP, Message.COMMUNICATOR)
           .with(IdKind.LINK_LABEL, Message.LABEL)
-          .with(IdKind.TEXT, Message.EXCUSE);
+          .with(IdKind.TEXT, Message.EXCUSE, Message.SEND_TYPE, Message.RECEIVE_TYPE);
 
   /** Ties are broken by what the trace says, so the order of storing does not show. */
   public static final RowOrder<MessageRow> BY_RECEIVE =
@@ -130,6 +130,38 @@ public final class MessageRow extends RowView<MessageRow> {
   /** The text that blames the recorder, should this be an end without a partner. */
   public int excuse() {
     return (int) get(Message.EXCUSE);
+  }
+
+  /** See {@link Manner}. */
+  public long sendManner() {
+    return get(Message.SEND_MANNER);
+  }
+
+  public long receiveManner() {
+    return get(Message.RECEIVE_MANNER);
+  }
+
+  /** See {@link Message#SEND_NUMBER}. */
+  public long sendNumber() {
+    return get(Message.SEND_NUMBER);
+  }
+
+  /** The text of a type signature, or NONE. */
+  public int sendType() {
+    return (int) get(Message.SEND_TYPE);
+  }
+
+  public int receiveType() {
+    return (int) get(Message.RECEIVE_TYPE);
+  }
+
+  /** UNKNOWN if release 0.1.0 recorded the call. */
+  public long sendCallers() {
+    return get(Message.SEND_CALLERS);
+  }
+
+  public long receiveCallers() {
+    return get(Message.RECEIVE_CALLERS);
   }
 
   public boolean isCollective() {

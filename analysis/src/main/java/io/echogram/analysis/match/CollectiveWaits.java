@@ -152,6 +152,6 @@ final class CollectiveWaits {
   private @Nullable Stay stay(Entrant part) {
     return part.stay() != null || call.kind() == Kind.NONBLOCKING_COLLECTIVE
         ? part.stay()
-        : new Stay(Values.NONE, Values.UNKNOWN, part.start(), part.end(), false, null);
+        : new Stay(Values.NONE, Values.UNKNOWN, part.start(), 0, part.end(), false, null);
   }
 }

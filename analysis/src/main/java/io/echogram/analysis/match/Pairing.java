@@ -66,6 +66,13 @@ public final class Pairing {
         sentBytes == UNKNOWN || receivedBytes == UNKNOWN ? 0 : receivedBytes - sentBytes;
     out[at + Message.LABEL] = ends[send + End.LABEL];
     out[at + Message.EXCUSE] = NONE;
+    out[at + Message.SEND_MANNER] = ends[send + End.MANNER];
+    out[at + Message.RECEIVE_MANNER] = ends[receive + End.MANNER];
+    out[at + Message.SEND_NUMBER] = (flags & End.BLOCKING) != 0 ? 0 : ends[send + End.CALL];
+    out[at + Message.SEND_CALLERS] = ends[send + End.CALLERS];
+    out[at + Message.RECEIVE_CALLERS] = ends[receive + End.CALLERS];
+    out[at + Message.SEND_TYPE] = ends[send + End.TYPE];
+    out[at + Message.RECEIVE_TYPE] = ends[receive + End.TYPE];
     return row;
   }
 }

@@ -9,6 +9,7 @@ import io.echogram.analysis.measure.Cells;
 import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Layout.End;
+import io.echogram.schemas.rows.Manner;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.rows.Stay;
 import java.util.Collections;
@@ -160,7 +161,9 @@ public final class Waits {
     if (number != 0 && (!blocking || (returned == UNKNOWN && posted > sendEntry))) {
       int cell = at(number);
       open.set(cell, PAIRED, 1);
-      note(cell, sender, receiver, posted, ends, send);
+      // A small send has its completion only for the checks.
+      boolean small = !blocking && Manner.is(ends[send + End.MANNER], Manner.SMALL);
+      note(cell, sender, receiver, small ? UNKNOWN : posted, ends, send);
       if (!blocking) {
         open.set(cell, ENTRY, UNKNOWN);
       }
@@ -171,6 +174,7 @@ public final class Waits {
               (int) ends[send + End.SITE],
               ends[send + End.CALLERS],
               sendEntry,
+              0,
               posted,
               false,
               null);
@@ -217,7 +221,8 @@ public final class Waits {
     Stay stay = Stay.read(open.rows(), cell, STAY);
     if (stay == null && entry != UNKNOWN && until > entry) {
       stay =
-          new Stay((int) open.get(cell, SITE), open.get(cell, CALLERS), entry, exit, false, null);
+          new Stay(
+              (int) open.get(cell, SITE), open.get(cell, CALLERS), entry, 0, exit, false, null);
     }
     // A send that was complete before its receive was posted has been buffered.
     if (stay != null && (!send || until <= stay.end())) {

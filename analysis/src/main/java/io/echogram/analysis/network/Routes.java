@@ -13,6 +13,7 @@ import io.echogram.schemas.rows.RouteRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /** The routes of a run as they are now. Hosts are text ids, and a route is its network links. */
 public final class Routes {
@@ -87,5 +88,14 @@ public final class Routes {
 
   private static long key(long from, long to) {
     return from << 32 | to;
+  }
+
+  /** Of all routes between two hosts, in seconds; NaN if there is none. */
+  public double leastLatency() {
+    return LongStream.of(byHosts.keys().toArray())
+        .filter(key -> key >>> 32 != (int) key)
+        .mapToDouble(key -> latency(byHosts.get(key)))
+        .min()
+        .orElse(Double.NaN);
   }
 }

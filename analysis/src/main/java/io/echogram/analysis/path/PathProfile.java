@@ -33,6 +33,8 @@ public final class PathProfile {
    */
   public record Entry(int rank, String function, long time, int site, long callers) {}
 
+  private record Whole(List<Entry> entries) {}
+
   private record Function(int rank, String name) {}
 
   /** One rank's steps, with the time that they add up to before each. */
@@ -59,11 +61,14 @@ public final class PathProfile {
 
   /** The longest first. */
   public static List<Entry> of(RunView run, Query query) {
-    return during(run, CriticalPath.steps(run, query));
+    return query.rangeOnly().isWholeRun()
+        ? run.once(
+                Whole.class, same -> new Whole(during(same, CriticalPath.steps(same, Query.ALL))))
+            .entries
+        : during(run, CriticalPath.steps(run, query));
   }
 
-  /** The same for any steps that follow one another in time. */
-  public static List<Entry> during(RunView run, List<CriticalPath.Step> all) {
+  private static List<Entry> during(RunView run, List<CriticalPath.Step> all) {
     Map<Integer, List<CriticalPath.Step>> steps =
         all.stream().collect(Collectors.groupingBy(CriticalPath.Step::rank));
     if (steps.isEmpty()) {

@@ -181,4 +181,9 @@ public final class Catalog {
   public List<NetworkLink> networkLinks() {
     return networkLinks;
   }
+
+  /** Whether it was recorded with the checks on. */
+  public boolean isChecked() {
+    return properties.containsKey(TraceFormats.CHECKED);
+  }
 }

@@ -59,6 +59,14 @@ public record Query(
     return new Query(from, to, 0, ANY, ANY, ANY, Map.of());
   }
 
+  public Query within(long start, long end) {
+    return new Query(start, end, window, sender, receiver, rank, options);
+  }
+
+  public Query withOptions(Map<String, String> others) {
+    return new Query(from, to, window, sender, receiver, rank, others);
+  }
+
   public Query withWindow(long width) {
     return new Query(from, to, width, sender, receiver, rank, options);
   }

@@ -42,7 +42,7 @@ public final class RunView {
   private final RunState lead;
   private final RunNaming naming;
   private final long backlogMs;
-  private final Map<Class<?>, Object[]> worked;
+  private final Map<Class<?>, Worked> worked;
 
   /**
    * @param backlogMs how long the latest batches of any run had to wait for the processor
@@ -56,11 +56,16 @@ public final class RunView {
     worked = isRunning() ? new ConcurrentHashMap<>() : naming.worked;
   }
 
-  /** The partition that is furthest on. */
+  /** The partition that is furthest on. One that has failed lacks names that the others use. */
   public static Part lead(List<Part> parts) {
     return Collections.max(
         parts,
-        Comparator.comparingLong((Part part) -> part.state().getPosition())
+        Comparator.comparingInt(
+                (Part part) ->
+                    part.state().getFailure() == null
+                        ? Integer.MAX_VALUE
+                        : part.state().getDefinitionPages())
+            .thenComparingLong(part -> part.state().getPosition())
             .thenComparing(part -> part.state().getPhase())
             .thenComparingLong(part -> part.state().getEvents()));
   }
@@ -78,13 +83,8 @@ public final class RunView {
    * from it later.
    */
   public <T> T once(Class<T> type, Function<RunView, T> work) {
-    Object[] result = worked.computeIfAbsent(type, unknown -> new Object[1]);
-    synchronized (result) {
-      if (result[0] == null) {
-        result[0] = work.apply(this);
-      }
-      return type.cast(result[0]);
-    }
+    return type.cast(
+        worked.computeIfAbsent(type, unknown -> new Worked()).get(() -> work.apply(this)));
   }
 
   /** The state of the partition that is furthest on, with the furthest of each source. */
@@ -112,6 +112,11 @@ public final class RunView {
 
   public long start() {
     return lead.getStartNs();
+  }
+
+  /** The wall time at which its first batch was processed. */
+  public long created() {
+    return parts.stream().mapToLong(part -> part.state().getStartedMs()).min().orElseThrow();
   }
 
   /** The time of the latest event. */
@@ -142,14 +147,7 @@ public final class RunView {
     // A bound within a window would send every query to the facts.
     long width = Scope.roundWidth(end() - start());
     long to = Math.max(query.from(), Math.min(query.to(), Math.floorDiv(reached(), width) * width));
-    return new Query(
-        query.from(),
-        to,
-        query.window(),
-        query.sender(),
-        query.receiver(),
-        query.rank(),
-        query.options());
+    return query.within(query.from(), to);
   }
 
   long backlogMs() {
@@ -278,7 +276,10 @@ public final class RunView {
                 page.first(),
                 page.last(),
                 page.width(),
-                () -> naming.renumber(part, ids, page.rows().get())));
+                () -> {
+                  Checkpoints.pass();
+                  return naming.renumber(part, ids, page.rows().get());
+                }));
       }
       refresh(part);
     }

@@ -73,6 +73,18 @@ public final class SourceStates {
     if (state.getAbandoned()) {
       anomalies.put("", notEnded(state, all));
     }
+    if (state.getFailure() != null) {
+      Anomaly kind = TraceAnomalies.PROCESSING_FAILED;
+      anomalies.put(
+          kind.kind(),
+          new AnomalyCount(
+              kind.kind(),
+              kind.severity().label(),
+              1L,
+              state.getSource(),
+              state.getFailure(),
+              kind.remedy()));
+    }
     state.setAnomalies(List.copyOf(anomalies.values()));
   }
 
@@ -92,7 +104,13 @@ public final class SourceStates {
 
   /** The lead's state, with each source as far as it has come in any partition. */
   static RunState furthest(RunState lead, List<RunState> partitions) {
-    if (lead.getExpectedSources() == 1) {
+    String failure =
+        partitions.stream()
+            .map(RunState::getFailure)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
+    if (lead.getExpectedSources() == 1 && failure == null) {
       return lead;
     }
     Map<String, SourceState> sources = new HashMap<>();
@@ -107,6 +125,7 @@ public final class SourceStates {
                 .forEach(each -> sources.merge(each.getId(), each, BinaryOperator.maxBy(further))));
     RunState all = new RunState();
     lead.getSchema().getFields().forEach(field -> all.put(field.pos(), lead.get(field.pos())));
+    all.setFailure(failure);
     all.setSources(sources.values().stream().sorted(BY_ID).toList());
     all.setUpdatedMs(partitions.stream().mapToLong(RunState::getUpdatedMs).max().orElseThrow());
     gather(all);

@@ -40,6 +40,9 @@ public final class Activity {
 
     public boolean usesMpi;
 
+    /** Whether more than one of its lanes has MPI calls. */
+    public boolean threaded;
+
     /** The MPI call that it has not returned from, or NONE. */
     public int openSite = NONE;
 
@@ -142,6 +145,7 @@ public final class Activity {
     long longest = cells.get(cell, Profile.LONGEST_MPI);
     long openSince = cells.get(cell, Profile.OPEN_SINCE);
     boolean mpi = longest != UNKNOWN || openSince != UNKNOWN;
+    rank.threaded |= mpi && rank.usesMpi && lane != rank.lane;
     if (mpi == rank.usesMpi ? lane < rank.lane : mpi) {
       rank.lane = lane;
     }

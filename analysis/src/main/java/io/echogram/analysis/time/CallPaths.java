@@ -10,6 +10,7 @@ import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.Site;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
 
 /** Puts names to the {@link Callers} in a run's rows. */
@@ -51,6 +52,11 @@ public final class CallPaths {
 
   /** A call with its callers, outermost first, joined by slashes. */
   public String path(int site, long callers) {
+    return String.join("/", functions(site, callers));
+  }
+
+  /** The same, as a list. */
+  public List<String> functions(int site, long callers) {
     Deque<String> path = new ArrayDeque<>();
     String textOf = null;
     for (Frame frame = new Frame(site, callers); ; ) {
@@ -67,7 +73,7 @@ public final class CallPaths {
           path.push(
               frame.callers == Callers.TOP ? Objects.requireNonNull(textOf) : UNKNOWN_CALLERS);
         }
-        return String.join("/", path);
+        return List.copyOf(path);
       }
       frame = outer;
     }

@@ -72,8 +72,40 @@ public final class CallTree {
     run.unmerged(WaitPlaces.MEASURE, query, this::addWaits);
   }
 
-  /** Shows the nodes of the query's range and rank, by rank and then path. */
-  public static void forEach(RunView run, Query query, Consumer<Node> visitor) {
+  /**
+   * Shows the nodes of the query's range and rank, by rank and then path, or added up over the
+   * ranks.
+   */
+  public static void forEach(RunView run, Query query, boolean together, Consumer<Node> visitor) {
+    if (!together) {
+      forEach(run, query, visitor);
+      return;
+    }
+    Map<String, Node> all = new TreeMap<>();
+    forEach(
+        run,
+        query,
+        node ->
+            all.merge(
+                key(node),
+                new Node(
+                    Values.NONE,
+                    node.path,
+                    node.source,
+                    node.calls,
+                    node.inclusive,
+                    node.exclusive,
+                    node.waiting,
+                    node.note),
+                CallTree::sum));
+    all.values().forEach(visitor);
+  }
+
+  private static String key(Node node) {
+    return node.path.replace('/', '\1') + '\0' + node.source;
+  }
+
+  private static void forEach(RunView run, Query query, Consumer<Node> visitor) {
     CallTree tree = new CallTree(run, query);
     Map<Integer, Long> outside = outside(run, query);
     int[] order = tree.nodes.rows().order(RANK);
@@ -90,12 +122,7 @@ public final class CallTree {
         own.add(new Node(rank.id, CallPaths.COMPUTING, null, 0, time, time, 0, null));
       }
       own.stream()
-          .collect(
-              Collectors.toMap(
-                  node -> node.path.replace('/', '\1') + '\0' + node.source,
-                  node -> node,
-                  CallTree::sum,
-                  TreeMap::new))
+          .collect(Collectors.toMap(CallTree::key, node -> node, CallTree::sum, TreeMap::new))
           .values()
           .forEach(visitor);
     }

@@ -55,11 +55,13 @@ public final class Doubts {
 
   /**
    * @param time how much of the rank's time may be such waits, beyond those that are known
+   * @param missing whether the trace lacks a partner, and not only which of them was needed
    */
-  public record Doubt(int rank, Family family, long time, String why) {}
+  public record Doubt(int rank, Family family, long time, String why, boolean missing) {}
 
   public static final String UNFINISHED = "The trace ends before the rank's last call returns.";
 
+  private static final String UNEXPLAINED = "The trace does not tell whom the rank needed in ";
   private static final int KNOWN_TIMES = 100;
 
   /** Entries that merely fall within another rank's call count from this share of its life on. */
@@ -172,10 +174,7 @@ public final class Doubts {
             rank.id,
             Family.COLLECTIVES,
             time,
-            "The trace does not tell whom the rank needed in "
-                + name
-                + "."
-                + (named ? "" : " " + remedy));
+            UNEXPLAINED + name + "." + (named ? "" : " " + remedy));
       }
     }
   }
@@ -290,13 +289,14 @@ public final class Doubts {
     if (time > 0) {
       doubts.merge(
           key(rank, family),
-          new Doubt(rank, family, time, why),
+          new Doubt(rank, family, time, why, !why.startsWith(UNEXPLAINED)),
           (one, other) ->
               new Doubt(
                   rank,
                   family,
                   one.time + other.time,
-                  one.why.compareTo(other.why) <= 0 ? one.why : other.why));
+                  one.why.compareTo(other.why) <= 0 ? one.why : other.why,
+                  one.missing || other.missing));
     }
   }
 

@@ -4,6 +4,7 @@ import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.measure.TooLargeException;
 import io.echogram.analysis.measure.time.MpiEdges;
+import io.echogram.analysis.run.Checkpoints;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Slice;
@@ -17,7 +18,7 @@ import java.util.function.LongConsumer;
 /** Sweeps the cells of {@link MpiEdges} in time order, and turns them into a {@link TimeSplit}. */
 final class Splitter {
   private static final long MOST_WINDOWS = 1_000_000;
-  private static final long MOST_SHARES = 300_000_000;
+  private static final long MOST_SHARES = 100_000_000;
 
   private final RunView run;
   private final Query query;
@@ -65,6 +66,7 @@ final class Splitter {
     LongConsumer giveThoseBefore =
         window -> {
           for (; nextWindow < window && nextWindow <= last; nextWindow++) {
+            Checkpoints.pass();
             visitor.accept(split(scope.startOf(nextWindow), scope.endOf(nextWindow)));
           }
         };

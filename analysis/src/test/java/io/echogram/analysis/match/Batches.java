@@ -32,7 +32,7 @@ final class Batches implements Overflow, Parking {
   static long[] end(int kind, int sender, int receiver, long tag, long time) {
     long[] end = new long[End.WIDTH];
     Arrays.fill(end, Values.UNKNOWN);
-    end[End.SITE] = end[End.LABEL] = end[End.EXCUSE] = Values.NONE;
+    end[End.TYPE] = end[End.SITE] = end[End.LABEL] = end[End.EXCUSE] = Values.NONE;
     end[End.CALL] = end[End.CONTEXT] = end[End.FLAGS] = end[End.LINE] = 0;
     end[End.KIND] = kind;
     end[End.SENDER] = sender;

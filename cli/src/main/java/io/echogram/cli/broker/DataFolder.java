@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.PrivateFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -30,7 +31,7 @@ public final class DataFolder implements AutoCloseable {
               + ": Kafka cannot use a folder with a comma in its path; choose another with --data-dir");
     }
     try {
-      Files.createDirectories(folder);
+      PrivateFiles.createFolder(folder);
       FileChannel lock = FileChannel.open(folder.resolve("lock"), CREATE, WRITE);
       try {
         if (lock.tryLock() == null) {

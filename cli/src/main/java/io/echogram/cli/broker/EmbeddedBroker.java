@@ -10,19 +10,23 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.Feature;
 import org.apache.kafka.server.common.MetadataVersion;
+import org.jspecify.annotations.Nullable;
 
 /** A real single-node KRaft broker inside this process, on loopback. */
 public final class EmbeddedBroker implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
   private static final int NODE = 1;
+  private static final String USER = "echogram";
 
   /** What a cluster of one needs, and what a start in seconds needs. */
   private static final Map<String, String> SETTINGS =
@@ -69,8 +73,9 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   /**
    * @param port 0 for any free one
+   * @param password what clients must give; null to let anyone in
    */
-  public static EmbeddedBroker start(Path folder, int port) {
+  public static EmbeddedBroker start(Path folder, int port, @Nullable String password) {
     int clientPort = port == 0 ? freePort() : port;
     String controller = HOST + ":" + freePort();
     Properties settings = new Properties();
@@ -80,6 +85,22 @@ public final class EmbeddedBroker implements AutoCloseable {
     settings.setProperty("controller.quorum.voters", NODE + "@" + controller);
     settings.setProperty(
         "listeners", "PLAINTEXT://" + HOST + ":" + clientPort + ",CONTROLLER://" + controller);
+    if (password != null) {
+      settings.setProperty(
+          "listener.security.protocol.map", "PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT");
+      settings.setProperty("inter.broker.listener.name", "PLAINTEXT");
+      Stream.of(
+              "sasl.enabled.mechanisms",
+              "sasl.mechanism.inter.broker.protocol",
+              "sasl.mechanism.controller.protocol")
+          .forEach(name -> settings.setProperty(name, "PLAIN"));
+      Stream.of("plaintext", "controller")
+          .forEach(
+              listener ->
+                  settings.setProperty(
+                      "listener.name." + listener + ".plain.sasl.jaas.config",
+                      login(password) + " user_" + USER + "=" + quoted(password) + ";"));
+    }
     if (!Files.exists(folder.resolve("meta.properties"))) {
       format(folder);
     }
@@ -87,6 +108,25 @@ public final class EmbeddedBroker implements AutoCloseable {
         new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
     server.startup();
     return new EmbeddedBroker(server, clientPort);
+  }
+
+  /** What a client needs for a broker with a password, as the text of a properties file. */
+  public static String clientProperties(String password) {
+    return "security.protocol=SASL_PLAINTEXT\nsasl.mechanism=PLAIN\nsasl.jaas.config="
+        + login(password).replace("\\", "\\\\")
+        + ";\n";
+  }
+
+  private static String login(String password) {
+    return PlainLoginModule.class.getName()
+        + " required username="
+        + quoted(USER)
+        + " password="
+        + quoted(password);
+  }
+
+  private static String quoted(String text) {
+    return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 
   public String address() {

@@ -5,25 +5,38 @@ import io.echogram.processor.PipelineSettings;
 import io.echogram.schemas.wire.Cluster;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.kafka.streams.StreamsConfig;
+import org.jspecify.annotations.Nullable;
 
 /** The embedded broker with one processor on it. */
 public record EmbeddedPipeline(EmbeddedBroker broker, Pipeline pipeline) implements AutoCloseable {
   /** On loopback, waiting before a retry only makes the start slower. */
   private static final Map<String, Object> IMPATIENT =
       Map.of(
-          "retry.backoff.ms", 10,
-          "reconnect.backoff.ms", 10,
+          "retry.backoff.ms",
+          10,
+          "reconnect.backoff.ms",
+          10,
           // After a kill, the same name takes the dead member's place without waiting it out.
-          "consumer.group.instance.id", "embedded");
+          "consumer.group.instance.id",
+          "embedded",
+          // The broker is down whenever the stores are, so they miss nothing.
+          StreamsConfig.STATE_CLEANUP_DIR_MAX_AGE_MS_CONFIG,
+          -1L);
 
   /**
    * Returns when the broker is up; the pipeline may still be starting.
    *
+   * @param password null to let anyone in
    * @param cluster makes the cluster from the broker's address
    */
   public static EmbeddedPipeline start(
-      DataFolder folder, int port, Function<String, Cluster> cluster, PipelineSettings settings) {
-    EmbeddedBroker broker = EmbeddedBroker.start(folder.kafka(), port);
+      DataFolder folder,
+      int port,
+      @Nullable String password,
+      Function<String, Cluster> cluster,
+      PipelineSettings settings) {
+    EmbeddedBroker broker = EmbeddedBroker.start(folder.kafka(), port, password);
     try {
       return new EmbeddedPipeline(
           broker,

@@ -19,6 +19,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.streams.StreamsConfig;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDB;
 
 /**
@@ -32,16 +33,23 @@ public final class Scratch {
 
   private static final int LONGEST_START_S = 5;
 
+  private static @Nullable Path made;
+
   private Scratch() {}
 
-  /** Starts them in the background. The future completes when they can be sent to. */
-  public static CompletableFuture<Pipeline> start() {
-    Path folder;
+  /** The temporary folder, which goes when the process exits if the pipeline has been started. */
+  public static synchronized Path folder() {
     try {
-      folder = Files.createTempDirectory("echogram-");
+      made = made != null ? made : Files.createTempDirectory("echogram-");
+      return made;
     } catch (IOException e) {
       throw new UncheckedIOException("cannot make a temporary folder", e);
     }
+  }
+
+  /** Starts them in the background. The future completes when they can be sent to. */
+  public static CompletableFuture<Pipeline> start() {
+    Path folder = folder();
     DataFolder data = DataFolder.open(folder);
     ThreadGroup threads = new ThreadGroup("scratch");
     CompletableFuture<Void> settled = new CompletableFuture<>();
@@ -60,7 +68,7 @@ public final class Scratch {
     return CompletableFuture.supplyAsync(
         () -> {
           try {
-            return EmbeddedPipeline.start(data, 0, Scratch::cluster, settings).pipeline();
+            return EmbeddedPipeline.start(data, 0, null, Scratch::cluster, settings).pipeline();
           } finally {
             settled.complete(null);
           }

@@ -3,6 +3,7 @@ package io.echogram.cli.live;
 import io.echogram.ingest.simgrid.live.LiveCommand;
 import io.echogram.ingest.simgrid.platform.PlatformFiles;
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +44,7 @@ final class KeptTrace {
       return;
     }
     try {
-      Files.createDirectories(folder.resolve("..").normalize());
+      PrivateFiles.createFolder(folder.resolve("..").normalize());
       Files.createDirectory(folder);
       copy(command.platform().map(PlatformFiles::platform));
       hostfile = copy(command.platform().map(PlatformFiles::hostfile));

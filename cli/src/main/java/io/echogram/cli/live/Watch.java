@@ -11,6 +11,7 @@ import io.echogram.schemas.wire.Cluster;
 import io.echogram.server.report.Words;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
@@ -19,6 +20,7 @@ import java.util.function.UnaryOperator;
 public final class Watch {
   private final String run;
   private final Watched watched;
+  private final Map<String, String> labels;
   private boolean started;
   private boolean told;
 
@@ -26,6 +28,7 @@ public final class Watch {
    * Checks all that can be checked, and starts nothing.
    *
    * @param naming gives the run's name from the program's
+   * @param check whether to turn the checks on
    * @param limit the most bytes for each rank of a job; 0 for no limit
    */
   public Watch(
@@ -33,16 +36,17 @@ public final class Watch {
       UnaryOperator<String> naming,
       Path data,
       long limit,
+      boolean check,
       TraceOptions options) {
     boolean job = !LiveCommand.simulates(words) && JobCommand.isLikely(words);
-    run =
-        RunNames.check(
-            naming.apply(job ? JobCommand.programName(words) : LiveCommand.programName(words)));
+    String program = job ? JobCommand.programName(words) : LiveCommand.programName(words);
+    run = RunNames.check(naming.apply(program));
+    labels = options.labels().of(program);
     KeptTrace kept = new KeptTrace(data, run);
     watched =
         job
-            ? new WatchedJob(words, run, kept.folder(), limit, options)
-            : new WatchedSimulation(words, kept, options);
+            ? new WatchedJob(words, run, kept.folder(), limit, check, labels, options)
+            : new WatchedSimulation(words, kept, check, options);
   }
 
   public static void say(String line) {
@@ -79,7 +83,7 @@ public final class Watch {
   /** Publishes the trace until the command has ended, or the trace turns out to be unreadable. */
   public void feed(Publisher publisher) {
     try {
-      watched.trace().read(run, publisher);
+      watched.trace().withLabels(labels).read(run, publisher);
     } catch (BadInputException e) {
       if (!publisher.isFinished()) {
         throw e;
@@ -102,9 +106,22 @@ public final class Watch {
 
   /** Waits for the command, says how it ended, and gives its exit status. */
   public int await() {
+    return await(true);
+  }
+
+  /**
+   * @param kept whether the trace outlives this process
+   */
+  public int await(boolean kept) {
     Child.Ending ending = watched.child().await();
     told = true;
-    say("The " + watched.noun() + " " + ending.words() + ". " + watched.conclude());
+    say(
+        "The "
+            + watched.noun()
+            + " "
+            + ending.words()
+            + "."
+            + (kept ? " " + watched.conclude() : ""));
     return ending.status();
   }
 }

@@ -1,5 +1,6 @@
 package io.echogram.cli.live;
 
+import io.echogram.cli.load.LabelOption;
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.collector.Share;
@@ -8,15 +9,25 @@ import io.echogram.ingest.preload.Child;
 import io.echogram.ingest.preload.LibraryCache;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** A real MPI job, whose ranks the collector records in a folder. */
 final class WatchedJob implements Watched {
   private final JobCommand command;
   private final Child child;
+  private final Map<String, String> labels;
   private final Trace trace;
 
-  WatchedJob(List<String> words, String run, Path folder, long limit, TraceOptions options) {
-    command = JobCommand.prepare(words, folder, limit, LibraryCache.userFolder());
+  WatchedJob(
+      List<String> words,
+      String run,
+      Path folder,
+      long limit,
+      boolean check,
+      Map<String, String> labels,
+      TraceOptions options) {
+    this.labels = labels;
+    command = JobCommand.prepare(words, folder, limit, check, LibraryCache.userFolder());
     child = new Child(command.command(), command.environment(), ending -> {});
     trace = Trace.following(command.folder(), Share.ALL, run, child::hasEnded, false, options);
   }
@@ -39,6 +50,7 @@ final class WatchedJob implements Watched {
   @Override
   public void start() {
     command.create();
+    LabelOption.keep(labels, command.folder().path());
     child.start();
   }
 

@@ -16,11 +16,13 @@ final class WatchedSimulation implements Watched {
   private final LiveCommand command;
   private final Simulation simulation;
   private final Trace trace;
+  private final boolean check;
 
-  WatchedSimulation(List<String> words, KeptTrace kept, TraceOptions options) {
+  WatchedSimulation(List<String> words, KeptTrace kept, boolean check, TraceOptions options) {
     this.kept = kept;
+    this.check = check;
     command = LiveCommand.prepare(words, kept.file(), LibraryCache.userFolder());
-    simulation = new Simulation(command);
+    simulation = new Simulation(command, check);
     trace =
         Trace.live(command.trace(), simulation.trace(), options, command.platform())
             .withLastWord(simulation::report);
@@ -45,6 +47,9 @@ final class WatchedSimulation implements Watched {
   public void start() {
     kept.create(command);
     command.warning().ifPresent(Watch::say);
+    if (check) {
+      Watch.say("In a simulation, changes to the buffer of a pending send are not checked.");
+    }
     simulation.start();
   }
 

@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -51,6 +52,8 @@ public final class Trace {
   private final Function<Recording, TraceReader> opener;
   private Map<String, Long> clockOffsets = Map.of();
   private Consumer<TraceSink> lastWord = sink -> {};
+  private Map<String, String> labels;
+  private boolean watched;
   private double speed;
   private Source writer = Source.ONLY;
 
@@ -64,7 +67,11 @@ public final class Trace {
     this.repeatable = repeatable;
     this.opener = opener;
     windowNanos = options.windowNanos();
+    labels = options.labels().given();
     network = options.network(platform);
+    if (network != null) {
+      network.recordedIn(path);
+    }
   }
 
   /** A file, an archive's folder, a pipe, or - for standard input. */
@@ -167,6 +174,13 @@ public final class Trace {
     return this;
   }
 
+  /** For a command that Echogram runs. */
+  public Trace withLabels(Map<String, String> all) {
+    labels = all;
+    watched = true;
+    return this;
+  }
+
   /** In trace seconds per second. */
   public Trace withSpeed(double factor) {
     speed = factor;
@@ -202,7 +216,7 @@ public final class Trace {
 
   /** Reads it all into an outlet, with a progress bar if standard error is a terminal. */
   public Recording.Result read(String run, Outlet outlet) {
-    return read(run, outlet, RunOptions.BATCH_ROWS);
+    return read(run, outlet, Math.min(RunOptions.BATCH_ROWS, outlet.mostRows()));
   }
 
   public Recording.Result read(String run, Outlet outlet, int batchRows) {
@@ -211,8 +225,11 @@ public final class Trace {
         new Recording(
             new RunOptions(
                 run, source, windowNanos, network, clockOffsets, speed, batchRows, writer));
+    Map<String, String> all = new HashMap<>(LabelOption.kept(path));
+    boolean recorded = watched || !all.isEmpty();
+    all.putAll(labels);
     try (TraceReader reader = opener.apply(recording);
-        ShownOutlet shown = new ShownOutlet(outlet, run)) {
+        ShownOutlet shown = new ShownOutlet(new LabellingOutlet(outlet, all, recorded), run)) {
       return recording.read(reader, shown, lastWord);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that reads a trace. */
@@ -45,6 +46,12 @@ public final class TraceOptions {
       description =
           "Estimate each rank's clock offset in a first pass over the trace, and take it off.")
   private boolean correctClocks;
+
+  @Mixin private final LabelOption labels = new LabelOption();
+
+  public LabelOption labels() {
+    return labels;
+  }
 
   public boolean correctsClocks() {
     return correctClocks;

@@ -56,11 +56,36 @@ final class BenchServer implements AutoCloseable {
     return (System.nanoTime() - start) / 1e6;
   }
 
+  double millis(String path) {
+    long start = System.nanoTime();
+    api.text(path);
+    return (System.nanoTime() - start) / 1e6;
+  }
+
   double peakMegabytes() throws IOException {
+    return status("VmHWM") * 1024 / 1e6;
+  }
+
+  String holdings() throws IOException {
+    try (Stream<Path> open = Files.list(Path.of("/proc/" + process.process().pid() + "/fd"))) {
+      return Math.round(status("VmRSS") * 1024 / 1e6)
+          + " MB, "
+          + Math.round(status("Threads"))
+          + " threads, "
+          + open.count()
+          + " open files";
+    }
+  }
+
+  private double status(String field) throws IOException {
     try (Stream<String> lines =
         Files.lines(Path.of("/proc/" + process.process().pid() + "/status"))) {
-      String peak = lines.filter(line -> line.startsWith("VmHWM")).findFirst().orElseThrow();
-      return Double.parseDouble(peak.replaceAll("\\D", "")) * 1024 / 1e6;
+      return Double.parseDouble(
+          lines
+              .filter(line -> line.startsWith(field))
+              .findFirst()
+              .orElseThrow()
+              .replaceAll("\\D", ""));
     }
   }
 
@@ -101,15 +126,8 @@ final class BenchServer implements AutoCloseable {
   }
 
   /** Of the files in the data folder whose path has this in it. Kafka's indexes are sparse. */
-  double diskMegabytes(String part) throws IOException {
-    try (Stream<Path> files = Files.walk(data)) {
-      return files
-              .filter(file -> file.toString().contains(part) && !file.toString().endsWith("index"))
-              .map(Path::toFile)
-              .mapToLong(File::length)
-              .sum()
-          / 1e6;
-    }
+  double diskMegabytes(String part) {
+    return (double) size(data.toFile(), part) / 1e6;
   }
 
   @Override
@@ -117,5 +135,13 @@ final class BenchServer implements AutoCloseable {
     joined.forEach(Echogram::close);
     process.close();
     Utils.delete(data.toFile());
+  }
+
+  /** A file that goes meanwhile counts as empty. */
+  private static long size(File file, String part) {
+    File[] inside = file.listFiles();
+    return inside != null
+        ? Stream.of(inside).mapToLong(each -> size(each, part)).sum()
+        : file.toString().contains(part) && !file.toString().endsWith("index") ? file.length() : 0;
   }
 }

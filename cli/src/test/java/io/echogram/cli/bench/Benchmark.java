@@ -19,7 +19,16 @@ import java.util.Map;
 /** What bench/run runs, in the folder of its traces. Every timed run's result is checked. */
 public final class Benchmark {
   private static final List<String> SECTIONS =
-      List.of("analyze", "ingest", "scale", "otf2", "parts", "live", "collector", "dashboard");
+      List.of(
+          "analyze",
+          "ingest",
+          "scale",
+          "otf2",
+          "parts",
+          "live",
+          "collector",
+          "dashboard",
+          "answers");
   private static final String[] PLATFORM = {
     "--platform=simulation/cluster.xml", "--hostfile=simulation/hosts"
   };
@@ -51,6 +60,8 @@ public final class Benchmark {
         case "otf2" -> benchmark.otf2();
         case "parts" -> PartsBench.measure(benchmark.rounds);
         case "collector" -> CollectorBench.measure(benchmark.rounds);
+        case "answers" -> AnswersBench.measure();
+        case "soak" -> SoakBench.measure();
         case "live" -> benchmark.live();
         case "dashboard" -> benchmark.dashboard();
         default -> throw new IllegalArgumentException(section + " is not one of " + SECTIONS);
@@ -164,7 +175,7 @@ public final class Benchmark {
               "--wait")) {
         Echogram.await("the run", () -> server.api.send("GET", Api.run(run)).statusCode() == 200);
         while (ingest.process().isAlive()) {
-          times.forEach((query, all) -> all.add(millis(server.api, Api.run(run) + "/" + query)));
+          times.forEach((query, all) -> all.add(server.millis(Api.run(run) + "/" + query)));
           Thread.sleep(30);
         }
       }
@@ -177,10 +188,7 @@ public final class Benchmark {
                 Timing.percentile(all, 50),
                 Timing.percentile(all, 99),
                 all.size()));
-    report(
-        "all of `windows`, afterwards",
-        "%.0f ms",
-        millis(server.api, Api.run("first") + "/windows"));
+    report("all of `windows`, afterwards", "%.0f ms", server.millis(Api.run("first") + "/windows"));
   }
 
   private void scale() throws IOException, InterruptedException {
@@ -256,11 +264,5 @@ public final class Benchmark {
     Timing timing = Timing.echogram(arguments.toArray());
     requireWhole(new ObjectMapper().readTree(Path.of("results/summary.json").toFile()), messages);
     return timing;
-  }
-
-  private static double millis(Api api, String path) {
-    long start = System.nanoTime();
-    api.text(path);
-    return (System.nanoTime() - start) / 1e6;
   }
 }

@@ -44,7 +44,13 @@ final class CollectorBench {
 
     String lammps =
         MPIRUN + "2 lmp -log none -var steps 500 -in " + Fixtures.ROOT.resolve("bench/melt.lammps");
-    List<Double> loop = inTurn(3 * rounds, "Loop time of (\\S+)", lammps, RECORD + lammps);
+    List<Double> loop =
+        inTurn(
+            3 * rounds,
+            "Loop time of (\\S+)",
+            lammps,
+            RECORD + lammps,
+            RECORD.replace(" record ", " record --check ") + lammps);
     Benchmark.report(
         "LAMMPS under `record`",
         "%.2f s against %.2f s: **%+.1f%%**",
@@ -52,6 +58,11 @@ final class CollectorBench {
         loop.get(0),
         100 * (loop.get(1) / loop.get(0) - 1));
 
+    Benchmark.report(
+        "the same with `--check`",
+        "%.2f s: **%.2f times**",
+        loop.get(2),
+        loop.get(2) / loop.get(0));
     try (BenchServer server = new BenchServer()) {
       delay(server);
     }

@@ -66,9 +66,9 @@ class CasesTest {
     assertThat(millis(run, "call_paths", "wait_s", "rank", "path"))
         .contains("MPI Rank 0 main/halo_y/MPI_Recv 200", "MPI Rank 1 main/MPI_Bcast 300")
         .noneMatch(row -> row.contains("halo_x"));
-    assertThat(finding(run, "late_sender").evidence())
-        .contains("in main/halo_y/MPI_Recv", "in main/halo_y/pack, at a.c:42");
-    assertThat(finding(run, "late_root").evidence()).contains("in main/io, at a.c:50");
+    assertThat(finding(run, "late_sender").evidence()).contains("in main/halo_y/MPI_Recv");
+    assertThat(finding(run, "late_sender").message()).contains("pack", "a.c:42");
+    assertThat(finding(run, "late_root").message()).contains("io", "a.c:50");
     Row first = Replay.rows(run, "critical_path").get(0);
     assertThat(first.text("function")).isEqualTo("io");
     assertThat(first.number("share")).isCloseTo(0.6, within(0.01));

@@ -37,6 +37,10 @@ class CorruptBatchTest {
           .isNotEmpty()
           .hasSize((int) replay.runs().rejectedRecords());
       assertThat(replay.runs().all().stream().map(Summary::of).map(Summary::run)).contains("good");
+      assertThat(replay.runs().all())
+          .filteredOn(run -> Replay.anomalyKinds(run).contains("processing_failed"))
+          .isNotEmpty()
+          .allSatisfy(run -> assertThat(Summary.of(run).status()).isEqualTo(Summary.INCOMPLETE));
       assertThat(Replay.allTables(replay.runs().open("good"))).isEqualTo(before);
     }
   }

@@ -59,7 +59,8 @@ class GrafanaIT {
       JsonNode answer =
           server.api().json(url.replace("/api/v1/runs/${run:percentencode}", Api.run(RUN)));
       String root = query.get("root_selector").asText();
-      JsonNode rows = root.isEmpty() ? answer : answer.path(root);
+      // The variable's JSONata gives the answer itself, unless that has no row.
+      JsonNode rows = root.isEmpty() || root.endsWith(": $") ? answer : answer.path(root);
 
       assertThat(rows).as(url).isNotEmpty();
       for (JsonNode column : query.get("columns")) {

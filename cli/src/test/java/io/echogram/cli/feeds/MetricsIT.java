@@ -79,7 +79,8 @@ class MetricsIT {
               "echogram_ready 1.0",
               "echogram_runs{status=\"running\"} 2.0",
               "echogram_runs{status=\"complete\"} 1.0")
-          .noneMatch(line -> line.contains("run=\"done\""));
+          .noneMatch(
+              line -> line.contains("run=\"done\"") && !line.startsWith("echogram_run_findings"));
       assertThat(text)
           .contains("\nechogram_anomalies{kind=\"any_source_repaired\"")
           .contains("\nkafka_stream_thread_process_total{");

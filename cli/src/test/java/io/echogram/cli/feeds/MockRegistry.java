@@ -9,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The two calls of a schema registry that Echogram makes, with ids unlike the built-in ones. */
 final class MockRegistry implements AutoCloseable {
@@ -18,6 +19,9 @@ final class MockRegistry implements AutoCloseable {
   private final HttpServer server;
   private final Map<String, Integer> idsBySubject = new ConcurrentHashMap<>();
   private final Map<Integer, String> schemas = new HashMap<>();
+
+  /** It begins as one that is still starting. */
+  private final AtomicInteger refusals = new AtomicInteger(2);
 
   MockRegistry() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -40,6 +44,10 @@ final class MockRegistry implements AutoCloseable {
   }
 
   private void register(HttpExchange call) throws IOException {
+    if (refusals.getAndDecrement() > 0) {
+      answer(call, 503, Map.of());
+      return;
+    }
     int id = idsBySubject.computeIfAbsent(segment(call, 2), subject -> FIRST_ID + schemas.size());
     schemas.put(id, JSON.readTree(call.getRequestBody()).get("schema").asText());
     answer(call, 200, Map.of("id", id));

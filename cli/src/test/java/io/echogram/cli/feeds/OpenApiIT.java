@@ -165,16 +165,18 @@ class OpenApiIT {
   }
 
   private static void assertAnswers(String path, JsonNode operation) throws IOException {
+    String needed = path.startsWith("/api/v1/sweep") ? "?by=ranks&" : "?";
     JsonNode content = operation.at("/responses/200/content");
-    HttpResponse<String> answer = api.send("GET", path);
+    HttpResponse<String> answer = api.send("GET", path + needed.replaceFirst(".$", ""));
     assertThat(answer.statusCode()).as("%s: %s", path, answer.body()).isEqualTo(200);
     assertThat(content.fieldNames()).toIterable().as(path).contains(mediaType(answer));
     if (content.has(JSON)) {
       JsonNode body = new ObjectMapper().readTree(answer.body());
       JsonNode schema = content.get(JSON).get("schema");
       assertConforms(body, schema, path);
-      if (content.has("text/csv")) {
-        assertSameAsCsv(body, schema, api.send("GET", path + "?format=csv"));
+      // The list of runs has a flat form of its own.
+      if (content.has("text/csv") && !path.equals("/api/v1/runs")) {
+        assertSameAsCsv(body, schema, api.send("GET", path + needed + "format=csv"));
       }
     }
     List<String> emptyParameters =
@@ -182,9 +184,10 @@ class OpenApiIT {
             .get("parameters")
             .valueStream()
             .filter(parameter -> parameter.get("in").asText().equals("query"))
+            .filter(parameter -> !needed.contains(parameter.get("name").asText() + "="))
             .map(parameter -> parameter.get("name").asText() + "=")
             .toList();
-    api.text(path + "?" + String.join("&", emptyParameters));
+    api.text(path + needed + String.join("&", emptyParameters));
   }
 
   private static void assertConforms(JsonNode value, JsonNode schema, String where) {

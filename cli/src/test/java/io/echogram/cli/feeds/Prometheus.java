@@ -25,6 +25,7 @@ record Prometheus(Process process, Api api) implements AutoCloseable {
             Files.readString(Fixtures.ROOT.resolve("docker/prometheus.yml"))
                 .replace("processor:8080", URI.create(server.url()).getAuthority())
                 .replace("scrape_interval: 5s", "scrape_interval: 3s"));
+    Files.copy(Fixtures.ROOT.resolve("docker/alerts.yml"), folder.resolve("alerts.yml"));
     String address = "127.0.0.1:" + EmbeddedBroker.freePort();
     Process process =
         new ProcessBuilder(

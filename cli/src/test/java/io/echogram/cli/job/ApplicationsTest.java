@@ -54,7 +54,17 @@ class ApplicationsTest {
     Files.writeString(
         folder.resolve("hpccinf.txt"),
         Files.readString(example).replaceFirst("(?m)^\\d+( +Ns)", "300$1"));
-    assertThat(Replay.lines(assertAgrees(program), "call_paths", "path"))
+    RunView run = assertAgrees(program);
+    // This error is real: its ping-pong test hangs if MPI_Send and MPI_Bcast synchronise, as they
+    // may.
+    assertThat(Findings.of(run))
+        .filteredOn(Finding::isError)
+        .singleElement()
+        .extracting(Finding::message)
+        .asString()
+        .startsWith("The run finished only because")
+        .contains("MPI_Send", "MPI_Bcast");
+    assertThat(Replay.lines(run, "call_paths", "path"))
         .anyMatch(path -> path.endsWith("MPI_Testany"));
   }
 
@@ -72,7 +82,7 @@ class ApplicationsTest {
         List.of(
             "--mca pml_monitoring_enable 2 --mca pml_monitoring_enable_output 3 --mca pml_monitoring_filename counted"
                 .split(" ")));
-    RunView run = replay.load(Jobs.record(folder, command).trace());
+    RunView run = replay.load(Jobs.check(folder, command).trace());
     List<String> counted = new ArrayList<>();
     for (int rank = 0; rank < 4; rank++) {
       MONITORED
@@ -86,7 +96,8 @@ class ApplicationsTest {
     }
     assertThat(Jobs.links(run)).isNotEmpty().containsExactlyInAnyOrderElementsOf(counted);
     assertThat(Summary.of(run).unmatchedSends() + Summary.of(run).unmatchedReceives()).isZero();
-    assertThat(Findings.of(run)).noneMatch(Finding::isError);
+    assertThat(Findings.of(run))
+        .noneMatch(finding -> finding.isError() && !program[0].endsWith("hpcc"));
     return run;
   }
 }

@@ -95,7 +95,7 @@ class CollectorTest {
             "-DBINDING=" + binding,
             "-fallow-argument-mismatch",
             Jobs.INCLUDE.resolve("echogram.f90").toString());
-    RunView run = assertCounted(Jobs.record(folder, mpi.run(3, program)));
+    RunView run = assertCounted(Jobs.check(folder, mpi.run(3, program)));
     assertThat(Replay.lines(run, "functions?rank=rank-1", "function", "calls"))
         .containsExactlyInAnyOrder(
             "(computing),0",
@@ -120,7 +120,7 @@ class CollectorTest {
         Files.isDirectory(Path.of("/usr/lib/python3/dist-packages/mpi4py")),
         "needs python3-mpi4py");
     assertCounted(
-        Jobs.record(
+        Jobs.check(
             folder, Mpi.OPEN_MPI_4.run(3, "/usr/bin/python3", Jobs.source("ring.py").toString())));
   }
 
@@ -219,6 +219,7 @@ class CollectorTest {
                       "env",
                       preload,
                       "ASAN_OPTIONS=detect_leaks=0",
+                      "ECHOGRAM_CHECK=1",
                       "ECHOGRAM_OUT=" + trace,
                       program)
                   .toArray(String[]::new));

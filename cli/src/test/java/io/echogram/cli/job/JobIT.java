@@ -3,9 +3,11 @@ package io.echogram.cli.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
 import io.echogram.cli.SharedServer;
+import io.echogram.server.Json;
 import io.echogram.testsupport.Fixtures;
 import io.echogram.testsupport.Needs;
 import java.io.IOException;
@@ -204,5 +206,64 @@ class JobIT {
                 .split(" ")));
     command.addAll(List.of(program, mishap));
     return command;
+  }
+
+  @Test
+  void checkEndsADeadlockAndNothingElse() throws Exception {
+    String faults = MPI.compile(folder, "faults.c", "-pthread");
+    try (Echogram stuck = start("check --out found", MPI.run(4, faults, "deadlock"));
+        Echogram slow = start("check", MPI.run(4, faults, "sleeps"))) {
+      assertThat(stuck.awaitExit()).as(stuck.err()).isEqualTo(1);
+      assertThat(stuck.out())
+          .startsWith("error: deadlock")
+          .contains(Jobs.marked("deadlock"))
+          .contains("rank-1 waits for tag 1 from rank-0");
+      assertThat(slow.awaitExit()).as(slow.out()).isZero();
+    }
+    JsonNode result =
+        Json.MAPPER
+            .readTree(folder.resolve("found/findings.sarif").toFile())
+            .at("/runs/0/results/0");
+    assertThat(result.get("ruleId").asText()).isEqualTo("deadlock");
+    assertThat(result.findValuesAsText("startLine"))
+        .map(line -> "faults.c:" + line)
+        .containsExactlyInAnyOrderElementsOf(Jobs.marked("deadlock"));
+  }
+
+  @Test
+  void aWatchedJobTellsTheCauseOfItsHangAndARecordedOneCanBeSilenced() throws Exception {
+    String faults = MPI.compile(folder, "faults.c", "-pthread");
+    try (Echogram watch =
+        start("watch --check --port 0 --kafka-port 0", MPI.run(4, faults, "order"))) {
+      watch.awaitOutput("error: deadlock");
+      assertThat(watch.err())
+          .containsSubsequence("error: collective_mismatch", "error: deadlock")
+          .contains(Jobs.marked("order"));
+    }
+    try (Echogram record = start("record --check --out run", MPI.run(4, faults, "overlap"))) {
+      assertThat(record.awaitExit()).isZero();
+    }
+    server.load("overlapping", folder.resolve("run"));
+    Echogram.run(
+        1,
+        folder,
+        "check",
+        "--server",
+        api.url(),
+        "overlapping",
+        "--ignore",
+        "handle_leak,faults.c:1");
+    assertThat(
+            Echogram.run(
+                    0,
+                    folder,
+                    "check",
+                    "--server",
+                    api.url(),
+                    "overlapping",
+                    "--ignore",
+                    "buffer_overlap@" + Jobs.marked("overlap").get(0))
+                .out())
+        .contains("0 errors", "1 silenced");
   }
 }

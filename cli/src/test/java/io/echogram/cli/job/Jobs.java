@@ -6,6 +6,7 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.cli.Echogram;
 import io.echogram.cli.Replay;
 import io.echogram.ingest.job.JobCommand;
+import io.echogram.ingest.preload.CollectorSources;
 import io.echogram.ingest.preload.ProcessTree;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
@@ -17,7 +18,7 @@ import java.util.stream.IntStream;
 
 /** Records real MPI jobs as {@code echogram record} does, but from this process. */
 public final class Jobs {
-  static final Path INCLUDE = Fixtures.ROOT.resolve("collector/include").toAbsolutePath();
+  public static final Path INCLUDE = Fixtures.ROOT.resolve("collector/include").toAbsolutePath();
 
   /** Shared by all tests, since each library takes seconds to build. */
   public static final Path CACHE = Fixtures.ROOT.resolve("cli/target/cache").toAbsolutePath();
@@ -42,10 +43,24 @@ public final class Jobs {
     return ended;
   }
 
+  /** A job with the checks on, however it ends. */
+  static Ended check(Path folder, List<String> command) throws IOException, InterruptedException {
+    return record(folder, command, 0, Map.of(CollectorSources.CHECK_VARIABLE, "1"));
+  }
+
+  /** The lines of faults.c that a comment marks for a case. */
+  public static List<String> marked(String name) throws IOException {
+    List<String> lines = Files.readAllLines(source("faults.c"));
+    return IntStream.range(0, lines.size())
+        .filter(at -> lines.get(at).matches(".*[;}] +//( [a-z_]+)* " + name + "( .*)?"))
+        .mapToObj(at -> "faults.c:" + (at + 1))
+        .toList();
+  }
+
   static Ended record(Path folder, List<String> command, long limit, Map<String, String> more)
       throws IOException, InterruptedException {
     Path out = Files.createTempDirectory(folder, "run");
-    JobCommand job = JobCommand.prepare(command, out, limit, CACHE.resolve("echogram"));
+    JobCommand job = JobCommand.prepare(command, out, limit, false, CACHE.resolve("echogram"));
     Path said = Files.createTempFile(folder, "job", ".out");
     Path errors = Files.createTempFile(folder, "job", ".err");
     ProcessBuilder builder = new ProcessBuilder(job.command()).directory(folder.toFile());

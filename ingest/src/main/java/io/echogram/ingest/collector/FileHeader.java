@@ -33,7 +33,8 @@ record FileHeader(
     Comparison last,
     String node,
     String machine,
-    String library) {
+    String library,
+    int threads) {
   /**
    * At its time, the rank's clock plus the offset is rank 0's. A time of 0 means that none was
    * made.
@@ -86,7 +87,8 @@ record FileHeader(
             comparison(in, 104),
             text(in, 128, 128),
             text(in, 256, 40),
-            text(in, 296, 216));
+            text(in, 296, 208),
+            in.getInt(508));
     if (header.ranks > Limits.CONTAINERS
         || header.rank < 0
         || header.rank >= header.ranks

@@ -21,12 +21,19 @@ record Item(int kind, int flags, int communicator, int peer, int tag, long bytes
   static final int DONE = 10;
   static final int FOUND = 11;
   static final int FREED = 12;
+  static final int TYPED = 13;
+  static final int REDUCTION = 14;
+  static final int MADE = 15;
+  static final int UNMADE = 16;
+  static final int CANCEL = 17;
 
   static final int SYNCHRONOUS = 1;
   static final int BUFFERED = 2;
   static final int LATER = 4;
   static final int PERSISTENT = 8;
   static final int CANCELLED = 16;
+  static final int RECEIVING = 32;
+  static final int TRUNCATED = 64;
 
   static final int ANY = -1;
   static final int NO_PROCESS = -2;
@@ -44,6 +51,11 @@ record Item(int kind, int flags, int communicator, int peer, int tag, long bytes
 
   boolean is(int flag) {
     return (flags & flag) != 0;
+  }
+
+  /** Of a request, where the program keeps it. That tells apart those that have one handle. */
+  int variable() {
+    return communicator;
   }
 
   /** Whether it ends with the call that begins it. */

@@ -174,6 +174,8 @@ final class JobPlayer implements Closeable {
       }
       LongUnaryOperator clock = Objects.requireNonNull(clocks.get(entry.rank()));
       MpiRank rank = ranks.computeIfAbsent(entry.rank(), number -> new MpiRank(shared, number));
+      Folder.Entry first = new Folder.Entry(entry.rank(), 0);
+      rank.threads = () -> rank.checked ? threads(first) : 0;
       MpiThread thread =
           new MpiThread(rank, sink.lane(rank.container, "thread " + entry.thread()), clock);
       int buffer =
@@ -184,6 +186,12 @@ final class JobPlayer implements Closeable {
     return stream;
   }
 
+  /** One is assumed where the recording has stopped, since that rules out a false deadlock. */
+  private int threads(Folder.Entry first) {
+    FileHeader header = folder.header(first);
+    return header == null || header.state() > FileHeader.EXITED ? 1 : header.threads();
+  }
+
   private void end(int number, MpiRank rank) {
     Folder.Entry main = new Folder.Entry(number, 0);
     Collection<ThreadStream> own = streams.subMap(main, new Folder.Entry(number + 1, 0)).values();
@@ -192,6 +200,21 @@ final class JobPlayer implements Closeable {
         own.stream().map(stream -> stream.loss).filter(Objects::nonNull).findFirst();
     FileHeader header = folder.header(main);
     String where = folder.file(main).toString();
+    if (rank.checked
+        && rank.lastWords == null
+        && header != null
+        && header.state() == FileHeader.EXITED
+        && loss.isEmpty()) {
+      rank.lastWords =
+          () ->
+              sink.fault(
+                  rank.container,
+                  last,
+                  MpiThread.ABORTED,
+                  Values.NONE,
+                  Values.NONE,
+                  "it exits without MPI_Finalize");
+    }
     rank.finish(rank.finalized);
     if (header != null && header.state() > FileHeader.EXITED) {
       String why =

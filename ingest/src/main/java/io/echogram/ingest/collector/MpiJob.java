@@ -5,6 +5,8 @@ import io.echogram.ingest.archive.StartOrder;
 import io.echogram.ingest.preload.Symbols;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.TraceFormats;
+import io.echogram.schemas.Values;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -14,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What the ranks of a recorded job share: their containers, sites and communicators. */
 public final class MpiJob {
-  record Site(int id, MpiCall call) {}
+  /**
+   * @param id NONE for a name that is no place
+   */
+  record Site(int id, MpiCall call, String name) {}
 
   private record Named(String function, @Nullable String source, @Nullable String caller) {}
 
@@ -26,6 +31,7 @@ public final class MpiJob {
   private final Map<RecordedSite, Site> recorded = new HashMap<>();
   private final Map<Named, Site> sites = new HashMap<>();
   private final Map<Long, MpiGroup> groups = new HashMap<>();
+  private boolean checked;
 
   /**
    * @param containers gives that of a world rank, or NONE
@@ -46,7 +52,17 @@ public final class MpiJob {
     return containers.applyAsInt(worldRank);
   }
 
+  void noteChecks() {
+    if (!checked) {
+      checked = true;
+      sink.describe(TraceFormats.CHECKED, "yes");
+    }
+  }
+
   Site site(RecordedSite site) {
+    if (site.sort() == RecordedSite.NAME) {
+      return new Site(Values.NONE, MpiCall.NOT_MPI, site.name());
+    }
     return recorded.computeIfAbsent(
         site,
         first ->
@@ -58,7 +74,9 @@ public final class MpiJob {
                           ? MpiCall.of(named.function)
                           : MpiCall.NOT_MPI;
                   return new Site(
-                      sink.site(named.function, named.source, named.caller, call), call);
+                      sink.site(named.function, named.source, named.caller, call),
+                      call,
+                      named.function);
                 }));
   }
 
@@ -74,7 +92,11 @@ public final class MpiJob {
   private Named name(RecordedSite site) {
     Symbols.Place place = places.apply(site);
     if (site.sort() != RecordedSite.FUNCTION) {
-      return new Named(site.name(), place.source(), place.function());
+      // The place of a crash has no name of its own.
+      return new Named(
+          site.name().isEmpty() ? Objects.requireNonNullElse(place.function(), "?") : site.name(),
+          place.source(),
+          place.function());
     }
     String module = site.module().substring(site.module().lastIndexOf('/') + 1);
     return new Named(

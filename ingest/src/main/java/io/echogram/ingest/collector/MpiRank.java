@@ -1,8 +1,10 @@
 package io.echogram.ingest.collector;
 
+import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import io.echogram.ingest.archive.Damage;
 import io.echogram.ingest.archive.StartOrder;
+import io.echogram.ingest.trace.Argument;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceSink;
@@ -10,8 +12,12 @@ import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import io.echogram.schemas.anomaly.CollectorAnomalies;
+import io.echogram.schemas.rows.ArgumentRow;
+import io.echogram.schemas.rows.Manner;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One recorded rank: begins and ends its operations, which its threads share. */
@@ -22,6 +28,18 @@ public final class MpiRank {
   final int container;
   final Requests requests = new Requests();
   final PostedReceives receives;
+  final Leaks leaks = new Leaks();
+  boolean checked;
+  long transfers;
+
+  /** How many threads beside its first may call MPI, as far as is known. */
+  IntSupplier threads = () -> 0;
+
+  /** The manner of the next receive, if a probe has chosen its message; else NONE. */
+  int probed = Values.NONE;
+
+  /** Tells why it ends, should it not get through MPI_Finalize: a program can survive a signal. */
+  @Nullable Runnable lastWords;
 
   /** Whether it has left MPI_Finalize. */
   boolean finalized;
@@ -30,6 +48,7 @@ public final class MpiRank {
   private final int number;
   private final IntObjectHashMap<MpiGroup> groups = new IntObjectHashMap<>();
   private final StartOrder<Collective> collectives;
+  private final IntLongHashMap ordinals = new IntLongHashMap();
   private long begun;
   private long born = Long.MAX_VALUE;
 
@@ -58,6 +77,9 @@ public final class MpiRank {
   public void finish(boolean finalized) {
     receives.flush();
     collectives.finish();
+    if (!finalized && lastWords != null) {
+      lastWords.run();
+    }
     if (finalized && receives.open().findAny().isPresent()) {
       sink.omitsReceives(container, "the rank posted a receive and never completed it");
     }
@@ -76,13 +98,14 @@ public final class MpiRank {
   }
 
   /** Null for what is no operation, as with MPI_PROC_NULL or arguments that MPI refuses. */
-  @Nullable Operation begin(Item item, MpiCall call, int lane, long time) {
+  @Nullable Operation begin(Begun origin, int lane, long time) {
+    Item item = origin.item();
     MpiGroup group = groups.get(item.communicator());
     if (group == null) {
       return null;
     }
     if (item.kind() == Item.COLLECTIVE) {
-      return beginCollective(item, group, call, lane, time);
+      return beginCollective(origin, group, lane, time);
     }
     int peer = peer(group, item.peer());
     boolean receiving = item.kind() != Item.SEND && item.kind() != Item.TRANSFER;
@@ -101,7 +124,7 @@ public final class MpiRank {
       return null;
     }
     int communicator = group.id();
-    Operation operation = new Operation(item, group, call, peer, begun++, lane, time);
+    Operation operation = new Operation(origin, group, origin.call(), peer, begun++, lane, time);
     if (item.kind() == Item.SEND) {
       End send = sink.send(container, lane, time);
       send.peer = peer;
@@ -110,9 +133,18 @@ public final class MpiRank {
       send.communicator = communicator;
       send.awaited = !item.blocks() && !item.is(Item.BUFFERED);
       send.bufferedBelow = item.is(Item.SYNCHRONOUS) ? 0 : job.bufferedBelow;
+      send.manner =
+          item.is(Item.SYNCHRONOUS)
+              ? Manner.SYNCHRONOUS
+              : item.is(Item.BUFFERED) ? Manner.BUFFERED : 0;
+      send.type = signature(origin);
       operation.end = send;
       sink.emit(send);
-    } else if (item.kind() != Item.PROBE) {
+    } else if (item.kind() == Item.PROBE) {
+      probed = wildcards(item);
+    } else {
+      operation.manner = probed != Values.NONE ? probed : wildcards(item);
+      probed = Values.NONE;
       receives.post(operation);
     }
     return operation;
@@ -123,6 +155,10 @@ public final class MpiRank {
    */
   void end(Operation operation, @Nullable Item status, int lane, long time) {
     operation.over = true;
+    if ((status != null && operation.item.kind() != Item.SEND)
+        || operation.item.kind() == Item.COLLECTIVE) {
+      leaks.heard();
+    }
     boolean cancelled = status != null && status.is(Item.CANCELLED);
     if (cancelled) {
       sink.anomaly(ArchiveAnomalies.CANCELLED_REQUEST, "the program cancelled a request");
@@ -159,6 +195,18 @@ public final class MpiRank {
     }
   }
 
+  private static int wildcards(Item asked) {
+    int bits =
+        (asked.peer() == Item.ANY ? Manner.ANY_SOURCE : 0)
+            | (asked.tag() == Item.ANY ? Manner.ANY_TAG : 0);
+    return bits == 0 ? Manner.NAMED : bits;
+  }
+
+  private static @Nullable String signature(Begun origin) {
+    Begun.Typed type = origin.type();
+    return type == null ? null : Objects.requireNonNullElse(type.name(), "");
+  }
+
   private void receive(Operation receive, Item status, int lane, long time) {
     int peer = receive.peer != Values.NONE ? receive.peer : peer(receive.group, status.peer());
     if (peer != Values.NONE) {
@@ -172,20 +220,63 @@ public final class MpiRank {
               : status.bytes();
       end.communicator = receive.group.id();
       end.posted = receive.begun;
+      end.type = signature(receive.origin);
+      end.manner = receive.manner;
+      Begun.Typed room = receive.origin.type();
+      if (status.is(Item.TRUNCATED) && room != null) {
+        end.manner |= Manner.TRUNCATED;
+        end.bytes = room.item().bytes();
+      }
       receive.end = end;
     }
   }
 
-  private Operation beginCollective(Item item, MpiGroup group, MpiCall call, int lane, long time) {
+  private Operation beginCollective(Begun origin, MpiGroup group, int lane, long time) {
+    Item item = origin.item();
+    MpiCall call = origin.call();
     int root = group.isInter() ? Values.NONE : group.peer(number, item.peer());
     MpiCall named =
         item.is(Item.PERSISTENT)
             ? MpiCall.of(call.name().replace("_init", "")).nonblocking()
             : call;
-    Operation operation = new Operation(item, group, named, root, begun++, lane, time);
+    Operation operation = new Operation(origin, group, named, root, begun++, lane, time);
+    if (!item.is(Item.PERSISTENT)) {
+      operation.ordinal = declare(origin, time);
+    }
     // Should it never return, it is still compared with the other members' calls.
     collectives.start(operation.order, time, collective(operation, false));
     return operation;
+  }
+
+  /** Tells a collective's arguments if the checks are on, and then gives its ordinal. */
+  long declare(Begun origin, long time) {
+    MpiGroup group = groups.get(origin.item().communicator());
+    if (!checked || group == null) {
+      return Values.UNKNOWN;
+    }
+    List<Argument> arguments = new ArrayList<>();
+    String reduction = null;
+    for (Begun.Typed each : origin.typed()) {
+      if (each.item().kind() == Item.REDUCTION) {
+        reduction = each.name();
+      } else {
+        arguments.add(
+            new Argument(
+                each.item().is(Item.RECEIVING) ? ArgumentRow.TAKES : ArgumentRow.GIVES,
+                group.peer(number, each.item().peer()),
+                each.name(),
+                each.item().bytes()));
+      }
+    }
+    arguments.add(
+        new Argument(
+            ArgumentRow.CALL,
+            group.isInter() ? Values.NONE : group.peer(number, origin.item().peer()),
+            reduction,
+            0));
+    long ordinal = ordinals.addTo(group.id(), 1) - 1;
+    sink.arguments(container, origin.site().id(), group.id(), ordinal, time, arguments);
+    return ordinal;
   }
 
   private Collective collective(Operation call, boolean returned) {

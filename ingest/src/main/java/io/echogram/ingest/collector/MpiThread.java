@@ -1,8 +1,6 @@
 package io.echogram.ingest.collector;
 
-import com.carrotsearch.hppc.LongArrayList;
 import io.echogram.ingest.archive.Damage;
-import io.echogram.ingest.trace.Await;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.MpiCall;
@@ -10,14 +8,9 @@ import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.CollectorAnomalies;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.LongUnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the sink the records of one thread. */
@@ -25,8 +18,8 @@ public final class MpiThread {
   private static final int POLL_COUNTS = 24;
   private static final int POLL_COUNT_BYTES = 16;
 
-  /** Enough to show what a call waits for, and few enough to send ten times a second. */
-  private static final int MOST_AWAITS = 64;
+  private static final int FAULT_TEXTS = 16;
+  static final String ABORTED = "aborted";
 
   private final MpiRank rank;
   private final TraceSink sink;
@@ -35,12 +28,10 @@ public final class MpiThread {
   private final List<MpiJob.Site> sites = new ArrayList<>();
   private long latest = Values.UNKNOWN;
 
-  // The MPI call that it is in. The collector records none inside another.
-  private @Nullable MpiCall call;
-  private final List<Operation> begun = new ArrayList<>();
-  private final LongArrayList awaited = new LongArrayList();
-  private final Deque<Requests.Plan> plans = new ArrayDeque<>(1);
-  private final Deque<List<Operation>> started = new ArrayDeque<>(1);
+  private final CallItems items;
+
+  /** The MPI call that it is in. */
+  private MpiJob.@Nullable Site call;
 
   /**
    * @param clock takes the thread's stamps to the run's time
@@ -50,12 +41,17 @@ public final class MpiThread {
     this.lane = lane;
     this.clock = clock;
     sink = rank.job.sink;
-    sink.awaiting(lane, this::awaits);
+    items =
+        new CallItems(
+            rank,
+            lane,
+            number -> number >= 0 && number < sites.size() ? sites.get(number).name() : null);
+    sink.awaiting(lane, items::awaits);
   }
 
   /** The MPI call that it is in, if any. */
   public @Nullable MpiCall call() {
-    return call;
+    return call == null ? null : call.call();
   }
 
   /** Takes one whole record. */
@@ -72,6 +68,11 @@ public final class MpiThread {
       case RecordView.ENTER -> enter(record, site(record.number()), time(record.time()));
       case RecordView.LEAVE -> leave(record, time(record.time()));
       case RecordView.POLLS -> polls(record);
+      case RecordView.FAULT -> fault(record);
+      case RecordView.CHECKS -> {
+        rank.checked = true;
+        rank.job.noteChecks();
+      }
       case RecordView.COMMUNICATOR -> rank.define(record);
       case RecordView.SITE -> {
         if (record.number() != sites.size()) {
@@ -93,120 +94,53 @@ public final class MpiThread {
       throw Damage.unreadable("a call is entered inside " + call.name());
     }
     sink.enter(lane, site.id(), time);
-    call = site.call().isMpi() ? site.call() : null;
-    for (int at = RecordView.CALL_BYTES;
-        call != null && at + Item.BYTES <= record.size();
-        at += Item.BYTES) {
-      Item item = Item.read(record, at);
-      switch (item.kind()) {
-        case Item.AWAIT -> awaited.add(item.handle());
-        case Item.FREED -> free(item.handle(), time);
-        case Item.START -> start(rank.requests.persistent.remove(item.handle()), time);
-        case Item.TAKE -> take(rank.requests.found.remove(item.handle()), time);
-        case Item.SEND, Item.RECEIVE, Item.PROBE, Item.COLLECTIVE, Item.TRANSFER ->
-            begin(item, site.call(), time);
-        default -> {}
-      }
-    }
-  }
-
-  private void begin(Item item, MpiCall in, long time) {
-    if (item.is(Item.PERSISTENT)) {
-      plans.add(new Requests.Plan(item, in));
+    if (!site.call().isMpi()) {
       return;
     }
-    Operation operation = rank.begin(item, in, lane, time);
-    if (operation != null) {
-      begun.add(operation);
+    call = site;
+    items.enter(record, site, time);
+    if (site.call().kind() == MpiCall.Kind.FINALIZE && !rank.finalized) {
+      rank.leaks.report(rank, rank.checked, time);
+    } else if (site.call().name().equals("MPI_Abort")) {
+      dies(site.id(), "it ends the job");
     }
   }
 
-  private void start(Requests.@Nullable Plan plan, long time) {
-    Requests.Plan known =
-        plan != null
-            ? plan
-            : new Requests.Plan(new Item(0, 0, Values.NONE, 0, 0, 0, 0), MpiCall.NOT_MPI);
-    Operation operation = rank.begin(known.item(), known.call(), lane, time);
-    plans.add(known);
-    started.add(operation == null ? List.of() : List.of(operation));
-  }
-
-  private void take(@Nullable Operation found, long time) {
-    if (found != null) {
-      found.begun = time;
-      begun.add(found);
+  private void fault(RecordView record) throws Damage {
+    List<String> texts = record.texts(FAULT_TEXTS, 2);
+    int site = record.number() < 0 ? Values.NONE : site(record.number()).id();
+    int other = record.i32(8) < 0 ? Values.NONE : site(record.i32(8)).id();
+    if (texts.get(0).equals(ABORTED)) {
+      dies(site, texts.get(1));
+    } else {
+      sink.fault(
+          rank.container,
+          Math.max(0, latest),
+          texts.get(0),
+          site,
+          other,
+          texts.get(1).isEmpty() ? null : texts.get(1));
     }
   }
 
-  private void free(long handle, long time) {
-    rank.requests.persistent.remove(handle);
-    rank.requests.take(handle).forEach(operation -> rank.end(operation, null, lane, time));
+  private void dies(int site, String why) {
+    long time = Math.max(0, latest);
+    rank.lastWords = () -> sink.fault(rank.container, time, ABORTED, site, Values.NONE, why);
   }
 
   private void leave(RecordView record, long time) {
-    MpiCall left = call;
-    Item status = null;
-    for (int at = RecordView.CALL_BYTES;
-        left != null && at + Item.BYTES <= record.size();
-        at += Item.BYTES) {
-      Item item = Item.read(record, at);
-      if (item.kind() == Item.DONE && item.handle() == 0) {
-        status = item;
-      } else {
-        outcome(item, left, time);
+    MpiJob.Site left = call;
+    if (left != null) {
+      items.leave(record, left, time);
+      if (record.number() != 0) {
+        sink.anomaly(
+            CollectorAnomalies.FAILED_CALL,
+            left.call().name() + " returned the error " + record.number());
       }
-    }
-    if (left != null && record.number() != 0) {
-      sink.anomaly(
-          CollectorAnomalies.FAILED_CALL, left.name() + " returned the error " + record.number());
-    }
-    started.forEach(begun::addAll);
-    for (Operation operation : begun) {
-      rank.end(operation, status, lane, time);
+      rank.finalized |= left.call().kind() == MpiCall.Kind.FINALIZE;
     }
     sink.leave(lane, time);
-    rank.finalized |= left != null && left.kind() == MpiCall.Kind.FINALIZE;
     call = null;
-    begun.clear();
-    awaited.clear();
-    plans.clear();
-    started.clear();
-  }
-
-  private void outcome(Item item, MpiCall in, long time) {
-    switch (item.kind()) {
-      case Item.DONE -> {
-        for (Operation operation : rank.requests.take(item.handle())) {
-          rank.end(operation, item, lane, time);
-        }
-      }
-      case Item.FREED -> free(item.handle(), time);
-      case Item.FOUND -> {
-        Operation found = rank.begin(item, in, lane, time);
-        if (found != null) {
-          rank.requests.found.put(item.handle(), found);
-        }
-      }
-      case Item.REQUEST -> bind(item.handle(), time);
-      default -> {}
-    }
-  }
-
-  private void bind(long handle, long time) {
-    begun.forEach(operation -> operation.begunUntil = time);
-    started.stream()
-        .limit(1)
-        .flatMap(List::stream)
-        .forEach(operation -> operation.begunUntil = time);
-    if (plans.isEmpty()) {
-      rank.requests.add(handle, List.copyOf(begun));
-      begun.clear();
-      return;
-    }
-    rank.requests.persistent.put(handle, plans.remove());
-    if (!started.isEmpty()) {
-      rank.requests.add(handle, started.remove());
-    }
   }
 
   /** The counted calls are laid end to end from the start of their span. */
@@ -215,29 +149,15 @@ public final class MpiThread {
     long until = time(record.i64(16));
     for (int at = POLL_COUNTS; at + POLL_COUNT_BYTES <= record.size(); at += POLL_COUNT_BYTES) {
       long busy = Math.max(0, Math.min(record.i64(at + 8), until - from));
-      sink.polls(
-          lane, site(record.i32(at)).id(), from, busy, Math.max(1, record.i32(at + 4)), until);
+      MpiJob.Site site = site(record.i32(at));
+      rank.probed = site.call().kind() == MpiCall.Kind.IPROBE ? 0 : rank.probed;
+      sink.polls(lane, site.id(), from, busy, Math.max(1, record.i32(at + 4)), until);
       from += busy;
     }
   }
 
-  private List<Await> awaits() {
-    Set<Operation> needed = new LinkedHashSet<>();
-    begun.stream()
-        .filter(operation -> operation.item.blocks() && !operation.over)
-        .forEach(needed::add);
-    for (int at = 0; at < awaited.size() && needed.size() < MOST_AWAITS; at++) {
-      needed.addAll(rank.requests.peek(awaited.get(at)));
-    }
-    Stream<Operation> others =
-        rank.receives.open().filter(receive -> !needed.contains(receive)).limit(MOST_AWAITS);
-    return Stream.concat(needed.stream(), others)
-        .map(operation -> operation.await(needed.contains(operation)))
-        .toList();
-  }
-
   private MpiJob.Site site(int number) throws Damage {
-    if (number < 0 || number >= sites.size()) {
+    if (number < 0 || number >= sites.size() || sites.get(number).id() == Values.NONE) {
       throw Damage.unreadable("the site " + number + " is not defined");
     }
     return sites.get(number);

@@ -13,6 +13,9 @@ final class Operation {
   final MpiGroup group;
   final MpiCall call;
 
+  /** As it was begun; a matched probe gives way to the call that receives. */
+  Begun origin;
+
   /** A container; NONE for any source; of a collective, the root. */
   final int peer;
 
@@ -30,10 +33,19 @@ final class Operation {
   @Nullable End end;
 
   boolean over;
+  boolean cancelled;
 
-  Operation(Item item, MpiGroup group, MpiCall call, int peer, long order, int lane, long begun) {
+  /** Of a receive, the bits of {@link io.echogram.schemas.rows.Manner}. */
+  int manner;
+
+  /** Of a collective, how many its rank had begun on the communicator before. */
+  long ordinal = Values.UNKNOWN;
+
+  Operation(
+      Begun origin, MpiGroup group, MpiCall call, int peer, long order, int lane, long begun) {
     this.lane = lane;
-    this.item = item;
+    this.origin = origin;
+    item = origin.item();
     this.group = group;
     this.call = call;
     this.peer = peer;
@@ -70,7 +82,9 @@ final class Operation {
     return new Await(
         kind,
         peer,
-        item.tag() == Item.ANY || item.kind() == Item.COLLECTIVE ? Values.UNKNOWN : item.tag(),
+        item.kind() == Item.COLLECTIVE
+            ? ordinal
+            : item.tag() == Item.ANY ? Values.UNKNOWN : item.tag(),
         group.id());
   }
 }

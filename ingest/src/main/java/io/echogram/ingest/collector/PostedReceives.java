@@ -61,9 +61,13 @@ final class PostedReceives {
 
   /** Those that have had no message yet. */
   Stream<Operation> open() {
+    return held().filter(receive -> !receive.over);
+  }
+
+  /** All that have not been passed on, in no order. */
+  Stream<Operation> held() {
     return Stream.concat(
-            wildcards.stream(), channels.values().stream().flatMap(PriorityQueue::stream))
-        .filter(receive -> !receive.over);
+        wildcards.stream(), channels.values().stream().flatMap(PriorityQueue::stream));
   }
 
   /** Passes on all that is held back, and keeps only what is still open. */

@@ -14,11 +14,15 @@ final class RecordView {
   static final int ENTER = 3;
   static final int LEAVE = 4;
   static final int POLLS = 5;
+  static final int CHECKS = 6;
+  static final int FAULT = 7;
 
   static final int HEAD_BYTES = 8;
   static final int CALL_BYTES = 16;
 
-  private static final int[] LEAST_BYTES = {HEAD_BYTES, 40, 24, CALL_BYTES, CALL_BYTES, 24};
+  private static final int[] LEAST_BYTES = {
+    HEAD_BYTES, 40, 24, CALL_BYTES, CALL_BYTES, 24, HEAD_BYTES, 16
+  };
 
   private ByteBuffer bytes = ByteBuffer.allocate(0);
   private int start;

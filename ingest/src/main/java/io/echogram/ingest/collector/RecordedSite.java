@@ -21,6 +21,9 @@ public record RecordedSite(
   static final int MPI_CALL = 0;
   static final int FUNCTION = 1;
 
+  /** No place, but a type signature or a reduction. */
+  static final int NAME = 3;
+
   static RecordedSite read(RecordView record) {
     List<String> texts = record.texts(40, 4);
     return new RecordedSite(

@@ -2,8 +2,10 @@ package io.echogram.ingest.job;
 
 import io.echogram.ingest.collector.Folder;
 import io.echogram.ingest.collector.Places;
+import io.echogram.ingest.preload.CollectorSources;
 import io.echogram.ingest.preload.Launch;
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -73,8 +75,10 @@ public record JobCommand(
    *
    * @param command may be empty, for the environment alone
    * @param limit the most bytes for each rank; 0 for no limit
+   * @param check whether to turn the checks on
    */
-  public static JobCommand prepare(List<String> command, Path out, long limit, Path cache) {
+  public static JobCommand prepare(
+      List<String> command, Path out, long limit, boolean check, Path cache) {
     Folder folder = new Folder(out.toAbsolutePath().normalize());
     if (folder.hasRanks() || !folder.notes().isEmpty()) {
       throw new BadInputException(
@@ -97,6 +101,9 @@ public record JobCommand(
     added.put("ECHOGRAM_OUT", folder.path().toString());
     if (limit > 0) {
       added.put("ECHOGRAM_LIMIT", Long.toString(limit));
+    }
+    if (check) {
+      added.put(CollectorSources.CHECK_VARIABLE, "1");
     }
     if (programs.stream().anyMatch(program -> program.libraries().contains("libasan"))) {
       // The sanitizer refuses to start unless it is loaded first.
@@ -136,7 +143,7 @@ public record JobCommand(
   /** Makes the folder. */
   public void create() {
     try {
-      Files.createDirectories(folder.path());
+      PrivateFiles.createFolder(folder.path());
     } catch (IOException e) {
       throw new BadInputException("cannot make the folder " + folder.path() + ": " + e, e);
     }

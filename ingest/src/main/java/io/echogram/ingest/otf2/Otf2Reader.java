@@ -18,6 +18,7 @@ import io.echogram.ingest.archive.UniqueNames;
 import io.echogram.ingest.otf2.Otf2Definitions.Clock;
 import io.echogram.ingest.trace.TraceReader;
 import io.echogram.ingest.trace.TraceSink;
+import io.echogram.schemas.TraceFormats;
 import io.echogram.schemas.anomaly.RecorderGaps;
 import java.nio.IntBuffer;
 import java.nio.file.Files;
@@ -110,7 +111,7 @@ public final class Otf2Reader implements TraceReader {
 
   private void describe(TraceSink sink) throws Damage {
     Clock clock = definitions.clock;
-    sink.describe("format", "otf2");
+    sink.describe("format", TraceFormats.OTF2);
     sink.describe(
         "creator", byEzTrace && anchor.creator().isEmpty() ? "EZTrace" : anchor.creator());
     sink.describe("version", anchor.version());

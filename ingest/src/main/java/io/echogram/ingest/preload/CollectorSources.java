@@ -7,13 +7,20 @@ import java.util.stream.Stream;
 public final class CollectorSources {
   public static final String RESOURCES = "/collector/src";
 
+  /** Turns the checks on if it is 1. */
+  public static final String CHECK_VARIABLE = "ECHOGRAM_CHECK";
+
   private static final String MPI =
       "call.c call.h calls.txt collectives.c communicators.c function.h log.c log.h messages.c record.h requests.c sites.c wrappers.awk wrappers.c";
+
+  private static final String CHECK =
+      "arguments.c buffers.c check.h checks.c datatypes.c handles.c";
 
   private CollectorSources() {}
 
   public static List<String> forJob() {
-    return with("job", "build.sh clocks.c files.c job.h now.c process.c regions.c");
+    return with(
+        "job", "build.sh clocks.c failures.c files.c job.h now.c process.c regions.c threads.c");
   }
 
   public static List<String> forSimGrid() {
@@ -21,9 +28,12 @@ public final class CollectorSources {
   }
 
   private static List<String> with(String folder, String names) {
-    return Stream.concat(
-            Stream.of(MPI.split(" ")).map(name -> "mpi/" + name),
-            Stream.of(names.split(" ")).map(name -> folder + "/" + name))
+    return Stream.of(in("mpi", MPI), in("check", CHECK), in(folder, names))
+        .flatMap(files -> files)
         .toList();
+  }
+
+  private static Stream<String> in(String folder, String names) {
+    return Stream.of(names.split(" ")).map(name -> folder + "/" + name);
   }
 }

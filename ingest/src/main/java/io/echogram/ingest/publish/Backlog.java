@@ -97,7 +97,7 @@ final class Backlog {
       return;
     }
     boolean deletes = batch.getAction() == Action.DELETE;
-    if (!deletes && !batch.getSourceId().equals(source.id())) {
+    if (batch.getOnlyLabels() || (!deletes && !batch.getSourceId().equals(source.id()))) {
       return;
     }
     RunStatus after =

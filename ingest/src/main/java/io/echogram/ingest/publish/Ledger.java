@@ -44,6 +44,7 @@ final class Ledger implements AutoCloseable {
   private final Map<String, RunStatus> latest = new HashMap<>();
   private long changedMillis;
   private long firstClaimant;
+  private boolean withdrawn;
 
   Ledger(Cluster cluster, String run, Source source) {
     this.source = source;
@@ -101,7 +102,7 @@ final class Ledger implements AutoCloseable {
       boolean own = source.isOnly() || key.endsWith(key(""));
       changedMillis = Math.max(changedMillis, own ? record.timestamp() : 0);
       if (record.value() == null) {
-        latest.remove(key);
+        withdrawn |= latest.remove(key) != null;
         continue;
       }
       RunStatus status;
@@ -124,6 +125,7 @@ final class Ledger implements AutoCloseable {
 
   /** Forgets the claims read so far, so that {@link #firstClaimant} tells who came next. */
   void startRace() {
+    withdrawn = false;
     firstClaimant = 0;
   }
 
@@ -134,6 +136,11 @@ final class Ledger implements AutoCloseable {
   /** The wall time of the latest record about this source. */
   long changedMillis() {
     return changedMillis;
+  }
+
+  /** Whether the run has been deleted since the race began. */
+  boolean wasWithdrawn() {
+    return withdrawn;
   }
 
   /** A deletion withdraws the claim. */

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 public final class Publisher implements Outlet, AutoCloseable {
   /** An unfinished run that has been silent for this long is taken to have lost its ingest. */
   private static final long QUIET_MILLIS = 1000;
+
+  /** Room for the widest row, with much to spare. */
+  private static final int BYTES_PER_ROW = 256;
 
   private static final long SILENCE_MILLIS = 3000;
   private static final long PATIENCE_MILLIS = 20_000;
@@ -76,10 +80,14 @@ public final class Publisher implements Outlet, AutoCloseable {
       ledger.startRace();
       Map<String, Object> config =
           Map.of(
-              "max.request.size", Topics.LARGEST_RECORD_BYTES,
-              "linger.ms", 0,
-              "send.buffer.bytes", -1,
-              "delivery.timeout.ms", 60_000);
+              "max.request.size",
+              cluster.largestRecord(),
+              "linger.ms",
+              0,
+              "send.buffer.bytes",
+              -1,
+              "delivery.timeout.ms",
+              deliveryMillis(cluster));
       producer =
           new KafkaProducer<>(
               cluster.config(config), new StringSerializer(), new ByteArraySerializer());
@@ -92,6 +100,11 @@ public final class Publisher implements Outlet, AutoCloseable {
   @Override
   public int partitions() {
     return partitions;
+  }
+
+  @Override
+  public int mostRows() {
+    return cluster.largestRecord() / BYTES_PER_ROW;
   }
 
   @Override
@@ -132,6 +145,10 @@ public final class Publisher implements Outlet, AutoCloseable {
     if (last) {
       producer.flush();
       checkDelivery();
+      ledger.catchUp();
+      if (ledger.wasWithdrawn()) {
+        throw new BadInputException("the run '" + run + "' was deleted while it was being read");
+      }
       finalClaim = await(claim(first)).offset();
       finalPosition = first.getToPosition();
       finalDigest = first.getToDigest();
@@ -277,6 +294,17 @@ public final class Publisher implements Outlet, AutoCloseable {
           ? new BadInputException("the run '" + run + "' was deleted while it was being read")
           : new NameTakenException(run);
     }
+  }
+
+  /** Kafka demands room for a whole request. */
+  private static int deliveryMillis(Cluster cluster) {
+    long request =
+        Stream.of("request.timeout.ms", "linger.ms")
+            .map(name -> cluster.settings().getOrDefault(name, ""))
+            .filter(value -> value.matches("\\d{1,10}"))
+            .mapToLong(Long::parseLong)
+            .sum();
+    return (int) Math.min(Integer.MAX_VALUE, request + 60_000);
   }
 
   private static int createTopics(Cluster cluster) {

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -265,6 +266,7 @@ final class Batcher {
     batch.setToDigest(digest);
     batch.setDefinitions(definitions);
     batch.setSections(sections);
+    batch.setLabels(Map.of());
     describer.accept(batch);
     return batch;
   }

@@ -12,6 +12,7 @@ import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.TraceAnomalies;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Layout.Call;
+import io.echogram.schemas.rows.Manner;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -93,7 +94,12 @@ final class CallStacks {
     int first = functions.getOrDefault(function, NONE);
     sites.add(
         new Frame.Site(
-            sites.size(), first, function, call, Callers.ofSite(function, source, caller)));
+            sites.size(),
+            first,
+            function,
+            call,
+            Callers.ofSite(function, source, caller),
+            call.isSynchronous() ? Manner.SYNCHRONOUS : call.isBuffered() ? Manner.BUFFERED : 0));
     return sites.size() - 1;
   }
 

@@ -34,6 +34,7 @@ import io.echogram.schemas.Callers;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.MpiCall.Kind;
 import io.echogram.schemas.rows.Layout;
+import io.echogram.schemas.rows.Manner;
 import io.echogram.schemas.rows.Stay;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +92,7 @@ final class Ends implements CallStacks.Listener {
     Kind kind = call == null ? Kind.NOT_MPI : call.kind();
     int peer = end.keyed ? NONE : end.peer;
     boolean blocking = end.send && kind == Kind.SEND && !end.keyed;
+    int type = dictionary.text(end.type);
     row[EXCUSE] = dictionary.text(end.excuse);
     row[KIND] = end.send ? SEND : RECEIVE;
     row[SENDER] = end.send ? end.rank.id : peer;
@@ -106,6 +108,8 @@ final class Ends implements CallStacks.Listener {
     row[CALL] = call == null || end.send ? 0 : call.number;
     row[CONTEXT] = end.keyed || end.identified ? end.key : end.communicator;
     row[LABEL] = end.label;
+    row[Layout.End.MANNER] = Manner.of(manner(end), call == null ? 0 : call.turn());
+    row[Layout.End.TYPE] = type;
     row[Layout.End.CALLERS] = call == null ? Callers.TOP : call.callers;
     row[FLAGS] =
         (end.keyed ? KEYED : 0)
@@ -145,9 +149,21 @@ final class Ends implements CallStacks.Listener {
     send.completed = true;
     send.completion = stay;
     if (send.number != 0) {
-      addCompletion(send.keyed ? NONE : send.peer, send.number, stay);
+      addCompletion(send.keyed ? NONE : send.peer, send.rank.id, send.number, stay);
       send.number = 0;
     }
+  }
+
+  private static int manner(Noted end) {
+    if (!end.send) {
+      return end.manner;
+    }
+    int manner = end.manner | (end.call == null ? 0 : end.call.site.manner());
+    boolean small =
+        end.bytes != UNKNOWN
+            && end.bytes < end.bufferedBelow
+            && !Manner.is(manner, Manner.SYNCHRONOUS);
+    return manner | (small ? Manner.SMALL : 0);
   }
 
   /** Whether a call other than a plain blocking send can have waited for this send's receiver. */
@@ -155,11 +171,13 @@ final class Ends implements CallStacks.Listener {
     MpiCall call = send.call == null ? MpiCall.NOT_MPI : send.call.site.call();
     if (send.collective
         || call.isBuffered()
+        || Manner.is(send.manner, Manner.BUFFERED)
         || !(send.awaited || kind == Kind.SEND || kind == Kind.SENDRECV || kind == Kind.REPLAYED)) {
       return false;
     }
     // Without a size, only a call that has nothing else to wait for is evidence.
     return kind == Kind.SEND
+        || send.type != null
         || call.isSynchronous()
         || send.bytes >= send.bufferedBelow
         || (send.bytes == UNKNOWN && send.awaited);
@@ -176,9 +194,10 @@ final class Ends implements CallStacks.Listener {
     }
   }
 
-  private void addCompletion(int owner, long number, @Nullable Stay stay) {
+  private void addCompletion(int owner, int rank, long number, @Nullable Stay stay) {
     long[] completion = new long[Layout.Completion.WIDTH];
     completion[Layout.Completion.NUMBER] = number;
+    completion[Layout.Completion.RANK] = rank;
     Stay.write(stay, completion, Layout.Completion.STAY);
     batcher.addRider(Layout.COMPLETIONS, owner, completion);
   }
@@ -204,7 +223,7 @@ final class Ends implements CallStacks.Listener {
   @Override
   public void receivesReturned(int container, Frame call) {
     if (call.polls != null) {
-      addCompletion(call.keyed ? NONE : container, call.number, call.stay(call.exit));
+      addCompletion(call.keyed ? NONE : container, container, call.number, call.stay(call.exit));
     }
     Arrays.fill(row, UNKNOWN);
     row[KIND] = RECEIVES_RETURNED;

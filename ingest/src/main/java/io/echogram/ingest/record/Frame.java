@@ -3,6 +3,7 @@ package io.echogram.ingest.record;
 import io.echogram.schemas.Callers;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Stay;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +12,9 @@ final class Frame {
   /**
    * @param function the first site that has this name
    * @param hash see {@link Callers#ofSite}
+   * @param manner what its name tells of a send
    */
-  record Site(int id, int function, String name, MpiCall call, long hash) {}
+  record Site(int id, int function, String name, MpiCall call, long hash, int manner) {}
 
   final Site site;
   final long entry;
@@ -50,8 +52,12 @@ final class Frame {
     return site.call.kind();
   }
 
+  long turn() {
+    return flags >> Layout.Call.TURN_SHIFT;
+  }
+
   Stay stay(long until) {
     return new Stay(
-        site.id, callers, entry, Math.max(entry, until), kind().completesSeveral(), polls);
+        site.id, callers, entry, turn(), Math.max(entry, until), kind().completesSeveral(), polls);
   }
 }

@@ -26,6 +26,11 @@ public interface Outlet {
 
   History history();
 
+  /** How many rows a batch may have. */
+  default int mostRows() {
+    return RunOptions.BATCH_ROWS;
+  }
+
   /** Sends one stretch of the trace: a batch for each partition, in their order. */
   void send(List<EventBatch> batches);
 }

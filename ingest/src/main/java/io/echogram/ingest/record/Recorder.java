@@ -3,6 +3,7 @@ package io.echogram.ingest.record;
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import io.echogram.ingest.trace.Argument;
 import io.echogram.ingest.trace.Await;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
@@ -20,10 +21,7 @@ import io.echogram.schemas.avro.Trait;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Stay;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +38,7 @@ public final class Recorder implements TraceSink {
   private final Batcher batcher;
   private final Dictionary dictionary;
   private final Anomalies anomalies;
-  private final Map<String, MpiCall.Exchange> exchanges = new HashMap<>();
+  private final CollectiveRows collectives;
   private final Containers containers;
   private final Ends ends;
   private final CallStacks stacks;
@@ -70,6 +68,7 @@ public final class Recorder implements TraceSink {
     ends = new Ends(batcher, dictionary, !options.clockOffsets().isEmpty());
     stacks = new CallStacks(batcher, dictionary, anomalies, ends);
     variables = new Variables(batcher, dictionary, anomalies);
+    collectives = new CollectiveRows(batcher, dictionary);
   }
 
   /** Whether anything has been read since the last {@link #flush}. */
@@ -334,38 +333,37 @@ public final class Recorder implements TraceSink {
   public void collective(Collective call) {
     Containers.Entry rank = containers.rank(call.container());
     long end = event(rank, call.end());
-    long begin = Math.min(end, call.start() + rank.clockOffset);
-    Frame frame = call.blocking() ? stacks.mpiCall(call.lane()) : null;
-    long entry = frame == null ? begin : Math.min(begin, frame.entry);
-    MpiCall.Exchange exchange =
-        exchanges.computeIfAbsent(call.operation(), name -> MpiCall.ofSimGrid(name).exchange());
-    boolean synchronising =
-        call.blocking()
-            && call.needsAll()
-            && (exchange == MpiCall.Exchange.ALL || exchange == MpiCall.Exchange.SPARSE);
-    long[] row = {
-      rank.id,
-      call.communicator(),
-      dictionary.text(call.operation()),
-      entry,
-      end,
-      call.root(),
-      call.sentBytes(),
-      call.receivedBytes(),
-      rank.gapUntil(call.blocking() ? begin : end),
-      synchronising ? 1 : 0,
-      call.blocking() ? 1 : 0
-    };
-    row = Arrays.copyOf(row, Layout.Collective.WIDTH);
-    Stay stay = call.stay() != null || frame == null ? call.stay() : frame.stay(end);
-    if (call.blocking() && stay != null) {
-      stay = new Stay(stay.site(), stay.callers(), entry, end, false, null);
-    }
-    Stay.write(stay, row, Layout.Collective.STAY);
-    batcher.add(Layout.COLLECTIVES, call.communicator(), row);
-    if (exchange != MpiCall.Exchange.MANAGEMENT) {
+    collectives.write(call, rank, call.blocking() ? stacks.mpiCall(call.lane()) : null, end);
+    if (collectives.exchange(call) != MpiCall.Exchange.MANAGEMENT) {
       containers.noRoute(call.operation(), this);
     }
+  }
+
+  @Override
+  public void arguments(
+      int container,
+      int site,
+      int communicator,
+      long ordinal,
+      long stamp,
+      List<Argument> arguments) {
+    long time = stamp + containers.get(container).clockOffset;
+    arguments.forEach(
+        each -> collectives.write(container, site, communicator, ordinal, time, each));
+  }
+
+  @Override
+  public void fault(
+      int container, long stamp, String kind, int site, int otherSite, @Nullable String text) {
+    long[] row = {
+      container,
+      stamp + containers.get(container).clockOffset,
+      dictionary.text(kind),
+      site,
+      otherSite,
+      dictionary.text(text)
+    };
+    batcher.add(Layout.FAULTS, container, row);
   }
 
   @Override

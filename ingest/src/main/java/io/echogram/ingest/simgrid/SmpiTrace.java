@@ -13,6 +13,7 @@ import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.MpiCall.Kind;
+import io.echogram.schemas.TraceFormats;
 import io.echogram.schemas.rows.Stay;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +48,7 @@ public final class SmpiTrace {
   private final Actors actors;
   private final MpiJob job;
   private int running;
+  private boolean collected;
 
   /** Takes the input's name, for positions, and the simulation's command line or nothing. */
   public SmpiTrace(TraceSink sink, String name, String command) {
@@ -95,6 +97,10 @@ public final class SmpiTrace {
       throw Damage.unreadable("rank-" + number + " has not called MPI_Init");
     }
     if (rank.recorded == null) {
+      if (!collected) {
+        collected = true;
+        sink.describe(TraceFormats.COLLECTED, "yes");
+      }
       rank.records = new MpiRank(job, number);
       rank.records.beganBefore();
       rank.recorded = new MpiThread(rank.records, rank.lane, LongUnaryOperator.identity());

@@ -58,6 +58,14 @@ public class End {
   /** Bits of {@link io.echogram.schemas.Repair}. */
   public int repairs;
 
+  /**
+   * Bits of {@link io.echogram.schemas.rows.Manner}, as far as the call's name does not tell them.
+   */
+  public int manner;
+
+  /** Its type signature, as docs/collector-format.md spells it. The checks are on if it has one. */
+  public @Nullable String type;
+
   /** From {@link TraceSink#linkLabel}. */
   public int label = NONE;
 

@@ -1,5 +1,6 @@
 package io.echogram.ingest.trace;
 
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,9 @@ public interface Network {
 
   /** Told of the run's command line, where the trace has it, before any rank is placed. */
   default void startedBy(String command) {}
+
+  /** Likewise told of the trace's file. */
+  default void recordedIn(Path trace) {}
 
   /**
    * The host of a rank, or null if it has none on this platform.

@@ -132,6 +132,21 @@ public interface TraceSink {
   /** A finished collective call. */
   void collective(Collective call);
 
+  /**
+   * A collective call that a checked rank enters, which may never finish.
+   *
+   * @param ordinal how many the rank has begun on the communicator before
+   */
+  void arguments(
+      int container, int site, int communicator, long ordinal, long time, List<Argument> arguments);
+
+  /**
+   * Something wrong that was seen within one rank.
+   *
+   * @see io.echogram.schemas.rows.FaultRow
+   */
+  void fault(int container, long time, String kind, int site, int otherSite, @Nullable String text);
+
   /** A one-sided transfer; {@code kind} is {@code put}, {@code get} or {@code atomic}. */
   void transfer(int origin, int target, String kind, long bytes, long time);
 

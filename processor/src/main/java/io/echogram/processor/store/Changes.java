@@ -39,4 +39,12 @@ public final class Changes {
     writes.forEach((key, value) -> writer.accept(key.array(), value));
     writes.clear();
   }
+
+  /** The length of the longest value. */
+  public int longest() {
+    return writes.values().stream()
+        .mapToInt(value -> value == null ? 0 : value.length)
+        .max()
+        .orElse(0);
+  }
 }

@@ -24,6 +24,7 @@ import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.Section;
 import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.rows.CompletionRow;
 import io.echogram.schemas.rows.EndRow;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Packing;
@@ -108,6 +109,9 @@ final class BatchAnalysis {
     facts.put(Fact.SAMPLES, section(Layout.SAMPLES));
     facts.put(Fact.MARKS, section(Layout.MARKS));
     facts.put(Fact.ROUTES, section(Layout.ROUTES));
+    facts.put(Fact.FAULTS, section(Layout.FAULTS));
+    facts.put(Fact.ARGUMENTS, section(Layout.ARGUMENTS));
+    facts.put(Fact.COMPLETIONS, completedSends());
     facts.values().removeIf(Rows::isEmpty);
     List<Measure> measures = writer.keep(Measures.ALL.stream().filter(this::applies).toList());
     facts.forEach(this::store);
@@ -176,6 +180,16 @@ final class BatchAnalysis {
     facts.put(Fact.MESSAGES, result.messages());
     facts.put(Fact.UNMATCHED, result.hopeless());
     return result.messages();
+  }
+
+  private Rows completedSends() {
+    Rows sends = new Rows(Layout.Completion.WIDTH);
+    for (CompletionRow each = new CompletionRow(section(Layout.COMPLETIONS)); each.next(); ) {
+      if (each.number() < 0 && each.stay() != null) {
+        sends.add(each.rows(), each.row());
+      }
+    }
+    return sends;
   }
 
   private Rows numberedApart(Layout layout, int column) {

@@ -10,6 +10,7 @@ import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.wire.AvroCodec;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.avro.io.Encoder;
 
@@ -19,8 +20,10 @@ import org.apache.avro.io.Encoder;
  * processor's time.
  */
 final class MessageFeed {
-  /** With this, a record stays under the megabyte that consumers expect by default. */
+  /** With these, a record stays under the megabyte that consumers expect by default. */
   private static final int RECORD_ROWS = 16_384;
+
+  private static final int RECORD_NAME_CHARS = 64 << 10;
 
   private MessageFeed() {}
 
@@ -31,12 +34,35 @@ final class MessageFeed {
   static List<byte[]> records(
       String run, Rows messages, Catalog catalog, AvroCodec<MessageBatch> codec) {
     List<byte[]> records = new ArrayList<>();
-    for (int row = 0; row < messages.size(); row += RECORD_ROWS) {
+    for (int row = 0; row < messages.size(); ) {
       int from = row;
-      int to = Math.min(messages.size(), from + RECORD_ROWS);
+      int to = end(messages, from, catalog);
+      row = to;
       records.add(codec.encodeFields(out -> write(out, run, messages, from, to, catalog)));
     }
     return records;
+  }
+
+  /** Where a record ends that begins at a row. */
+  private static int end(Rows messages, int from, Catalog catalog) {
+    BitSet named = new BitSet();
+    MessageRow message = new MessageRow(messages);
+    int to = from;
+    for (int chars = 0;
+        to < Math.min(messages.size(), from + RECORD_ROWS) && chars < RECORD_NAME_CHARS;
+        to++) {
+      chars +=
+          name(message.at(to).sender(), named, catalog) + name(message.receiver(), named, catalog);
+    }
+    return to;
+  }
+
+  private static int name(int rank, BitSet named, Catalog catalog) {
+    if (named.get(rank)) {
+      return 0;
+    }
+    named.set(rank);
+    return catalog.containers().get(rank).getName().length();
   }
 
   private static void write(Encoder out, String run, Rows rows, int from, int to, Catalog catalog)

@@ -2,13 +2,17 @@ package io.echogram.processor.topology;
 
 import static io.echogram.schemas.Values.NONE;
 
+import io.echogram.analysis.measure.TooLargeException;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.PartitionNames;
+import io.echogram.analysis.run.SourceStates;
 import io.echogram.processor.store.Changes;
 import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.RunWriter;
 import io.echogram.processor.store.StoredRun;
 import io.echogram.processor.topology.Output.Sink;
+import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.Labels;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.avro.Phase;
@@ -25,6 +29,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * The life of the runs in one partition: takes each batch once and in order, publishes what it
@@ -41,13 +46,18 @@ final class RunKeeper {
   }
 
   private static final int CACHED_CATALOGS = 8;
+  private static final int LONGEST_REASON = 300;
+
+  /** For a record's key and Kafka's own framing. */
+  private static final int RECORD_OVERHEAD = 4096;
 
   private final int partition;
   private final Partition store;
   private final Consumer<Changes> commit;
   private final Output output;
   private final Codecs codecs;
-  private final int mostWaiting;
+  private final Workings workings;
+  private final int largestRecord;
   private final Map<String, PartitionNames> catalogs = new LinkedHashMap<>(16, 0.75f, true);
 
   RunKeeper(
@@ -56,13 +66,15 @@ final class RunKeeper {
       Consumer<Changes> commit,
       Output output,
       Codecs codecs,
-      int mostWaiting) {
+      Workings workings,
+      int largestRecord) {
+    this.largestRecord = largestRecord;
     this.partition = partition;
     this.store = store;
     this.commit = commit;
     this.output = output;
     this.codecs = codecs;
-    this.mostWaiting = mostWaiting;
+    this.workings = workings;
   }
 
   /** Takes a batch. Afterwards its run may have work left for {@link #work}. */
@@ -78,6 +90,12 @@ final class RunKeeper {
     while (state != null && state.getDeleting()) {
       work(batch.getRun());
       state = stored.state().orElse(null);
+    }
+    if (batch.getOnlyLabels()) {
+      if (state != null) {
+        label(batch, state);
+      }
+      return;
     }
     state = state == null ? newRun(batch) : state;
     if (batch.getAbandon()) {
@@ -97,9 +115,26 @@ final class RunKeeper {
         batch.setDefinitions(null);
         append(batch, progress, state, stored);
       }
-      case REPEAT -> {}
+      case REPEAT -> label(batch, state);
       case REFUSED -> refuse(batch, state);
     }
+  }
+
+  private void label(EventBatch batch, RunState state) {
+    if (!batch.getLabels().isEmpty()) {
+      try {
+        state.setLabels(Labels.changed(state.getLabels(), batch.getLabels()));
+      } catch (BadInputException e) {
+        throw new DamagedBatchException(e);
+      }
+      save(state);
+    }
+  }
+
+  private void save(RunState state) {
+    Changes changes = new Changes(store);
+    new RunWriter(changes, state).save();
+    commit.accept(changes);
   }
 
   private void refuse(EventBatch batch, RunState state) {
@@ -130,10 +165,7 @@ final class RunKeeper {
     }
     Changes changes = new Changes(store);
     RunWriter writer = new RunWriter(changes, state);
-    // Withdrawing needs no names, and theirs may be the keys that are already gone.
-    Catalog catalog = state.getDeleting() ? new Catalog() : names(state, stored).catalog();
-    boolean more =
-        !new WindowFeed(partition, state, stored, catalog, codecs.windows(), output).step();
+    boolean more = !publishWindows(state, stored);
     if (!more && state.getPhase() == Phase.FINISHING && !state.getDeleting()) {
       state.setPhase(Phase.DONE);
       report(Topics.statusKey(run, partition), state);
@@ -148,54 +180,135 @@ final class RunKeeper {
   }
 
   /**
+   * Gives true if no window is left. A failure costs the run its windows, and stops nothing else.
+   */
+  private boolean publishWindows(RunState state, StoredRun stored) {
+    if (!workings.feeds() || (state.getFailure() != null && !state.getDeleting())) {
+      return true;
+    }
+    try {
+      // Withdrawing needs no names, and theirs may be the keys that are already gone.
+      Catalog catalog = state.getDeleting() ? new Catalog() : names(state, stored).catalog();
+      return new WindowFeed(partition, state, stored, catalog, codecs.windows(), output).step();
+    } catch (KafkaException e) {
+      throw e;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      fail(state, e);
+      return true;
+    }
+  }
+
+  /**
+   * A batch that cannot be read is set aside. One that can be read and not processed fails its run,
+   * which from then on only follows its sources to their end.
+   *
    * @param progress null for the order to end the run as it is
    */
   private void append(
-      EventBatch batch, @Nullable SourceProgress progress, RunState state, StoredRun stored) {
-    Changes changes = new Changes(store);
-    RunWriter writer = new RunWriter(changes, state);
-    PartitionNames names = names(state, stored);
-    Catalog catalog = names.catalog();
-    Rows messages;
-    List<byte[]> published;
+      EventBatch batch, @Nullable SourceProgress progress, RunState before, StoredRun stored) {
+    RunState state = before;
+    SourceProgress source = progress;
+    advance(batch, source, state);
+    try {
+      if (state.getFailure() == null) {
+        analyse(batch, source == null ? NONE : source.index(), state, stored);
+      } else {
+        save(state);
+      }
+    } catch (KafkaException e) {
+      throw e;
+    } catch (DamagedBatchException e) {
+      catalogs.remove(state.getRun());
+      throw e;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      // The state has counted pages that were never stored.
+      state = stored.state().orElseGet(() -> newRun(batch));
+      source = progress == null ? null : new SourceProgress(state, batch);
+      advance(batch, source, state);
+      fail(state, e);
+      save(state);
+    }
+    if (state.getExpectedSources() > 1) {
+      for (SourceState each : source == null ? state.getSources() : List.of(source.source())) {
+        report(state, each);
+      }
+    }
+    report(Topics.statusKey(state.getRun(), partition), state);
+  }
+
+  private static void advance(EventBatch batch, @Nullable SourceProgress progress, RunState state) {
     try {
       if (progress == null) {
         SourceProgress.abandon(state);
       } else {
         progress.advance();
       }
-      int source = progress == null ? NONE : progress.index();
+      state.setLabels(Labels.changed(state.getLabels(), batch.getLabels()));
+    } catch (RuntimeException e) {
+      throw new DamagedBatchException(e);
+    }
+  }
+
+  private void fail(RunState state, Throwable cause) {
+    catalogs.remove(state.getRun());
+    LoggerFactory.getLogger(RunKeeper.class)
+        .error("the run '{}' has failed", state.getRun(), cause);
+    String why =
+        cause instanceof OutOfMemoryError
+            ? "memory ran out"
+            : cause instanceof TooLargeException ? cause.getMessage() : cause.toString();
+    state.setFailure(
+        "the processor could not go on, since "
+            + String.valueOf(why)
+                .substring(0, Math.min(String.valueOf(why).length(), LONGEST_REASON)));
+    SourceStates.gather(state);
+  }
+
+  private void analyse(EventBatch batch, int source, RunState state, StoredRun stored) {
+    Changes changes = new Changes(store);
+    RunWriter writer = new RunWriter(changes, state);
+    PartitionNames names = names(state, stored);
+    BatchAnalysis analysis;
+    try {
       if (batch.getDefinitions() != null) {
         batch.getDefinitions().setSource(source);
         writer.define(batch.getDefinitions());
         names.add(batch.getDefinitions());
       }
-      messages = new BatchAnalysis(batch, source, state, writer, names).run(mostWaiting);
-      published = MessageFeed.records(state.getRun(), messages, catalog, codecs.messages());
+      analysis = new BatchAnalysis(batch, source, state, writer, names);
     } catch (KafkaException e) {
       throw e;
     } catch (RuntimeException e) {
-      catalogs.remove(state.getRun());
       throw new DamagedBatchException(e);
     }
-    for (byte[] record : published) {
-      output.send(
-          Sink.MESSAGES,
-          MessageFeed.key(state.getRun(), partition, state.getMessageBatches()),
-          record);
-      state.setMessageBatches(state.getMessageBatches() + 1);
-    }
+    Rows messages = analysis.run(workings.mostWaiting());
+    List<byte[]> published =
+        !workings.feeds()
+            ? List.of()
+            : MessageFeed.records(state.getRun(), messages, names.catalog(), codecs.messages());
+    long first = state.getMessageBatches();
+    state.setMessageBatches(first + published.size());
     if (batch.getSentMs() != null) {
       writer.noteBacklog(batch.getSentMs());
     }
     writer.save();
-    commit.accept(changes);
-    new WindowFeed(partition, state, stored, catalog, codecs.windows(), output).correct(messages);
-    if (state.getExpectedSources() > 1) {
-      (progress == null ? state.getSources() : List.of(progress.source()))
-          .forEach(source -> report(state, source));
+    int longest =
+        published.stream().mapToInt(record -> record.length).reduce(changes.longest(), Math::max);
+    if (longest > largestRecord - RECORD_OVERHEAD) {
+      throw new TooLargeException("a record of " + longest + " bytes would be too large for Kafka");
     }
-    report(Topics.statusKey(state.getRun(), partition), state);
+    for (int at = 0; at < published.size(); at++) {
+      output.send(
+          Sink.MESSAGES, MessageFeed.key(state.getRun(), partition, first + at), published.get(at));
+    }
+    commit.accept(changes);
+    try {
+      new WindowFeed(partition, state, stored, names.catalog(), codecs.windows(), output)
+          .correct(messages);
+    } catch (TooLargeException e) {
+      fail(state, e);
+      save(state);
+    }
   }
 
   private void beginDeleting(RunState state) {
@@ -212,9 +325,7 @@ final class RunKeeper {
     }
     withdrawStatus(state.getRun(), state.getExpectedSources() > 1 ? state.getSources() : List.of());
     catalogs.remove(state.getRun());
-    Changes changes = new Changes(store);
-    new RunWriter(changes, state).save();
-    commit.accept(changes);
+    save(state);
   }
 
   private void withdrawStatus(String run, List<SourceState> sources) {
@@ -280,6 +391,7 @@ final class RunKeeper {
     state.setAnomalies(List.of());
     state.setStartedMs(System.currentTimeMillis());
     state.setSources(new ArrayList<>());
+    state.setLabels(Map.of());
     state.setOpenPages(new ArrayList<>());
     state.setNextWindow(Long.MIN_VALUE);
     state.setNextSender(Long.MIN_VALUE);

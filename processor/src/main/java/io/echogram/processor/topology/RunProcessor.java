@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.echogram.processor.store.Keys;
 import io.echogram.processor.store.StoredRun;
+import io.echogram.schemas.Labels;
 import io.echogram.schemas.RunNames;
 import io.echogram.schemas.Source;
 import io.echogram.schemas.avro.Action;
@@ -30,7 +31,8 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
   private static final Duration WORK_INTERVAL = Duration.ofMillis(100);
 
   private final Codecs codecs;
-  private final int mostWaiting;
+  private final Workings workings;
+  private final int largestRecord;
   private final Map<Integer, StoreLease> leases;
 
   /** Runs that may have windows to publish or keys to delete. The store is what says so. */
@@ -42,9 +44,11 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
   private StoreLease lease;
   private @Nullable Cancellable timer;
 
-  RunProcessor(Codecs codecs, int mostWaiting, Map<Integer, StoreLease> leases) {
+  RunProcessor(
+      Codecs codecs, Workings workings, int largestRecord, Map<Integer, StoreLease> leases) {
+    this.largestRecord = largestRecord;
     this.codecs = codecs;
-    this.mostWaiting = mostWaiting;
+    this.workings = workings;
     this.leases = leases;
   }
 
@@ -60,7 +64,8 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
             changes -> LocalPartition.write(changes, store),
             this::send,
             codecs,
-            mostWaiting);
+            workings,
+            largestRecord);
     timer = null;
     lease = new StoreLease();
     leases.put(context.taskId().partition(), lease);
@@ -86,7 +91,8 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
     try {
       batch = codecs.events().decode(record.value() == null ? new byte[0] : record.value());
       RunNames.check(batch.getRun());
-      if (batch.getAction() != Action.DELETE) {
+      Labels.checked(batch.getLabels());
+      if (batch.getAction() != Action.DELETE && !batch.getOnlyLabels()) {
         var unused = new Source(batch.getSourceId(), batch.getSources());
       }
     } catch (KafkaException e) {
@@ -101,7 +107,7 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
       setAside(record, e);
       return;
     }
-    if (batch.getAction() == Action.APPEND) {
+    if (batch.getAction() == Action.APPEND && !batch.getOnlyLabels()) {
       schedule(batch.getRun());
     } else {
       // Someone is waiting for this.

@@ -4,7 +4,6 @@ import io.echogram.processor.topology.Output.Sink;
 import io.echogram.schemas.wire.Cluster;
 import io.echogram.schemas.wire.TopicSetup;
 import io.echogram.schemas.wire.Topics;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,9 +30,7 @@ public final class RunTopology {
   /** The header of a record on the input topic that has the stage forget the run in its key. */
   public static final String DELETION = "echogram-delete";
 
-  /**
-   * The waiting ends that go from batch to batch in one piece; older ones go to disk by channel.
-   */
+  /** The usual {@link Workings#mostWaiting}. */
   public static final int MOST_WAITING = 1 << 15;
 
   private RunTopology() {}
@@ -44,7 +41,7 @@ public final class RunTopology {
   public static Topology build(
       Cluster cluster,
       KeyValueBytesStoreSupplier store,
-      int mostWaiting,
+      Workings workings,
       Map<Integer, StoreLease> leases) {
     Topics topics = cluster.topics();
     Codecs codecs = Codecs.of(cluster);
@@ -58,10 +55,13 @@ public final class RunTopology {
                 new ByteArrayDeserializer(),
                 new ByteArrayDeserializer(),
                 topics.events())
-            .addProcessor("ANALYSE", () -> new RunProcessor(codecs, mostWaiting, leases), "EVENTS")
+            .addProcessor(
+                "ANALYSE",
+                () -> new RunProcessor(codecs, workings, cluster.largestRecord(), leases),
+                "EVENTS")
             .addStateStore(
                 Stores.keyValueStoreBuilder(store, Serdes.Bytes(), Serdes.ByteArray())
-                    .withLoggingEnabled(changelog()),
+                    .withLoggingEnabled(TopicSetup.settings(cluster, TopicSetup.COMPACTED)),
                 "ANALYSE");
     addSink(topology, Sink.MESSAGES, topics.messages());
     addSink(topology, Sink.WINDOWS, topics.windows());
@@ -89,7 +89,7 @@ public final class RunTopology {
         .addProcessor("RECORD", () -> new InputProcessor(codecs, partitions), "INPUT")
         .addStateStore(
             Stores.keyValueStoreBuilder(store, Serdes.Bytes(), Serdes.ByteArray())
-                .withLoggingEnabled(changelog()),
+                .withLoggingEnabled(TopicSetup.settings(cluster, TopicSetup.COMPACTED)),
             "RECORD")
         .addSink(
             InputProcessor.EVENTS,
@@ -98,12 +98,6 @@ public final class RunTopology {
             new ByteArraySerializer(),
             (topic, key, value, count) -> Optional.of(Set.of(Integer.valueOf(key))),
             "RECORD");
-  }
-
-  private static Map<String, String> changelog() {
-    Map<String, String> settings = new HashMap<>(TopicSetup.COMMON);
-    settings.putAll(TopicSetup.COMPACTED);
-    return settings;
   }
 
   private static void addSink(Topology topology, Sink sink, String topic) {

@@ -8,13 +8,13 @@ public final class LiveAnomalies {
       new Anomaly(
           "simulation_failed",
           ERROR,
-          "The results cover what it wrote. Its own output tells the cause, and the current table"
+          "The results cover what it wrote. Its own output tells the cause, and the timeline shows"
               + " where its ranks were.");
   public static final Anomaly SIMULATION_INTERRUPTED =
       new Anomaly(
           "simulation_interrupted",
           ERROR,
-          "The results cover what it wrote. The current table tells where its ranks were.");
+          "The results cover what it wrote. The timeline tells where its ranks were.");
 
   private LiveAnomalies() {}
 }

@@ -23,6 +23,12 @@ public final class PlatformAnomalies {
           WARNING,
           "If the run had a hostfile, the network figures are wrong until you give it with"
               + " --hostfile. If it had none, they are right.");
+  public static final Anomaly PLATFORM_CHANGED =
+      new Anomaly(
+          "platform_changed",
+          WARNING,
+          "If the platform was edited since the run, the network figures are wrong: give the run's own with --platform. If it was only copied, they are right.");
+
   public static final Anomaly ROUTING_WITHOUT_LINKS =
       new Anomaly(
           "routing_without_links",

@@ -64,5 +64,11 @@ public final class TraceAnomalies {
           ERROR,
           "Two ingests wrote different traces to this run at once. Delete it and ingest again.");
 
+  public static final Anomaly PROCESSING_FAILED =
+      new Anomaly(
+          "processing_failed",
+          Severity.ERROR,
+          "The results lack events from there on. Delete the run, and ingest it again with more memory or a larger topic.max.message.bytes.");
+
   private TraceAnomalies() {}
 }

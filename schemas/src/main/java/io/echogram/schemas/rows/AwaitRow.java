@@ -29,7 +29,9 @@ public final class AwaitRow extends RowView<AwaitRow> {
     return (int) get(Layout.Await.PEER);
   }
 
-  /** UNKNOWN for any tag. */
+  /**
+   * UNKNOWN for any tag. Of a collective, how many its rank had begun on the communicator before.
+   */
   public long tag() {
     return get(Layout.Await.TAG);
   }

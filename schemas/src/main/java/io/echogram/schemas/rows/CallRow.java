@@ -85,4 +85,9 @@ public final class CallRow extends RowView<CallRow> {
   public boolean isUnfinished() {
     return (flags() & Call.UNFINISHED) != 0;
   }
+
+  /** See {@link Call#TURN_SHIFT}. */
+  public long turn() {
+    return flags() >> Call.TURN_SHIFT;
+  }
 }

@@ -9,7 +9,7 @@ public final class EndRow extends RowView<EndRow> {
           .with(IdKind.CONTAINER, End.SENDER, End.RECEIVER)
           .with(IdKind.SITE, End.SITE)
           .with(IdKind.LINK_LABEL, End.LABEL)
-          .with(IdKind.TEXT, End.EXCUSE)
+          .with(IdKind.TEXT, End.EXCUSE, End.TYPE)
           .withUnless(IdKind.GROUP, End.CONTEXT, End.FLAGS, End.KEYED | End.IDENTIFIED);
 
   public EndRow(Rows rows) {

@@ -17,9 +17,11 @@ public enum Layout {
   OPEN_CALLS(8, Call.WIDTH, CallRow.IDS),
   /** Values of variables that hold at the watermark. They replace those of the batch before. */
   OPEN_SAMPLES(Sample.WIDTH, SampleRow.IDS),
-  COMPLETIONS(Completion.WIDTH, Stay.ids(IdColumns.EMPTY, Completion.STAY)),
+  COMPLETIONS(Completion.WIDTH, CompletionRow.IDS),
   /** What the calls that have not returned wait for. They replace those of the batch before. */
-  OPEN_AWAITS(Await.WIDTH, AwaitRow.IDS);
+  OPEN_AWAITS(Await.WIDTH, AwaitRow.IDS),
+  FAULTS(FaultRow.WIDTH, FaultRow.IDS),
+  ARGUMENTS(ArgumentRow.WIDTH, ArgumentRow.IDS);
 
   private final int firstWidth;
   private final int width;
@@ -87,7 +89,13 @@ public enum Layout {
     /** Those of its call: see {@link io.echogram.schemas.Callers}. */
     public static final int CALLERS = 16;
 
-    public static final int WIDTH = 17;
+    /** See {@link Manner}. */
+    public static final int MANNER = 17;
+
+    /** The text of its type signature. */
+    public static final int TYPE = 18;
+
+    public static final int WIDTH = 19;
 
     public static final int SEND = 0;
     public static final int RECEIVE = 1;
@@ -202,7 +210,8 @@ public enum Layout {
     /** The first column of a {@link Stay}, which a send that nobody waited for lacks. */
     public static final int STAY = 1;
 
-    public static final int WIDTH = STAY + Stay.WIDTH;
+    public static final int RANK = STAY + Stay.WIDTH;
+    public static final int WIDTH = RANK + 1;
 
     private Completion() {}
   }
@@ -223,6 +232,9 @@ public enum Layout {
 
     /** A receive that is open, though the call does not wait for it. */
     public static final int POSTED = 3;
+
+    /** The rank has so many threads, given as TAG, that may call MPI beside its first. */
+    public static final int THREADS = 4;
 
     private Await() {}
   }

@@ -9,11 +9,18 @@ import org.jspecify.annotations.Nullable;
  * wait follows from when the partner came.
  *
  * @param callers see {@link io.echogram.schemas.Callers}
+ * @param turn see {@link Layout.Call#TURN_SHIFT}
  * @param shared whether the call may have waited for other things too
  * @param polls those that led up to the call
  */
 public record Stay(
-    int site, long callers, long start, long end, boolean shared, @Nullable Polls polls) {
+    int site,
+    long callers,
+    long start,
+    long turn,
+    long end,
+    boolean shared,
+    @Nullable Polls polls) {
   /**
    * Tests and probes that follow one another.
    *
@@ -27,7 +34,7 @@ public record Stay(
   public static final int CALLERS = 1;
   public static final int START = 2;
   public static final int END = 3;
-  private static final int SHARED = 4;
+  private static final int TURN_AND_SHARED = 4;
   private static final int POLL_SITE = 5;
   private static final int POLL_CALLERS = 6;
   private static final int POLL_START = 7;
@@ -60,8 +67,9 @@ public record Stay(
         (int) in[at + SITE],
         in[at + CALLERS],
         in[at + START],
+        in[at + TURN_AND_SHARED] >> 1,
         in[at + END],
-        in[at + SHARED] == 1,
+        (in[at + TURN_AND_SHARED] & 1) == 1,
         polls);
   }
 
@@ -76,7 +84,7 @@ public record Stay(
     out[at + CALLERS] = stay.callers;
     out[at + START] = stay.start;
     out[at + END] = stay.end;
-    out[at + SHARED] = stay.shared ? 1 : 0;
+    out[at + TURN_AND_SHARED] = stay.turn << 1 | (stay.shared ? 1 : 0);
     Polls polls = stay.polls;
     if (polls != null) {
       out[at + POLL_SITE] = polls.site;

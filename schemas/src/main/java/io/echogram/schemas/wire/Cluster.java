@@ -1,5 +1,6 @@
 package io.echogram.schemas.wire;
 
+import io.echogram.schemas.BadInputException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -13,12 +14,45 @@ import org.apache.avro.specific.SpecificRecordBase;
 public record Cluster(
     String bootstrapServers, Map<String, String> settings, Topics topics, Registry registry) {
 
+  private static final String TOPIC = "topic.";
+
+  /** Below this, the pages of a store would not fit. */
+  private static final int LEAST_RECORD_BYTES = 1 << 20;
+
+  /** The user's settings for new topics. An empty one is left to the cluster. */
+  public Map<String, String> topicSettings() {
+    Map<String, String> own = new HashMap<>();
+    settings.forEach(
+        (name, value) -> {
+          if (name.startsWith(TOPIC)) {
+            own.put(name.substring(TOPIC.length()), value);
+          }
+        });
+    return own;
+  }
+
+  /** The most bytes in a record. */
+  public int largestRecord() {
+    String chosen =
+        settings.getOrDefault(TOPIC + "max.message.bytes", "" + Topics.LARGEST_RECORD_BYTES);
+    if (!chosen.matches("\\d{1,9}") || Integer.parseInt(chosen) < LEAST_RECORD_BYTES) {
+      throw new BadInputException(
+          TOPIC + "max.message.bytes must be a number from " + LEAST_RECORD_BYTES + " on");
+    }
+    return Integer.parseInt(chosen);
+  }
+
   /** A client's configuration: its own defaults, overridden by the user's. */
   public Map<String, Object> config(Map<String, Object> defaults) {
     Map<String, Object> config = new HashMap<>(defaults);
     config.put("enable.metrics.push", false);
     config.put("metric.reporters", "");
-    config.putAll(settings);
+    settings.forEach(
+        (name, value) -> {
+          if (!name.startsWith(TOPIC)) {
+            config.put(name, value);
+          }
+        });
     config.put("bootstrap.servers", bootstrapServers);
     return config;
   }

@@ -2,6 +2,7 @@ package io.echogram.schemas.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -12,8 +13,11 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.avro.Schema;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.NetworkException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RemoteRegistry implements Registry {
   private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  private static final long FIRST_PAUSE_MILLIS = 200;
+  private static final long LAST_PAUSE_MILLIS = 2000;
 
   private final HttpClient client = HttpClient.newBuilder().connectTimeout(PATIENCE).build();
   private final ObjectMapper json = new ObjectMapper();
@@ -66,27 +73,42 @@ public final class RemoteRegistry implements Registry {
     return request;
   }
 
+  /** A registry that is restarting or overloaded is asked again. */
   private Optional<JsonNode> call(HttpRequest.Builder request) {
+    for (long pause = FIRST_PAUSE_MILLIS; ; pause *= 2) {
+      try {
+        return callOnce(request);
+      } catch (RetriableException e) {
+        if (pause > LAST_PAUSE_MILLIS) {
+          throw e;
+        }
+        LockSupport.parkNanos(Duration.ofMillis(pause).toNanos());
+      }
+    }
+  }
+
+  private Optional<JsonNode> callOnce(HttpRequest.Builder request) {
     try {
       HttpResponse<String> answer =
           client.send(request.build(), HttpResponse.BodyHandlers.ofString());
-      if (answer.statusCode() == 404) {
+      int status = answer.statusCode();
+      if (status == 404) {
         return Optional.empty();
       }
-      if (answer.statusCode() != 200) {
-        throw new KafkaException(
-            "the schema registry at "
-                + base
-                + " answered "
-                + answer.statusCode()
-                + ": "
-                + answer.body());
+      if (status != 200) {
+        String why =
+            "the schema registry at " + base + " answered " + status + ": " + answer.body();
+        throw status >= 500 || status == 408 || status == 429
+            ? new NetworkException(why)
+            : new KafkaException(why);
       }
       return Optional.of(json.readTree(answer.body()));
+    } catch (JsonProcessingException e) {
+      throw new KafkaException(base + " is not a schema registry: its answer is not JSON");
     } catch (IOException e) {
       // The client gives no message for a refused connection or an unknown host.
       String cause = e.getMessage() == null ? "no connection" : e.getMessage();
-      throw new KafkaException(
+      throw new NetworkException(
           "cannot reach the schema registry at "
               + base
               + " ("

@@ -14,12 +14,14 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.CreateTopicsResult;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -32,7 +34,7 @@ public final class TopicSetup {
   private static final Duration PATIENCE_IF_LISTENING = Duration.ofSeconds(20);
 
   /** Short segments, because Kafka frees nothing from the one it is writing. */
-  public static final Map<String, String> COMMON =
+  private static final Map<String, String> COMMON =
       Map.of(
           "max.message.bytes", Integer.toString(Topics.LARGEST_RECORD_BYTES),
           "segment.bytes", Integer.toString(128 << 20),
@@ -76,14 +78,15 @@ public final class TopicSetup {
               ? describe(admin, topics.events()).partitions().size()
               : partitions;
       List<NewTopic> missing = new ArrayList<>();
-      missing.add(topic(topics.events(), count, replication, QUEUE));
+      missing.add(topic(cluster, topics.events(), count, replication, QUEUE));
       // One partition keeps each source in order, whatever keys its producer gives.
-      missing.add(topic(topics.input(), 1, replication, QUEUE));
-      missing.add(topic(topics.messages(), count, replication, COMPACTED));
-      missing.add(topic(topics.windows(), count, replication, COMPACTED));
-      missing.add(topic(topics.runs(), 1, replication, COMPACTED));
-      missing.add(topic(topics.rejected(), 1, replication, Map.of("retention.ms", "2592000000")));
-      missing.add(topic(changelog(topics), count, replication, COMPACTED));
+      missing.add(topic(cluster, topics.input(), 1, replication, QUEUE));
+      missing.add(topic(cluster, topics.messages(), count, replication, COMPACTED));
+      missing.add(topic(cluster, topics.windows(), count, replication, COMPACTED));
+      missing.add(topic(cluster, topics.runs(), 1, replication, COMPACTED));
+      missing.add(
+          topic(cluster, topics.rejected(), 1, replication, Map.of("retention.ms", "2592000000")));
+      missing.add(topic(cluster, changelog(topics), count, replication, COMPACTED));
       missing.removeIf(topic -> present.contains(topic.name()));
       CreateTopicsResult created = admin.createTopics(missing);
       boolean raced = false;
@@ -178,13 +181,40 @@ public final class TopicSetup {
     }
   }
 
-  private static NewTopic topic(
-      String name, int partitions, int replicas, Map<String, String> own) {
+  /** Those of one topic, with the user's on top. */
+  public static Map<String, String> settings(Cluster cluster, Map<String, String> own) {
     Map<String, String> config = new HashMap<>(COMMON);
     config.putAll(own);
+    config.putAll(cluster.topicSettings());
+    config.values().removeIf(String::isEmpty);
+    return config;
+  }
+
+  /** How long the changelog shows that a key was deleted. */
+  public static Duration tombstonesKept(Admin admin, Cluster cluster) {
+    ConfigResource topic =
+        new ConfigResource(ConfigResource.Type.TOPIC, changelog(cluster.topics()));
+    Config config =
+        admin
+            .describeConfigs(List.of(topic))
+            .all()
+            .toCompletionStage()
+            .toCompletableFuture()
+            .exceptionally(refused -> Map.of())
+            .join()
+            .get(topic);
+    // Kafka's default, for a client that may not read the settings.
+    return config == null
+        ? Duration.ofDays(1)
+        : Duration.ofMillis(Long.parseLong(config.get("delete.retention.ms").value()));
+  }
+
+  private static NewTopic topic(
+      Cluster cluster, String name, int partitions, int replicas, Map<String, String> own) {
+    Map<String, String> config = settings(cluster, own);
     if (replicas >= 3) {
       // Whatever is acknowledged then outlives one broker, and writing goes on without that one.
-      config.put("min.insync.replicas", Integer.toString(replicas - 1));
+      config.putIfAbsent("min.insync.replicas", Integer.toString(replicas - 1));
     }
     Optional<Short> factor = replicas < 0 ? Optional.empty() : Optional.of((short) replicas);
     return new NewTopic(name, Optional.of(partitions), factor).configs(config);

@@ -22,11 +22,12 @@ public enum Format {
         .findFirst()
         .orElseThrow(
             () ->
-                new BadInputException("--format: '" + name + "' is not one of perfetto, pj_dump"));
+                new BadInputException(
+                    "--format: '" + name + "' is not one of perfetto, pj_dump, parquet"));
   }
 
-  /** Leaves the stream open. Gives what the user should know of the file, a sentence each. */
-  public List<String> write(RunView run, OutputStream out) throws IOException {
+  /** What is amiss with the run itself, a sentence each. */
+  static List<String> caveats(RunView run) {
     Summary summary = Summary.of(run);
     List<String> notes = new ArrayList<>();
     if (run.isRunning()) {
@@ -38,6 +39,13 @@ public enum Format {
             "The trace is incomplete at " + anomaly.firstPosition() + ": " + anomaly.detail());
       }
     }
+    return notes;
+  }
+
+  /** Leaves the stream open. Gives what the user should know of the file, a sentence each. */
+  public List<String> write(RunView run, OutputStream out) throws IOException {
+    Summary summary = Summary.of(run);
+    List<String> notes = caveats(run);
     if (summary.unmatchedSends() + summary.unmatchedReceives() > 0) {
       notes.add(
           "Left out for want of a partner: %s and %s. 'echogram analyze' lists them in unmatched.csv."

@@ -6,11 +6,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.echogram.processor.store.UnavailableException;
 import io.echogram.schemas.BadInputException;
 import io.echogram.server.Json;
+import io.echogram.server.table.Row;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a server over HTTP. Anything short of a whole, good answer is a failure. */
@@ -30,10 +36,63 @@ public final class ApiClient {
 
   /** Ends a run without the sources that have not ended, and gives its summary. */
   public JsonNode finish(String run) {
-    return ask(
-        "POST",
-        ApiRoute.RUNS + "/" + URLEncoder.encode(run, UTF_8).replace("+", "%20") + "/finish",
-        (answer, body) -> Json.MAPPER.readTree(body));
+    return json("POST", path(run) + "/finish");
+  }
+
+  /** Gives the run's summary with the labels changed. */
+  public JsonNode label(String run, Map<String, String> changes) {
+    return json("POST", path(run) + "/labels?" + query(changes));
+  }
+
+  public void delete(String run) {
+    ask("DELETE", path(run), (answer, body) -> run);
+  }
+
+  /** The summaries of the runs that have some labels. */
+  public JsonNode runs(Map<String, String> labels) {
+    return json("GET", ApiRoute.RUNS + "?" + query(labels));
+  }
+
+  /**
+   * @param growth whether to give the functions and waits, in place of the runs
+   */
+  public List<Row> sweep(String key, Map<String, String> labels, boolean growth) {
+    List<Row> rows = new ArrayList<>();
+    for (JsonNode row :
+        json(
+            "GET",
+            ApiRoute.SWEEP
+                + (growth ? "/growth" : "")
+                + "?by="
+                + URLEncoder.encode(key, UTF_8)
+                + "&"
+                + query(labels))) {
+      Map<String, @Nullable Object> values = new LinkedHashMap<>();
+      row.properties().forEach(field -> values.put(field.getKey(), value(field.getValue())));
+      rows.add(new Row(values));
+    }
+    return rows;
+  }
+
+  private static @Nullable Object value(JsonNode node) {
+    if (node.isIntegralNumber()) {
+      return node.longValue();
+    }
+    return node.isNumber() ? Double.valueOf(node.doubleValue()) : node.textValue();
+  }
+
+  private JsonNode json(String method, String path) {
+    return ask(method, path, (answer, body) -> Json.MAPPER.readTree(body));
+  }
+
+  private static String path(String run) {
+    return ApiRoute.RUNS + "/" + URLEncoder.encode(run, UTF_8).replace("+", "%20");
+  }
+
+  private static String query(Map<String, String> labels) {
+    return labels.entrySet().stream()
+        .map(label -> "label=" + URLEncoder.encode(label.getKey() + "=" + label.getValue(), UTF_8))
+        .collect(Collectors.joining("&"));
   }
 
   <T> T ask(String method, String path, Reading<T> reading) {
@@ -42,14 +101,16 @@ public final class ApiClient {
           (HttpURLConnection) URI.create(server + path).toURL().openConnection();
       connection.setRequestMethod(method);
       connection.setConnectTimeout(3000);
-      connection.setReadTimeout(method.equals("GET") ? 30_000 : 90_000);
+      connection.setReadTimeout(
+          path.startsWith(ApiRoute.SWEEP) ? 0 : method.equals("GET") ? 30_000 : 90_000);
       connection.setInstanceFollowRedirects(false);
       if (token != null) {
         connection.setRequestProperty("Authorization", token.authorization());
       }
       if (connection.getResponseCode() / 100 != 2) {
         String why = server + " answered " + refusal(connection);
-        throw connection.getResponseCode() == 404 && path.startsWith(ApiRoute.RUNS)
+        throw (connection.getResponseCode() == 404 || connection.getResponseCode() == 400)
+                && path.startsWith("/api/")
             ? new BadInputException(why)
             : new UnavailableException(why);
       }

@@ -21,6 +21,7 @@ record ApiRoute(
 
   static final String RUNS = "/api/v1/runs";
   static final String RUN = RUNS + "/{run}";
+  static final String SWEEP = "/api/v1/sweep";
   static final String JSON = "application/json";
   static final Map<String, Object> TEXT = Map.of("type", "string");
 

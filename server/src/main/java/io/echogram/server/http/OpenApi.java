@@ -1,5 +1,6 @@
 package io.echogram.server.http;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import io.echogram.server.Json;
@@ -56,10 +57,7 @@ final class OpenApi {
     }
     if (type.isRecordType()) {
       Map<String, Object> properties = new LinkedHashMap<>();
-      for (BeanPropertyDefinition each :
-          Json.MAPPER.getSerializationConfig().introspect(type).findProperties()) {
-        properties.put(each.getName(), schemaOf(each.getPrimaryType()));
-      }
+      addProperties(type, properties);
       return Map.of("type", "object", "properties", properties);
     }
     String name =
@@ -71,6 +69,17 @@ final class OpenApi {
           default -> "object";
         };
     return Map.of("type", name, "nullable", !type.isPrimitive());
+  }
+
+  private static void addProperties(JavaType record, Map<String, Object> properties) {
+    for (BeanPropertyDefinition each :
+        Json.MAPPER.getSerializationConfig().introspect(record).findProperties()) {
+      if (each.getPrimaryMember().hasAnnotation(JsonUnwrapped.class)) {
+        addProperties(each.getPrimaryType(), properties);
+      } else {
+        properties.put(each.getName(), schemaOf(each.getPrimaryType()));
+      }
+    }
   }
 
   private static Map<String, Object> operation(ApiRoute route) {

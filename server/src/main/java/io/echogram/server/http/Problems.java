@@ -11,6 +11,7 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
+import java.util.concurrent.CancellationException;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,6 +32,7 @@ final class Problems {
     routes.exception(BadInputException.class, (e, ctx) -> answer(ctx, 400, e.getMessage()));
     routes.exception(TooLargeException.class, (e, ctx) -> answer(ctx, 400, e.getMessage()));
     routes.exception(UnavailableException.class, (e, ctx) -> answer(ctx, 503, e.getMessage()));
+    routes.exception(CancellationException.class, (e, ctx) -> answer(ctx, 503, e.getMessage()));
     routes.exception(
         InvalidStateStoreException.class,
         (e, ctx) -> answer(ctx, 503, "a partition is moving between instances"));

@@ -1,34 +1,76 @@
 package io.echogram.server.http;
 
-import io.echogram.analysis.run.Summary;
+import io.echogram.analysis.run.RunView;
 import io.echogram.processor.Pipeline;
 import io.echogram.processor.store.Runs;
+import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.Labels;
+import io.echogram.server.runs.Overview;
+import io.echogram.server.runs.Overviews;
+import io.echogram.server.runs.RunList;
+import io.echogram.server.runs.Sweep;
+import io.echogram.server.table.Column;
+import io.echogram.server.table.Parameter;
+import io.echogram.server.table.RowWriter;
+import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
 
 /** The routes about runs as a whole, and about the server's readiness. */
 final class RunRoutes {
   record Health(String status) {}
 
-  private RunRoutes() {}
+  record Address(String bootstrapServers, String topicPrefix) {}
 
-  static List<ApiRoute> of(Pipeline pipeline) {
-    Runs runs = pipeline.runs();
-    Map<String, Object> summary = OpenApi.schemaOf(Summary.class);
+  private static final Parameter LABEL =
+      new Parameter(
+          "label", "Only the runs that have this KEY=VALUE. It can be given several times.");
+  private static final Parameter FILTER =
+      new Parameter(
+          "filter", "Only the runs that have each of these words in their name or labels.");
+  private static final Parameter BY =
+      new Parameter("by", "The key of the label that the runs are set against.");
+
+  /** How long an answer waits for findings that are not counted yet. */
+  private static final Duration FOR_MANY = Duration.ofSeconds(2);
+
+  private static final Duration FOR_FINISHED = Duration.ofSeconds(20);
+  private static final Duration FOR_RUNNING = Duration.ofMillis(200);
+
+  private final Pipeline pipeline;
+  private final Runs runs;
+  private final Overviews overviews;
+  private final Spool spool;
+
+  RunRoutes(Pipeline pipeline, Overviews overviews, Spool spool) {
+    this.pipeline = pipeline;
+    this.overviews = overviews;
+    this.spool = spool;
+    runs = pipeline.runs();
+  }
+
+  List<ApiRoute> routes() {
+    Map<String, Object> summary = OpenApi.schemaOf(Overview.class);
     return List.of(
-        ApiRoute.get(
+        new ApiRoute(
+            HandlerType.GET,
             ApiRoute.RUNS,
-            "The summary of every run, by name.",
-            ApiRoute.JSON,
-            Map.of("type", "array", "items", summary),
-            ctx -> ctx.json(runs.all().stream().map(Summary::of).toList())),
+            "The summary of every run, in natural order of names.",
+            List.of(LABEL, FILTER, Parameter.FORMAT),
+            Map.of(
+                ApiRoute.JSON,
+                Map.of("type", "array", "items", summary),
+                "text/csv",
+                ApiRoute.TEXT),
+            this::list),
         ApiRoute.get(
-            ApiRoute.RUN,
-            "The summary of a run.",
-            ApiRoute.JSON,
-            summary,
-            ctx -> ctx.json(Summary.of(runs.open(ctx.pathParam("run"))))),
+            ApiRoute.RUN, "The summary of a run.", ApiRoute.JSON, summary, this::summarise),
         new ApiRoute(
             HandlerType.DELETE,
             ApiRoute.RUN,
@@ -36,20 +78,49 @@ final class RunRoutes {
             List.of(),
             Map.of(),
             ctx -> {
-              pipeline.delete(runs.open(ctx.pathParam("run")).name());
+              pipeline.delete(open(ctx).name());
               ctx.status(204);
             }),
         new ApiRoute(
             HandlerType.POST,
             ApiRoute.RUN + "/finish",
-            "Ends a running run without the sources that have not ended, which makes it"
-                + " incomplete.",
+            "Ends a running run without the sources that have not ended, which makes it incomplete.",
             List.of(),
             Map.of(ApiRoute.JSON, summary),
             ctx -> {
-              pipeline.finish(runs.open(ctx.pathParam("run")));
-              ctx.json(Summary.of(runs.open(ctx.pathParam("run"))));
+              pipeline.finish(open(ctx));
+              summarise(ctx);
             }),
+        new ApiRoute(
+            HandlerType.POST,
+            ApiRoute.RUN + "/labels",
+            "Changes a run's labels, and leaves its others.",
+            List.of(
+                new Parameter(
+                    LABEL.name(),
+                    "KEY=VALUE to set one, or KEY= to remove it. It can be given several times.")),
+            Map.of(ApiRoute.JSON, summary),
+            this::label),
+        sweep(
+            "",
+            "The runs that have a label, by its value: as numbers if all are.",
+            Sweep.COLUMNS,
+            Sweep::write),
+        sweep(
+            "/growth",
+            "The functions and waits of those runs, with what grows most first.",
+            Sweep.GROWTH_COLUMNS,
+            Sweep::writeGrowth),
+        ApiRoute.get(
+            "/api/v1/server",
+            "Where to publish to this server.",
+            ApiRoute.JSON,
+            OpenApi.schemaOf(Address.class),
+            ctx ->
+                ctx.json(
+                    new Address(
+                        pipeline.cluster().bootstrapServers(),
+                        pipeline.cluster().topics().prefix()))),
         ApiRoute.get(
             "/health",
             "200 when queries work, else 503.",
@@ -60,5 +131,69 @@ final class RunRoutes {
               runs.rejectedRecords();
               ctx.json(new Health("ready"));
             }));
+  }
+
+  private RunView open(Context ctx) {
+    return runs.open(ctx.pathParam("run"));
+  }
+
+  private void summarise(Context ctx) {
+    RunView run = open(ctx);
+    ctx.json(overviews.of(run, run.isRunning() ? FOR_RUNNING : FOR_FINISHED));
+  }
+
+  private void label(Context ctx) {
+    RunView run = open(ctx);
+    if (!ctx.body().isBlank()) {
+      throw new BadInputException("labels go in the query, as in ?label=size=128");
+    }
+    pipeline.label(run, labels(ctx));
+    summarise(ctx);
+  }
+
+  private static Map<String, String> labels(Context ctx) {
+    return Labels.parse(
+        ctx.queryParams(LABEL.name()).stream().filter(pair -> !pair.isEmpty()).toList());
+  }
+
+  private void list(Context ctx) throws IOException {
+    String filter = Objects.requireNonNullElse(ctx.queryParam(FILTER.name()), "");
+    List<Overview> all =
+        overviews.of(
+            overviews.runs(labels(ctx)).stream()
+                .filter(run -> RunList.matches(run, filter))
+                .toList(),
+            FOR_MANY);
+    if ("csv".equals(ctx.queryParam(Parameter.FORMAT.name()))) {
+      ByteArrayOutputStream text = new ByteArrayOutputStream();
+      RunList.writeCsv(all, text);
+      ctx.contentType(TableRoutes.CSV).result(text.toByteArray());
+    } else {
+      ctx.json(all);
+    }
+  }
+
+  private ApiRoute sweep(
+      String path, String description, List<Column> columns, BiConsumer<Sweep, RowWriter> table) {
+    List<Parameter> own = List.of(BY, LABEL);
+    return TableRoutes.route(
+        ApiRoute.SWEEP + path,
+        description,
+        own,
+        columns,
+        ctx -> {
+          Map<String, String> options = TableRoutes.options(ctx, own);
+          String key = options.get(BY.name());
+          if (key == null) {
+            throw new BadInputException("give the key of a label, as in by=ranks");
+          }
+          TableRoutes.send(
+              ctx,
+              spool,
+              options,
+              columns,
+              false,
+              out -> table.accept(new Sweep(overviews.runs(labels(ctx)), key), out));
+        });
   }
 }

@@ -5,7 +5,6 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.echogram.analysis.measure.TooLargeException;
-import io.echogram.processor.store.UnavailableException;
 import io.javalin.http.Context;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -14,13 +13,15 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.apache.kafka.common.utils.Utils;
 import org.eclipse.jetty.ee10.servlet.HttpOutput;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
+import org.slf4j.LoggerFactory;
 
 /**
  * Works out an answer in full, into a temporary file, before sending any of it. A failure half way
@@ -36,24 +37,16 @@ final class Spool {
   private static final long LARGEST_BYTES = 1L << 30;
   private static final int BUFFER_BYTES = 1 << 16;
 
-  /** Each may need tens of megabytes of heap. */
-  private final Semaphore turns;
+  private final Turns turns;
 
   Spool(int atOnce) {
-    turns = new Semaphore(atOnce, true);
+    turns = new Turns(atOnce);
   }
 
   void answer(Context ctx, String mediaType, Body body) throws IOException, InterruptedException {
-    if (!turns.tryAcquire(30, TimeUnit.SECONDS)) {
-      throw new UnavailableException("the server is busy with other queries");
-    }
+
     boolean zipped = String.valueOf(ctx.header("Accept-Encoding")).matches(".*gzip(?!;q=0\\b).*");
-    FileChannel file;
-    try {
-      file = fill(body, zipped);
-    } finally {
-      turns.release();
-    }
+    FileChannel file = turns.take(() -> hasLeft(ctx), () -> fill(body, zipped));
     ctx.contentType(mediaType).header("Vary", "Accept-Encoding");
     if (zipped) {
       ctx.header("Content-Encoding", "gzip");
@@ -76,6 +69,29 @@ final class Spool {
         });
   }
 
+  /**
+   * Jetty reads nothing while a request is being answered, and only a read shows that the other end
+   * has closed.
+   */
+  private static boolean hasLeft(Context ctx) {
+    EndPoint socket =
+        ServletContextRequest.getServletContextRequest(ctx.req())
+            .getConnectionMetaData()
+            .getConnection()
+            .getEndPoint();
+    try {
+      int read = socket.fill(BufferUtil.allocate(1));
+      if (read > 0) {
+        // That was of a request sent ahead, which a client repeats if the connection ends before
+        // its answer.
+        ctx.header("Connection", "close");
+      }
+      return read < 0;
+    } catch (IOException reset) {
+      return true;
+    }
+  }
+
   private static FileChannel fill(Body body, boolean zipped) throws IOException {
     FileChannel file =
         FileChannel.open(Files.createTempFile("echogram-answer", ""), READ, WRITE, DELETE_ON_CLOSE);
@@ -88,6 +104,12 @@ final class Spool {
     } catch (IOException | RuntimeException e) {
       file.close();
       throw e;
+    } catch (OutOfMemoryError e) {
+      file.close();
+      LoggerFactory.getLogger(Spool.class).error("a query ran out of memory", e);
+      System.err.println(
+          "echogram: a query ran out of memory; give Java more, as in ECHOGRAM_JAVA_OPTS=-Xmx8g");
+      throw new TooLargeException("the server's memory does not suffice for it");
     }
   }
 

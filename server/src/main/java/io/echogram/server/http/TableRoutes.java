@@ -7,23 +7,32 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.processor.store.Runs;
 import io.echogram.schemas.BadInputException;
 import io.echogram.server.Tables;
+import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
+import io.echogram.server.table.RowWriter;
+import io.echogram.server.table.SortedRows;
 import io.echogram.server.table.Table;
 import io.echogram.server.table.TextWriter;
 import io.echogram.server.table.time.Comparison;
 import io.javalin.http.Context;
+import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.net.URLEncoder;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A route for each table. */
 final class TableRoutes {
+  static final String CSV = "text/csv; charset=utf-8";
+
+  private static final Set<String> REPEATABLE = Set.of("label", "speedup");
   private static final long PAGE_ROWS = 10_000;
   private static final long MOST = 999_999_999_999L;
 
@@ -59,39 +68,47 @@ final class TableRoutes {
                         + "' here; there are "
                         + String.join(", ", known));
               }
-              if (values.size() > 1) {
+              if (values.size() > 1 && !REPEATABLE.contains(name)) {
                 throw new BadInputException("'" + name + "' is given more than once");
               }
               // Forms and dashboards send an empty value for a field that is not filled in.
               values.stream()
                   .filter(value -> !value.isEmpty())
-                  .forEach(value -> options.put(name, value));
+                  .forEach(value -> options.merge(name, value, (one, other) -> one + "," + other));
             });
     return options;
   }
 
-  private ApiRoute route(Table table) {
-    List<Parameter> parameters = new ArrayList<>(table.parameters());
-    parameters.addAll(List.of(Parameter.FORMAT, Parameter.LIMIT, Parameter.OFFSET));
+  static ApiRoute route(
+      String path, String description, List<Parameter> own, List<Column> columns, Handler handler) {
     return new ApiRoute(
         HandlerType.GET,
+        path,
+        description,
+        Stream.concat(
+                own.stream(),
+                Stream.of(Parameter.FORMAT, Parameter.LIMIT, Parameter.OFFSET, Parameter.SORT))
+            .toList(),
+        Map.of(ApiRoute.JSON, OpenApi.schemaOf(columns), "text/csv", ApiRoute.TEXT),
+        handler);
+  }
+
+  private ApiRoute route(Table table) {
+    return route(
         ApiRoute.RUN + "/" + table.name(),
         table.description()
             + (table.isLarge() ? " Paged: " + PAGE_ROWS + " rows unless limit is given." : ""),
-        parameters,
-        Map.of(ApiRoute.JSON, OpenApi.schemaOf(table.columns()), "text/csv", ApiRoute.TEXT),
+        table.parameters(),
+        table.columns(),
         ctx -> answer(ctx, table));
   }
 
   private ApiRoute comparison() {
-    List<Parameter> parameters = new ArrayList<>(Comparison.PARAMETERS);
-    parameters.addAll(List.of(Parameter.FORMAT, Parameter.LIMIT, Parameter.OFFSET));
-    return new ApiRoute(
-        HandlerType.GET,
+    return route(
         ApiRoute.RUN + "/compare/{other}",
         Comparison.DESCRIPTION,
-        parameters,
-        Map.of(ApiRoute.JSON, OpenApi.schemaOf(Comparison.COLUMNS), "text/csv", ApiRoute.TEXT),
+        Comparison.PARAMETERS,
+        Comparison.COLUMNS,
         ctx -> answer(ctx, new Comparison(runs.open(ctx.pathParam("other")))));
   }
 
@@ -99,31 +116,66 @@ final class TableRoutes {
     Map<String, String> options = options(ctx, table.parameters());
     RunView run = runs.open(ctx.pathParam("run"));
     Query query = Query.parse(options, run.catalog());
+    send(
+        ctx, spool, options, table.columns(), table.isLarge(), out -> table.write(run, query, out));
+  }
+
+  /** Answers with some rows, in the format and of the page that the options ask for. */
+  static void send(
+      Context ctx,
+      Spool spool,
+      Map<String, String> options,
+      List<Column> columns,
+      boolean paged,
+      Consumer<RowWriter> rows)
+      throws IOException, InterruptedException {
+    Query query = Query.ALL.withOptions(options);
     boolean csv = query.choice("format", "json", "csv").equals("csv");
     long offset = query.number("offset", 0, 0, MOST);
-    long limit = query.number("limit", table.isLarge() ? PAGE_ROWS : MOST, 1, MOST);
+    long limit =
+        "all".equals(options.get("limit"))
+            ? MOST
+            : query.number("limit", paged ? PAGE_ROWS : MOST, 1, MOST);
     spool.answer(
         ctx,
-        csv ? "text/csv; charset=utf-8" : ApiRoute.JSON,
+        csv ? CSV : ApiRoute.JSON,
         stream -> {
           try (TextWriter out =
-              csv
-                  ? TextWriter.csv(table.columns(), stream)
-                  : TextWriter.json(table.columns(), stream)) {
-            if (out.page(offset, limit, () -> table.write(run, query, out))) {
+              csv ? TextWriter.csv(columns, stream) : TextWriter.json(columns, stream)) {
+            if (out.page(
+                offset,
+                limit,
+                () -> write(rows, columns, options.get("sort"), offset + limit + 1, out))) {
               ctx.header(
-                  "Link",
-                  "<" + ctx.path() + "?" + next(options, offset + limit) + ">; rel=\"next\"");
+                  "Link", "<" + ctx.path() + "?" + next(ctx, offset + limit) + ">; rel=\"next\"");
             }
           }
         });
   }
 
-  private static String next(Map<String, String> options, long offset) {
-    Map<String, String> next = new LinkedHashMap<>(options);
-    next.put("offset", Long.toString(offset));
+  private static void write(
+      Consumer<RowWriter> rows,
+      List<Column> columns,
+      @Nullable String order,
+      long most,
+      RowWriter out) {
+    if (order == null) {
+      rows.accept(out);
+      return;
+    }
+    SortedRows sorted = new SortedRows(columns, order, most);
+    rows.accept(sorted);
+    sorted.writeTo(out);
+  }
+
+  private static String next(Context ctx, long offset) {
+    Map<String, List<String>> next = new LinkedHashMap<>(ctx.queryParamMap());
+    next.put("offset", List.of(Long.toString(offset)));
     return next.entrySet().stream()
-        .map(option -> option.getKey() + "=" + URLEncoder.encode(option.getValue(), UTF_8))
+        .flatMap(
+            option ->
+                option.getValue().stream()
+                    .map(value -> option.getKey() + "=" + URLEncoder.encode(value, UTF_8)))
         .collect(Collectors.joining("&"));
   }
 }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.echogram.schemas.BadInputException;
 import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** The secret that opens the API. It has no text form, so that it cannot slip into a log. */
@@ -21,6 +23,18 @@ public final class Token {
           source + " must hold the token: one word of ASCII letters, digits and punctuation");
     }
     this.secret = secret;
+  }
+
+  /** A new one that nobody can guess. */
+  public static Token random() {
+    byte[] bytes = new byte[24];
+    new SecureRandom().nextBytes(bytes);
+    return new Token(HexFormat.of().formatHex(bytes), "");
+  }
+
+  /** Only for where its owner alone sees it. */
+  public String reveal() {
+    return secret;
   }
 
   String authorization() {

@@ -38,6 +38,7 @@ final class UpdateFeed {
   private final List<ClientStream> clients = new ArrayList<>();
   private @Nullable Version version;
   private @Nullable Update latest;
+  private boolean toldTheEnd;
 
   UpdateFeed(Runs runs, String name) {
     this.runs = runs;
@@ -59,10 +60,12 @@ final class UpdateFeed {
       Version now = Version.of(run);
       if (!now.equals(version)) {
         Update update = new Update(run);
+        boolean wasRunning = version != null;
         version = now;
         latest = update;
         clients.forEach(client -> client.send(update.bytes()));
         if (update.isLast()) {
+          toldTheEnd = wasRunning && !clients.isEmpty();
           end();
         }
       }
@@ -75,6 +78,11 @@ final class UpdateFeed {
       end();
     }
     return !clients.isEmpty();
+  }
+
+  /** Whether anyone has seen the run end. */
+  boolean hasToldTheEnd() {
+    return toldTheEnd;
   }
 
   void heartbeat() {

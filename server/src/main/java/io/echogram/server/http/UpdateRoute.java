@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.locks.LockSupport;
 
 /** Pushes the news of running runs. One thread does all of it, however many listen. */
 @SuppressWarnings("FutureReturnValueIgnored") // A feed deals with its own failures.
@@ -30,6 +31,10 @@ final class UpdateRoute {
   /** Resting for this many times an event's CPU time leaves the machine to the simulation. */
   private static final int REST = 9;
 
+  /** A page that has heard of its run's end is given this long to fetch the results. */
+  private static final long LINGER_NANOS = SECONDS.toNanos(3);
+
+  private volatile long lingerUntil = System.nanoTime();
   private final Runs runs;
   private final Map<String, UpdateFeed> feeds = new HashMap<>();
   private final ScheduledThreadPoolExecutor thread =
@@ -92,6 +97,7 @@ final class UpdateRoute {
       thread.schedule(() -> refresh(run, feed), Math.max(PERIOD_NANOS, rest), NANOSECONDS);
     } else {
       feeds.remove(run);
+      lingerUntil = feed.hasToldTheEnd() ? System.nanoTime() + LINGER_NANOS : lingerUntil;
     }
   }
 
@@ -109,11 +115,15 @@ final class UpdateRoute {
         () -> {
           for (UpdateFeed feed : feeds.values()) {
             feed.refresh();
+            lingerUntil = feed.hasToldTheEnd() ? System.nanoTime() + LINGER_NANOS : lingerUntil;
             feed.end();
           }
         };
     CompletableFuture.runAsync(farewell, thread).completeOnTimeout(null, 5, SECONDS).join();
     thread.shutdownNow();
+    while (lingerUntil - System.nanoTime() > 0) {
+      LockSupport.parkNanos(lingerUntil - System.nanoTime());
+    }
   }
 
   private static Thread daemon(Runnable task) {

@@ -2,6 +2,7 @@ package io.echogram.server.http;
 
 import io.echogram.processor.Pipeline;
 import io.echogram.server.Json;
+import io.echogram.server.runs.Overviews;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.json.JavalinJackson;
@@ -13,7 +14,7 @@ import org.eclipse.jetty.http.UriCompliance.Violation;
 
 /** The HTTP API over one pipeline. */
 public final class WebServer implements AutoCloseable {
-  private static final int QUERIES_AT_ONCE = 4;
+  private static final int QUERIES_AT_ONCE = 3;
 
   /** Routes match the path as it was sent, and none names a file, so nothing is ambiguous here. */
   private static final UriCompliance ANY_RUN_NAME =
@@ -60,11 +61,12 @@ public final class WebServer implements AutoCloseable {
     PartitionRoutes.install(config.routes, pipeline);
     RegistryRoutes.install(config.routes, pipeline.cluster());
 
+    Overviews overviews = new Overviews(pipeline.runs());
     Spool spool = new Spool(QUERIES_AT_ONCE);
-    List<ApiRoute> routes = new ArrayList<>(RunRoutes.of(pipeline));
+    List<ApiRoute> routes = new ArrayList<>(new RunRoutes(pipeline, overviews, spool).routes());
     routes.add(UpdateRoute.of(pipeline.runs(), config));
     routes.addAll(new TableRoutes(pipeline.runs(), spool).routes());
-    routes.add(MetricsRoute.of(pipeline));
+    routes.add(MetricsRoute.of(pipeline, overviews));
     routes.add(
         ApiRoute.get(
             "/api/v1/openapi.json",

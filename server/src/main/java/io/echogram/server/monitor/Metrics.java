@@ -1,6 +1,7 @@
 package io.echogram.server.monitor;
 
 import io.echogram.processor.Pipeline;
+import io.echogram.server.runs.Overviews;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.kafka.KafkaStreamsMetrics;
@@ -44,9 +45,10 @@ public final class Metrics {
   private final Pipeline pipeline;
   private final Paced<Reading> readings;
 
-  public Metrics(Pipeline pipeline) {
+  public Metrics(Pipeline pipeline, Overviews overviews) {
     this.pipeline = pipeline;
-    readings = new Paced<>(new Reader(pipeline.runs())::read, PATIENCE, System::nanoTime);
+    readings =
+        new Paced<>(new Reader(pipeline.runs(), overviews)::read, PATIENCE, System::nanoTime);
   }
 
   /** Prometheus's text format. The figures of runs are left out while queries do not work. */

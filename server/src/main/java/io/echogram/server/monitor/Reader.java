@@ -10,6 +10,9 @@ import io.echogram.analysis.run.Summary;
 import io.echogram.processor.store.Runs;
 import io.echogram.server.monitor.Reading.Link;
 import io.echogram.server.monitor.Reading.Watched;
+import io.echogram.server.runs.Overviews;
+import io.echogram.server.runs.Verdict;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,31 +30,28 @@ final class Reader {
   private static final Comparator<Link> LOAD =
       Comparator.comparingLong(Link::bytes).thenComparingLong(Link::messages);
 
-  /** A name can be used again after its run is deleted. */
-  private record Identity(String run, long startedMs) {}
+  private static final Duration RECENT = Duration.ofHours(1);
+  private static final Duration PATIENCE = Duration.ofMillis(500);
 
   private final Runs runs;
-  private Map<Identity, Summary> finished = Map.of();
+  private final Overviews overviews;
 
-  Reader(Runs runs) {
+  Reader(Runs runs, Overviews overviews) {
+    this.overviews = overviews;
     this.runs = runs;
   }
 
   Reading read() {
     long now = System.nanoTime();
-    List<RunView> latestFirst = new ArrayList<>(runs.all());
+    List<RunView> latestFirst = new ArrayList<>(overviews.runs(Map.of()));
     latestFirst.sort(Comparator.comparingLong(run -> -run.state().getUpdatedMs()));
-    Map<Identity, Summary> stillThere = new HashMap<>();
+
     List<Summary> summaries = new ArrayList<>();
     List<Watched> watched = new ArrayList<>();
     for (RunView run : latestFirst) {
       try {
-        Identity identity = new Identity(run.name(), run.state().getStartedMs());
-        Summary known = finished.get(identity);
-        Summary summary = known != null ? known : Summary.of(run);
-        if (!run.isRunning()) {
-          stillThere.put(identity, summary);
-        } else if (watched.size() < MOST_RUNS) {
+        Summary summary = overviews.summary(run);
+        if (run.isRunning() && watched.size() < MOST_RUNS) {
           watched.add(new Watched(summary, busiestLinks(run)));
         }
         summaries.add(summary);
@@ -59,8 +59,22 @@ final class Reader {
         // It was deleted meanwhile.
       }
     }
-    finished = stillThere;
-    return new Reading(now, runs.rejectedRecords(), summaries, watched);
+    return new Reading(now, runs.rejectedRecords(), summaries, watched, verdicts(latestFirst));
+  }
+
+  /** Those that run come first: one that hangs has had no event for longest. */
+  private Map<String, Verdict> verdicts(List<RunView> latestFirst) {
+    long since = System.currentTimeMillis() - RECENT.toMillis();
+    List<RunView> recent =
+        latestFirst.stream()
+            .filter(run -> run.isRunning() || run.state().getUpdatedMs() >= since)
+            .sorted(Comparator.comparing(run -> !run.isRunning()))
+            .limit(MOST_RUNS)
+            .toList();
+    overviews.of(recent, PATIENCE);
+    Map<String, Verdict> verdicts = new HashMap<>();
+    recent.forEach(run -> verdicts.compute(run.name(), (name, none) -> overviews.verdict(run)));
+    return verdicts;
   }
 
   private static List<Link> busiestLinks(RunView run) {

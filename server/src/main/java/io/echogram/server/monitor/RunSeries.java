@@ -30,6 +30,22 @@ final class RunSeries {
         "Records of the events topic that could not be used.");
     addTotals(reading.runs(), series);
     addAnomalies(reading.runs(), series);
+    reading
+        .verdicts()
+        .forEach(
+            (run, verdict) ->
+                verdict
+                    .counts()
+                    .forEach(
+                        (kind, count) ->
+                            series
+                                .with("run", run)
+                                .with("kind", kind.name())
+                                .with("severity", kind.severity().label())
+                                .gauge(
+                                    "run.findings",
+                                    count,
+                                    "Findings of a running or recent run.")));
     for (Reading.Watched run : reading.watched()) {
       Series own = series.with("run", run.summary().run());
       addRun(run.summary(), own);

@@ -23,11 +23,13 @@ public final class ComparisonText {
   private static final List<Block> BLOCKS =
       List.of(
           new Block("run", "", "Run"),
-          new Block("functions", "exclusive_s", "Functions, exclusive time"),
+          new Block("functions", "exclusive_s", "Functions, exclusive time summed over all ranks"),
           new Block("links", "latency_mean_s", "Links, mean latency"),
           new Block("links", "bytes", "Links, bytes"),
           new Block("links", "messages", "Links, messages"),
-          new Block("waits", "wait_s", "Waits"));
+          new Block("waits", "wait_s", "Waits"),
+          new Block("network", "utilisation_mean", "Network links, mean use"),
+          new Block("network", "bytes", "Network links, bytes"));
 
   private final RunView a;
   private final RunView b;
@@ -42,10 +44,19 @@ public final class ComparisonText {
   public void print() {
     Map<Block, List<List<String>>> lines = new LinkedHashMap<>();
     BLOCKS.forEach(block -> lines.put(block, new ArrayList<>()));
-    new Comparison(b).write(a, Query.ALL, Row.writer(Comparison.COLUMNS, row -> keep(row, lines)));
-    out.println(Words.plain("A is " + a.name() + ", and B is " + b.name() + "."));
+    new Comparison(b)
+        .write(
+            a,
+            Query.ALL.withOptions(Map.of("top", "" + TOP)),
+            Row.writer(Comparison.COLUMNS, row -> keep(row, lines)));
+    out.println(Words.plain(Comparison.verdict(a, b, Query.ALL)));
     lines.forEach(
         (block, rows) -> {
+          if (block.section.equals("network")
+              && a.catalog().networkLinks().isEmpty()
+              && b.catalog().networkLinks().isEmpty()) {
+            return;
+          }
           out.println("\n" + block.title + (rows.isEmpty() ? ": no change" : ""));
           if (!rows.isEmpty()) {
             rows.add(0, List.of("", "A", "B", "change", ""));
@@ -85,9 +96,9 @@ public final class ComparisonText {
   private static String label(String metric) {
     return switch (metric) {
       case "duration_s" -> "run time";
-      case "compute_s" -> "computing, all ranks";
-      case "wait_s" -> "waiting, all ranks";
-      case "mpi_s" -> "rest of MPI, all ranks";
+      case "compute_s" -> "computing, summed over ranks";
+      case "wait_s" -> "waiting, summed over ranks";
+      case "mpi_s" -> "rest of MPI, summed over ranks";
       default -> metric.replace('_', ' ');
     };
   }

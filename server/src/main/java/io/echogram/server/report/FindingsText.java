@@ -6,6 +6,7 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.anomaly.Severity;
 import java.io.PrintStream;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -23,10 +24,11 @@ public final class FindingsText {
     findings = Findings.of(run);
   }
 
-  /** Every finding, and then how many there are of each severity. */
-  public void printAll() {
-    for (Finding finding : findings) {
-      print(finding, "");
+  /** Every finding that is not silenced, and then how many there are of each severity. */
+  public void printAll(Predicate<Finding> silenced) {
+    List<Finding> shown = findings.stream().filter(silenced.negate()).toList();
+    for (Finding finding : shown) {
+      print(finding, "", out);
       out.println();
     }
     String counts =
@@ -34,21 +36,28 @@ public final class FindingsText {
             .map(
                 severity ->
                     Words.count(
-                        findings.stream().filter(each -> each.severity() == severity).count(),
+                        shown.stream().filter(each -> each.severity() == severity).count(),
                         severity.label()))
             .collect(Collectors.joining(", "));
-    out.println(Words.plain(run.name()) + ": " + counts + (run.isRunning() ? " so far" : ""));
+    out.println(
+        Words.plain(run.name())
+            + ": "
+            + counts
+            + (shown.size() == findings.size()
+                ? ""
+                : ", " + (findings.size() - shown.size()) + " silenced")
+            + (run.isRunning() ? " so far" : ""));
   }
 
   void printTop() {
     out.println(findings.isEmpty() ? "\nNo findings." : "\nFindings");
-    findings.stream().limit(TOP).forEach(finding -> print(finding, "  "));
+    findings.stream().limit(TOP).forEach(finding -> print(finding, "  ", out));
     if (findings.size() > TOP) {
       out.println("  and " + (findings.size() - TOP) + " more in findings.csv");
     }
   }
 
-  private void print(Finding finding, String indent) {
+  public static void print(Finding finding, String indent, PrintStream out) {
     String label = finding.severity().label() + ": " + finding.kind() + ": ";
     out.println(Words.plain(indent + label + finding.message()));
     out.println(Words.plain(indent + "  " + finding.evidence()));

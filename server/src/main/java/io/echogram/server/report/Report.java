@@ -2,7 +2,6 @@ package io.echogram.server.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import io.echogram.analysis.measure.Scope;
@@ -12,7 +11,7 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
 import io.echogram.server.Json;
 import io.echogram.server.Tables;
-import io.echogram.server.table.Row;
+import io.echogram.server.runs.Overview;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import io.echogram.server.table.TextWriter;
@@ -20,63 +19,35 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** report.html: the dashboard with the answers to the questions that it asks of a whole run. */
 public final class Report {
-  // The dashboard's modules have the same limits.
-  private static final Map<String, Integer> MOST_ROWS =
-      Map.of(
-          "ranks",
-          2048,
-          "unmatched",
-          2048,
-          "network",
-          2048,
-          "critical_path",
-          2048,
-          "functions",
-          2048,
-          "call_paths",
-          2048,
-          "findings",
-          2048,
-          "current",
-          2048,
-          "messages",
-          200);
+  /** As in page.js. */
   private static final int MOST_WINDOWS = 500;
-  private static final int MOST_DRAWN_NETWORK_LINKS = 80;
+
   private static final int BUSIEST = 12;
 
   /** Only a run this small is searched again for its arrows and for the pages of single links. */
   private static final int FEW_MESSAGES = 20_000;
 
-  private static final Set<String> WINDOWED =
-      Set.of("throughput", "efficiency", "injection_spread");
-  private static final Set<String> WHOLE =
-      Set.of(
-          "findings",
-          "unmatched",
-          "ranks",
-          "sizes",
-          "gaps",
-          "balance",
-          "call_paths",
-          "network",
-          "critical_path",
-          "axis",
-          "matrix",
-          "timeline",
-          "timeline_path");
+  private static final Set<String> ONLY_IF_FEW = Set.of("arrows", "timeline_calls");
+
+  /** The folders of an absolute path, where a text or a word begins. */
+  private static final Pattern FOLDERS = Pattern.compile("(?<=[\"( ])/(?:[^/\\s\"\\\\]+/)+");
 
   private final RunView run;
+  private final ReportPage page = new ReportPage();
+  private final List<Question> questions = Question.in(page.sources());
   private final Map<String, String> answers = new ConcurrentSkipListMap<>();
 
   /** A width that can be drawn; 0 if the run's own can. */
@@ -91,95 +62,113 @@ public final class Report {
 
   /** The same table, but if the report needs its rows too, it keeps them as they are written. */
   public Table sharing(Table table) {
-    String name = table.name();
-    if (!WHOLE.contains(name) && !(WINDOWED.contains(name) && window == 0)) {
+    Question same =
+        questions.stream()
+            .filter(
+                each ->
+                    each.key().equals(table.name())
+                        && isOfRun(each)
+                        && (!each.windowed() || window == 0))
+            .max(Comparator.comparingInt(Question::mostRows))
+            .orElse(null);
+    if (same == null) {
       return table;
     }
-    return new Table(name, table.description(), table.parameters(), table.columns()) {
+    return new Table(table.name(), table.description(), table.parameters(), table.columns()) {
       @Override
-      public void write(RunView same, Query all, RowWriter out) {
-        int width = table.columns().size();
+      public void write(RunView whole, Query all, RowWriter out) {
         keep(
-            name, table, copy -> table.write(same, all, new Tee(width, out, copy, mostRows(name))));
+            same.key(),
+            table,
+            copy ->
+                table.write(
+                    whole, all, new Tee(table.columns().size(), out, copy, same.mostRows())));
       }
     };
   }
 
   public void write(ResultFolder folder) throws IOException {
-    Summary summary = Summary.of(run);
-    boolean small = summary.messages() <= FEW_MESSAGES;
-    List<Runnable> questions = new ArrayList<>();
-    WHOLE.forEach(name -> questions.add(() -> ask(name)));
-    WINDOWED.forEach(name -> questions.add(() -> ask(name)));
-    questions.add(() -> ask("axis", "of=lanes"));
-    questions.add(() -> ask("functions", "by=function"));
-    if (!run.catalog().networkLinks().isEmpty()) {
-      questions.add(() -> ask("network_windows", "top=" + BUSIEST));
-    }
-    if (summary.anomalies().stream().anyMatch(each -> each.kind().equals("unfinished_call"))) {
-      questions.add(() -> ask("current"));
-    }
-    if (small) {
-      questions.add(() -> ask("arrows"));
-      questions.add(this::askAboutLinks);
-    }
-    ResultFolder.sideBySide(run, questions).forEach(Runnable::run);
-    askAboutNetwork(small ? BUSIEST : 1);
-    ObjectNode data = Json.MAPPER.createObjectNode().putPOJO("summary", summary);
+    Overview overview = Overview.of(run);
+    boolean few = overview.summary().messages() <= FEW_MESSAGES;
+    Map<String, Question> all = new TreeMap<>();
+    questions.stream()
+        .flatMap(each -> variants(each, few))
+        .forEach(
+            each ->
+                all.merge(
+                    each.key(),
+                    each,
+                    BinaryOperator.maxBy(Comparator.comparingInt(Question::mostRows))));
+    ResultFolder.sideBySide(run, List.copyOf(all.values())).forEach(this::ask);
+    ObjectNode data = Json.MAPPER.createObjectNode().putPOJO("summary", overview);
     ObjectNode tables = data.putObject("tables");
     answers.forEach((key, rows) -> tables.putRawValue(key, new RawValue(rows)));
     try (OutputStream out = folder.open("report.html")) {
-      out.write(ReportPage.around(Json.MAPPER.writeValueAsString(data)).getBytes(UTF_8));
+      out.write(
+          page.around(withoutFolders(Json.MAPPER.writeValueAsString(data), overview.summary()))
+              .getBytes(UTF_8));
     }
   }
 
-  private void askAboutNetwork(int withUsers) throws IOException {
-    JsonNode links = Json.MAPPER.readTree(answers.getOrDefault("network", "[]"));
-    if (links.isEmpty()) {
+  /** A report is made to be mailed. */
+  private static String withoutFolders(String json, Summary summary) throws IOException {
+    String text = json;
+    for (Summary.Noted anomaly : summary.anomalies()) {
+      String quoted = Json.MAPPER.writeValueAsString(anomaly.firstPosition());
+      String folder = quoted.substring(1, Math.max(1, quoted.lastIndexOf('/') + 1));
+      text = folder.isEmpty() ? text : text.replaceAll("(?<=[\"( ])" + Pattern.quote(folder), "");
+    }
+    return FOLDERS.matcher(text).replaceAll("");
+  }
+
+  /** A question of a link is also one of the run if its function serves both. */
+  private static boolean isOfRun(Question question) {
+    return !question.aboutLink() || question.windowed();
+  }
+
+  private Stream<Question> variants(Question question, boolean few) {
+    if (question.table().equals("network_users")) {
+      return Tables.named("network")
+          .rows(run, Query.ALL.withOptions(Map.of("top", few ? "" + BUSIEST : "1")))
+          .stream()
+          .map(link -> question.with("network_link", link.text("network_link")));
+    }
+    if (question.table().equals("matrix_links") && !question.aboutLink()) {
+      return Stream.of("bytes", "messages", "latency", "wait", "unmatched")
+          .limit(few ? Long.MAX_VALUE : 2)
+          .map(by -> question.with("by", by));
+    }
+    Stream<Question> ofLinks =
+        !question.aboutLink() || !few
+            ? Stream.empty()
+            : Tables.named("links").rows(run, Query.ALL).stream()
+                .sorted(SummaryText.BUSIER.reversed())
+                .limit(BUSIEST)
+                .map(
+                    link ->
+                        question
+                            .with("sender", link.text("sender"))
+                            .with("receiver", link.text("receiver")));
+    return Stream.concat(
+        Stream.of(question)
+            .filter(each -> isOfRun(each) && (few || !ONLY_IF_FEW.contains(each.table()))),
+        ofLinks);
+  }
+
+  private void ask(Question question) {
+    if (answers.containsKey(question.key())) {
       return;
     }
-    if (links.size() <= MOST_DRAWN_NETWORK_LINKS) {
-      ask("hops");
-    }
-    for (int i = 0; i < Math.min(withUsers, links.size()); i++) {
-      ask("network_users", "network_link=" + links.get(i).get("network_link").asText(), "top=200");
-    }
-  }
-
-  private void askAboutLinks() {
-    List<Row> busiest =
-        Tables.named("links").rows(run, Query.ALL).stream()
-            .sorted(SummaryText.BUSIER.reversed())
-            .limit(BUSIEST)
-            .toList();
-    for (Row link : busiest) {
-      for (String table : List.of("links", "throughput", "sizes", "routes", "messages")) {
-        ask(table, "receiver=" + link.text("receiver"), "sender=" + link.text("sender"));
-      }
-    }
-  }
-
-  /** The key is what api.js looks up: the name, then the parameters in alphabetical order. */
-  private void ask(String name, String... parameters) {
-    StringBuilder key = new StringBuilder(name);
-    Map<String, String> options = new TreeMap<>();
-    for (String parameter : parameters) {
-      key.append(' ').append(parameter);
-      options.put(parameter.split("=", 2)[0], parameter.split("=", 2)[1]);
-    }
-    if (answers.containsKey(key.toString())) {
-      return;
-    }
-    Table table = Tables.named(name);
-    boolean windowed = WINDOWED.contains(name) || name.equals("network_windows");
-    Query query = Query.parse(options, run.catalog()).withWindow(windowed ? window : 0);
+    Table table = Tables.named(question.table());
+    Query query =
+        Query.parse(question.options(), run.catalog()).withWindow(question.windowed() ? window : 0);
     try {
       keep(
-          key.toString(),
+          question.key(),
           table,
-          out -> out.page(0, mostRows(name), () -> table.write(run, query, out)));
+          out -> out.page(0, question.mostRows(), () -> table.write(run, query, out)));
     } catch (TooLargeException e) {
-      System.err.println("report.html lacks the table " + name + ": " + e.getMessage());
+      System.err.println("report.html lacks the table " + question.table() + ": " + e.getMessage());
     }
   }
 
@@ -191,9 +180,5 @@ public final class Report {
       throw new UncheckedIOException(e);
     }
     answers.put(key, json.toString(UTF_8));
-  }
-
-  private static int mostRows(String table) {
-    return MOST_ROWS.getOrDefault(table, Integer.MAX_VALUE);
   }
 }

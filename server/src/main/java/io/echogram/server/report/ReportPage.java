@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.echogram.server.DashboardFiles;
 import io.echogram.server.Json;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -41,11 +43,21 @@ final class ReportPage {
       </html>
       """;
 
-  private ReportPage() {}
+  private final Map<String, String> sources = new TreeMap<>();
 
-  static String around(String json) throws IOException {
+  ReportPage() {
+    add("main.js");
+  }
+
+  /** The text of each module. */
+  Collection<String> sources() {
+    return sources.values();
+  }
+
+  String around(String json) throws IOException {
     Map<String, String> modules = new TreeMap<>();
-    add("main.js", modules);
+    sources.forEach(
+        (name, source) -> modules.put(name, dataUrl(name, source.replace(IMPORT, " from \""))));
     return PAGE.formatted(
         DashboardFiles.POLICY,
         dataUrl("icon.svg", read("icon.svg")),
@@ -55,20 +67,24 @@ final class ReportPage {
         Json.MAPPER.writeValueAsString(Map.of("imports", modules)));
   }
 
-  private static void add(String name, Map<String, String> modules) throws IOException {
-    if (modules.containsKey(name)) {
+  private void add(String name) {
+    if (sources.containsKey(name)) {
       return;
     }
     String source = read(name);
-    modules.put(name, dataUrl(name, source.replace(IMPORT, " from \"")));
+    sources.put(name, source);
     for (int at = source.indexOf(IMPORT); at >= 0; at = source.indexOf(IMPORT, at + 1)) {
       int start = at + IMPORT.length();
-      add(source.substring(start, source.indexOf('"', start)), modules);
+      add(source.substring(start, source.indexOf('"', start)));
     }
   }
 
-  private static String read(String name) throws IOException {
-    return DashboardFiles.read(name).orElseThrow(() -> new IOException("the jar lacks " + name));
+  private static String read(String name) {
+    try {
+      return DashboardFiles.read(name).orElseThrow(() -> new IOException("the jar lacks " + name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static String dataUrl(String name, String text) {

@@ -12,6 +12,8 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** What a researcher wants to know first, for the terminal. */
 public final class SummaryText {
@@ -50,6 +52,7 @@ public final class SummaryText {
 
   public void print() {
     Summary summary = Summary.of(run);
+    PredictionText.printFixes(run, out);
     totals(summary);
     if (!sawLinks) {
       Table links = Tables.named("links");
@@ -76,6 +79,19 @@ public final class SummaryText {
         summary.bytes() == null ? "bytes unknown" : Words.bytes(summary.bytes()),
         Words.count(summary.unmatchedSends(), "send"),
         Words.count(summary.unmatchedReceives(), "receive"));
+    Tables.named("efficiency")
+        .rows(run, Query.parse(Map.of("by", "run"), run.catalog()))
+        .forEach(
+            row ->
+                out.printf(
+                    "  parallel efficiency %s: load balance %s, serialisation %s, transfer %s%n",
+                    Stream.of(
+                            "parallel_efficiency",
+                            "load_balance",
+                            "serialisation_efficiency",
+                            "transfer_efficiency")
+                        .map(column -> Words.figure(row.number(column)))
+                        .toArray()));
     if (summary.unmatchedSends() > 0) {
       out.printf(
           "  sent, whether matched or not: %s, %s%n",

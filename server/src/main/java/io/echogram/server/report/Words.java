@@ -54,4 +54,9 @@ public final class Words {
       out.println(line.toString().stripTrailing());
     }
   }
+
+  /** With three decimals, or a dash if it is not known. */
+  static String figure(double value) {
+    return Double.isFinite(value) ? String.format(Locale.ROOT, "%.3f", value) : "-";
+  }
 }

@@ -22,10 +22,16 @@ public record Parameter(String name, String description) {
 
   public static final Parameter FORMAT = new Parameter("format", "json (the default) or csv.");
   public static final Parameter LIMIT =
-      new Parameter("limit", "The most rows to give. A Link header leads to the next ones.");
+      new Parameter(
+          "limit", "The most rows to give, or all. A Link header leads to the next ones.");
   public static final Parameter OFFSET = new Parameter("offset", "How many rows to pass over.");
+
+  public static final Parameter SORT =
+      new Parameter(
+          "sort",
+          "A column to sort all rows by, after a minus for the greatest first, as in -bytes.");
 
   /** Every table accepts these, and passes over those that do not apply to it. */
   public static final List<Parameter> COMMON =
-      List.of(FROM, TO, WINDOW, SENDER, RECEIVER, RANK, FORMAT, LIMIT, OFFSET);
+      List.of(FROM, TO, WINDOW, SENDER, RECEIVER, RANK, FORMAT, LIMIT, OFFSET, SORT);
 }

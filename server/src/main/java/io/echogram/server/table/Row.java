@@ -86,4 +86,24 @@ public record Row(Map<String, @Nullable Object> values) {
     }
     return values.get(column);
   }
+
+  /** Writes it again. Seconds are as exact as a double is. */
+  public void writeTo(List<Column> columns, RowWriter out) {
+    for (Column column : columns) {
+      Object value = value(column.name());
+      if (value instanceof Double number) {
+        if (column.name().endsWith("_s")) {
+          out.seconds(nanos(column.name()));
+        } else {
+          out.real(number);
+        }
+      } else if (value instanceof Long whole) {
+        out.integer(whole);
+      } else if (value instanceof Boolean flag) {
+        out.flag(flag);
+      } else {
+        out.text((String) value);
+      }
+    }
+  }
 }

@@ -2,6 +2,7 @@ package io.echogram.server.table;
 
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import io.echogram.analysis.run.Checkpoints;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a table's values column by column, row after row. What is unknown becomes null. */
@@ -14,6 +15,8 @@ public abstract class RowWriter {
       super(null, null, false, false);
     }
   }
+
+  private static final int CHECKED_ROWS = 1024;
 
   private final int width;
   private int column = -1;
@@ -35,6 +38,16 @@ public abstract class RowWriter {
     } catch (Enough e) {
       return true;
     }
+  }
+
+  /** How many rows are still to be passed over before one is kept. */
+  public final long unwanted() {
+    return Math.max(0, first - row - 1);
+  }
+
+  /** Counts some of those as written. */
+  public final void skip(long rows) {
+    row += rows;
   }
 
   public final RowWriter text(@Nullable String value) {
@@ -94,6 +107,9 @@ public abstract class RowWriter {
     column = column + 1 == width ? 0 : column + 1;
     if (column == 0 && ++row - first >= limit) {
       throw new Enough();
+    }
+    if (column == 0 && row % CHECKED_ROWS == 0) {
+      Checkpoints.pass();
     }
     if (row < first) {
       return false;

@@ -57,23 +57,47 @@ public final class Latencies extends Measure {
         window = scope.window(received);
         windowStart = window * scope.width();
       }
-      long latency = received - message.sent();
-      long bucket = Buckets.of(latency);
-      long last = 2 * bucket + (message.isCollective() ? 1 : 0);
+      long last = lastKey(message);
       long sender = message.sender();
       long receiver = message.receiver();
-      int cell =
+      count(
+          message,
+          cells,
           !windowed
               ? cells.at(sender, receiver, last, 0)
               : first == 2
                   ? cells.at(window, last, 0, 0)
-                  : cells.at(window, sender, receiver, last);
-      long bytes = message.bytes();
-      cells.add(cell, first + MESSAGES, 1);
-      cells.add(cell, first + (bytes == UNKNOWN ? UNSIZED : BYTES), bytes == UNKNOWN ? 1 : bytes);
-      cells.add(cell, first + EXCESS, latency - Buckets.base(bucket));
-      cells.min(cell, first + LEAST, latency);
-      cells.max(cell, first + MOST, latency);
+                  : cells.at(window, sender, receiver, last),
+          first,
+          last);
     }
+  }
+
+  /**
+   * Adds a message to cells of the shape of {@link #BY_WINDOW_AND_LINK}, whose keys are then its
+   * link and a group.
+   */
+  public static void addGrouped(MessageRow message, long group, Cells cells) {
+    long last = lastKey(message);
+    count(
+        message,
+        cells,
+        cells.at(message.sender(), message.receiver(), group, last),
+        BY_WINDOW_AND_LINK.keys().size(),
+        last);
+  }
+
+  private static long lastKey(MessageRow message) {
+    return 2 * Buckets.of(message.received() - message.sent()) + (message.isCollective() ? 1 : 0);
+  }
+
+  private static void count(MessageRow message, Cells cells, int cell, int first, long last) {
+    long latency = message.received() - message.sent();
+    long bytes = message.bytes();
+    cells.add(cell, first + MESSAGES, 1);
+    cells.add(cell, first + (bytes == UNKNOWN ? UNSIZED : BYTES), bytes == UNKNOWN ? 1 : bytes);
+    cells.add(cell, first + EXCESS, latency - Buckets.base(last >> 1));
+    cells.min(cell, first + LEAST, latency);
+    cells.max(cell, first + MOST, latency);
   }
 }

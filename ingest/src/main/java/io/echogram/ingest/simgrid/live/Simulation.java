@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 
 import io.echogram.ingest.follow.FollowedFile;
 import io.echogram.ingest.preload.Child;
+import io.echogram.ingest.preload.CollectorSources;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.anomaly.LiveAnomalies;
@@ -22,10 +23,14 @@ public final class Simulation {
   private final Child child;
   private volatile boolean endingIsInTrace;
 
-  public Simulation(LiveCommand command) {
+  public Simulation(LiveCommand command, boolean check) {
     this.command = command;
     trace = new FollowedFile(command.trace());
-    child = new Child(command.command(), Map.of(), this::end);
+    child =
+        new Child(
+            command.command(),
+            check ? Map.of(CollectorSources.CHECK_VARIABLE, "1") : Map.of(),
+            this::end);
   }
 
   public Child child() {

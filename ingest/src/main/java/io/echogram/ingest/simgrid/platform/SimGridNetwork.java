@@ -4,6 +4,7 @@ import io.echogram.ingest.trace.Network;
 import io.echogram.ingest.trace.Network.Link;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.anomaly.PlatformAnomalies;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,11 +18,15 @@ public final class SimGridNetwork implements Network {
   /** The name of the container that holds all others in a Paje trace. */
   private static final String ROOT = "0";
 
+  /** Files that are copied together are written within this time. */
+  private static final long TOGETHER_MILLIS = 10_000;
+
   private final String file;
   private final Platform platform;
   private final @Nullable Hostfile hostfile;
   private @Nullable List<String> hostsByName;
   private boolean ranWithoutHostfile;
+  private boolean newerThanTrace;
 
   SimGridNetwork(String file, Platform platform, @Nullable Hostfile hostfile) {
     this.file = file;
@@ -56,8 +61,22 @@ public final class SimGridNetwork implements Network {
   }
 
   @Override
+  public void recordedIn(Path trace) {
+    newerThanTrace =
+        Files.isRegularFile(trace)
+            && new File(file).lastModified() > trace.toFile().lastModified() + TOGETHER_MILLIS;
+  }
+
+  @Override
   public @Nullable String host(
       String rank, int worldRank, @Nullable String parent, TraceSink sink) {
+    if (newerThanTrace) {
+      newerThanTrace = false;
+      sink.anomaly(
+          PlatformAnomalies.PLATFORM_CHANGED,
+          file + ":1",
+          "the platform's file is newer than the trace");
+    }
     if (parent != null && !parent.equals(ROOT) && platform.has(parent, Point.Kind.HOST)) {
       return parent;
     }

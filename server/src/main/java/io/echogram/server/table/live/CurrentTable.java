@@ -95,7 +95,7 @@ public final class CurrentTable extends Table {
   private static void write(Blocked.@Nullable Need need, Catalog names, RowWriter out) {
     out.text(
         need == null || need.kind() == Layout.Await.COLLECTIVE ? null : names.name(need.peer()));
-    out.integer(need == null ? UNKNOWN : need.tag());
+    out.integer(need == null || need.kind() == Layout.Await.COLLECTIVE ? UNKNOWN : need.tag());
     out.text(
         need == null || need.communicator() == Values.NONE
             ? null

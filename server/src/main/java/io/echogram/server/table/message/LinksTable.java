@@ -19,6 +19,8 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.rows.Rows;
+import io.echogram.server.table.Column;
+import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.List;
@@ -31,7 +33,18 @@ public final class LinksTable extends Table {
     super(
         "links",
         "The traffic between each directed pair of ranks.",
-        List.of(FROM, TO, SENDER, RECEIVER, RANK, TRAFFIC),
+        List.of(
+            FROM,
+            TO,
+            SENDER,
+            RECEIVER,
+            RANK,
+            TRAFFIC,
+            MessageFilter.TAG,
+            MessageFilter.FUNCTION,
+            new Parameter(
+                "by",
+                "link (the default), or tag or function for a row for each of those on a link.")),
         TrafficColumns.join(
             List.of(
                 TrafficColumns.LINK,
@@ -44,11 +57,21 @@ public final class LinksTable extends Table {
                     integer(
                         "collective_messages",
                         "Those of the messages that are inside collectives."),
-                    integer("collective_bytes", "Their size.")))));
+                    integer("collective_bytes", "Their size."),
+                    integer("tag", "With by=tag, the messages' tag."),
+                    Column.text(
+                        "function",
+                        "With by=function, their send_function, as in the table messages.")))));
   }
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
+    MessageFilter filter = new MessageFilter(run, query);
+    String by = query.choice("by", "link", "tag", "function");
+    if (filter.needsFacts() || !by.equals("link")) {
+      new GroupedLinks(run, query, filter, by).write(out);
+      return;
+    }
     Catalog names = run.catalog();
     LoneSends lone = new LoneSends(run, query);
     run.slices(
@@ -63,7 +86,10 @@ public final class LinksTable extends Table {
             out.integer(link.messages()).integer(link.bytes());
             TrafficColumns.latencies(link, out);
             lone.writeColumns(id, link.bytes() != UNKNOWN, out);
-            out.integer(link.collectiveMessages()).integer(link.collectiveBytes());
+            out.integer(link.collectiveMessages())
+                .integer(link.collectiveBytes())
+                .integer(UNKNOWN)
+                .text(null);
           }
         });
     lone.writeLinksBefore(Long.MAX_VALUE, names, out);
@@ -97,7 +123,7 @@ public final class LinksTable extends Table {
             .integer(noBytes);
         TrafficColumns.LATENCIES.forEach(column -> out.seconds(UNKNOWN));
         writeColumns(link, false, out);
-        out.integer(0).integer(noBytes);
+        out.integer(0).integer(noBytes).integer(UNKNOWN).text(null);
       }
     }
 

@@ -18,6 +18,7 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Repair;
+import io.echogram.server.table.DeepPages;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.List;
@@ -29,7 +30,8 @@ public final class MessagesTable extends Table {
     super(
         "messages",
         "Every message, in the order received.",
-        List.of(FROM, TO, SENDER, RECEIVER, RANK, TRAFFIC),
+        List.of(
+            FROM, TO, SENDER, RECEIVER, RANK, TRAFFIC, MessageFilter.TAG, MessageFilter.FUNCTION),
         TrafficColumns.join(
             List.of(
                 TrafficColumns.LINK,
@@ -44,7 +46,12 @@ public final class MessagesTable extends Table {
                         "Whether it is inside a collective, and not the program's own."),
                     text("repair", "What was corrected in SimGrid's record of it."),
                     text("send_call", "The MPI call that sent it."),
-                    text("receive_call", "The MPI call in which it arrived.")))));
+                    text("receive_call", "The MPI call in which it arrived."),
+                    number("latency_s", "The receive's stamp less the send's."),
+                    text(
+                        "send_function",
+                        "The program's function that makes the sending call, or else that call."),
+                    text("receive_function", "Likewise for the receive.")))));
   }
 
   @Override
@@ -55,15 +62,14 @@ public final class MessagesTable extends Table {
   @Override
   public void write(RunView run, Query query, RowWriter out) {
     Catalog names = run.catalog();
-    boolean[] wanted = TrafficColumns.wanted(query);
-    run.ordered(
+    MessageFilter filter = new MessageFilter(run, query);
+    DeepPages.write(
+        run,
         Fact.MESSAGES,
         query,
-        message ->
-            query.contains(message.received())
-                && query.keepsLink(message.sender(), message.receiver())
-                && wanted[message.isCollective() ? 1 : 0],
+        filter::keeps,
         MessageRow.BY_RECEIVE,
+        out,
         message -> {
           int communicator = message.communicator();
           out.text(names.name(message.sender()))
@@ -76,7 +82,10 @@ public final class MessagesTable extends Table {
               .flag(message.isCollective())
               .text(Repair.describe(message.repairs()))
               .text(names.function(message.sendSite()))
-              .text(names.function(message.receiveSite()));
+              .text(names.function(message.receiveSite()))
+              .seconds(message.received() - message.sent())
+              .text(filter.sendFunction(message))
+              .text(filter.receiveFunction(message));
         });
   }
 }

@@ -16,9 +16,13 @@ public final class CallPathsTable extends Table {
     super(
         "call_paths",
         "The call tree of each rank, with the waits in it. Callers come before what they call.",
-        List.of(Parameter.FROM, Parameter.TO, Parameter.RANK),
         List.of(
-            Column.text("rank", "The rank."),
+            Parameter.FROM,
+            Parameter.TO,
+            Parameter.RANK,
+            new Parameter("by", "rank (the default), or path to add the ranks up.")),
+        List.of(
+            Column.text("rank", "The rank; null with by=path."),
             Column.text(
                 "path",
                 "The call with its callers, outermost first, joined by /; "
@@ -37,6 +41,7 @@ public final class CallPathsTable extends Table {
     CallTree.forEach(
         run,
         query,
+        query.choice("by", "rank", "path").equals("path"),
         node ->
             out.text(run.catalog().name(node.rank()))
                 .text(node.path())

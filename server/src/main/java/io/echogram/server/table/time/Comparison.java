@@ -1,6 +1,5 @@
 package io.echogram.server.table.time;
 
-import static io.echogram.analysis.measure.Cells.Fold.SUM;
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 import static io.echogram.server.table.Column.number;
@@ -8,100 +7,65 @@ import static io.echogram.server.table.Column.text;
 import static io.echogram.server.table.Parameter.FROM;
 import static io.echogram.server.table.Parameter.TO;
 
-import io.echogram.analysis.measure.Cells;
+import com.carrotsearch.hppc.IntIntHashMap;
+import io.echogram.analysis.check.Findings;
+import io.echogram.analysis.fact.Wait;
+import io.echogram.analysis.measure.message.Latencies;
+import io.echogram.analysis.measure.message.Traffic;
+import io.echogram.analysis.network.LinkLoads;
+import io.echogram.analysis.network.Routes;
+import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.schemas.rows.Rows;
+import io.echogram.analysis.run.Slice;
+import io.echogram.analysis.time.Doubts;
+import io.echogram.analysis.time.FunctionTime;
+import io.echogram.analysis.time.RankWaits;
+import io.echogram.analysis.time.TimeSplit;
+import io.echogram.schemas.Durations;
+import io.echogram.schemas.MpiCall;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
-import io.echogram.server.table.Row;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
-import io.echogram.server.table.message.LinksTable;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashMap;
+import io.echogram.server.table.time.SideBySide.Metric;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.Locale;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Two runs side by side: the run that it is written for is a, and the other b. */
 public final class Comparison extends Table {
   public static final String DESCRIPTION =
       "Two runs side by side, matched by name. For each metric, the largest change comes first.";
-
   public static final List<Parameter> PARAMETERS =
       List.of(
           FROM,
           TO,
-          new Parameter("section", "all (the default), run, functions, links or waits."),
+          new Parameter("section", "all (the default), run, functions, links, waits or network."),
           new Parameter("top", "Only this many of the largest changes of each metric."));
-
   public static final List<Column> COLUMNS =
       List.of(
-          text("section", "run, functions, links or waits."),
-          text("name", "The function, the link, or the rank and kind of wait; null for the run."),
+          text("section", "run, functions, links, waits or network."),
+          text(
+              "name",
+              "The function, the link, the rank and kind of wait, or the network link; null for the run."),
           text("metric", "What is compared, with its unit."),
           number("a", "In the first run."),
           number("b", "In the second."),
-          number("change", "b - a."),
-          number("relative_change", "The change as a share of a; null where a is 0."));
+          number(
+              "change",
+              "b - a; null for the run's own figures if either deadlocked, failed or was cut off."),
+          number("relative_change", "The change as a share of a; null where a is 0."),
+          text(
+              "note",
+              "Of the run's length, the verdict; else whether the figure is a sum over all ranks."));
 
-  /**
-   * The columns of a table that are compared.
-   *
-   * @param by the table's parameter, or nothing
-   * @param names the one or two columns that name a row
-   */
-  private record Section(
-      String title,
-      Table table,
-      String by,
-      List<String> names,
-      String joint,
-      List<String> metrics) {}
-
-  private static final List<Section> SECTIONS =
-      List.of(
-          new Section(
-              "run",
-              new EfficiencyTable(),
-              "run",
-              List.of(),
-              "",
-              List.of(
-                  "compute_s",
-                  "wait_s",
-                  "mpi_s",
-                  "load_balance",
-                  "communication_efficiency",
-                  "parallel_efficiency")),
-          new Section(
-              "functions",
-              new FunctionsTable(),
-              "function",
-              List.of("function"),
-              "",
-              List.of("exclusive_s", "inclusive_s", "calls")),
-          new Section(
-              "links",
-              new LinksTable(),
-              "",
-              List.of("sender", "receiver"),
-              " -> ",
-              List.of("latency_mean_s", "bytes", "messages")),
-          new Section(
-              "waits", new WaitsTable(), "", List.of("rank", "kind"), " ", List.of("wait_s")));
-
-  private static final Set<String> COUNTS = Set.of("calls", "bytes", "messages");
-
-  /** These are unknown where a run lacks the row. The others are 0 there. */
-  private static final Set<String> MEANS =
-      Set.of("latency_mean_s", "load_balance", "communication_efficiency", "parallel_efficiency");
+  private static final List<String> SECTIONS =
+      List.of("run", "functions", "links", "waits", "network");
+  private static final String SUMMED = "Summed over all ranks.";
+  private static final double SAME = 0.0005;
 
   private final RunView other;
 
@@ -110,111 +74,182 @@ public final class Comparison extends Table {
     this.other = other;
   }
 
+  /** One sentence. */
+  public static String verdict(RunView a, RunView b, Query range) {
+    String broken =
+        Stream.of(a, b)
+            .flatMap(
+                run ->
+                    Stream.ofNullable(Findings.whyBroken(run))
+                        .map(why -> (run.equals(a) ? "A (" : "B (") + run.name() + ") " + why))
+            .collect(Collectors.joining(" and "));
+    if (!broken.isEmpty()) {
+      return broken + ", so the run times cannot be compared.";
+    }
+    if (!range.isWholeRun()) {
+      return "Only a range of each run is compared, which says nothing of their run times.";
+    }
+    long before = a.duration(range);
+    long after = b.duration(range);
+    double change = (double) (after - before) / (double) before;
+    String how =
+        after == before || Math.abs(change) < SAME
+            ? "as long as"
+            : before == 0
+                ? "longer than"
+                : String.format(
+                    Locale.ROOT,
+                    "%.1f%% %s time than",
+                    100 * Math.abs(change),
+                    change < 0 ? "less" : "more");
+    return "B (%s) takes %s A (%s): %s against %s."
+        .formatted(b.name(), how, a.name(), Durations.describe(after), Durations.describe(before));
+  }
+
   @Override
   public void write(RunView run, Query query, RowWriter out) {
     Query range = query.rangeOnly();
-    String wanted = query.choice("section", "all", "run", "functions", "links", "waits");
+    String wanted =
+        query.choice(
+            "section", Stream.concat(Stream.of("all"), SECTIONS.stream()).toArray(String[]::new));
     int top = (int) query.number("top", Integer.MAX_VALUE, 1, Integer.MAX_VALUE);
-    if (wanted.equals("all") || wanted.equals("run")) {
-      out.text("run").text(null);
-      figures("duration_s", run.duration(range), other.duration(range), out);
-    }
-    for (Section section : SECTIONS) {
-      if (!wanted.equals("all") && !wanted.equals(section.title)) {
-        continue;
-      }
-      Pairs pairs = new Pairs(section);
-      pairs.read(run, range, 0);
-      pairs.read(other, range, 1);
-      pairs.write(top, out);
+    for (String section : wanted.equals("all") ? SECTIONS : List.of(wanted)) {
+      SideBySide figures =
+          switch (section) {
+            case "run" ->
+                new SideBySide(
+                    "",
+                    Metric.sum("duration_s"),
+                    Metric.sum("compute_s"),
+                    Metric.sum("wait_s"),
+                    Metric.sum("mpi_s"),
+                    Metric.mean("load_balance"),
+                    Metric.mean("communication_efficiency"),
+                    Metric.mean("parallel_efficiency"));
+            case "functions" ->
+                new SideBySide(
+                    "",
+                    Metric.sum("exclusive_s"),
+                    Metric.sum("inclusive_s"),
+                    Metric.count("calls"));
+            case "links" ->
+                new SideBySide(
+                    " -> ",
+                    Metric.mean("latency_mean_s"),
+                    Metric.count("bytes"),
+                    Metric.count("messages"));
+            case "waits" -> new SideBySide(" ", Metric.sum("wait_s"));
+            default ->
+                new SideBySide(
+                    "",
+                    Metric.mean("utilisation_mean"),
+                    Metric.count("bytes"),
+                    Metric.count("messages"));
+          };
+      read(section, run, range, 0, figures);
+      read(section, other, range, 1, figures);
+      boolean whole = section.equals("run");
+      figures.write(
+          section,
+          top,
+          !whole || (Findings.whyBroken(run) == null && Findings.whyBroken(other) == null),
+          metric ->
+              metric.name().equals("duration_s")
+                  ? verdict(run, other, range)
+                  : section.equals("functions") || (whole && !metric.mean()) ? SUMMED : null,
+          out);
     }
   }
 
-  /** Takes whole numbers: counts as they are, all else in billionths. */
-  private static void figures(String metric, long a, long b, RowWriter out) {
-    long change = change(a, b);
-    out.text(metric);
-    for (long figure : new long[] {a, b, change}) {
-      if (COUNTS.contains(metric)) {
-        out.integer(figure);
-      } else {
-        out.seconds(figure);
-      }
+  private static void read(String section, RunView run, Query range, int side, SideBySide into) {
+    Catalog names = run.catalog();
+    switch (section) {
+      case "run" -> readRun(run, range, side, into);
+      case "functions" ->
+          FunctionTime.forEach(
+              run,
+              range,
+              FunctionTime.By.FUNCTION,
+              each ->
+                  into.add(
+                      side,
+                      into.word(MpiCall.plainName(each.function()), each.function()),
+                      NONE,
+                      each.exclusive(),
+                      each.inclusive(),
+                      each.calls()));
+      case "links" -> readLinks(run, range, side, into);
+      case "waits" ->
+          RankWaits.of(run, range)
+              .forEach(
+                  each ->
+                      into.add(
+                          side,
+                          into.word(String.valueOf(names.name(each.rank()))),
+                          into.word(Wait.KINDS.get(each.kind())),
+                          each.time()));
+      default ->
+          new LinkLoads(run, new Routes(run), range)
+              .ranking()
+              .forEach(
+                  link ->
+                      into.add(
+                          side,
+                          into.word(link.link().getName()),
+                          NONE,
+                          billionths(link.mean()),
+                          link.load().knownBytes(),
+                          link.load().messages));
     }
-    out.real(change == UNKNOWN ? Double.NaN : change / Math.abs((double) a));
   }
 
-  private static long change(long a, long b) {
-    return a == UNKNOWN || b == UNKNOWN ? UNKNOWN : b - a;
+  private static void readRun(RunView run, Query range, int side, SideBySide into) {
+    TimeSplit split = TimeSplit.whole(run, range);
+    boolean mpi = !split.ranks().isEmpty();
+    boolean known =
+        mpi
+            && (Doubts.of(run).why() == null
+                || split.total(share -> share.waiting() + share.mpi()) == 0);
+    into.add(
+        side,
+        NONE,
+        NONE,
+        run.duration(range),
+        mpi ? split.total(TimeSplit.Share::compute) : UNKNOWN,
+        known ? split.total(TimeSplit.Share::waiting) : UNKNOWN,
+        known ? split.total(TimeSplit.Share::mpi) : UNKNOWN,
+        billionths(split.loadBalance()),
+        billionths(split.communicationEfficiency()),
+        billionths(split.parallelEfficiency()));
   }
 
-  /** One section's figures from both runs, packed so that a million links fit. */
-  private static final class Pairs {
-    private static final int KEYS = 2;
+  private static void readLinks(RunView run, Query range, int side, SideBySide into) {
+    IntIntHashMap words = new IntIntHashMap();
+    IntUnaryOperator word =
+        rank -> {
+          if (!words.containsKey(rank)) {
+            words.put(rank, into.word(String.valueOf(run.catalog().name(rank))));
+          }
+          return words.get(rank);
+        };
+    run.slices(
+        Latencies.BY_LINK,
+        range,
+        Slice.Filter.ALL,
+        cells -> {
+          for (Traffic link = new Traffic(Latencies.BY_LINK, cells); link.next(); ) {
+            into.add(
+                side,
+                word.applyAsInt((int) link.key(0)),
+                word.applyAsInt((int) link.key(1)),
+                link.mean(),
+                link.bytes(),
+                link.messages());
+          }
+        });
+  }
 
-    private final Section section;
-    private final List<String> words = new ArrayList<>();
-    private final Map<String, Integer> ids = new HashMap<>();
-    private final Cells cells;
-
-    Pairs(Section section) {
-      this.section = section;
-      cells = new Cells(KEYS, Collections.nCopies(2 * section.metrics.size(), SUM));
-    }
-
-    void read(RunView run, Query range, int side) {
-      Map<String, String> options = section.by.isEmpty() ? Map.of() : Map.of("by", section.by);
-      Query query =
-          new Query(range.from(), range.to(), 0, Query.ANY, Query.ANY, Query.ANY, options);
-      section.table.write(run, query, Row.writer(section.table.columns(), row -> add(row, side)));
-    }
-
-    private void add(Row row, int side) {
-      int known = cells.size();
-      int cell = cells.at(id(row, 0), id(row, 1));
-      for (int index = 0; index < section.metrics.size(); index++) {
-        String metric = section.metrics.get(index);
-        if (cell == known && MEANS.contains(metric)) {
-          cells.set(cell, KEYS + 2 * index + 1 - side, UNKNOWN);
-        }
-        long value = COUNTS.contains(metric) ? row.integer(metric) : row.nanos(metric);
-        cells.set(cell, KEYS + 2 * index + side, value);
-      }
-    }
-
-    private int id(Row row, int column) {
-      if (column >= section.names.size()) {
-        return NONE;
-      }
-      return ids.computeIfAbsent(
-          row.text(section.names.get(column)),
-          word -> {
-            words.add(word);
-            return words.size() - 1;
-          });
-    }
-
-    void write(int top, RowWriter out) {
-      for (int index = 0; index < section.metrics.size(); index++) {
-        int a = KEYS + 2 * index;
-        Rows sizes = new Rows(1, cells.size());
-        for (int cell = 0; cell < cells.size(); cell++) {
-          long change = change(cells.get(cell, a), cells.get(cell, a + 1));
-          sizes.add(change == UNKNOWN ? 1 : -Math.abs(change));
-        }
-        for (int cell : Arrays.copyOf(sizes.order(0), Math.min(top, sizes.size()))) {
-          out.text(section.title).text(name(cell));
-          figures(section.metrics.get(index), cells.get(cell, a), cells.get(cell, a + 1), out);
-        }
-      }
-    }
-
-    private @Nullable String name(int cell) {
-      return section.names.isEmpty()
-          ? null
-          : IntStream.range(0, section.names.size())
-              .mapToObj(column -> words.get(cells.rows().id(cell, column)))
-              .collect(Collectors.joining(section.joint));
-    }
+  private static long billionths(double share) {
+    return Double.isFinite(share) ? Math.round(1e9 * share) : UNKNOWN;
   }
 }

@@ -5,6 +5,7 @@ import static io.echogram.server.table.Parameter.FROM;
 import static io.echogram.server.table.Parameter.TO;
 import static io.echogram.server.table.Parameter.WINDOW;
 
+import io.echogram.analysis.predict.Advice;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Doubts;
@@ -38,6 +39,12 @@ public final class EfficiencyTable extends Table {
             number("mpi_s", "The rest of the time in MPI."),
             number(
                 "in_mpi_s", "wait_s and mpi_s together, which is known even where they are not."),
+            number(
+                "serialisation_efficiency",
+                "max(u) / the run's time on an ideal network. Only for the whole of a finished run, with by=run."),
+            number(
+                "transfer_efficiency",
+                "That time / the run's time. The two multiply to communication_efficiency."),
             Column.note()));
   }
 
@@ -45,13 +52,15 @@ public final class EfficiencyTable extends Table {
   public void write(RunView run, Query query, RowWriter out) {
     String doubt = Doubts.of(run).why();
     if (query.choice("by", "window", "run").equals("run")) {
-      write(TimeSplit.whole(run, query), doubt, out);
+      Advice replay = query.rangeOnly().isWholeRun() && !run.isRunning() ? Advice.of(run) : null;
+      write(TimeSplit.whole(run, query), doubt, replay, out);
     } else {
-      TimeSplit.windows(run, query, split -> write(split, doubt, out));
+      TimeSplit.windows(run, query, split -> write(split, doubt, null, out));
     }
   }
 
-  private static void write(TimeSplit split, @Nullable String doubt, RowWriter out) {
+  private static void write(
+      TimeSplit split, @Nullable String doubt, @Nullable Advice replay, RowWriter out) {
     if (!split.ranks().isEmpty()) {
       out.seconds(split.start()).seconds(split.end()).real(split.loadBalance());
       out.real(split.communicationEfficiency()).real(split.parallelEfficiency());
@@ -60,7 +69,10 @@ public final class EfficiencyTable extends Table {
       long rest = split.total(TimeSplit.Share::mpi);
       boolean known = doubt == null || waiting + rest == 0;
       out.seconds(known ? waiting : Values.UNKNOWN).seconds(known ? rest : Values.UNKNOWN);
-      out.seconds(waiting + rest).text(known ? null : doubt);
+      out.seconds(waiting + rest)
+          .real(replay == null ? Double.NaN : replay.serialisation(split))
+          .real(replay == null ? Double.NaN : replay.transfer(split));
+      out.text(!known ? doubt : replay == null ? null : replay.whyNot());
     }
   }
 }

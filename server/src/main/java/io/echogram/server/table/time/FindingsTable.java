@@ -24,15 +24,20 @@ public final class FindingsTable extends Table {
             text("evidence", "What in the trace shows it."),
             text("next_step", "What to do about it."),
             text("rank", "The rank to look at first: for waits, the one that they go back to."),
+            text("source", "The file and line of the call in which it shows, if the trace tells."),
             text(
-                "source", "The file and line of the call in which it shows, if the trace tells.")));
+                "ranks", "The ranks to look at together, with commas: of a deadlock, its cycle.")));
   }
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
     for (Finding each : Findings.of(run)) {
       out.text(each.severity().label()).text(each.kind()).text(each.message());
-      out.text(each.evidence()).text(each.nextStep()).text(each.rank()).text(each.source());
+      out.text(each.evidence())
+          .text(each.nextStep())
+          .text(each.rank())
+          .text(each.source())
+          .text(each.ranks().isEmpty() ? null : String.join(",", each.ranks()));
     }
   }
 }

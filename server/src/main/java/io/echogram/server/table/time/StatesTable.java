@@ -15,6 +15,7 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
+import io.echogram.server.table.DeepPages;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
@@ -64,11 +65,13 @@ public final class StatesTable extends Table {
       writeThinned(run, query, wanted, new Thinning(resolution), out);
       return;
     }
-    run.ordered(
+    DeepPages.write(
+        run,
         Fact.CALLS,
         query,
         wanted,
         CallRow.BY_START_AND_DEPTH,
+        out,
         call -> {
           long start = call.start();
           long end = call.end();

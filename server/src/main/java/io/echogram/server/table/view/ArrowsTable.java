@@ -6,6 +6,7 @@ import static io.echogram.server.table.Column.text;
 import static io.echogram.server.table.Parameter.FROM;
 import static io.echogram.server.table.Parameter.TO;
 
+import com.carrotsearch.hppc.BitMixer;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Catalog;
@@ -26,8 +27,8 @@ public final class ArrowsTable extends ViewTable {
         "arrows",
         "The messages under way in a range, for the timeline. Beyond "
             + MOST
-            + ", those that reach one group of lanes at about one time are shown by their slowest.",
-        List.of(FROM, TO, Axis.SPAN, Axis.GROUPS),
+            + ", those that reach one group of lanes at about one time are shown by one of them, picked as if at random.",
+        List.of(FROM, TO, Axis.SPAN, Axis.GROUPS, Axis.ONLY, Axis.OPEN),
         List.of(
             text("sender", "The sending rank."),
             text("receiver", "The receiving rank."),
@@ -42,8 +43,12 @@ public final class ArrowsTable extends ViewTable {
   @Override
   public void write(RunView run, Query query, RowWriter out) {
     Catalog names = run.catalog();
-    Axis axis = Axis.ofLanes(names, query);
-    Thinning arrows = new Thinning(axis, Pixels.of(run, query, MOST / Math.max(1, axis.groups())));
+    Axis axis = Axis.ofLanes(run, query);
+    Thinning arrows =
+        new Thinning(
+            axis,
+            Pixels.of(run, query, MOST / Math.max(1, axis.groups())),
+            query.options().containsKey(Axis.ONLY.name()));
     run.scan(
         Fact.MESSAGES,
         query.rangeOnly(),
@@ -57,7 +62,7 @@ public final class ArrowsTable extends ViewTable {
           }
         });
     boolean thinned = arrows.first.size() > MOST;
-    Rows shown = thinned ? arrows.slowest : arrows.first;
+    Rows shown = thinned ? arrows.picked : arrows.first;
     for (MessageRow arrow : ORDER.over(shown)) {
       long count = thinned ? arrows.counts[arrow.row()] : 1;
       if (count > 0) {
@@ -75,24 +80,29 @@ public final class ArrowsTable extends ViewTable {
     }
   }
 
-  /** Keeps every message while they are few, and the slowest of each group and stretch of time. */
+  /** Keeps every message while they are few, and a fair one of each group and stretch of time. */
   private static final class Thinning {
     final Rows first = new Rows(Fact.MESSAGES.width());
-    final Rows slowest = new Rows(Fact.MESSAGES.width());
+    final Rows picked = new Rows(Fact.MESSAGES.width());
     final long[] counts;
-    private final MessageRow kept = new MessageRow(slowest);
+    private final MessageRow kept = new MessageRow(picked);
 
     private final Axis axis;
     private final Pixels stretches;
     private final int columns;
+    private final boolean both;
 
-    Thinning(Axis axis, Pixels stretches) {
+    /**
+     * @param both whether a message needs both its ranks on the axis
+     */
+    Thinning(Axis axis, Pixels stretches, boolean both) {
+      this.both = both;
       this.axis = axis;
       this.stretches = stretches;
       columns = Math.max(1, stretches.count());
       counts = new long[axis.groups() * columns];
-      while (slowest.size() < counts.length) {
-        slowest.add();
+      while (picked.size() < counts.length) {
+        picked.add();
       }
     }
 
@@ -101,7 +111,10 @@ public final class ArrowsTable extends ViewTable {
       if (group == Axis.OUTSIDE) {
         group = axis.ofRank(message.sender());
       }
-      if (group == Axis.OUTSIDE) {
+      if (group == Axis.OUTSIDE
+          || (both
+              && (axis.ofRank(message.sender()) == Axis.OUTSIDE
+                  || axis.ofRank(message.receiver()) == Axis.OUTSIDE))) {
         return;
       }
       if (first.size() <= MOST) {
@@ -109,15 +122,17 @@ public final class ArrowsTable extends ViewTable {
       }
       int cell = group * columns + stretches.at(message.received());
       kept.at(cell);
-      if (counts[cell]++ == 0 || isSlower(message, kept)) {
+      if (counts[cell]++ == 0 || draw(message) < draw(kept)) {
         kept.copy(message);
       }
     }
 
-    /** Ties are broken by the other columns, so the order of reading does not show. */
-    private static boolean isSlower(MessageRow a, MessageRow b) {
-      int order = Long.compare(a.received() - a.sent(), b.received() - b.sent());
-      return (order != 0 ? order : ORDER.compare(a, b)) > 0;
+    /** From the message alone, so the order of reading does not show. */
+    private static long draw(MessageRow message) {
+      return BitMixer.mix64(
+          BitMixer.mix64(message.sent() * 31 + message.received())
+              + ((long) message.sender() << Integer.SIZE)
+              + message.receiver());
     }
   }
 }

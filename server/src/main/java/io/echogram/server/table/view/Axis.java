@@ -3,25 +3,51 @@ package io.echogram.server.table.view;
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import com.carrotsearch.hppc.IntIntHashMap;
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.measure.time.Profile;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.rows.CallRow;
 import io.echogram.server.table.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The ranks or the lanes along one side of a picture, neighbours joined into equal groups. */
 final class Axis {
-  /** A rank, and on an axis of lanes one of its call stacks; NONE if it has none. */
-  record Entry(int rank, int lane) {}
+  /**
+   * A rank, and on an axis of lanes one of its call stacks; NONE if it has none. A lane that is
+   * opened has an entry for each depth.
+   */
+  record Entry(int rank, int lane, int depth) {}
+
+  /** By lane, how deep its calls nest. */
+  private record Depths(IntIntHashMap byLane) {}
+
+  static final Parameter ONLY =
+      new Parameter("only", "Only the lanes of these ranks, with commas.");
+  static final Parameter OPEN =
+      new Parameter(
+          "open",
+          "The ranks whose lanes get a row for each depth of their call stack, with commas.");
+  private static final int DEEPEST = 24;
+  private static final int MOST_OPENED_ROWS = 400;
 
   static final Parameter GROUPS =
       new Parameter("groups", "The most groups along an axis: 64 unless given, at most 100.");
@@ -38,7 +64,15 @@ final class Axis {
   private final int[] byRank;
   private final int[] byLane;
 
-  private Axis(List<Entry> all, Catalog catalog, Query query, String spanOption) {
+  /**
+   * @param opening gives the entries that one becomes, if they are not grouped
+   */
+  private Axis(
+      List<Entry> all,
+      Catalog catalog,
+      Query query,
+      String spanOption,
+      Function<Entry, Stream<Entry>> opening) {
     String span = query.options().getOrDefault(spanOption, "0-999999999");
     Matcher bounds = POSITIONS.matcher(span);
     if (!bounds.matches()
@@ -47,9 +81,12 @@ final class Axis {
           spanOption + ": '" + span + "' is not a first and a last position, as in 16-31");
     }
     offset = Math.min(all.size(), Integer.parseInt(bounds.group(1)));
-    entries = all.subList(offset, Math.min(all.size(), Integer.parseInt(bounds.group(2)) + 1));
+    List<Entry> within =
+        all.subList(offset, Math.min(all.size(), Integer.parseInt(bounds.group(2)) + 1));
     int most = (int) query.number(GROUPS.name(), 64, 1, 100);
-    groupSize = Math.max(1, (entries.size() + most - 1) / most);
+    groupSize = Math.max(1, (within.size() + most - 1) / most);
+    entries =
+        groupSize > 1 ? within : within.stream().flatMap(opening).limit(MOST_OPENED_ROWS).toList();
     byRank = new int[catalog.containers().size()];
     byLane = new int[catalog.lanes().size()];
     Arrays.fill(byRank, OUTSIDE);
@@ -65,20 +102,64 @@ final class Axis {
   }
 
   static Axis ofRanks(Catalog catalog, Query query, String spanOption) {
-    List<Entry> all = ranks(catalog).stream().map(rank -> new Entry(rank, NONE)).toList();
-    return new Axis(all, catalog, query, spanOption);
+    List<Entry> all = ranks(catalog).stream().map(rank -> new Entry(rank, NONE, NONE)).toList();
+    return new Axis(all, catalog, query, spanOption, Stream::of);
   }
 
-  static Axis ofLanes(Catalog catalog, Query query) {
-    Map<Integer, List<Integer>> lanes =
-        IntStream.range(0, catalog.lanes().size())
-            .boxed()
-            .collect(Collectors.groupingBy(lane -> catalog.lanes().get(lane).getContainer()));
+  /**
+   * Lanes without calls are left out. A rank that has no other keeps one row, if the run has
+   * messages to draw.
+   */
+  static Axis ofLanes(RunView run, Query query) {
+    Catalog catalog = run.catalog();
+    Map<Integer, Set<Integer>> lanes = new HashMap<>();
+    run.unmerged(
+        Profile.MEASURE,
+        Query.ALL,
+        (rows, row) ->
+            lanes
+                .computeIfAbsent(rows.id(row, Profile.RANK), rank -> new TreeSet<>())
+                .add(rows.id(row, Profile.LANE)));
+    Set<Integer> without = run.total(RunState::getMessages) > 0 ? Set.of(NONE) : Set.of();
     List<Entry> all = new ArrayList<>();
     for (int rank : ranks(catalog)) {
-      lanes.getOrDefault(rank, List.of(NONE)).forEach(lane -> all.add(new Entry(rank, lane)));
+      if (!query.options().containsKey(ONLY.name()) || names(query, ONLY, catalog.name(rank))) {
+        lanes.getOrDefault(rank, without).forEach(lane -> all.add(new Entry(rank, lane, NONE)));
+      }
     }
-    return new Axis(all, catalog, query, SPAN.name());
+    return new Axis(
+        all,
+        catalog,
+        query,
+        SPAN.name(),
+        entry ->
+            entry.lane == NONE || !names(query, OPEN, catalog.name(entry.rank))
+                ? Stream.of(entry)
+                : IntStream.rangeClosed(
+                        0,
+                        Math.min(
+                            DEEPEST, run.once(Depths.class, Axis::depths).byLane.get(entry.lane)))
+                    .mapToObj(depth -> new Entry(entry.rank, entry.lane, depth)));
+  }
+
+  /** A name can hold a comma itself. */
+  private static boolean names(Query query, Parameter list, @Nullable String rank) {
+    return ("," + query.options().getOrDefault(list.name(), "") + ",").contains("," + rank + ",");
+  }
+
+  private static Depths depths(RunView run) {
+    IntIntHashMap deepest = new IntIntHashMap();
+    run.scan(
+        Fact.CALLS,
+        Query.ALL,
+        rows -> {
+          for (CallRow call = new CallRow(rows); call.next(); ) {
+            if (call.depth() > 0 && call.depth() > deepest.get(call.lane())) {
+              deepest.put(call.lane(), call.depth());
+            }
+          }
+        });
+    return new Depths(deepest);
   }
 
   int groups() {
@@ -104,7 +185,23 @@ final class Axis {
     return ofRank(rank) == OUTSIDE ? UNKNOWN : ofRank(rank);
   }
 
-  int ofLane(long lane) {
+  /** The row of a call: that of its depth if its lane is opened. */
+  int of(CallRow call) {
+    int row = ofLane(call.lane());
+    if (row == OUTSIDE || !isOpened(row)) {
+      return row;
+    }
+    return row + call.depth() < entries.size()
+            && entries.get(row + call.depth()).lane() == call.lane()
+        ? row + call.depth()
+        : OUTSIDE;
+  }
+
+  boolean isOpened(int row) {
+    return groupSize == 1 && entries.get(row).depth() != NONE;
+  }
+
+  private int ofLane(long lane) {
     return lane >= 0 && lane < byLane.length ? byLane[(int) lane] : OUTSIDE;
   }
 

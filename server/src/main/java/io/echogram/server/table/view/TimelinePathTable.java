@@ -19,7 +19,7 @@ public final class TimelinePathTable extends ViewTable {
     super(
         "timeline_path",
         "The critical path on the timeline: critical_steps, thinned to fit the picture.",
-        List.of(FROM, TO, Axis.SPAN, Axis.GROUPS),
+        List.of(FROM, TO, Axis.SPAN, Axis.GROUPS, Axis.ONLY, Axis.OPEN),
         List.of(
             number("start_s", "When the path comes to the group."),
             number("end_s", "When it leaves."),
@@ -28,7 +28,7 @@ public final class TimelinePathTable extends ViewTable {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    Axis axis = Axis.ofLanes(run.catalog(), query);
+    Axis axis = Axis.ofLanes(run, query);
     for (CriticalPath.Step step :
         CriticalPath.thin(CriticalPath.steps(run, query), Pixels.of(run, query, STEPS).width())) {
       out.seconds(step.start()).seconds(step.end()).integer(axis.shown(step.rank()));

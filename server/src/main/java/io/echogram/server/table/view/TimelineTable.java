@@ -31,7 +31,7 @@ public final class TimelineTable extends ViewTable {
             + PIXELS
             + " pixels of time by the groups of the lanes' axis. A pixel belongs to the function"
             + " that has most exclusive time in it, or to none if more is outside every call.",
-        List.of(FROM, TO, Axis.SPAN, Axis.GROUPS),
+        List.of(FROM, TO, Axis.SPAN, Axis.GROUPS, Axis.ONLY, Axis.OPEN),
         List.of(
             text("function", "A function that has pixels."),
             number("start_s", "Where the picture begins."),
@@ -45,7 +45,7 @@ public final class TimelineTable extends ViewTable {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    Axis axis = Axis.ofLanes(run.catalog(), query);
+    Axis axis = Axis.ofLanes(run, query);
     Pixels pixels = Pixels.of(run, query, PIXELS);
     List<Site> sites = run.catalog().sites();
     List<String> names = sites.stream().map(Site::getFunction).distinct().sorted().toList();
@@ -68,12 +68,17 @@ public final class TimelineTable extends ViewTable {
     for (CallRow call = new CallRow(calls); call.next(); ) {
       long start = call.start();
       long end = call.end();
-      int row = axis.ofLane(call.lane());
+      int row = axis.of(call);
       int site = call.site();
       int caller = call.caller();
       // A site that a running run has gained meanwhile shows in the next picture.
       if (end > start && row != Axis.OUTSIDE && Math.max(site, caller) < functions.length) {
-        picture.add(row, functions[site], caller == NONE ? NONE : functions[caller], start, end);
+        picture.add(
+            row,
+            functions[site],
+            caller == NONE || axis.isOpened(row) ? NONE : functions[caller],
+            start,
+            end);
       }
     }
   }

@@ -1,0 +1,56 @@
+package io.echogram.analysis.check;
+
+import io.echogram.analysis.measure.TooLargeException;
+import io.echogram.analysis.replay.Walk;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.TraceFormats;
+import io.echogram.schemas.anomaly.Severity;
+import io.echogram.schemas.avro.TraitKind;
+import java.util.List;
+
+/** Runs the checks that ask how else a finished run could have gone. */
+final class HiddenOrders {
+  private HiddenOrders() {}
+
+  /**
+   * @param findings those so far, after whose errors the run's own order means little
+   */
+  static void check(RunView run, RecordingGaps recording, List<Finding> findings) {
+    Catalog names = run.catalog();
+    boolean collected =
+        names.hasFormat(TraceFormats.COLLECTOR)
+            || names.properties().containsKey(TraceFormats.COLLECTED);
+    if (run.isRunning()
+        || !recording.reachesTheEnd()
+        || !(collected || names.hasFormat(TraceFormats.OTF2))
+        || findings.stream().anyMatch(each -> each.kind().equals("collective_mismatch"))) {
+      return;
+    }
+    String why =
+        recording.hasHoles()
+                || names.count(TraitKind.OMITS_SENDS) + names.count(TraitKind.OMITS_RECEIVES) > 0
+            ? "its recording has gaps"
+            : Walk.whyNot(run);
+    try {
+      if (why == null) {
+        new PotentialDeadlocks(run).check(findings);
+        if (collected) {
+          new MessageRaces(run).check(findings);
+        }
+      }
+    } catch (TooLargeException e) {
+      why = e.getMessage();
+    }
+    if (why != null && names.isChecked()) {
+      findings.add(
+          new Finding(
+              Severity.NOTE,
+              "not_checked",
+              "Potential deadlocks and message races were not checked.",
+              "The run cannot be gone through again, since " + why + ".",
+              "The other checks have run.",
+              0));
+    }
+  }
+}

@@ -1,0 +1,241 @@
+package io.echogram.analysis.check;
+
+import com.carrotsearch.hppc.IntIntHashMap;
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.fact.MessageRow;
+import io.echogram.analysis.replay.Act;
+import io.echogram.analysis.replay.Attendance;
+import io.echogram.analysis.replay.Delivery;
+import io.echogram.analysis.replay.Gate;
+import io.echogram.analysis.replay.Round;
+import io.echogram.analysis.replay.Rules;
+import io.echogram.analysis.replay.Visit;
+import io.echogram.analysis.replay.Walk;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.anomaly.Severity;
+import io.echogram.schemas.rows.Manner;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the receives from any source that could have taken another sender's message: one that the
+ * rank received later, though nothing had to happen after the first receive for it to be sent.
+ *
+ * <p>Each rank knows, as in a vector clock, how many such receives of each other rank lie in its
+ * past.
+ */
+final class MessageRaces implements Rules {
+  /** Of ranks that receive from any source, only so many are followed. */
+  private static final int MOST_FOLLOWED = 64;
+
+  private static final long[] NOTHING = {};
+
+  /**
+   * @param tag UNKNOWN for any
+   */
+  private record Asked(int rank, int communicator, long tag) {}
+
+  private record Taken(Delivery message, long ordinal) {}
+
+  private record Example(String senders, int[] sites) {}
+
+  private final RunView run;
+  private final Catalog names;
+  private final long[][] knowledge;
+  private final IntIntHashMap places = new IntIntHashMap();
+
+  /** The latest, and the latest from another sender than that. */
+  private final Map<Asked, @Nullable Taken[]> taken = new HashMap<>();
+
+  private final Map<Integer, Occurrences<Example>> races = new HashMap<>();
+
+  MessageRaces(RunView run) {
+    this.run = run;
+    names = run.catalog();
+    knowledge = new long[names.containers().size()][];
+    Arrays.fill(knowledge, NOTHING);
+  }
+
+  void check(List<Finding> findings) {
+    boolean[] any = {false};
+    run.scan(
+        Fact.MESSAGES,
+        Query.ALL,
+        rows -> {
+          for (MessageRow message = new MessageRow(rows); message.next(); ) {
+            any[0] |= Manner.is(message.receiveManner(), Manner.ANY_SOURCE);
+          }
+        });
+    if (any[0]) {
+      Walk.through(run, this);
+    }
+    races.forEach(
+        (site, seen) -> {
+          Example first = seen.first().orElseThrow();
+          findings.add(
+              new Finding(
+                      Severity.NOTE,
+                      "message_race",
+                      "A receive from any source, in "
+                          + Phrases.call(site, names)
+                          + ", could have matched another sender.",
+                      first.senders + " " + seen.words(names),
+                      "Nothing, if the order does not matter. Otherwise name the source, or use tags.",
+                      0)
+                  .at(names.name(seen.rank()), names.source(site))
+                  .involving(names, IntStream.of(first.sites)));
+        });
+  }
+
+  @Override
+  public void enter(Visit visit) {
+    visit.acts.forEach(act -> act.stamp = knowledge[visit.rank]);
+  }
+
+  @Override
+  public @Nullable Gate needs(Act act) {
+    return switch (act.kind) {
+      case RECEIVED -> act.delivery().send();
+      case SENT ->
+          Manner.is(act.delivery().sendManner(), Manner.SYNCHRONOUS) ? act.delivery().post() : null;
+      case LEFT -> Rules.recordedNeeds(act.attendance());
+      default -> null;
+    };
+  }
+
+  @Override
+  public void leave(Visit visit) {
+    for (Act act : visit.acts) {
+      if (act.kind == Act.Kind.RECEIVED) {
+        receive(visit.rank, act.delivery());
+      } else if (act.kind == Act.Kind.SENT && needs(act) != null) {
+        learnOfMatch(visit.rank, act.delivery());
+      } else if (act.kind == Act.Kind.LEFT) {
+        leave(visit.rank, act.attendance());
+      }
+    }
+  }
+
+  private void leave(int rank, Attendance own) {
+    Round round = own.round();
+    if (!round.holdsAll(own)) {
+      round.neededBy(own).forEach(join -> learn(rank, join.stamp));
+      return;
+    }
+    if (round.stamp == null) {
+      round.stamp =
+          round.parts().stream()
+              .map(part -> Objects.requireNonNullElse(part.join.stamp, NOTHING))
+              .reduce(NOTHING, MessageRaces::merged);
+    }
+    learn(rank, round.stamp);
+  }
+
+  /**
+   * A synchronous send is over only when it has been matched, which may be before its receive is.
+   */
+  private void learnOfMatch(int rank, Delivery message) {
+    long[] theirs = Objects.requireNonNullElse(message.post().stamp, NOTHING);
+    learn(
+        rank,
+        Manner.is(message.receiveManner(), Manner.ANY_SOURCE)
+            ? counted(message.post().rank, theirs)
+            : theirs);
+  }
+
+  private void receive(int rank, Delivery message) {
+    long[] senders = Objects.requireNonNullElse(message.send().stamp, NOTHING);
+    for (long tag :
+        places.containsKey(rank) ? new long[] {message.tag(), Values.UNKNOWN} : NOTHING) {
+      for (Taken earlier :
+          taken.getOrDefault(new Asked(rank, message.communicator(), tag), new Taken[0])) {
+        if (earlier != null
+            && earlier.message.send().rank != message.send().rank
+            && earlier.message.post().entry <= message.post().entry
+            && count(rank, senders) < earlier.ordinal) {
+          note(rank, earlier.message, message);
+          break;
+        }
+      }
+    }
+    learn(rank, senders);
+    if (Manner.is(message.receiveManner(), Manner.ANY_SOURCE)) {
+      knowledge[rank] = counted(rank, knowledge[rank]);
+      @Nullable Taken[] latest =
+          taken.computeIfAbsent(
+              new Asked(
+                  rank,
+                  message.communicator(),
+                  Manner.is(message.receiveManner(), Manner.ANY_TAG)
+                      ? Values.UNKNOWN
+                      : message.tag()),
+              first -> new Taken[2]);
+      Taken before = latest[0];
+      latest[1] =
+          before != null && before.message.send().rank != message.send().rank ? before : latest[1];
+      latest[0] = new Taken(message, count(rank, knowledge[rank]));
+    }
+  }
+
+  private void note(int rank, Delivery first, Delivery other) {
+    races
+        .computeIfAbsent(first.receiveSite(), none -> new Occurrences<>())
+        .add(
+            rank,
+            first.received(),
+            () ->
+                new Example(
+                    "It took that of "
+                        + names.name(first.send().rank)
+                        + ", from "
+                        + Phrases.call(first.send().site, names)
+                        + ", and could have taken that of "
+                        + names.name(other.send().rank)
+                        + ", from "
+                        + Phrases.call(other.send().site, names)
+                        + ".",
+                    new int[] {first.send().site, other.send().site}));
+  }
+
+  private long count(int rank, long[] known) {
+    int place = places.getOrDefault(rank, Integer.MAX_VALUE);
+    return place < known.length ? known[place] : 0;
+  }
+
+  /** With one more receive of a rank. */
+  private long[] counted(int rank, long[] known) {
+    if (places.size() < MOST_FOLLOWED) {
+      places.putIfAbsent(rank, places.size());
+    }
+    if (!places.containsKey(rank)) {
+      return known;
+    }
+    long[] more = Arrays.copyOf(known, places.size());
+    more[places.get(rank)]++;
+    return more;
+  }
+
+  private void learn(int rank, long @Nullable [] theirs) {
+    knowledge[rank] = theirs == null ? knowledge[rank] : merged(knowledge[rank], theirs);
+  }
+
+  /** Changes neither, and makes nothing new if the second adds nothing. */
+  private static long[] merged(long[] own, long[] theirs) {
+    long[] all = own;
+    for (int at = 0; at < theirs.length; at++) {
+      if (theirs[at] > (at < all.length ? all[at] : 0)) {
+        all = all == own ? Arrays.copyOf(own, Math.max(own.length, theirs.length)) : all;
+        all[at] = theirs[at];
+      }
+    }
+    return all;
+  }
+}

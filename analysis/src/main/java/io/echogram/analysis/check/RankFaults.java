@@ -1,0 +1,126 @@
+package io.echogram.analysis.check;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.anomaly.Severity;
+import io.echogram.schemas.rows.FaultRow;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Words the faults that were seen within single ranks: one finding for each kind and place. */
+final class RankFaults {
+  static final String ABORTED = "aborted";
+
+  private record Key(String kind, int site, int other) {}
+
+  /**
+   * @param other leads up to the second call that is involved
+   */
+  private record Wording(Severity severity, String other, String nextStep) {}
+
+  private static final Map<String, Wording> WORDINGS =
+      Map.of(
+          "buffer_overlap",
+          new Wording(
+              Severity.ERROR,
+              "The pending operation is",
+              "Give each receive bytes of its own, wait for the other operation first, or use MPI_IN_PLACE."),
+          "buffer_modified",
+          new Wording(
+              Severity.ERROR,
+              "The send is",
+              "Wait for the send before you write to its buffer, or send a copy."),
+          "request_leak",
+          new Wording(
+              Severity.ERROR,
+              "The receive is",
+              "Complete each request with a wait, or with a test that succeeds, before you reuse its variable."),
+          "handle_leak",
+          new Wording(
+              Severity.WARNING,
+              "",
+              "Free it when it has served: those that are made in a loop use up MPI's memory."),
+          "invalid_argument",
+          new Wording(Severity.ERROR, "", "Correct the call."),
+          "size_mismatch",
+          new Wording(Severity.ERROR, "", "Check the count and the datatype at both ends."),
+          "not_checked",
+          new Wording(Severity.NOTE, "", "Its buffers were not checked for overlap or change."),
+          ABORTED,
+          new Wording(
+              Severity.ERROR,
+              "",
+              "Mend the errors above, if there are any. The program's own output may tell more."));
+
+  private static final double COST_OF_ABORT = 0.5;
+
+  private final RunView run;
+  private final Catalog names;
+  private final Map<Key, Occurrences<String>> faults = new HashMap<>();
+
+  RankFaults(RunView run) {
+    this.run = run;
+    names = run.catalog();
+    run.scan(
+        Fact.FAULTS,
+        Query.ALL,
+        rows -> {
+          for (FaultRow fault = new FaultRow(rows); fault.next(); ) {
+            String text = names.text(fault.text());
+            faults
+                .computeIfAbsent(
+                    new Key(
+                        String.valueOf(names.text(fault.kind())), fault.site(), fault.otherSite()),
+                    first -> new Occurrences<>())
+                .add(fault.rank(), fault.time(), () -> text);
+          }
+        });
+  }
+
+  /** Whether a rank is known to have ended the job. */
+  boolean hasAbort() {
+    return faults.keySet().stream().anyMatch(key -> key.kind.equals(ABORTED));
+  }
+
+  void check(List<Finding> findings) {
+    faults.forEach(
+        (key, seen) -> seen.first().ifPresent(text -> findings.add(describe(key, seen, text))));
+  }
+
+  private Finding describe(Key key, Occurrences<String> seen, String text) {
+    // A later collector may know more kinds.
+    Wording wording =
+        WORDINGS.getOrDefault(
+            key.kind, new Wording(Severity.NOTE, "", "A later Echogram may tell more."));
+    boolean aborted = key.kind.equals(ABORTED);
+    String where = key.site == Values.NONE ? "" : Phrases.call(key.site, names);
+    String message =
+        !aborted
+            ? where + ": " + text + "."
+            : names.name(seen.rank())
+                + " did not reach its end: "
+                + (where.isEmpty() ? "" : "in " + where + ", ")
+                + text
+                + ".";
+    String other =
+        key.other == Values.NONE ? "" : wording.other + " " + Phrases.call(key.other, names) + ". ";
+    int site =
+        key.kind.equals("buffer_modified") && key.other != Values.NONE ? key.other : key.site;
+    return new Finding(
+            wording.severity,
+            key.kind,
+            message,
+            other + seen.words(names),
+            wording.nextStep,
+            aborted
+                ? COST_OF_ABORT + seen.cost(run) / 100
+                : wording.severity == Severity.ERROR ? seen.cost(run) : 0)
+        .at(names.name(seen.rank()), names.source(site))
+        .involving(names, IntStream.of(key.site, key.other));
+  }
+}

@@ -1,0 +1,221 @@
+package io.echogram.analysis.path;
+
+import com.carrotsearch.hppc.IntObjectHashMap;
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.fact.Wait;
+import io.echogram.analysis.fact.WaitRow;
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.time.WaitTotals;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.Activity;
+import io.echogram.analysis.time.CallPaths;
+import io.echogram.analysis.time.Doubts;
+import io.echogram.schemas.rows.CallRow;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Lays every wait to the work at its root. A long run is taken a stretch at a time. */
+public final class Causes {
+  /**
+   * Times are nanoseconds.
+   *
+   * @param source of time outside all calls, the line of the MPI call that ends it
+   * @param byKind the time caused, by the kind of {@link Wait}
+   */
+  public record Cause(
+      int rank,
+      String function,
+      @Nullable String source,
+      long caused,
+      long direct,
+      double[] byKind) {
+    /** As in "rank-3 in pack (a.c:10)". */
+    public String words(Catalog names) {
+      return names.name(rank)
+          + (function.equals(CallPaths.COMPUTING)
+              ? " computing" + (source == null ? "" : " before " + source)
+              : " in " + function + (source == null ? "" : " (" + source + ")"));
+    }
+  }
+
+  /** About so many waits make a stretch, unless the calls between them are too many. */
+  private static final int STRETCH_WAITS = 1 << 17;
+
+  private static final int STRETCH_CALLS = 1 << 20;
+  private static final int DIRECT = 2;
+  private static final int BY_KIND = 3;
+
+  private final List<Cause> causes = new ArrayList<>();
+  private final WorkPlaces places;
+  private final Cells sums =
+      new Cells(2, Collections.nCopies(1 + Wait.KINDS.size(), Cells.Fold.REAL_SUM));
+  private long total;
+
+  private Causes(RunView run, Query query, boolean onlyLatest) {
+    places = new WorkPlaces(run.catalog());
+    Query range = run.settled(query);
+    long[] borders = borders(run, range);
+    for (int at = onlyLatest ? Math.max(1, borders.length - 2) : 1; at < borders.length; at++) {
+      add(run, range, borders[at - 1], borders[at]);
+    }
+    long left = total;
+    for (int cell = 0; cell < sums.size(); cell++) {
+      double[] byKind = new double[Wait.KINDS.size()];
+      for (int kind = 0; kind < byKind.length; kind++) {
+        byKind[kind] = sums.rows().real(cell, BY_KIND + kind);
+      }
+      WorkPlaces.Place place = places.get(sums.rows().id(cell, 1));
+      long caused = Math.round(Arrays.stream(byKind).sum());
+      left -= caused;
+      causes.add(
+          new Cause(
+              sums.rows().id(cell, 0),
+              place.function(),
+              place.source(),
+              caused,
+              Math.min(caused, Math.round(sums.rows().real(cell, DIRECT))),
+              byKind));
+    }
+    causes.removeIf(cause -> cause.caused == 0);
+    causes.sort(
+        Comparator.comparingLong((Cause each) -> -each.caused)
+            .thenComparingInt(Cause::rank)
+            .thenComparing(Cause::function)
+            .thenComparing(each -> Objects.toString(each.source, "")));
+    if (!causes.isEmpty()) {
+      // What rounding has lost.
+      Cause first = causes.get(0);
+      causes.set(
+          0,
+          new Cause(
+              first.rank,
+              first.function,
+              first.source,
+              first.caused + left,
+              Math.min(first.direct, first.caused + left),
+              first.byKind));
+    }
+  }
+
+  /** Those of the waits in the query's range, the costliest first. */
+  public static List<Cause> of(RunView run, Query query) {
+    return (query.rangeOnly().isWholeRun()
+            ? run.once(Causes.class, whole -> new Causes(whole, Query.ALL, false))
+            : new Causes(run, query.rangeOnly(), false))
+        .causes;
+  }
+
+  /** Of a run that goes on and is asked again and again, only those of its latest stretches. */
+  public static List<Cause> current(RunView run) {
+    return run.isRunning() ? new Causes(run, Query.ALL, true).causes : of(run, Query.ALL);
+  }
+
+  /** Round times, from counts alone, so that they do not depend on how the run is stored. */
+  private static long[] borders(RunView run, Query range) {
+    long[] waits = {0};
+    run.unmerged(
+        WaitTotals.MEASURE, Query.ALL, (rows, row) -> waits[0] += rows.get(row, WaitTotals.COUNT));
+    long calls = Activity.of(run).ranks().stream().mapToLong(rank -> rank.calls - rank.polls).sum();
+    long from = Math.max(range.from(), run.start());
+    long to = Math.min(range.to(), run.end() + 1);
+    long length =
+        (run.end() - run.start()) / (1 + Math.max(waits[0] / STRETCH_WAITS, calls / STRETCH_CALLS))
+            + 1;
+    return waits[0] == 0 || to <= from
+        ? new long[0]
+        : LongStream.concat(
+                LongStream.iterate(from, time -> time < to, time -> time + length),
+                LongStream.of(to))
+            .toArray();
+  }
+
+  /** Takes the waits that end in a stretch. */
+  private void add(RunView run, Query range, long from, long to) {
+    Doubts doubts = Doubts.of(run);
+    Blame blame = new Blame();
+    IntObjectHashMap<Doings> ranks = new IntObjectHashMap<>();
+    long[] earliest = {from};
+    run.scan(
+        Fact.WAITS,
+        Query.between(from, to),
+        rows -> {
+          for (WaitRow wait = new WaitRow(rows); wait.next(); ) {
+            long start = Math.max(wait.start(), range.from());
+            long end = Math.min(wait.end(), range.to());
+            if (end > start
+                && end > from
+                && start < to
+                && !doubts.isMisjoined(wait.kind(), wait.site())) {
+              doings(ranks, wait.rank())
+                  .add(start, 1L << Short.SIZE, end, Doings.WAITING, WorkPlaces.COMPUTING);
+              if (end <= to) {
+                doings(ranks, wait.cause());
+                blame.add(wait.rank(), wait.cause(), wait.kind(), start, end);
+                total += end - start;
+                earliest[0] = Math.min(earliest[0], start);
+              }
+            }
+          }
+        });
+    // A wait that began long ago is judged by its last part.
+    long since = Math.max(run.start(), Math.max(earliest[0], from - (to - from) / 4));
+    readCalls(run, Query.between(since, to), ranks);
+    Excess excess = new Excess(places);
+    blame.forEachDelay(
+        delay ->
+            excess.divide(
+                delay,
+                since,
+                ranks.get(delay.cause()),
+                ranks.get(delay.waiter()),
+                (place, share) -> {
+                  int cell = sums.at(delay.cause(), place);
+                  sums.addReal(cell, DIRECT, share * (double) delay.direct());
+                  for (int kind = 0; kind < delay.byKind().length; kind++) {
+                    sums.addReal(cell, BY_KIND + kind, share * delay.byKind()[kind]);
+                  }
+                }));
+  }
+
+  private void readCalls(RunView run, Query stretch, IntObjectHashMap<Doings> ranks) {
+    @Nullable Doings[] byLane = new Doings[run.catalog().lanes().size()];
+    Activity.of(run).ranks().stream()
+        .filter(rank -> rank.lane < byLane.length)
+        .forEach(rank -> byLane[rank.lane] = ranks.get(rank.id));
+    if (!ranks.isEmpty()) {
+      run.scan(
+          Fact.CALLS,
+          stretch,
+          rows -> {
+            for (CallRow call = new CallRow(rows); call.next(); ) {
+              Doings own = call.lane() < byLane.length ? byLane[call.lane()] : null;
+              if (own != null && call.start() <= stretch.to() && call.end() >= stretch.from()) {
+                own.add(
+                    call.start(),
+                    Math.min(call.turn(), Short.MAX_VALUE),
+                    call.end(),
+                    places.in(call.site()),
+                    places.before(call.site()));
+              }
+            }
+          });
+    }
+  }
+
+  private static Doings doings(IntObjectHashMap<Doings> ranks, int rank) {
+    Doings own = ranks.get(rank);
+    if (own == null) {
+      own = new Doings();
+      ranks.put(rank, own);
+    }
+    return own;
+  }
+}

@@ -1,0 +1,239 @@
+package io.echogram.analysis.predict;
+
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.fact.MessageRow;
+import io.echogram.analysis.network.Routes;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.CollectiveRow;
+import io.echogram.schemas.rows.Manner;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The network that a run had, as its quickest transfers show it: a latency, and a time for each
+ * byte. Times are nanoseconds.
+ */
+final class Wire {
+  private record Sample(long bytes, double time) {}
+
+  /**
+   * Where all transfers have one size, larger ones are taken to be all bandwidth, and smaller ones
+   * all latency.
+   */
+  private static final long LARGE_BYTES = 16 << 10;
+
+  /** A smaller transfer says nothing of the bandwidth. */
+  private static final long TELLING_BYTES = 1024;
+
+  /** SimGrid moves no data until the receive is posted, however small the message. */
+  final boolean awaitsReceive;
+
+  private final SizeFactors latencyFactors;
+  private final SizeFactors bandwidthFactors;
+  private final @Nullable Sample[] quickest = new Sample[Long.SIZE + 1];
+  private final @Nullable Sample[] leastBySize = new Sample[Long.SIZE + 1];
+  private boolean unsized;
+  private boolean guessed;
+  private double latency;
+  private double perByte;
+
+  private Wire(RunView run) {
+    Catalog names = run.catalog();
+    awaitsReceive = names.properties().getOrDefault("creator", "").startsWith("SimGrid");
+    String command = awaitsReceive ? names.properties().getOrDefault("command", "") : "";
+    latencyFactors = SizeFactors.ofLatency(command);
+    bandwidthFactors = SizeFactors.ofBandwidth(command);
+    run.scan(
+        Fact.MESSAGES,
+        Query.ALL,
+        rows -> {
+          for (MessageRow message = new MessageRow(rows); message.next(); ) {
+            boolean early = flowsAtOnce(message.sendManner());
+            note(
+                message.bytes(),
+                (double)
+                    (message.received()
+                        - Math.max(message.sent(), early ? Values.UNKNOWN : message.posted())));
+          }
+        });
+    boolean noMessages = Stream.of(quickest).allMatch(Objects::isNull);
+    run.scan(
+        Fact.COLLECTIVES,
+        Query.ALL,
+        rows -> {
+          for (CollectiveRow call = new CollectiveRow(rows); call.next(); ) {
+            long bytes = Math.max(call.sentBytes(), call.receivedBytes());
+            if (bytes == Values.UNKNOWN) {
+              unsized |=
+                  !unsized && !String.valueOf(names.text(call.operation())).endsWith("arrier");
+            }
+            if (noMessages && call.isSynchronising() && call.end() > call.start()) {
+              // Whatever the algorithm, the last to enter has about one message to wait for.
+              note(Math.max(0, bytes), (double) (call.end() - call.start()));
+            }
+          }
+        });
+    guessed = noMessages;
+    fit(platformLatency(run));
+  }
+
+  static Wire of(RunView run) {
+    return run.once(Wire.class, Wire::new);
+  }
+
+  /** The steps of a tree over so many ranks. */
+  static int steps(int members) {
+    return Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(members - 1));
+  }
+
+  /** Sizes within a factor of two are alike. */
+  static int sizeClass(long bytes) {
+    return Long.SIZE - Long.numberOfLeadingZeros(Math.max(0, bytes));
+  }
+
+  boolean flowsAtOnce(long sendManner) {
+    return !awaitsReceive && Manner.is(sendManner, Manner.SMALL | Manner.BUFFERED);
+  }
+
+  boolean hasUnsized() {
+    return unsized;
+  }
+
+  /** Whether latency and bandwidth cannot be told apart, or come from collectives alone. */
+  boolean isGuessed() {
+    return guessed;
+  }
+
+  boolean hasFactors() {
+    return !latencyFactors.isNeutral() || !bandwidthFactors.isNeutral();
+  }
+
+  /** The least that a message of this size takes. */
+  double least(long bytes) {
+    // Most runs have few sizes, and each transfer is asked about several times.
+    Sample known = leastBySize[sizeClass(bytes)];
+    if (known == null || known.bytes != bytes) {
+      known = new Sample(bytes, latencyFactors.at(bytes) * latency + perByte * weight(bytes));
+      leastBySize[sizeClass(bytes)] = known;
+    }
+    return known.time;
+  }
+
+  /**
+   * What becomes of a message's recorded time. Whatever it took beyond the least, such as on a
+   * shared link, stays in proportion if the bandwidth decides it.
+   */
+  double message(double time, long bytes, Change change) {
+    double lag = Math.min(time, latencyFactors.at(bytes) * latency);
+    double flow = perByte * weight(bytes);
+    double sharing = flow > lag ? Math.max(1, (time - lag) / flow) : 1;
+    double rest = flow > lag ? 0 : Math.max(0, time - lag - flow);
+    return (Double.isNaN(change.latency())
+            ? lag + rest
+            : latencyFactors.at(bytes) * change.latency())
+        + (Double.isNaN(change.bandwidth())
+            ? time - lag - rest
+            : sharing * weight(bytes) * 1e9 / change.bandwidth());
+  }
+
+  /** A collective changes as a message of the size of its steps does, whatever its algorithm. */
+  double collective(double time, long bytes, int members, Change change) {
+    double step = least(bytes);
+    return members < 2
+        ? time
+        : step > 0
+            ? time * message(step, bytes, change) / step
+            : steps(members) * message(0, bytes, change);
+  }
+
+  private double weight(long bytes) {
+    return (double) Math.max(0, bytes) / bandwidthFactors.at(bytes);
+  }
+
+  private void note(long bytes, double time) {
+    unsized |= bytes == Values.UNKNOWN;
+    Sample known = quickest[sizeClass(bytes)];
+    if (time >= 0
+        && (known == null || time < known.time || (time == known.time && bytes > known.bytes))) {
+      quickest[sizeClass(bytes)] = new Sample(Math.max(0, bytes), time);
+    }
+  }
+
+  /** That of the quickest route; NaN without a platform. */
+  private static double platformLatency(RunView run) {
+    return 1e9 * new Routes(run).leastLatency();
+  }
+
+  /**
+   * The line through two of the samples that has none below it, and comes closest to all. Sizes
+   * that are too alike give none.
+   */
+  private void fit(double known) {
+    List<Sample> samples = Stream.of(quickest).filter(Objects::nonNull).toList();
+    double best = -1;
+    for (int small = 0; small < samples.size(); small++) {
+      for (int large = small + 1; large < samples.size(); large++) {
+        Sample a = samples.get(small);
+        Sample b = samples.get(large);
+        double determinant =
+            latencyFactors.at(a.bytes) * weight(b.bytes)
+                - latencyFactors.at(b.bytes) * weight(a.bytes);
+        double lag = (a.time * weight(b.bytes) - b.time * weight(a.bytes)) / determinant;
+        double slope =
+            (latencyFactors.at(a.bytes) * b.time - latencyFactors.at(b.bytes) * a.time)
+                / determinant;
+        double[] ratios =
+            samples.stream()
+                .mapToDouble(
+                    each ->
+                        (latencyFactors.at(each.bytes) * lag + slope * weight(each.bytes))
+                            / Math.max(1, each.time))
+                .toArray();
+        if (b.bytes >= TELLING_BYTES
+            && lag >= 0
+            && slope >= 0
+            && Arrays.stream(ratios).allMatch(ratio -> ratio < 1.01)
+            && Arrays.stream(ratios).sum() > best) {
+          best = Arrays.stream(ratios).sum();
+          latency = lag;
+          perByte = slope;
+        }
+      }
+    }
+    if (best < 0 && !samples.isEmpty()) {
+      guessed = Double.isNaN(known);
+      if (!guessed) {
+        latency = known;
+        perByte =
+            Math.max(
+                0,
+                samples.stream()
+                    .filter(each -> each.bytes > 0)
+                    .mapToDouble(
+                        each ->
+                            (each.time - known * latencyFactors.at(each.bytes))
+                                / weight(each.bytes))
+                    .min()
+                    .orElse(0));
+      } else if (samples.get(samples.size() - 1).bytes < LARGE_BYTES) {
+        latency =
+            samples.stream()
+                .mapToDouble(each -> each.time / latencyFactors.at(each.bytes))
+                .min()
+                .orElseThrow();
+      } else {
+        perByte =
+            samples.stream()
+                .mapToDouble(each -> each.time / Math.max(1, weight(each.bytes)))
+                .min()
+                .orElseThrow();
+      }
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package io.echogram.analysis.replay;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing that an MPI call begins or completes. What begins something opens as the call is
+ * entered.
+ */
+public final class Act extends Gate implements Comparable<Act> {
+  /** In the order that they have within a call. */
+  public enum Kind {
+    /** The call itself. */
+    CALL,
+    POST,
+    SEND,
+    JOIN,
+    SENT,
+    RECEIVED,
+    LEFT
+  }
+
+  /** The turn of what is known only by its time, which puts it before all calls entered then. */
+  static final long FIRST_TURN = -1;
+
+  public final Kind kind;
+  public final int rank;
+  public final long entry;
+  final long turn;
+  public final int site;
+
+  /** When it was complete; for what begins something, the entry. */
+  public final long end;
+
+  /** What the rules note of the moment at which it began. */
+  public long @Nullable [] stamp;
+
+  /** When its call returned, from the time that the call is entered. */
+  public long visitExit;
+
+  /** How many calls a CALL stands for. */
+  public long calls;
+
+  @Nullable Delivery delivery;
+  @Nullable Attendance attendance;
+
+  /** Of a send's completion, until its message is found. */
+  long number;
+
+  Act(Kind kind, int rank, long entry, long turn, int site, long end) {
+    this.kind = kind;
+    this.rank = rank;
+    this.entry = entry;
+    this.turn = turn;
+    this.site = site;
+    this.end = end;
+  }
+
+  public Delivery delivery() {
+    return Objects.requireNonNull(delivery);
+  }
+
+  public Attendance attendance() {
+    return Objects.requireNonNull(attendance);
+  }
+
+  public long[] stamp() {
+    return Objects.requireNonNull(stamp);
+  }
+
+  public boolean begins() {
+    return kind == Kind.POST || kind == Kind.SEND || kind == Kind.JOIN;
+  }
+
+  @Override
+  int keeper() {
+    return rank;
+  }
+
+  @Override
+  public int compareTo(Act other) {
+    return entry != other.entry
+        ? Long.compare(entry, other.entry)
+        : turn != other.turn ? Long.compare(turn, other.turn) : compareWithinCall(other);
+  }
+
+  /** So that no result depends on the order in which acts were stored. */
+  private int compareWithinCall(Act other) {
+    if (kind != other.kind) {
+      return kind.ordinal() - other.kind.ordinal();
+    }
+    if (number != other.number) {
+      return Long.compare(number, other.number);
+    }
+    if (delivery != null && other.delivery != null) {
+      return delivery.compareEnds(other.delivery);
+    }
+    return attendance != null && other.attendance != null
+        ? attendance.communicator - other.attendance.communicator
+        : 0;
+  }
+}

@@ -1,0 +1,30 @@
+package io.echogram.analysis.replay;
+
+/**
+ * A message, between the acts that begin its two ends.
+ *
+ * @param sendManner see {@link io.echogram.schemas.rows.Manner}
+ * @param receiveSite the call that completed the receive, at {@code received}
+ */
+public record Delivery(
+    Act send,
+    Act post,
+    int communicator,
+    long tag,
+    long bytes,
+    long sendManner,
+    long receiveManner,
+    int receiveSite,
+    long received) {
+  int compareEnds(Delivery other) {
+    if (send.rank != other.send.rank || post.rank != other.post.rank) {
+      return send.rank != other.send.rank
+          ? send.rank - other.send.rank
+          : post.rank - other.post.rank;
+    }
+    if (send.entry != other.send.entry || send.turn != other.send.turn) {
+      return send.compareTo(other.send);
+    }
+    return tag != other.tag ? Long.compare(tag, other.tag) : Long.compare(received, other.received);
+  }
+}

@@ -1,0 +1,217 @@
+package io.echogram.analysis.replay;
+
+import io.echogram.analysis.measure.TooLargeException;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.Activity;
+import io.echogram.analysis.time.Doubts;
+import io.echogram.analysis.time.Reasons;
+import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.avro.RunState;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Goes through a finished run again. Each rank makes its recorded calls in their order, and leaves
+ * one when the {@link Rules} find nothing lacking. Only a stretch of the run is in memory at a
+ * time.
+ */
+public final class Walk {
+  private static final int LEAST_READ = 1 << 16;
+  private static final int MOST_HELD = 2_000_000;
+
+  private record RoundKey(long queue, long ordinal) {}
+
+  private final RunView run;
+  private final Rules rules;
+  private final @Nullable Track[] byRank;
+  private final List<Track> tracks = new ArrayList<>();
+  private final Deque<Track> runnable = new ArrayDeque<>();
+  private final Map<RoundKey, Round> rounds = new HashMap<>();
+  private final Map<Integer, int[]> members = new HashMap<>();
+  private long horizon;
+  private long held;
+  private long searches;
+
+  private Walk(RunView run, Rules rules) {
+    this.run = run;
+    this.rules = rules;
+    byRank = new Track[run.catalog().containers().size()];
+  }
+
+  /**
+   * @throws TooLargeException if the ranks are too far out of step
+   */
+  public static void through(RunView run, Rules rules) {
+    new Walk(run, rules).toTheEnd();
+  }
+
+  /** Why a run's recorded dependencies are not all that it had; null if they are. */
+  public static @Nullable String whyNot(RunView run) {
+    if (run.isRunning()) {
+      return "it has not ended";
+    }
+    Activity activity = Activity.of(run);
+    if (activity.mpiRanks().isEmpty()) {
+      return "it has no call that is known to wait, such as MPI_Recv";
+    }
+    if (!new Reasons(run).isWhole() || !activity.inCalls().isEmpty()) {
+      return "its trace stops before the program's end, or is damaged";
+    }
+    if (activity.mpiRanks().stream().anyMatch(rank -> rank.threaded)) {
+      return "several threads of a rank call MPI, and the trace does not tell how they wait for each other";
+    }
+    String doubt =
+        Doubts.of(run).all().stream()
+            .filter(Doubts.Doubt::missing)
+            .map(Doubts.Doubt::why)
+            .findFirst()
+            .orElse(null);
+    if (doubt != null) {
+      return "some of its waits are not known. " + doubt.substring(0, doubt.length() - 1);
+    }
+    return run.total(RunState::getPendingReceives) > 0 ? "some of its receives have no send" : null;
+  }
+
+  private Track track(int rank) {
+    Track track = byRank[rank];
+    if (track == null) {
+      track = new Track();
+      byRank[rank] = track;
+      tracks.add(track);
+    }
+    return track;
+  }
+
+  private void toTheEnd() {
+    ActReader reader = new ActReader(run, rules, this::track);
+    do {
+      // What is held is sorted again each time, so at least as much is added.
+      held += reader.read((int) Math.max(LEAST_READ, held / 2));
+      if (held > MOST_HELD) {
+        throw new TooLargeException(
+            "its ranks are so far out of step that " + held + " calls would be in memory at once");
+      }
+      horizon = reader.horizon();
+      tracks.forEach(this::join);
+      tracks.parallelStream().forEach(track -> track.line(horizon));
+      runnable.addAll(tracks);
+      do {
+        while (!runnable.isEmpty()) {
+          advance(runnable.remove());
+        }
+      } while (untieCycles() || (horizon == Long.MAX_VALUE && releaseAll()));
+    } while (horizon < Long.MAX_VALUE);
+  }
+
+  /**
+   * The k-th call of each member is one operation. Those that manage a communicator queue apart.
+   */
+  private void join(Track track) {
+    track.joins.sort(Comparator.comparingLong(part -> part.join.entry));
+    int count = 0;
+    for (; count < track.joins.size() && track.joins.get(count).join.entry < horizon; count++) {
+      Attendance part = track.joins.get(count);
+      long queue =
+          2L * part.communicator + (part.call.exchange() == MpiCall.Exchange.MANAGEMENT ? 1 : 0);
+      RoundKey key = new RoundKey(queue, track.ordinals.addTo(queue, 1));
+      if (rounds.computeIfAbsent(key, first -> new Round(members(part.communicator))).add(part)) {
+        rounds.remove(key);
+      }
+    }
+    track.joins.subList(0, count).clear();
+  }
+
+  private int[] members(int communicator) {
+    return members.computeIfAbsent(
+        communicator,
+        id ->
+            id == Values.NONE
+                ? Activity.of(run).mpiRanks().stream().mapToInt(rank -> rank.id).toArray()
+                : IntStream.of(run.catalog().groups().get(id).containers().toArray())
+                    .distinct()
+                    .toArray());
+  }
+
+  private void advance(Track track) {
+    if (track.lacks != null && !track.lacks.isOpen()) {
+      return;
+    }
+    track.lacks = null;
+    for (Visit visit = track.visits.peek(); visit != null; visit = track.visits.peek()) {
+      if (!track.entered) {
+        enter(visit);
+        track.entered = true;
+      }
+      if (visit.exit() >= horizon) {
+        return;
+      }
+      for (; visit.passed < visit.acts.size(); visit.passed++) {
+        Gate gate = visit.blocker().begins() ? null : rules.needs(visit.blocker());
+        if (gate != null && !gate.isOpen()) {
+          track.lacks = gate;
+          gate.await(track);
+          return;
+        }
+      }
+      rules.leave(visit);
+      held -= visit.acts.size();
+      track.visits.remove();
+      track.entered = false;
+    }
+  }
+
+  private void enter(Visit visit) {
+    rules.enter(visit);
+    for (int at = 0; at < visit.acts.size(); at++) {
+      Act act = visit.acts.get(at);
+      act.visitExit = visit.exit();
+      act.open(runnable);
+      if (act.kind == Act.Kind.JOIN) {
+        act.attendance().round().enter(runnable);
+      }
+    }
+  }
+
+  private boolean untieCycles() {
+    long first = searches + 1;
+    List<Visit> freed = new ArrayList<>();
+    for (Track start : tracks) {
+      long search = ++searches;
+      List<Visit> chain = new ArrayList<>();
+      Track track = start;
+      while (track != null && track.lacks != null && track.seenBy < first) {
+        track.seenBy = search;
+        chain.add(track.visits.element());
+        int keeper = track.lacks.keeper();
+        track = keeper == Values.NONE ? null : byRank[keeper];
+      }
+      if (track != null && track.seenBy == search) {
+        freed.add(rules.untie(chain.subList(chain.indexOf(track.visits.element()), chain.size())));
+      }
+    }
+    freed.forEach(visit -> release(track(visit.rank)));
+    return !freed.isEmpty();
+  }
+
+  /** For what never comes, such as a member that is absent. */
+  private boolean releaseAll() {
+    tracks.stream()
+        .filter(track -> track.lacks != null && track.lacks.keeper() == Values.NONE)
+        .forEach(this::release);
+    return !runnable.isEmpty();
+  }
+
+  private void release(Track track) {
+    track.visits.element().passed++;
+    track.lacks = null;
+    runnable.add(track);
+  }
+}

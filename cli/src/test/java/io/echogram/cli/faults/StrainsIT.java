@@ -1,0 +1,178 @@
+package io.echogram.cli.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.echogram.cli.Api;
+import io.echogram.cli.Echogram;
+import io.echogram.cli.RingTrace;
+import io.echogram.cli.SharedServer;
+import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.testsupport.Fixtures;
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.config.ConfigResource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What one trace, one query or one neighbour must not do to a server. */
+class StrainsIT {
+  @TempDir Path folder;
+
+  private final SharedServer server = SharedServer.get();
+
+  @Test
+  void namesThatFillMoreThanARecordStopNothing() throws IOException {
+    Path trace =
+        RingTrace.write(folder.resolve("names.trace"), 1100, 1, rank -> "x".repeat(15_990) + rank);
+    try (Echogram own =
+        Echogram.start(
+            folder,
+            "serve",
+            "--port",
+            0,
+            "--kafka-port",
+            EmbeddedBroker.freePort(),
+            "--partitions",
+            1,
+            trace)) {
+      JsonNode summary = own.awaitApi().awaitEnd("names");
+      assertThat(summary.get("status").asText()).isEqualTo("complete");
+      assertThat(summary.get("messages").asInt()).isEqualTo(2200);
+    }
+  }
+
+  @Test
+  void whatIsPlainlyTooLargeIsRefused() throws IOException {
+    server.load("wide", RingTrace.write(folder.resolve("wide.trace"), 500, 50));
+    HttpResponse<String> answer =
+        server.api().send("GET", Api.run("wide") + "/efficiency?window=1us");
+    assertThat(answer.statusCode()).isEqualTo(400);
+    assertThat(answer.body()).contains("window");
+  }
+
+  @Test
+  void aPrivateServerLetsOnlyItsOwnUserIn() throws IOException {
+    Map<String, String> owner = Map.of("XDG_STATE_HOME", folder.resolve("mine").toString());
+    Map<String, String> other = Map.of("XDG_STATE_HOME", folder.resolve("theirs").toString());
+    int port = EmbeddedBroker.freePort();
+    Path quick =
+        Files.writeString(
+            folder.resolve("quick.properties"),
+            "default.api.timeout.ms=2000\nrequest.timeout.ms=1000");
+    try (Echogram serve =
+        Echogram.startWith(
+            owner, folder, "serve", "--private", "--port", 0, "--kafka-port", port)) {
+      Api api = serve.awaitApi();
+      String token = serve.awaitOutput("(?<=#token=)\\S+");
+      Object[] ingest = {
+        "ingest",
+        Fixtures.sample("late_sender.trace"),
+        "--wait",
+        "--bootstrap-servers",
+        "localhost:" + port
+      };
+      assertThat(
+              Echogram.startWith(
+                      other,
+                      folder,
+                      Stream.concat(Stream.of(ingest), Stream.of("--kafka-config", quick))
+                          .toArray())
+                  .awaitExit())
+          .isNotZero();
+      assertThat(api.send("GET", "/api/v1/runs").statusCode()).isEqualTo(401);
+      Instance.succeed(Echogram.startWith(owner, folder, ingest));
+      assertThat(
+              Instance.succeed(Echogram.startWith(owner, folder, "runs", "--server", api.url()))
+                  .out())
+          .contains("late_sender");
+      assertThat(api.send("GET", "/api/v1/runs", "Authorization", "Bearer " + token).statusCode())
+          .isEqualTo(200);
+      try (Stream<Path> kept = Files.list(folder.resolve("mine/echogram"))) {
+        assertThat(Stream.concat(kept, Stream.of(folder.resolve("echogram-data"))))
+            .hasSize(3)
+            .allSatisfy(
+                path ->
+                    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+                        .endsWith("------"));
+      }
+    }
+  }
+
+  @Test
+  void anIngestWhoseRunIsDeletedMeanwhileFails() {
+    try (Echogram ingest =
+        Echogram.start(
+            folder,
+            "ingest",
+            Fixtures.sample("halo.trace"),
+            "--run",
+            "doomed",
+            "--speed",
+            "0.03",
+            "--bootstrap-servers",
+            server.kafka())) {
+      Echogram.await(
+          "the run", () -> server.api().send("DELETE", Api.run("doomed")).statusCode() == 204);
+      assertThat(ingest.awaitExit()).isNotZero();
+      assertThat(ingest.err()).contains("deleted");
+    }
+  }
+
+  @Test
+  void aUsersSettingsForClientsAndTopicsHold() throws Exception {
+    Path settings =
+        Files.writeString(
+            folder.resolve("hosted.properties"),
+            "request.timeout.ms=90000\nclient.id=lab\ntopic.segment.bytes=104857600\ntopic.max.message.bytes=2097152");
+    String[] cluster = {
+      "--bootstrap-servers=" + server.kafka(), "--topic-prefix=hosted", "--kafka-config=" + settings
+    };
+    try (Echogram serve =
+            Echogram.start(
+                folder, "serve", "--port=0", "--partitions=1", cluster[0], cluster[1], cluster[2]);
+        Admin admin = Admin.create(server.cluster().config(Map.of()))) {
+      Api api = serve.awaitApi();
+      Echogram.run(
+          0,
+          folder,
+          "ingest",
+          RingTrace.write(folder.resolve("ring.trace"), 64, 500),
+          "--wait",
+          cluster[0],
+          cluster[1],
+          cluster[2]);
+      assertThat(api.json(Api.run("ring")).get("messages").asInt()).isEqualTo(64_000);
+      ConfigResource events = new ConfigResource(ConfigResource.Type.TOPIC, "hosted.events");
+      assertThat(
+              admin
+                  .describeConfigs(List.of(events))
+                  .all()
+                  .get()
+                  .get(events)
+                  .get("segment.bytes")
+                  .value())
+          .isEqualTo("104857600");
+    }
+  }
+
+  @Test
+  void anExportEndsQuietlyWhenItsReaderDoes() throws Exception {
+    server.load("piped", Fixtures.sample("halo.trace"));
+    Fixtures.run(
+        folder,
+        "bash",
+        "-c",
+        "set -o pipefail; \"$0\" export piped --server \"$1\" --format perfetto --out - 2>said | head -c 9",
+        Echogram.LAUNCHER.toString(),
+        server.api().url());
+    assertThat(folder.resolve("said")).isEmptyFile();
+  }
+}

@@ -1,0 +1,224 @@
+package io.echogram.ingest.collector;
+
+import com.carrotsearch.hppc.LongArrayList;
+import io.echogram.ingest.trace.Argument;
+import io.echogram.ingest.trace.Await;
+import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.ArgumentRow;
+import io.echogram.schemas.rows.Layout;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Does what the items of one thread's MPI calls say. The collector records no call inside another.
+ */
+final class CallItems {
+  /** Enough to show what a call waits for, and few enough to send ten times a second. */
+  private static final int MOST_AWAITS = 64;
+
+  /** With the checks on, a deadlock must not hide behind those that are left out. */
+  private static final int MOST_CHECKED_AWAITS = 8192;
+
+  private final MpiRank rank;
+  private final int lane;
+  private final IntFunction<@Nullable String> names;
+  private final List<Operation> begun = new ArrayList<>();
+  private final LongArrayList awaited = new LongArrayList();
+  private final Deque<Begun> plans = new ArrayDeque<>(1);
+  private final Deque<List<Operation>> started = new ArrayDeque<>(1);
+
+  /**
+   * @param names gives the text that the thread has defined under a number
+   */
+  CallItems(MpiRank rank, int lane, IntFunction<@Nullable String> names) {
+    this.rank = rank;
+    this.lane = lane;
+    this.names = names;
+  }
+
+  void enter(RecordView record, MpiJob.Site site, long time) {
+    List<Begun.Typed> typed = rank.checked ? typed(record) : List.of();
+    if (site.call().kind() == MpiCall.Kind.IPROBE) {
+      // What it asked for is not recorded.
+      rank.probed = 0;
+    }
+    for (int at = RecordView.CALL_BYTES; at + Item.BYTES <= record.size(); at += Item.BYTES) {
+      Item item = Item.read(record, at);
+      switch (item.kind()) {
+        case Item.AWAIT -> awaited.add(item.handle());
+        case Item.FREED -> release(item, site, time);
+        case Item.CANCEL ->
+            rank.requests.peek(item.handle()).forEach(operation -> operation.cancelled = true);
+        case Item.UNMADE -> rank.leaks.freed(item);
+        case Item.START -> start(rank.requests.persistent.remove(item.handle()), site, time);
+        case Item.TAKE ->
+            take(rank.requests.found.remove(item.handle()), new Begun(item, site, typed), time);
+        case Item.SEND, Item.RECEIVE, Item.PROBE, Item.COLLECTIVE, Item.TRANSFER ->
+            begin(new Begun(item, site, typed), time);
+        default -> {}
+      }
+    }
+  }
+
+  void leave(RecordView record, MpiJob.Site site, long time) {
+    Item status = null;
+    for (int at = RecordView.CALL_BYTES; at + Item.BYTES <= record.size(); at += Item.BYTES) {
+      Item item = Item.read(record, at);
+      if (item.kind() == Item.DONE && item.handle() == 0) {
+        status = item;
+      } else {
+        outcome(item, site, time);
+      }
+    }
+    started.forEach(begun::addAll);
+    for (Operation operation : begun) {
+      rank.end(operation, status, lane, time);
+    }
+    begun.clear();
+    awaited.clear();
+    plans.clear();
+    started.clear();
+  }
+
+  /**
+   * What the call waits for, with the rank's other receives, in the order in which all were begun.
+   */
+  List<Await> awaits() {
+    int most = rank.checked ? MOST_CHECKED_AWAITS : MOST_AWAITS;
+    Set<Operation> needed = new HashSet<>();
+    begun.stream()
+        .filter(
+            operation ->
+                operation.item.blocks() && !operation.over && !operation.item.is(Item.BUFFERED))
+        .forEach(needed::add);
+    for (int at = 0; at < awaited.size() && needed.size() < most; at++) {
+      rank.requests.peek(awaited.get(at)).stream()
+          .filter(operation -> !operation.item.is(Item.BUFFERED))
+          .forEach(needed::add);
+    }
+    Stream<Operation> others =
+        rank.receives.held().filter(receive -> !needed.contains(receive)).limit(most);
+    int threads = rank.threads.getAsInt();
+    return Stream.concat(
+            Stream.concat(needed.stream(), others)
+                .sorted(Comparator.comparingLong(operation -> operation.order))
+                .map(operation -> operation.await(needed.contains(operation))),
+            threads == 0
+                ? Stream.empty()
+                : Stream.of(new Await(Layout.Await.THREADS, Values.NONE, threads, Values.NONE)))
+        .toList();
+  }
+
+  private List<Begun.Typed> typed(RecordView record) {
+    List<Begun.Typed> typed = new ArrayList<>(2);
+    for (int at = RecordView.CALL_BYTES; at + Item.BYTES <= record.size(); at += Item.BYTES) {
+      Item item = Item.read(record, at);
+      if (item.kind() == Item.TYPED || item.kind() == Item.REDUCTION) {
+        typed.add(new Begun.Typed(item, names.apply(item.tag())));
+      }
+    }
+    return typed;
+  }
+
+  private void begin(Begun what, long time) {
+    if (what.item().is(Item.PERSISTENT)) {
+      plans.add(what);
+      if (what.item().kind() == Item.COLLECTIVE) {
+        rank.declare(what, time);
+      }
+      return;
+    }
+    if (what.item().kind() == Item.TRANSFER && what.typed().size() == 2) {
+      List<Argument> ends =
+          what.typed().stream()
+              .map(
+                  end ->
+                      new Argument(
+                          end.item().is(Item.RECEIVING) ? ArgumentRow.TAKES : ArgumentRow.GIVES,
+                          Values.NONE,
+                          end.name(),
+                          end.item().bytes()))
+              .toList();
+      rank.job.sink.arguments(
+          rank.container, what.site().id(), Values.NONE, rank.transfers++, time, ends);
+    }
+    Operation operation = rank.begin(what, lane, time);
+    if (operation != null) {
+      begun.add(operation);
+    }
+  }
+
+  private void start(@Nullable Begun plan, MpiJob.Site site, long time) {
+    Begun known =
+        plan != null ? plan : new Begun(new Item(0, 0, Values.NONE, 0, 0, 0, 0), site, List.of());
+    Operation operation = rank.begin(known, lane, time);
+    plans.add(known);
+    started.add(operation == null ? List.of() : List.of(operation));
+  }
+
+  private void take(@Nullable Operation found, Begun taking, long time) {
+    if (found != null) {
+      found.begun = time;
+      found.origin = taking;
+      begun.add(found);
+    }
+  }
+
+  private void release(Item request, MpiJob.Site site, long time) {
+    for (Operation operation : free(request, time)) {
+      if (rank.checked && operation.item.kind() == Item.RECEIVE && !operation.cancelled) {
+        rank.leaks.freedReceive(site.id(), operation.origin.site().id());
+      }
+    }
+  }
+
+  private List<Operation> free(Item request, long time) {
+    rank.requests.persistent.remove(request.handle());
+    List<Operation> freed = rank.requests.take(request);
+    freed.forEach(operation -> rank.end(operation, null, lane, time));
+    return freed;
+  }
+
+  private void outcome(Item item, MpiJob.Site site, long time) {
+    switch (item.kind()) {
+      case Item.DONE -> {
+        for (Operation operation : rank.requests.take(item)) {
+          rank.end(operation, item, lane, time);
+        }
+      }
+      case Item.FREED -> free(item, time);
+      case Item.FOUND -> {
+        Operation found = rank.begin(new Begun(item, site, List.of()), lane, time);
+        if (found != null) {
+          rank.requests.found.put(item.handle(), found);
+        }
+      }
+      case Item.REQUEST -> bind(item, site, time);
+      case Item.MADE -> rank.leaks.made(item, site.id());
+      default -> {}
+    }
+  }
+
+  private void bind(Item request, MpiJob.Site site, long time) {
+    begun.forEach(operation -> operation.begunUntil = time);
+    if (plans.isEmpty()) {
+      rank.requests.add(request, List.copyOf(begun), site.id());
+      begun.clear();
+      return;
+    }
+    rank.requests.persistent.put(request.handle(), plans.remove());
+    if (!started.isEmpty()) {
+      started.element().forEach(operation -> operation.begunUntil = time);
+      rank.requests.add(request, started.remove(), site.id());
+    }
+  }
+}

@@ -1,0 +1,11 @@
+package io.echogram.processor.topology;
+
+/**
+ * How the topology works, which changes no result.
+ *
+ * @param mostWaiting the waiting ends that go from batch to batch in one piece; older ones go to
+ *     disk by channel
+ * @param feeds whether to publish messages and windows, which is in vain where nobody can read the
+ *     topics
+ */
+public record Workings(int mostWaiting, boolean feeds) {}

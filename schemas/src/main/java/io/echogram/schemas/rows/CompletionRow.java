@@ -1,0 +1,28 @@
+package io.echogram.schemas.rows;
+
+import org.jspecify.annotations.Nullable;
+
+/** The call in which a send was completed. */
+public final class CompletionRow extends RowView<CompletionRow> {
+  public static final IdColumns IDS =
+      Stay.ids(IdColumns.EMPTY, Layout.Completion.STAY)
+          .with(IdKind.CONTAINER, Layout.Completion.RANK);
+
+  public CompletionRow(Rows rows) {
+    super(rows, Layout.Completion.WIDTH);
+  }
+
+  public int rank() {
+    return (int) get(Layout.Completion.RANK);
+  }
+
+  /** That of the send. */
+  public long number() {
+    return get(Layout.Completion.NUMBER);
+  }
+
+  /** Null for a send that nobody waited for. */
+  public @Nullable Stay stay() {
+    return Stay.read(rows(), row(), Layout.Completion.STAY);
+  }
+}

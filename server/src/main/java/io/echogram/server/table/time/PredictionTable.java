@@ -1,0 +1,69 @@
+package io.echogram.server.table.time;
+
+import io.echogram.analysis.predict.Advice;
+import io.echogram.analysis.predict.Change;
+import io.echogram.analysis.predict.Prediction;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.Values;
+import io.echogram.server.table.Column;
+import io.echogram.server.table.Parameter;
+import io.echogram.server.table.RowWriter;
+import io.echogram.server.table.Table;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The prediction table. */
+public final class PredictionTable extends Table {
+  public PredictionTable() {
+    super(
+        "prediction",
+        "How long a finished run would take with a change, from a replay of its own dependencies. Changes combine.",
+        List.of(
+            new Parameter("ideal_network", "true for transfers that take no time."),
+            new Parameter("latency", "From one rank to another, as in 2us."),
+            new Parameter("bandwidth", "As in 12.5GB/s or 100Gb/s."),
+            new Parameter(
+                "speedup",
+                "A rank or a function and a factor, as in solve=2; several with commas."),
+            new Parameter("balanced", "true for work that is even between the ranks.")),
+        List.of(
+            Column.text(
+                "scenario",
+                "recorded; replayed, with no change, which shows how far to trust the replay; or predicted."),
+            Column.number("duration_s", "The run's length."),
+            Column.number("speedup", "The recorded length over this one."),
+            Column.text("note", "The replay's error, what it ignores, or why there is none.")));
+  }
+
+  @Override
+  public void write(RunView run, Query query, RowWriter out) {
+    Change change = Change.parse(query, run.catalog());
+    String why = change.equals(Change.NONE) ? Advice.of(run).whyNot() : null;
+    long recorded = run.end() - run.start();
+    Prediction found =
+        why == null
+            ? Prediction.of(run, change)
+            : new Prediction(recorded, Values.UNKNOWN, Values.UNKNOWN, List.of(why));
+    row("recorded", recorded, recorded, null, out);
+    row(
+        "replayed",
+        found.replayed(),
+        recorded,
+        why != null || recorded == 0
+            ? why
+            : String.format(
+                Locale.ROOT, "With no change, the replay is off by %+.2f%%.", 100 * found.error()),
+        out);
+    row("predicted", found.predicted(), recorded, String.join(" ", found.ignored()), out);
+  }
+
+  private static void row(
+      String scenario, long duration, long recorded, @Nullable String note, RowWriter out) {
+    out.text(scenario)
+        .seconds(duration)
+        .real(duration == Values.UNKNOWN ? Double.NaN : (double) recorded / (double) duration)
+        .text(note);
+  }
+}

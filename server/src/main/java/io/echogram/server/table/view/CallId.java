@@ -1,0 +1,59 @@
+package io.echogram.server.table.view;
+
+import io.echogram.analysis.run.Query;
+import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.CallRow;
+import io.echogram.server.table.Parameter;
+import java.util.Comparator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names one call in a URL, exactly where a time in a browser is not.
+ *
+ * @param lane NONE for whichever of the rank's has such a call
+ */
+record CallId(int rank, int lane, long turn, long start) {
+  static final Parameter PARAMETER =
+      new Parameter("call", "The id of a call, as other tables give it.");
+  static final Comparator<CallId> IN_TIME =
+      Comparator.comparingLong(CallId::start)
+          .thenComparingInt(CallId::lane)
+          .thenComparingLong(CallId::turn);
+
+  private static final Pattern FORM =
+      Pattern.compile("(\\d{1,9})_(-1|\\d{1,9})_(\\d{1,18})_(-?[0-3]?\\d{1,18})");
+
+  static CallId of(CallRow call) {
+    return new CallId(call.rank(), call.lane(), call.turn(), call.start());
+  }
+
+  static @Nullable CallId of(Query query) {
+    String text = query.options().get(PARAMETER.name());
+    if (text == null) {
+      return null;
+    }
+    Matcher parts = FORM.matcher(text);
+    if (!parts.matches()) {
+      throw new BadInputException("call: '" + text + "' is not the id of a call");
+    }
+    return new CallId(
+        Integer.parseInt(parts.group(1)),
+        Integer.parseInt(parts.group(2)),
+        Long.parseLong(parts.group(3)),
+        Long.parseLong(parts.group(4)));
+  }
+
+  boolean is(CallRow call) {
+    return call.start() == start
+        && call.rank() == rank
+        && call.turn() == turn
+        && (lane == Values.NONE || lane == call.lane());
+  }
+
+  String text() {
+    return rank + "_" + lane + "_" + turn + "_" + start;
+  }
+}

@@ -1,0 +1,93 @@
+// What to fix first in a finished run, and a form to try a change on it.
+
+import { report } from "./api.js";
+import { box, el, item, note } from "./dom.js";
+import { percent, seconds } from "./format.js";
+import { toFunction } from "./leads.js";
+import { go } from "./place.js";
+
+/** @typedef {import("./page.js").Page} Page */
+
+/** The parameters of the table prediction: each with its label, and an example unless it is a switch. */
+const CHANGES = [
+  ["speedup", "Faster", "solve=2, rank-3=1.5"],
+  ["latency", "Latency", "2us"],
+  ["bandwidth", "Bandwidth", "12.5GB/s"],
+  ["ideal_network", "Ideal network"],
+  ["balanced", "Even work"],
+];
+
+/** @param {Page} page */
+export async function fixes(page) {
+  const rows = await page.rows("fixes", { from: undefined, to: undefined });
+  if (rows.length === 0) return [note("No change that was tried would shorten the run by 2%.")];
+  // A run with errors has its findings to open with.
+  if (!rows[0].fix) return page.summary.errors ? undefined : [note(rows[0].note)];
+  return [
+    ...rows.map((row) =>
+      item(
+        el("span", { className: "badge complete" }, `−${percent(row.share)}`),
+        row.fix,
+        [`The run would be ${seconds(row.gain_s)} shorter.`],
+        row.function &&
+          el("a", { href: toFunction(row.function, row.rank ?? undefined) }, "Open the timeline"),
+      ),
+    ),
+    rows[0].note && note(rows[0].note),
+  ];
+}
+
+/** @param {Page} page */
+export async function tryAChange(page) {
+  if (report) return undefined;
+  const [first] = await page.rows("fixes", { from: undefined, to: undefined });
+  if (first && !first.fix) return undefined;
+  const fields = CHANGES.map(([name, , example]) =>
+    el(
+      "input",
+      example
+        ? { name, placeholder: example, defaultValue: page.place[name] ?? "" }
+        : { name, type: "checkbox", checked: Boolean(page.place[name]) },
+    ),
+  );
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    go(
+      Object.fromEntries(
+        fields.map(({ name, type, checked, value }) => [
+          name,
+          type === "checkbox" ? (checked ? "true" : undefined) : value.trim(),
+        ]),
+      ),
+    );
+  };
+  const form = el(
+    "form",
+    { className: "fields", onsubmit },
+    ...fields.map((field, i) => el("label", {}, CHANGES[i][1], field)),
+    el("button", {}, "Predict"),
+  );
+  const change = Object.fromEntries(CHANGES.map(([name]) => [name, page.place[name]]));
+  if (!Object.values(change).some(Boolean)) return [form];
+  return [
+    form,
+    await page.live("prediction", change).then(
+      ([recorded, replayed, predicted]) =>
+        box(
+          "result",
+          el(
+            "p",
+            { className: "verdict" },
+            `${seconds(predicted.duration_s)} in place of ${seconds(recorded.duration_s)}: ${predicted.speedup.toFixed(2)} times as fast.`,
+          ),
+          note(replayed.note),
+          note(predicted.note),
+        ),
+      (error) => {
+        if (error.status !== 400) throw error;
+        return el("p", { className: "failure" }, error.message);
+      },
+    ),
+  ];
+}
