@@ -94,6 +94,10 @@ class KillsIT {
     server.start();
 
     workload.assertWhole(server, run);
+    // The stores show a batch before its records have left the producer.
+    Echogram.await(
+        "all messages on their topic",
+        () -> Topic.publishedMessages(broker.cluster(), run) >= workload.messages());
     assertThat(Topic.publishedMessages(broker.cluster(), run)).isEqualTo(workload.messages());
   }
 
