@@ -79,7 +79,7 @@ static void unmap(struct file *file) {
   file->window = NULL;
 }
 
-static bool grow(struct file *file, int64_t length, int64_t size) {
+static RARE bool grow(struct file *file, int64_t length, int64_t size) {
   int64_t growth = length < LEAST_GROWTH  ? LEAST_GROWTH
                    : length < MOST_GROWTH ? length
                                           : MOST_GROWTH;
@@ -122,7 +122,11 @@ void host_write(struct thread *thread, const void *record, size_t size, int64_t 
     if (!grown)
       return;
   }
-  memcpy(file->window + (length - file->window_start), record, size);
+  char *end = file->window + (length - file->window_start);
+  if (size == sizeof(struct head)) // Most are, and a constant size needs no call.
+    memcpy(end, record, sizeof(struct head));
+  else
+    memcpy(end, record, size);
   atomic_store_explicit(&file->header->length, length + (int64_t)size, memory_order_release);
   if (time)
     atomic_store_explicit(&file->header->latest, time, memory_order_release);

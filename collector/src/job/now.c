@@ -41,7 +41,7 @@ static int64_t ask_kernel(void) {
   return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
-static int64_t set_anchor(uint64_t before) {
+static RARE int64_t set_anchor(uint64_t before) {
   int64_t time = ask_kernel();
   uint64_t after = ticks();
   anchor.carried_ticks = 0;

@@ -14,17 +14,19 @@ static __thread struct file *own __attribute__((tls_model("initial-exec")));
 static pthread_key_t at_thread_exit;
 static atomic_bool entered_before, has_sessions;
 
+static RARE struct thread *begin_thread(void) {
+  own = file_take();
+  if (!own)
+    return NULL;
+  pthread_setspecific(at_thread_exit, own);
+  regions_catch_up(&own->thread);
+  return &own->thread;
+}
+
 struct thread *host_thread(void) {
   if (!atomic_load_explicit(&recording, memory_order_acquire))
     return NULL;
-  if (!own) {
-    own = file_take();
-    if (!own)
-      return NULL;
-    pthread_setspecific(at_thread_exit, own);
-    regions_catch_up(&own->thread);
-  }
-  return &own->thread;
+  return own ? &own->thread : begin_thread();
 }
 
 bool host_is_in_mpi(void) { return own && own->thread.inside; }

@@ -18,7 +18,7 @@ void *needed_symbol(const char *name) {
   return found;
 }
 
-static void prepare(struct function *function) {
+static RARE void prepare(struct function *function) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   void *real = needed_symbol(function->symbol);
   pthread_mutex_lock(&lock);

@@ -156,7 +156,7 @@ static void define_copy(struct thread *thread, const struct communicator *model,
   }
 }
 
-static struct communicator *find_or_define(struct thread *thread, MPI_Comm handle) {
+static RARE struct communicator *find_or_define(struct thread *thread, MPI_Comm handle) {
   static pthread_mutex_t defining = PTHREAD_MUTEX_INITIALIZER;
   struct communicator *found = find(thread->rank, (word)handle);
   if (found)

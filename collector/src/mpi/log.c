@@ -19,13 +19,33 @@ void *buffer_grow(struct buffer *buffer, size_t size) {
   return grown;
 }
 
-void log_item(struct thread *thread, struct item item) {
-  size_t offset = sizeof(struct call_record) + thread->items * sizeof item;
-  char *record = buffer_reserve(&thread->record, offset + sizeof item);
-  if (record) {
-    memcpy(record + offset, &item, sizeof item);
-    thread->items++;
+// Loops make the same calls again and again, and what a file costs a job is its number of pages.
+// Gives true if a record has been written as a repeat; if not, it is kept for the next time.
+static bool repeat(struct thread *thread, struct head of, int64_t time, size_t items) {
+  const char *bytes = (const char *)((struct call_record *)thread->record.bytes + 1);
+  uint64_t head = of.kind_and_words | (uint64_t)(uint32_t)of.number << 32, hash = head, word;
+  size_t words = items * sizeof(struct item) / sizeof word;
+  for (size_t i = 0; i < words; i++) {
+    memcpy(&word, bytes + i * sizeof word, sizeof word);
+    hash = (hash << 7 | hash >> 57) + word;
   }
+  uint8_t *place = &thread->places_by_hash[(mix(0, hash) >> 48) % sizeof thread->places_by_hash];
+  const struct written *before = &thread->written[*place];
+  uint64_t step = (uint64_t)(time - thread->last_time);
+  uint64_t difference = (before->head ^ head) | step >> (32 - PLACE_BITS);
+  for (size_t i = 0; i < words; i++) {
+    memcpy(&word, bytes + i * sizeof word, sizeof word);
+    difference |= before->items[i] ^ word;
+  }
+  if (!difference) {
+    struct head again = head_of(AGAIN, (int32_t)(step << PLACE_BITS | *place), sizeof again);
+    host_write(thread, &again, sizeof again, time);
+    return true;
+  }
+  *place = thread->next_place++ % PLACES;
+  thread->written[*place].head = head;
+  memcpy(thread->written[*place].items, bytes, words * sizeof word);
+  return false;
 }
 
 static void write_call(struct thread *thread, enum record_kind kind, int32_t number, int64_t time,
@@ -34,7 +54,9 @@ static void write_call(struct thread *thread, enum record_kind kind, int32_t num
   struct call_record *record = buffer_reserve(&thread->record, size);
   if (record) {
     *record = (struct call_record){head_of(kind, number, size), time};
-    host_write(thread, record, size, time);
+    if (items > REPEATED_ITEMS || !repeat(thread, head_of(kind, number, size), time, items))
+      host_write(thread, record, size, time);
+    thread->last_time = time;
   }
 }
 

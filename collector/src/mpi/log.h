@@ -7,6 +7,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// Keeps a function out of the code that every call runs.
+#define RARE __attribute__((cold, noinline))
+
 enum { POLL_SITES = 16, CACHED_COMMUNICATORS = 8 };
 
 struct buffer {
@@ -20,6 +23,11 @@ struct site_slot {
   bool used;
 };
 
+// A record as it was written, but for its time.
+struct written {
+  uint64_t head, items[REPEATED_ITEMS * sizeof(struct item) / sizeof(uint64_t)];
+};
+
 struct thread {
   struct rank *rank;
   bool inside; // What MPI calls on its own behalf is not the program's doing.
@@ -27,6 +35,10 @@ struct thread {
   struct call *call; // The one that is being recorded.
   struct buffer record;
   size_t items;
+  int64_t last_time; // Of the last ENTER or LEAVE.
+  uint8_t next_place, places_by_hash[4 * PLACES];
+  struct written written[PLACES];
+
   struct buffer handles, statuses;
 
   struct site_slot *slots;
@@ -65,7 +77,14 @@ static inline void *buffer_reserve(struct buffer *buffer, size_t size) {
   return size <= buffer->size ? buffer->bytes : buffer_grow(buffer, size);
 }
 
-void log_item(struct thread *thread, struct item item);
+static inline void log_item(struct thread *thread, struct item item) {
+  size_t offset = sizeof(struct call_record) + thread->items * sizeof item;
+  char *record = buffer_reserve(&thread->record, offset + sizeof item);
+  if (record) {
+    *(struct item *)(record + offset) = item;
+    thread->items++;
+  }
+}
 
 // Writes ENTER or LEAVE with the items so far.
 void log_call(struct thread *thread, enum record_kind kind, int32_t number, int64_t time);

@@ -3,7 +3,8 @@
 
 static int32_t tag_of(int tag) { return tag >= 0 ? tag : tag == MPI_ANY_TAG ? ANY : INVALID; }
 
-static struct item end_of(const struct call *call, enum item_kind kind, char peer, char tag) {
+static inline struct item end_of(const struct call *call, enum item_kind kind, char peer,
+                                 char tag) {
   const struct communicator *communicator = communicator_of(call);
   return (struct item){.kind = kind,
                        .flags = timing(call),

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-enum record_kind { SITE = 1, COMMUNICATOR, ENTER, LEAVE, POLLS, CHECKS, FAULT };
+enum record_kind { SITE = 1, COMMUNICATOR, ENTER, LEAVE, POLLS, CHECKS, FAULT, AGAIN };
 
 struct head {
   uint32_t kind_and_words;
@@ -29,6 +29,9 @@ struct communicator_record {
   uint64_t identity;
   int32_t local_runs, remote_runs;
 };
+
+// An ENTER or LEAVE with few items takes the next of so many places, from which AGAIN repeats it.
+enum { PLACE_BITS = 7, PLACES = 1 << PLACE_BITS, REPEATED_ITEMS = 2 };
 
 // ENTER or LEAVE. Items follow.
 struct call_record {

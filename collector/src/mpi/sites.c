@@ -92,7 +92,7 @@ static bool is_errand(const char *name, const void *from) {
 }
 
 // The first return address outside MPI's libraries, beyond one within them.
-static const void *beyond_binding(struct thread *thread, const void *from) {
+static RARE const void *beyond_binding(struct thread *thread, const void *from) {
   void *frames[DEEPEST_BINDING];
   int count = backtrace(frames, DEEPEST_BINDING);
   int at = 0;
@@ -103,8 +103,8 @@ static const void *beyond_binding(struct thread *thread, const void *from) {
   return at < count ? frames[at] : NULL;
 }
 
-static int32_t first_call(struct thread *thread, const char *name, bool essential,
-                          const void *from) {
+static RARE int32_t first_call(struct thread *thread, const char *name, bool essential,
+                               const void *from) {
   int32_t site = !from || !is_in_binding(thread, from) ? define(thread, MPI_CALL, name, from)
                  : !essential && is_errand(name, from) ? NO_SITE
                                                        : IN_BINDING;

@@ -29,6 +29,7 @@ public final class MpiThread {
   private long latest = Values.UNKNOWN;
 
   private final CallItems items;
+  private final Repeats repeats = new Repeats();
 
   /** The MPI call that it is in. */
   private MpiJob.@Nullable Site call;
@@ -65,8 +66,7 @@ public final class MpiThread {
 
   void accept(RecordView record) throws Damage {
     switch (record.kind()) {
-      case RecordView.ENTER -> enter(record, site(record.number()), time(record.time()));
-      case RecordView.LEAVE -> leave(record, time(record.time()));
+      case RecordView.ENTER, RecordView.LEAVE, RecordView.AGAIN -> enterOrLeave(record);
       case RecordView.POLLS -> polls(record);
       case RecordView.FAULT -> fault(record);
       case RecordView.CHECKS -> {
@@ -81,6 +81,21 @@ public final class MpiThread {
         sites.add(rank.job.site(RecordedSite.read(record)));
       }
       default -> {} // A later version's.
+    }
+  }
+
+  /** The stamp of the next record, which must have one. */
+  long stamp(RecordView record) {
+    return repeats.stamp(record);
+  }
+
+  private void enterOrLeave(RecordView written) throws Damage {
+    long stamp = repeats.stamp(written);
+    RecordView record = repeats.take(written);
+    if (record.kind() == RecordView.ENTER) {
+      enter(record, site(record.number()), time(stamp));
+    } else {
+      leave(record, time(stamp));
     }
   }
 

@@ -3,6 +3,7 @@ package io.echogram.ingest.collector;
 import io.echogram.ingest.archive.Damage;
 import io.echogram.schemas.Limits;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,6 +17,7 @@ final class RecordView {
   static final int POLLS = 5;
   static final int CHECKS = 6;
   static final int FAULT = 7;
+  static final int AGAIN = 8;
 
   static final int HEAD_BYTES = 8;
   static final int CALL_BYTES = 16;
@@ -49,6 +51,16 @@ final class RecordView {
     return this;
   }
 
+  /** Makes this a record of its own, which outlasts the other's buffer. */
+  void copy(RecordView other) {
+    bytes =
+        bytes.capacity() >= other.size
+            ? bytes
+            : ByteBuffer.allocate(other.size).order(ByteOrder.LITTLE_ENDIAN);
+    size = other.size;
+    System.arraycopy(other.bytes.array(), other.start, bytes.array(), 0, size);
+  }
+
   int kind() {
     return bytes.get(start) & 0xFF;
   }
@@ -63,7 +75,7 @@ final class RecordView {
 
   /** Definitions have none, and are due as soon as they are reached. */
   boolean hasTime() {
-    return kind() >= ENTER && kind() <= POLLS;
+    return (kind() >= ENTER && kind() <= POLLS) || kind() == AGAIN;
   }
 
   long time() {

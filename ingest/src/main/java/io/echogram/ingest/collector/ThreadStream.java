@@ -49,10 +49,11 @@ final class ThreadStream implements EventFile {
     int lead = alone ? LEAD_RECORDS : 0;
     for (RecordView record = file.peek(); record != null; record = file.peek()) {
       if (record.hasTime()) {
-        if (record.time() > lastStamp) {
+        long stamp = thread.stamp(record);
+        if (stamp > lastStamp) {
           break;
         }
-        long time = Math.min(clock.applyAsLong(record.time()), END - 1);
+        long time = Math.min(clock.applyAsLong(stamp), END - 1);
         if (time > until && (lead-- <= 0 || time - LEAD_NS > until)) {
           return time;
         }
