@@ -97,7 +97,9 @@ final class MessageRaces implements Rules {
 
   @Override
   public void enter(Visit visit) {
-    visit.acts.forEach(act -> act.stamp = knowledge[visit.rank]);
+    for (Act act = visit.first(); act != null; act = act.next()) {
+      act.stamp = knowledge[visit.rank];
+    }
   }
 
   @Override
@@ -113,7 +115,7 @@ final class MessageRaces implements Rules {
 
   @Override
   public void leave(Visit visit) {
-    for (Act act : visit.acts) {
+    for (Act act = visit.first(); act != null; act = act.next()) {
       if (act.kind == Act.Kind.RECEIVED) {
         receive(visit.rank, act.delivery());
       } else if (act.kind == Act.Kind.SENT && needs(act) != null) {

@@ -137,7 +137,7 @@ final class PotentialDeadlocks implements Rules {
   }
 
   private void count(Visit visit, Act.Kind kind, int change) {
-    for (Act act : visit.acts) {
+    for (Act act = visit.first(); act != null; act = act.next()) {
       choices[visit.rank] += act.kind == kind && !isNamed(act) ? change : 0;
     }
   }

@@ -3,6 +3,7 @@ package io.echogram.analysis.path;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntStack;
 import com.carrotsearch.hppc.LongArrayList;
+import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.Rows;
 import java.util.Arrays;
 import java.util.Objects;
@@ -26,12 +27,20 @@ final class Doings {
   private @Nullable Rows spans = new Rows(5);
   private final LongArrayList starts = new LongArrayList();
   private final IntArrayList places = new IntArrayList();
+  private long lastStart = Values.UNKNOWN;
+  private long lastOrder;
 
   /**
    * @param order among those that begin at one time
    */
   void add(long start, long order, long end, int place, int placeBefore) {
-    Objects.requireNonNull(spans).add(start, order, end, place, placeBefore);
+    // A simulation makes most calls in no time, and of those at one time only the first tells
+    // anything.
+    if (end > start || start != lastStart || order < lastOrder) {
+      Objects.requireNonNull(spans).add(start, order, end, place, placeBefore);
+      lastStart = start;
+      lastOrder = order;
+    }
   }
 
   /** The piece that holds a time. */

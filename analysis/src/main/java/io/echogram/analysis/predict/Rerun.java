@@ -58,7 +58,7 @@ final class Rerun implements Rules {
 
   private final RunView run;
   private final Catalog names;
-  private final List<Change> changes;
+  private final Change[] changes;
   private final Wire wire;
   private final Pace pace;
   private final Clock[] clocks;
@@ -76,7 +76,7 @@ final class Rerun implements Rules {
    */
   Rerun(RunView run, List<Change> changes, @Nullable Phases known) {
     this.run = run;
-    this.changes = changes;
+    this.changes = changes.toArray(Change[]::new);
     this.known = known;
     names = run.catalog();
     wire = Wire.of(run);
@@ -96,7 +96,7 @@ final class Rerun implements Rules {
   /** The length of the run under each change. */
   long[] durations() {
     Walk.through(run, this);
-    long[] ends = new long[changes.size()];
+    long[] ends = new long[changes.length];
     Arrays.fill(ends, run.start());
     long recordedEnd = run.start();
     for (Activity.Rank rank : Activity.of(run).ranks()) {
@@ -128,11 +128,9 @@ final class Rerun implements Rules {
   public void enter(Visit visit) {
     workUntil(visit.rank, visit.entry, true);
     long[] stamp = null;
-    for (int at = 0; at < visit.acts.size(); at++) {
-      if (visit.acts.get(at).begins()) {
-        visit.acts.get(at).stamp =
-            stamp = stamp == null ? clocks[visit.rank].changed.clone() : stamp;
-      }
+    for (Act act = visit.first(); act != null && act.begins(); act = act.next()) {
+      act.stamp =
+          stamp = stamp == null ? Arrays.copyOf(clocks[visit.rank].changed, changes.length) : stamp;
     }
   }
 
@@ -152,8 +150,7 @@ final class Rerun implements Rules {
     MpiCall.Kind kind = names.call(visit.site()).kind();
     Act last = null;
     double latest = Double.NEGATIVE_INFINITY;
-    for (int at = 0; at < visit.acts.size(); at++) {
-      Act act = visit.acts.get(at);
+    for (Act act = visit.first(); act != null; act = act.next()) {
       double due =
           isTransfer(act)
               ? (double) (began(act) - visit.entry)
@@ -169,23 +166,22 @@ final class Rerun implements Rules {
             && (latest > 0
                 || (visit.exit() - visit.entry) * FOUND_COMPLETE >= visit.exit() - began(last));
     long own = waited ? 0 : ownTime(visit, kind);
-    boolean moves = visit.acts.size() > 1 || visit.acts.get(0).kind != Act.Kind.CALL;
+    boolean moves = visit.first() != null;
     for (int change = 0; change < exits.length; change++) {
       exits[change] =
           clock.changed[change]
-              + (own == 0 || (moves && changes.get(change).idealNetwork())
+              + (own == 0 || (moves && changes[change].idealNetwork())
                   ? 0
                   : Math.round(pace.call(change, visit.rank, visit.site(), (double) own)));
     }
-    for (int at = 0; last != null && at < visit.acts.size(); at++) {
-      Act act = visit.acts.get(at);
+    for (Act act = visit.first(); last != null && act != null; act = act.next()) {
       if (isTransfer(act)) {
         complete(visit, act, waited && act == last);
       }
     }
     System.arraycopy(exits, 0, clock.changed, 0, exits.length);
     clock.recorded = Math.max(clock.recorded, visit.exit());
-    clock.spins = kind.isPoll() && !moves ? visit.acts.get(0).calls : 0;
+    clock.spins = kind.isPoll() && !moves ? visit.calls() : 0;
   }
 
   /**
@@ -212,7 +208,7 @@ final class Rerun implements Rules {
     for (int change = 0; change < work.length; change++) {
       clock.changed[change] +=
           Math.round(
-              known != null && shared && changes.get(change).balanced()
+              known != null && shared && changes[change].balanced()
                   ? known.even(rank, clock.phase, work[change], !clock.worked)
                   : work[change]);
     }
@@ -268,7 +264,7 @@ final class Rerun implements Rules {
     long[] posted = wire.flowsAtOnce(message.sendManner()) ? null : message.post().stamp;
     long[] sent = message.send().stamp;
     for (int at = 0; at < exits.length; at++) {
-      Change change = changes.get(at);
+      Change change = changes[at];
       long start =
           Math.max(
               sent == null ? Values.UNKNOWN : sent[at],
@@ -307,7 +303,7 @@ final class Rerun implements Rules {
                 atMost,
                 Wire.steps(round.size()) * wire.least(own.stepBytes()));
     for (int at = 0; at < exits.length; at++) {
-      Change change = changes.get(at);
+      Change change = changes[at];
       exits[at] =
           Math.max(
               exits[at],

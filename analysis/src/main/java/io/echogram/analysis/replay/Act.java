@@ -7,11 +7,9 @@ import org.jspecify.annotations.Nullable;
  * One thing that an MPI call begins or completes. What begins something opens as the call is
  * entered.
  */
-public final class Act extends Gate implements Comparable<Act> {
+public final class Act extends Gate {
   /** In the order that they have within a call. */
   public enum Kind {
-    /** The call itself. */
-    CALL,
     POST,
     SEND,
     JOIN,
@@ -30,7 +28,7 @@ public final class Act extends Gate implements Comparable<Act> {
   public final int site;
 
   /** When it was complete; for what begins something, the entry. */
-  public final long end;
+  final long end;
 
   /** What the rules note of the moment at which it began. */
   public long @Nullable [] stamp;
@@ -38,14 +36,13 @@ public final class Act extends Gate implements Comparable<Act> {
   /** When its call returned, from the time that the call is entered. */
   public long visitExit;
 
-  /** How many calls a CALL stands for. */
-  public long calls;
-
   @Nullable Delivery delivery;
   @Nullable Attendance attendance;
 
-  /** Of a send's completion, until its message is found. */
+  /** Of a send's completion, by which its message is found. */
   long number;
+
+  @Nullable Act next;
 
   Act(Kind kind, int rank, long entry, long turn, int site, long end) {
     this.kind = kind;
@@ -68,8 +65,13 @@ public final class Act extends Gate implements Comparable<Act> {
     return Objects.requireNonNull(stamp);
   }
 
+  /** The one after it in its call. */
+  public @Nullable Act next() {
+    return next;
+  }
+
   public boolean begins() {
-    return kind == Kind.POST || kind == Kind.SEND || kind == Kind.JOIN;
+    return kind.ordinal() <= Kind.JOIN.ordinal();
   }
 
   @Override
@@ -77,15 +79,8 @@ public final class Act extends Gate implements Comparable<Act> {
     return rank;
   }
 
-  @Override
-  public int compareTo(Act other) {
-    return entry != other.entry
-        ? Long.compare(entry, other.entry)
-        : turn != other.turn ? Long.compare(turn, other.turn) : compareWithinCall(other);
-  }
-
   /** So that no result depends on the order in which acts were stored. */
-  private int compareWithinCall(Act other) {
+  int compareWithinCall(Act other) {
     if (kind != other.kind) {
       return kind.ordinal() - other.kind.ordinal();
     }

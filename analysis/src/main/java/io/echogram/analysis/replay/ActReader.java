@@ -14,41 +14,46 @@ import io.echogram.schemas.rows.CompletionRow;
 import io.echogram.schemas.rows.Manner;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.rows.Stay;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.PriorityQueue;
 import java.util.function.IntFunction;
 
-/** Reads a run's messages, collectives and calls into the ranks' tracks, a page at a time. */
+/** Reads a run's messages, collectives and calls into the ranks' tracks, a few at a time. */
 final class ActReader {
   /**
-   * @param earliest no act of the page has an earlier entry
+   * @param earliest none of its acts has an earlier entry
    */
-  private record Unread(Fact fact, long earliest, Page page) {}
+  private record Unread(long earliest, Runnable reading) {}
+
+  /** So few rows are read at a time that the acts under way stay in the processor's cache. */
+  private static final int BLOCK_ROWS = 256;
 
   private final Catalog names;
   private final Rules rules;
   private final IntFunction<Track> tracks;
-  private final Deque<Unread> unread;
+  private final PriorityQueue<Unread> unread =
+      new PriorityQueue<>((a, b) -> Long.compare(a.earliest, b.earliest));
   private final IntObjectHashMap<MpiCall> operations = new IntObjectHashMap<>();
-  private int acts;
+  private int rowsRead;
 
   ActReader(RunView run, Rules rules, IntFunction<Track> tracks) {
     names = run.catalog();
     this.rules = rules;
     this.tracks = tracks;
-    List<Unread> all = new ArrayList<>();
+
     for (Fact fact : List.of(Fact.MESSAGES, Fact.COMPLETIONS, Fact.COLLECTIVES, Fact.CALLS)) {
       for (Page page :
           fact != Fact.CALLS || rules.wantsCalls() ? run.pages(fact) : List.<Page>of()) {
-        all.add(new Unread(fact, fact == Fact.MESSAGES ? earliest(page) : page.first(), page));
+        // A page's own bounds are those of its sends and receives, and a receive can be posted long
+        // before.
+        long first =
+            fact == Fact.MESSAGES
+                ? earliest(fact, page.rows().get(), 0, Integer.MAX_VALUE)
+                : page.first();
+        unread.add(new Unread(first, () -> divide(fact, page.rows().get())));
       }
     }
-    all.sort(Comparator.comparingLong(Unread::earliest));
-    unread = new ArrayDeque<>(all);
   }
 
   /** All acts before this time have been read. */
@@ -56,46 +61,45 @@ final class ActReader {
     return unread.isEmpty() ? Long.MAX_VALUE : unread.element().earliest;
   }
 
-  /** Reads at least so many acts, if there are, and gives their number. */
-  int read(int least) {
-    acts = 0;
-    while (acts < least && !unread.isEmpty()) {
-      Unread next = unread.remove();
-      Rows rows = next.page.rows().get();
-      switch (next.fact) {
-        case MESSAGES -> {
-          for (MessageRow message = new MessageRow(rows); message.next(); ) {
-            add(message);
-          }
-        }
-        case COMPLETIONS -> {
-          for (CompletionRow send = new CompletionRow(rows); send.next(); ) {
-            add(Act.Kind.SENT, send.rank(), Objects.requireNonNull(send.stay())).number =
-                send.number();
-          }
-        }
-        case COLLECTIVES -> {
-          for (CollectiveRow call = new CollectiveRow(rows); call.next(); ) {
-            add(call);
-          }
-        }
-        default -> {
-          for (CallRow call = new CallRow(rows); call.next(); ) {
-            add(call);
-          }
-        }
-      }
+  /** Reads at least so many rows, if there are. */
+  void read(int least) {
+    rowsRead = 0;
+    while (rowsRead < least && !unread.isEmpty()) {
+      unread.remove().reading.run();
     }
-    return acts;
   }
 
-  /**
-   * A page's own bounds are those of its sends and receives, and a receive can be posted long
-   * before.
-   */
-  private static long earliest(Page page) {
-    long earliest = page.first();
-    for (MessageRow message = new MessageRow(page.rows().get()); message.next(); ) {
+  private void divide(Fact fact, Rows rows) {
+    for (int row = 0; row < rows.size(); row += BLOCK_ROWS) {
+      int from = row;
+      int to = Math.min(rows.size(), from + BLOCK_ROWS);
+      unread.add(new Unread(earliest(fact, rows, from, to), () -> read(fact, rows, from, to)));
+    }
+  }
+
+  private void read(Fact fact, Rows rows, int from, int to) {
+    rowsRead += to - from;
+    switch (fact) {
+      case MESSAGES -> new MessageRow(rows).forEach(from, to, this::add);
+      case COMPLETIONS -> new CompletionRow(rows).forEach(from, to, this::add);
+      case COLLECTIVES -> new CollectiveRow(rows).forEach(from, to, this::add);
+      default -> new CallRow(rows).forEach(from, to, this::add);
+    }
+  }
+
+  private void add(CompletionRow send) {
+    Act sent = act(Act.Kind.SENT, send.rank(), Objects.requireNonNull(send.stay()));
+    sent.number = send.number();
+    tracks.apply(send.rank()).completions.add(sent);
+  }
+
+  private static long earliest(Fact fact, Rows rows, int from, int to) {
+    if (fact != Fact.MESSAGES) {
+      return Page.of(fact, rows, from, to).first();
+    }
+    long earliest = Long.MAX_VALUE;
+    for (MessageRow message = new MessageRow(rows).at(from - 1);
+        message.next() && message.row() < to; ) {
       earliest = Math.min(earliest, Math.min(sendEntry(message), posted(message)));
     }
     return earliest;
@@ -117,8 +121,7 @@ final class ActReader {
 
   private void add(CallRow call) {
     if (call.isMpi()) {
-      add(Act.Kind.CALL, call.rank(), call.start(), call.turn(), call.site(), call.end()).calls =
-          call.calls();
+      tracks.apply(call.rank()).visit(call.start(), call.turn()).record(call);
     } else {
       rules.region(call);
     }
@@ -134,9 +137,9 @@ final class ActReader {
     long posted = posted(message);
     MpiCall.Kind receiving = names.call(message.receiveSite()).kind();
     boolean ownCall = posted == receiveEntry(message) && receiving.blocks() && !receiving.isWait();
-    Act send = add(Act.Kind.SEND, message.sender(), sent, sendTurn, message.sendSite(), sent);
+    Act send = new Act(Act.Kind.SEND, message.sender(), sent, sendTurn, message.sendSite(), sent);
     Act post =
-        add(
+        new Act(
             Act.Kind.POST,
             message.receiver(),
             posted,
@@ -154,23 +157,24 @@ final class ActReader {
             message.receiveManner(),
             message.receiveSite(),
             message.received());
-    send.delivery = delivery;
-    post.delivery = delivery;
+    add(send, delivery);
+    add(post, delivery);
     add(
-                Act.Kind.RECEIVED,
-                message.receiver(),
-                receiveEntry(message),
-                receiveTurn,
-                message.receiveSite(),
-                message.received())
-            .delivery =
-        delivery;
+        new Act(
+            Act.Kind.RECEIVED,
+            message.receiver(),
+            receiveEntry(message),
+            receiveTurn,
+            message.receiveSite(),
+            message.received()),
+        delivery);
     if (message.sendNumber() < 0 && message.sendNumber() != Values.UNKNOWN) {
       tracks.apply(message.sender()).sends.put(message.sendNumber(), delivery);
     } else if (message.isBlocking()
         || names.call(message.sendSite()).kind() == MpiCall.Kind.SENDRECV) {
-      add(Act.Kind.SENT, message.sender(), sent, sendTurn, message.sendSite(), sent).delivery =
-          delivery;
+      add(
+          new Act(Act.Kind.SENT, message.sender(), sent, sendTurn, message.sendSite(), sent),
+          delivery);
     }
   }
 
@@ -189,7 +193,7 @@ final class ActReader {
     }
     boolean ownCall = stay != null && row.isBlocking();
     Act join =
-        add(
+        new Act(
             Act.Kind.JOIN,
             row.rank(),
             row.start(),
@@ -197,21 +201,24 @@ final class ActReader {
             Values.NONE,
             row.start());
     Attendance part = new Attendance(join, call, row);
-    join.attendance = part;
+    add(join, part);
     tracks.apply(row.rank()).joins.add(part);
     if (stay != null) {
-      add(Act.Kind.LEFT, row.rank(), stay).attendance = part;
+      add(act(Act.Kind.LEFT, row.rank(), stay), part);
     }
   }
 
-  private Act add(Act.Kind kind, int rank, Stay stay) {
-    return add(kind, rank, stay.start(), stay.turn(), stay.site(), stay.end());
+  private static Act act(Act.Kind kind, int rank, Stay stay) {
+    return new Act(kind, rank, stay.start(), stay.turn(), stay.site(), stay.end());
   }
 
-  private Act add(Act.Kind kind, int rank, long entry, long turn, int site, long end) {
-    Act act = new Act(kind, rank, entry, turn, site, end);
-    tracks.apply(rank).read.add(act);
-    acts++;
-    return act;
+  private void add(Act act, Delivery message) {
+    act.delivery = message;
+    tracks.apply(act.rank).add(act);
+  }
+
+  private void add(Act act, Attendance part) {
+    act.attendance = part;
+    tracks.apply(act.rank).add(act);
   }
 }

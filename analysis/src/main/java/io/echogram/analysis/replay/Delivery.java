@@ -23,7 +23,9 @@ public record Delivery(
           : post.rank - other.post.rank;
     }
     if (send.entry != other.send.entry || send.turn != other.send.turn) {
-      return send.compareTo(other.send);
+      return send.entry != other.send.entry
+          ? Long.compare(send.entry, other.send.entry)
+          : Long.compare(send.turn, other.send.turn);
     }
     return tag != other.tag ? Long.compare(tag, other.tag) : Long.compare(received, other.received);
   }

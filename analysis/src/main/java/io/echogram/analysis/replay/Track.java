@@ -2,21 +2,20 @@ package io.echogram.analysis.replay;
 
 import com.carrotsearch.hppc.LongLongHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's calls that have been read and not yet walked. */
+/** One rank's calls that have been read and not yet walked, in the order of their entry. */
 final class Track {
-  final List<Act> read = new ArrayList<>();
   final List<Attendance> joins = new ArrayList<>();
-  final Deque<Visit> visits = new ArrayDeque<>();
 
   /** By their number, the sends whose completion is yet to come. */
   final LongObjectHashMap<Delivery> sends = new LongObjectHashMap<>();
+
+  /** Those that are not yet joined with their send. */
+  final List<Act> completions = new ArrayList<>();
 
   /** How many collectives it has begun, by their queue. */
   final LongLongHashMap ordinals = new LongLongHashMap();
@@ -29,22 +28,73 @@ final class Track {
   /** The search for cycles that last came by. */
   long seenBy;
 
-  /** Turns the acts before a time into visits. */
-  void line(long horizon) {
-    Collections.sort(read);
-    int count = 0;
-    for (; count < read.size() && read.get(count).entry < horizon; count++) {
-      Act act = read.get(count);
-      if (act.number != 0 && (act.delivery = sends.remove(act.number)) == null) {
-        continue;
+  /** Of all its visits. */
+  int weight;
+
+  private final int rank;
+  private Visit[] visits = new Visit[2];
+  private int head;
+  private int tail;
+
+  Track(int rank) {
+    this.rank = rank;
+  }
+
+  boolean hasVisitBefore(long time) {
+    return head < tail && visits[head].entry < time;
+  }
+
+  Visit first() {
+    return visits[head];
+  }
+
+  @SuppressWarnings("NullAway") // Only the places from head to tail are read.
+  void removeFirst() {
+    weight -= visits[head].weight();
+    visits[head++] = null;
+  }
+
+  void add(Act act) {
+    visit(act.entry, act.turn).add(act);
+    weight++;
+  }
+
+  /** Adds the completions before a time, whose messages have been read if there are any. */
+  void complete(long horizon) {
+    for (Act act : completions) {
+      if (act.entry < horizon && (act.delivery = sends.remove(act.number)) != null) {
+        add(act);
       }
-      Visit last = visits.peekLast();
-      if (last == null || last.entry != act.entry || last.turn != act.turn) {
-        last = new Visit(act);
-        visits.add(last);
-      }
-      last.add(act);
     }
-    read.subList(0, count).clear();
+    completions.removeIf(act -> act.entry < horizon);
+  }
+
+  /** Makes it if need be. */
+  Visit visit(long entry, long turn) {
+    int low = head;
+    // Most are at the end, or belong there.
+    for (int high = tail - 1, at = high; low <= high; at = (low + high) >>> 1) {
+      Visit visit = visits[at];
+      if (visit.entry == entry && visit.turn == turn) {
+        return visit;
+      }
+      if (visit.entry < entry || (visit.entry == entry && visit.turn < turn)) {
+        low = at + 1;
+      } else {
+        high = at - 1;
+      }
+    }
+    if (tail == visits.length) {
+      visits = Arrays.copyOfRange(visits, head, head + 2 * (tail - head) + 16);
+      low -= head;
+      tail -= head;
+      head = 0;
+    }
+    if (low < tail) {
+      System.arraycopy(visits, low, visits, low + 1, tail - low);
+    }
+    tail++;
+    weight++;
+    return visits[low] = new Visit(rank, entry, turn);
   }
 }

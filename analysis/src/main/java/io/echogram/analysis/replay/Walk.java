@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * time.
  */
 public final class Walk {
-  private static final int LEAST_READ = 1 << 16;
+  private static final int LEAST_READ = 1 << 10;
   private static final int MOST_HELD = 2_000_000;
 
   private record RoundKey(long queue, long ordinal) {}
@@ -37,7 +37,7 @@ public final class Walk {
   private final Map<RoundKey, Round> rounds = new HashMap<>();
   private final Map<Integer, int[]> members = new HashMap<>();
   private long horizon;
-  private long held;
+
   private long searches;
 
   private Walk(RunView run, Rules rules) {
@@ -83,7 +83,7 @@ public final class Walk {
   private Track track(int rank) {
     Track track = byRank[rank];
     if (track == null) {
-      track = new Track();
+      track = new Track(rank);
       byRank[rank] = track;
       tracks.add(track);
     }
@@ -92,16 +92,18 @@ public final class Walk {
 
   private void toTheEnd() {
     ActReader reader = new ActReader(run, rules, this::track);
+    long held = 0;
     do {
-      // What is held is sorted again each time, so at least as much is added.
-      held += reader.read((int) Math.max(LEAST_READ, held / 2));
+      // Each round goes through all tracks, so it must add enough to pay for that.
+      reader.read(LEAST_READ + tracks.size() + (int) held / 8);
+      held = tracks.stream().mapToLong(track -> track.weight + track.completions.size()).sum();
       if (held > MOST_HELD) {
         throw new TooLargeException(
             "its ranks are so far out of step that " + held + " calls would be in memory at once");
       }
       horizon = reader.horizon();
       tracks.forEach(this::join);
-      tracks.parallelStream().forEach(track -> track.line(horizon));
+      tracks.forEach(track -> track.complete(horizon));
       runnable.addAll(tracks);
       do {
         while (!runnable.isEmpty()) {
@@ -145,7 +147,8 @@ public final class Walk {
       return;
     }
     track.lacks = null;
-    for (Visit visit = track.visits.peek(); visit != null; visit = track.visits.peek()) {
+    while (track.hasVisitBefore(horizon)) {
+      Visit visit = track.first();
       if (!track.entered) {
         enter(visit);
         track.entered = true;
@@ -153,8 +156,8 @@ public final class Walk {
       if (visit.exit() >= horizon) {
         return;
       }
-      for (; visit.passed < visit.acts.size(); visit.passed++) {
-        Gate gate = visit.blocker().begins() ? null : rules.needs(visit.blocker());
+      for (; visit.unpassed != null; visit.unpassed = visit.unpassed.next) {
+        Gate gate = visit.unpassed.begins() ? null : rules.needs(visit.unpassed);
         if (gate != null && !gate.isOpen()) {
           track.lacks = gate;
           gate.await(track);
@@ -162,17 +165,15 @@ public final class Walk {
         }
       }
       rules.leave(visit);
-      held -= visit.acts.size();
-      track.visits.remove();
+      track.removeFirst();
       track.entered = false;
     }
   }
 
   private void enter(Visit visit) {
+    visit.close();
     rules.enter(visit);
-    for (int at = 0; at < visit.acts.size(); at++) {
-      Act act = visit.acts.get(at);
-      act.visitExit = visit.exit();
+    for (Act act = visit.first(); act != null; act = act.next) {
       act.open(runnable);
       if (act.kind == Act.Kind.JOIN) {
         act.attendance().round().enter(runnable);
@@ -183,18 +184,19 @@ public final class Walk {
   private boolean untieCycles() {
     long first = searches + 1;
     List<Visit> freed = new ArrayList<>();
+    List<Visit> chain = new ArrayList<>();
     for (Track start : tracks) {
       long search = ++searches;
-      List<Visit> chain = new ArrayList<>();
+      chain.clear();
       Track track = start;
       while (track != null && track.lacks != null && track.seenBy < first) {
         track.seenBy = search;
-        chain.add(track.visits.element());
+        chain.add(track.first());
         int keeper = track.lacks.keeper();
         track = keeper == Values.NONE ? null : byRank[keeper];
       }
       if (track != null && track.seenBy == search) {
-        freed.add(rules.untie(chain.subList(chain.indexOf(track.visits.element()), chain.size())));
+        freed.add(rules.untie(chain.subList(chain.indexOf(track.first()), chain.size())));
       }
     }
     freed.forEach(visit -> release(track(visit.rank)));
@@ -210,7 +212,7 @@ public final class Walk {
   }
 
   private void release(Track track) {
-    track.visits.element().passed++;
+    track.first().unpassed = track.first().blocker().next;
     track.lacks = null;
     runnable.add(track);
   }

@@ -1,5 +1,7 @@
 package io.echogram.schemas.rows;
 
+import java.util.function.Consumer;
+
 /**
  * A movable window on one row of {@link Rows}. Each layout has a subclass that names its columns:
  *
@@ -50,6 +52,13 @@ public abstract class RowView<V extends RowView<V>> {
     this.row = row;
     base = row * width;
     return (V) this;
+  }
+
+  /** Moves to each row of a range in turn. */
+  public final void forEach(int from, int to, Consumer<V> visitor) {
+    for (int each = from; each < to; each++) {
+      visitor.accept(at(each));
+    }
   }
 
   /** Adds a row, every column of which the caller must set, and moves to it. */
