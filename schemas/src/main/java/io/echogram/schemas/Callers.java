@@ -16,16 +16,24 @@ public final class Callers {
 
   /** What a site adds to the callers of all that it calls. */
   public static long ofSite(String function, @Nullable String source, @Nullable String caller) {
-    long hash = 0xCBF29CE484222325L;
-    for (char letter : (function + "\0" + source + "\0" + caller).toCharArray()) {
-      hash = (hash ^ letter) * 0x100000001B3L;
-    }
-    return hash;
+    return hashed(
+        hashed(
+            hashed(hashed(hashed(0xCBF29CE484222325L, function), "\0"), String.valueOf(source)),
+            "\0"),
+        String.valueOf(caller));
   }
 
   /** The callers of what is called within a call. */
   public static long within(long callers, long site) {
     long mixed = (callers * 0x9E3779B97F4A7C15L + site) * 0xD6E8FEB86659FD93L;
     return Math.max(1, ((mixed ^ mixed >>> 32) * 0xC2B2AE3D27D4EB4FL) >>> (Long.SIZE - BITS));
+  }
+
+  private static long hashed(long before, String text) {
+    long hash = before;
+    for (int at = 0; at < text.length(); at++) {
+      hash = (hash ^ text.charAt(at)) * 0x100000001B3L;
+    }
+    return hash;
   }
 }

@@ -1,10 +1,9 @@
 package io.echogram.schemas;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * What a function is to MPI. This is the one catalogue of calls, and of each recorder's names for
@@ -125,7 +124,7 @@ public record MpiCall(String name, Kind kind, Exchange exchange) {
   public static final MpiCall NOT_MPI = new MpiCall("", Kind.NOT_MPI, Exchange.NONE);
 
   private static final String REPLAYED = "kernel";
-  private static final Pattern SIMGRID_PREFIX = Pattern.compile("^(action|smpi_replay_run)_");
+  private static final List<String> SIMGRID_PREFIXES = List.of("action_", "smpi_replay_run_");
   private static final Map<String, MpiCall> KNOWN = new HashMap<>();
 
   static {
@@ -164,11 +163,12 @@ public record MpiCall(String name, Kind kind, Exchange exchange) {
     if (lower.equals(REPLAYED)) {
       return new MpiCall(REPLAYED, Kind.REPLAYED, Exchange.ALL);
     }
-    Matcher replayed = SIMGRID_PREFIX.matcher(lower);
-    if (replayed.find()) {
-      return lower.endsWith("_compute") || lower.endsWith("_sleep")
-          ? NOT_MPI
-          : bare(lower.substring(replayed.end()));
+    for (String prefix : SIMGRID_PREFIXES) {
+      if (lower.startsWith(prefix)) {
+        return lower.endsWith("_compute") || lower.endsWith("_sleep")
+            ? NOT_MPI
+            : bare(lower.substring(prefix.length()));
+      }
     }
     return KNOWN.getOrDefault(lower, of(state));
   }

@@ -1,10 +1,10 @@
 package io.echogram.analysis.check;
 
 import static io.echogram.analysis.measure.Cells.Fold.SUM;
-import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.message.Latencies;
+import io.echogram.analysis.message.LinkSums;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.avro.RunState;
@@ -78,28 +78,14 @@ final class OwnTraffic {
     long ranks = run.catalog().count(TraitKind.RANK);
     long passes = 1 + Math.min(ranks * ranks, run.total(RunState::getMessages)) / LINKS_AT_ONCE;
     for (int pass = 0; pass < passes; pass++) {
-      Cells links = links(pass, passes);
-      for (int cell = 0; cell < links.size(); cell++) {
-        long count = links.get(cell, 1 + Latencies.MESSAGES);
-        boolean sized = links.get(cell, 1 + Latencies.UNSIZED) < count;
-        long size = sized ? links.get(cell, 1 + Latencies.BYTES) : UNKNOWN;
-        visitor.accept(
-            new Link((int) (links.get(cell, 0) >> 32), (int) links.get(cell, 0), count, size));
-      }
+      int share = pass;
+      LinkSums.forEach(
+          run,
+          range,
+          (rows, row) -> isOwn(rows, row) && rows.get(row, 0) % passes == share,
+          (sender, receiver, count, size, latency) ->
+              visitor.accept(new Link(sender, receiver, count, size)));
     }
-  }
-
-  /** Those of one share of the senders. */
-  private Cells links(int pass, long passes) {
-    Cells links = new Cells(1, List.of(SUM, SUM, SUM));
-    scan(
-        (rows, row) -> {
-          if (rows.get(row, 0) % passes == pass) {
-            int link = links.at(rows.get(row, 0) << 32 | rows.get(row, 1));
-            links.fold(link, rows.array(), row * rows.width() + KEYS);
-          }
-        });
-    return links;
   }
 
   private void scan(ObjIntConsumer<Rows> visitor) {
@@ -107,9 +93,13 @@ final class OwnTraffic {
         Latencies.BY_LINK,
         range,
         (rows, row) -> {
-          if ((rows.get(row, KEYS - 1) & 1) == 0) {
+          if (isOwn(rows, row)) {
             visitor.accept(rows, row);
           }
         });
+  }
+
+  private static boolean isOwn(Rows cells, int cell) {
+    return (cells.get(cell, KEYS - 1) & 1) == 0;
   }
 }

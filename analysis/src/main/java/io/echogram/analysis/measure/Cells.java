@@ -146,12 +146,14 @@ public final class Cells {
     Arrays.fill(slots, 0);
   }
 
-  private int slotOf(long a, long b, long c, long d) {
+  private int firstSlot(long a, long b, long c, long d) {
     long sum = a + b * 0xC2B2AE3D27D4EB4FL + c * 0x165667B19E3779F9L + d * 0xD6E8FEB86659FD93L;
+    return (int) (((sum ^ (sum >>> 32)) * MIX) >>> 36) & (slots.length - 1);
+  }
+
+  private int slotOf(long a, long b, long c, long d) {
     int mask = slots.length - 1;
-    for (int slot = (int) (((sum ^ (sum >>> 32)) * MIX) >>> 36) & mask;
-        ;
-        slot = (slot + 1) & mask) {
+    for (int slot = firstSlot(a, b, c, d); ; slot = (slot + 1) & mask) {
       int base = (slots[slot] - 1) * width;
       if (base < 0
           || (values[base] == a
@@ -191,7 +193,12 @@ public final class Cells {
   private void grow() {
     slots = new int[slots.length * (slots.length < SPARSE_SLOTS ? 4 : 2)];
     for (int row = 0; row < rows.size(); row++) {
-      slots[slotOf(key(row, 0), key(row, 1), key(row, 2), key(row, 3))] = row + 1;
+      // All keys differ, so none need be compared.
+      int slot = firstSlot(key(row, 0), key(row, 1), key(row, 2), key(row, 3));
+      while (slots[slot] != 0) {
+        slot = (slot + 1) & (slots.length - 1);
+      }
+      slots[slot] = row + 1;
     }
   }
 

@@ -3,7 +3,6 @@ package io.echogram.ingest.record;
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
-import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.ObjectIntHashMap;
 import io.echogram.ingest.trace.Await;
 import io.echogram.schemas.Callers;
@@ -41,7 +40,7 @@ final class CallStacks {
     @Nullable Frame left;
 
     /** Open calls by function, kept once a stack is too deep to walk. */
-    @Nullable IntIntHashMap open;
+    @Nullable ObjectIntHashMap<String> open;
 
     @Nullable PollStreak polls;
     @Nullable Supplier<List<Await>> awaits;
@@ -61,7 +60,7 @@ final class CallStacks {
   private final List<Lane> lanes = new ArrayList<>();
   private final Map<Integer, List<Lane>> lanesOf = new HashMap<>();
   private final List<Frame.Site> sites = new ArrayList<>();
-  private final ObjectIntHashMap<String> functions = new ObjectIntHashMap<>();
+
   private final long[] row = new long[Call.WIDTH];
   private final Batcher batcher;
   private final Dictionary dictionary;
@@ -90,12 +89,10 @@ final class CallStacks {
 
   int addSite(String function, @Nullable String source, @Nullable String caller, MpiCall call) {
     dictionary.site(function, source, caller, call);
-    functions.putIfAbsent(function, sites.size());
-    int first = functions.getOrDefault(function, NONE);
+
     sites.add(
         new Frame.Site(
             sites.size(),
-            first,
             function,
             call,
             Callers.ofSite(function, source, caller),
@@ -146,7 +143,7 @@ final class CallStacks {
     lane.turn = time == lane.lastEntry ? lane.turn + 1 : 0;
     lane.lastEntry = time;
     frame.flags = lane.turn << Call.TURN_SHIFT;
-    if (lane.top != null && reenters(lane, frame.site.function())) {
+    if (lane.top != null && reenters(lane, frame.site.name())) {
       frame.flags |= Call.RECURSIVE;
     }
     if (lane.mpi == null && frame.site.call().isMpi()) {
@@ -269,7 +266,7 @@ final class CallStacks {
     lane.depth--;
     openCalls--;
     if (lane.open != null && lane.top != null) {
-      lane.open.addTo(frame.site.function(), -1);
+      lane.open.addTo(frame.site.name(), -1);
     } else {
       lane.open = null;
     }
@@ -304,18 +301,18 @@ final class CallStacks {
     lane.left = null;
   }
 
-  private static boolean reenters(Lane lane, int function) {
+  private static boolean reenters(Lane lane, String function) {
     if (lane.open == null && lane.depth > LONGEST_WALK) {
-      lane.open = new IntIntHashMap();
+      lane.open = new ObjectIntHashMap<>();
       for (Frame frame = lane.top; frame != null; frame = frame.caller) {
-        lane.open.addTo(frame.site.function(), 1);
+        lane.open.addTo(frame.site.name(), 1);
       }
     }
     if (lane.open != null) {
       return lane.open.addTo(function, 1) > 1;
     }
     for (Frame frame = lane.top; frame != null; frame = frame.caller) {
-      if (frame.site.function() == function) {
+      if (frame.site.name().equals(function)) {
         return true;
       }
     }

@@ -10,11 +10,10 @@ import org.jspecify.annotations.Nullable;
 /** A call. It outlives its exit for as long as an end that was made in it is held back. */
 final class Frame {
   /**
-   * @param function the first site that has this name
    * @param hash see {@link Callers#ofSite}
    * @param manner what its name tells of a send
    */
-  record Site(int id, int function, String name, MpiCall call, long hash, int manner) {}
+  record Site(int id, String name, MpiCall call, long hash, int manner) {}
 
   final Site site;
   final long entry;

@@ -43,7 +43,7 @@ public final class Report {
   private static final Set<String> ONLY_IF_FEW = Set.of("arrows", "timeline_calls");
 
   /** The folders of an absolute path, where a text or a word begins. */
-  private static final Pattern FOLDERS = Pattern.compile("(?<=[\"( ])/(?:[^/\\s\"\\\\]+/)+");
+  private static final Pattern FOLDERS = Pattern.compile("/(?<=[\"( ]/)(?:[^/\\s\"\\\\]+/)+");
 
   private final RunView run;
   private final ReportPage page = new ReportPage();
@@ -116,7 +116,7 @@ public final class Report {
     for (Summary.Noted anomaly : summary.anomalies()) {
       String quoted = Json.MAPPER.writeValueAsString(anomaly.firstPosition());
       String folder = quoted.substring(1, Math.max(1, quoted.lastIndexOf('/') + 1));
-      text = folder.isEmpty() ? text : text.replaceAll("(?<=[\"( ])" + Pattern.quote(folder), "");
+      text = folder.isEmpty() ? text : text.replaceAll("([\"( ])" + Pattern.quote(folder), "$1");
     }
     return FOLDERS.matcher(text).replaceAll("");
   }

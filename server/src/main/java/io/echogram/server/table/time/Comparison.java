@@ -7,11 +7,10 @@ import static io.echogram.server.table.Column.text;
 import static io.echogram.server.table.Parameter.FROM;
 import static io.echogram.server.table.Parameter.TO;
 
-import com.carrotsearch.hppc.IntIntHashMap;
+import com.carrotsearch.hppc.IntArrayList;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.fact.Wait;
-import io.echogram.analysis.measure.message.Latencies;
-import io.echogram.analysis.measure.message.Traffic;
+import io.echogram.analysis.message.LinkSums;
 import io.echogram.analysis.network.LinkLoads;
 import io.echogram.analysis.network.Routes;
 import io.echogram.analysis.run.Catalog;
@@ -224,29 +223,27 @@ public final class Comparison extends Table {
   }
 
   private static void readLinks(RunView run, Query range, int side, SideBySide into) {
-    IntIntHashMap words = new IntIntHashMap();
+    // Links come in no order, so ranks get their words in the order of their ids.
+    IntArrayList words = new IntArrayList();
     IntUnaryOperator word =
         rank -> {
-          if (!words.containsKey(rank)) {
-            words.put(rank, into.word(String.valueOf(run.catalog().name(rank))));
+          while (words.size() <= rank) {
+            words.add(into.word(String.valueOf(run.catalog().name(words.size()))));
           }
           return words.get(rank);
         };
-    run.slices(
-        Latencies.BY_LINK,
+    LinkSums.forEach(
+        run,
         range,
         Slice.Filter.ALL,
-        cells -> {
-          for (Traffic link = new Traffic(Latencies.BY_LINK, cells); link.next(); ) {
+        (sender, receiver, messages, bytes, latency) ->
             into.add(
                 side,
-                word.applyAsInt((int) link.key(0)),
-                word.applyAsInt((int) link.key(1)),
-                link.mean(),
-                link.bytes(),
-                link.messages());
-          }
-        });
+                word.applyAsInt(sender),
+                word.applyAsInt(receiver),
+                latency,
+                bytes,
+                messages));
   }
 
   private static long billionths(double share) {

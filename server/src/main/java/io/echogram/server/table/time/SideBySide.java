@@ -36,6 +36,7 @@ final class SideBySide {
   }
 
   private static final int KEYS = 2;
+  private static final int[] NAME = {0, 1};
 
   private final String joint;
   private final List<Metric> metrics;
@@ -124,7 +125,10 @@ final class SideBySide {
     return Ranking.first(
         sizes.length,
         top,
-        (a, b) -> sizes[a] != sizes[b] ? Long.compare(sizes[a], sizes[b]) : a - b);
+        (a, b) ->
+            sizes[a] != sizes[b]
+                ? Long.compare(sizes[a], sizes[b])
+                : cells.rows().compare(a, b, NAME));
   }
 
   private long change(int cell, int a) {
