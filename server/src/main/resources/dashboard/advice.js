@@ -17,9 +17,24 @@ const CHANGES = [
   ["balanced", "Even work"],
 ];
 
-/** @param {Page} page */
-export async function fixes(page) {
-  const rows = await page.rows("fixes", { from: undefined, to: undefined });
+/**
+ * The two panels, which share one question.
+ * @param {Page} page
+ */
+export function advicePanels(page) {
+  const rows = page.rows("fixes", { from: undefined, to: undefined });
+  return [
+    page.panel("What to fix first", async () => fixes(page, await rows), { slow: true }),
+    page.panel("Try a change", async () => tryAChange(page, await rows), { slow: true }),
+  ];
+}
+
+/**
+ * @param {Page} page
+ * @param {import("./api.js").Row[]} rows
+ */
+function fixes(page, rows) {
+
   if (rows.length === 0) return [note("No change that was tried would shorten the run by 2%.")];
   // A run with errors has its findings to open with.
   if (!rows[0].fix) return page.summary.errors ? undefined : [note(rows[0].note)];
@@ -37,11 +52,12 @@ export async function fixes(page) {
   ];
 }
 
-/** @param {Page} page */
-export async function tryAChange(page) {
-  if (report) return undefined;
-  const [first] = await page.rows("fixes", { from: undefined, to: undefined });
-  if (first && !first.fix) return undefined;
+/**
+ * @param {Page} page
+ * @param {import("./api.js").Row[]} fixes
+ */
+async function tryAChange(page, [first]) {
+  if (report || (first && !first.fix)) return undefined;
   const fields = CHANGES.map(([name, , example]) =>
     el(
       "input",

@@ -108,7 +108,7 @@ async function drawRun(run, drawn, updates) {
   const summary = await fetchSummary(run, signal);
   const running = summary.status === "running";
   if (running) updates.listen(run);
-  let state = stateOf(summary);
+  let state = stateOf(summary) + summary.first_error;
   if (running || state !== drawn) {
     const page = new Page(place, summary, signal);
     await display(view, cards(page), signal, page);

@@ -18,10 +18,10 @@ export class Panels {
    * A titled card that fills when its data has come. One that fails says why and spares the others.
    * @param {string} title
    * @param {() => Promise<Child[] | undefined>} fill gives undefined if the card is not needed
-   * @param {{half?: boolean, tools?: Child[]}} options
+   * @param {{half?: boolean, tools?: Child[], slow?: boolean}} options slow if it goes through a whole run the first time
    */
-  panel(title, fill, { half = false, tools = [] } = {}) {
-    const body = box("body", note("Loading…"));
+  panel(title, fill, { half = false, tools = [], slow = false } = {}) {
+    const body = box("body", note(slow ? "Working it out…" : "Loading…"));
     const heading = el("header", {}, el("h2", {}, title), ...tools);
     const card = el("section", { className: half ? "card half" : "card" }, heading, body);
     const filled = fill().then(

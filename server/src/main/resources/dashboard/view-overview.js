@@ -1,6 +1,6 @@
 // What a run does and what is wrong with it.
 
-import { fixes, tryAChange } from "./advice.js";
+import { advicePanels } from "./advice.js";
 import { report } from "./api.js";
 import { timeSplit } from "./balance.js";
 import { el, item, note } from "./dom.js";
@@ -30,13 +30,14 @@ export function overview(page) {
   const { summary } = page;
   const running = summary.status === "running";
   const unmatched = summary.unmatched_sends + summary.unmatched_receives;
+    const [fixes, change] = running ? [] : advicePanels(page);
   return [
-    !running && page.panel("What to fix first", () => fixes(page)),
+    fixes,
     totals(summary, page.narrowed && !report),
     page.panel("Where the ranks’ time goes", async () => timeSplit(await page.rows("balance"))),
-    page.panel("Findings", () => findings(page)),
-    !running && page.panel("What causes the waits", () => causes(page)),
-    !running && page.panel("Try a change", () => tryAChange(page)),
+    page.panel("Findings", () => findings(page), { slow: true }),
+    !running && page.panel("What causes the waits", () => causes(page), { slow: true }),
+    change,
     summary.expected_sources > 1 && page.panel("Sources", async () => sources(summary)),
     ...trafficPanels(page, {}),
     running &&

@@ -215,6 +215,7 @@ class DashboardIT {
           () -> browser.driver().findElement(By.tagName("input")).sendKeys("wrong" + Keys.ENTER),
           "token");
       assertThat(browser.text("form")).contains("refused");
+      assertThat(browser.count("input:focus")).isOne();
       browser.after(
           () -> browser.driver().findElement(By.tagName("input")).sendKeys("sesame" + Keys.ENTER),
           "runs");
@@ -306,7 +307,8 @@ class DashboardIT {
 
   private static void expectDrawings(int painted) {
     assertThat(browser.text(".failure, .absent")).isEmpty();
-    assertThat(browser.text("main")).doesNotContain("Loading…", "NaN", "undefined");
+    assertThat(browser.text("main"))
+        .doesNotContain("Loading…", "Working it out", "NaN", "undefined");
     assertThat(browser.count("img, td b")).as("elements made from names").isZero();
     assertThat(browser.paintedCanvases()).as(browser.text("main")).isEqualTo(painted);
   }

@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -62,18 +60,7 @@ class LimitsIT {
         .contains(what, "limit");
   }
 
-  /** SimGrid's header and two ranks, then the lines given. */
   private Path write(int count, IntFunction<String> lines, String end) throws IOException {
-    String sample = Files.readString(Fixtures.sample("late_sender.trace"));
-    Path trace = folder.resolve("extreme.trace");
-    try (Writer out = Files.newBufferedWriter(trace)) {
-      out.write(
-          sample.substring(0, sample.indexOf("\n6 ") + 1) + "6 0 1 1 0 rank-0\n6 0 2 1 0 rank-1\n");
-      for (int i = 0; i < count; i++) {
-        out.write(lines.apply(i));
-      }
-      out.write(end);
-    }
-    return trace;
+    return ExtremeTrace.write(folder.resolve("extreme.trace"), count, lines, end);
   }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.cli.broker.EmbeddedBroker;
 import io.echogram.cli.job.Jobs;
+import io.echogram.ingest.publish.Publisher;
+import io.echogram.schemas.avro.EventBatch;
 import io.echogram.testsupport.Fixtures;
 import io.echogram.testsupport.Needs;
 import java.io.IOException;
@@ -14,6 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -254,21 +257,17 @@ class PagesIT {
 
   @Test
   void noViewIsWiderThanAPhone() {
-    browser
-        .chromium()
-        .executeCdpCommand(
-            "Emulation.setDeviceMetricsOverride",
-            Map.of("width", 390, "height", 800, "deviceScaleFactor", 1, "mobile", false));
-    try {
-      for (String view : List.of("overview", "matrix", "timeline", "network", "ranks", "compare")) {
-        open(view, "work-halo", "");
-        assertThat(browser.script("return document.documentElement.scrollWidth - innerWidth <= 0"))
-            .as(view)
-            .isEqualTo("true");
-      }
-    } finally {
-      browser.chromium().executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
-    }
+    phone(
+        () -> {
+          for (String view :
+              List.of("overview", "matrix", "timeline", "network", "ranks", "compare")) {
+            open(view, "work-halo", "");
+            assertThat(
+                    browser.script("return document.documentElement.scrollWidth - innerWidth <= 0"))
+                .as(view)
+                .isEqualTo("true");
+          }
+        });
   }
 
   @Test
@@ -299,6 +298,149 @@ class PagesIT {
       assertThat(browser.text(".tile")).contains("1,935");
       assertThat(browser.text(":focus")).isEqualTo("Matrix");
       browser.driver().get("about:blank");
+    }
+  }
+
+  @Test
+  void aLiveRunLeavesSelectedTextAndAScrolledTableAlone() throws InterruptedException {
+    phone(
+        () -> {
+          try (Publisher publisher = new Publisher(server.cluster(), "work-live")) {
+            List<List<EventBatch>> stretches =
+                Tap.stretches(
+                    Replay.trace(Fixtures.sample("halo.trace")),
+                    "work-live",
+                    publisher.partitions(),
+                    1000);
+            stretches.subList(0, 3).forEach(publisher::send);
+            Echogram.await(
+                "the run",
+                () -> server.api().send("GET", Api.run("work-live")).statusCode() == 200);
+            open("ranks", "work-live", "");
+            Echogram.await("a table", () -> browser.count(".scroll") > 2);
+            String lastTable = "[...document.querySelectorAll('.scroll')].at(-1)";
+            browser.script(
+                lastTable
+                    + ".scrollLeft = 60; getSelection().selectAllChildren(document.querySelector('h2')); return performance.clearResourceTimings() ?? ''");
+            stretches.subList(3, stretches.size()).forEach(publisher::send);
+            server.api().awaitEnd("work-live");
+            Echogram.await(
+                "newer answers",
+                () ->
+                    browser
+                        .script(
+                            "return performance.getEntriesByType('resource').some(({name}) => name.includes('/ranks?'))")
+                        .equals("true"));
+            LockSupport.parkNanos(1_000_000_000);
+            assertThat(browser.script("return `${getSelection()}`")).isEqualTo("Load balance");
+            assertThat(browser.text(".top .badge")).startsWith("running");
+
+            browser.script("return getSelection().removeAllRanges() ?? ''");
+            Echogram.await("the end", () -> browser.text(".top .badge").equals("complete"));
+            assertThat(browser.script("return " + lastTable + ".scrollLeft")).isEqualTo("60");
+          }
+        });
+  }
+
+  @Test
+  void aPanelThatFailsIsTriedAgain() {
+    open("matrix", "work-late", "");
+    browser.script(
+        """
+   const real = fetch;
+   window.fetch = (url, options) => url.includes('/gaps') && window.failing ? Promise.resolve(new Response('{}', {status: 500})) : real(url, options);
+   return window.failing = true;
+   """);
+    browser.click("Ranks", "ranks");
+    assertThat(browser.text(".failure")).contains("500");
+    browser.script("return window.failing = false");
+    Echogram.await("another try", () -> browser.text(".failure").isEmpty());
+  }
+
+  @Test
+  void theCriticalPathLeadsBackFromACallToItsCause() {
+    open("timeline", "work-late", "&on=rank-1&at=0.7");
+    browser.click("Back to rank-0", "timeline");
+    assertThat(browser.text("dl")).contains("rank-0");
+    assertThat(address()).contains("call=");
+  }
+
+  @Test
+  void theLatestOfSixThousandUnmatchedEndsComesFirst() throws IOException {
+    server.load(
+        "work-lone",
+        ExtremeTrace.write(
+            folder.resolve("lone.trace"),
+            6000,
+            i -> "15 " + i + " 3 0 PTP 1 1_2_" + i + "_1 8\n",
+            "7 6000 1 1\n7 6000 1 2\n"));
+    open("overview", "work-lone", "");
+    browser.driver().findElement(By.xpath("(//th/button[.='time'])[last()]")).click();
+    Echogram.await(
+        "the latest",
+        () -> browser.text(".card:last-child tbody tr:first-child").contains("5,999 s"));
+  }
+
+  @Test
+  void callsThatAreNotOfMpiAreNotDenied() {
+    server.load("work-gpu", Fixtures.corpus("otf2/gpu_metrics"));
+    open("ranks", "work-gpu", "");
+    assertThat(browser.count(".flame a")).isPositive();
+    assertThat(browser.text("main")).doesNotContain("has no calls");
+  }
+
+  @Test
+  void aNetworkThatIsOverfullOrHasOnlyCollectivesIsExplainedAndItsHostsDiffer() throws IOException {
+    String platform =
+        "--platform="
+            + Files.writeString(
+                folder.resolve("tree.xml"),
+                """
+   <?xml version='1.0'?>
+   <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+   <platform version="4.1">
+   <cluster id="tree" prefix="node-" suffix=".a-long-domain.example.org" radical="0-15" speed="1Gf" bw="10kBps" lat="50us" topology="FAT_TREE" topo_parameters="2;4,4;1,2;1,2"/>
+   </platform>
+   """);
+    server.load(
+        "work-tree",
+        Files.copy(Fixtures.sample("halo.trace"), folder.resolve("moved.trace")),
+        platform);
+    open("network", "work-tree", "");
+    assertThat(browser.text("main")).contains("more than 100%");
+    assertThat(
+            browser
+                .script(
+                    "return [...document.querySelectorAll('.platform text')].map((e) => e.textContent).join('\\n')")
+                .lines()
+                .filter(label -> label.contains("node")))
+        .hasSize(16)
+        .doesNotHaveDuplicates();
+
+    server.load(
+        "work-barriers",
+        ExtremeTrace.write(
+            folder.resolve("barriers.trace"),
+            2,
+            i -> "12 1 2 %1$s PMPI_Barrier NA\n13 2 2 %1$s\n".formatted(i + 1),
+            "7 2 1 1\n7 2 1 2\n"),
+        platform);
+    open("network", "work-barriers", "");
+    assertThat(browser.text("main"))
+        .contains("no point-to-point messages", "collectives")
+        .doesNotContain("No platform");
+  }
+
+  private static void phone(Runnable test) {
+    browser
+        .chromium()
+        .executeCdpCommand(
+            "Emulation.setDeviceMetricsOverride",
+            Map.of("width", 390, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+    try {
+      test.run();
+    } finally {
+      browser.chromium().executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
     }
   }
 }

@@ -16,13 +16,17 @@ final class DashboardBench {
       """
       const [hash, view, done] = arguments;
       const start = performance.now();
+      let shown;
       const observer = new MutationObserver(() => {
         const { drawn } = document.body.dataset;
+        const text = document.querySelector('main').textContent;
+        if (text.includes('Working it out') && !text.includes('Loading…')) shown ??= performance.now();
         if (!drawn) return;
         observer.disconnect();
-        done(drawn === view ? performance.now() - start : document.body.innerText);
+        const end = performance.now();
+        done(drawn === view ? [(shown ?? end) - start, end - start] : document.body.innerText);
       });
-      observer.observe(document.body, { attributeFilter: ['data-drawn'] });
+      observer.observe(document.body, { attributeFilter: ['data-drawn'], childList: true, subtree: true });
       location.hash = hash;
       """;
   private static final String LARGEST =
@@ -40,7 +44,15 @@ final class DashboardBench {
           // A page that is loaded afresh remembers no answer.
           browser.open(api.url() + "/?" + run + round + "#view=runs", "runs");
           for (int view = 0; view < VIEWS.size(); view++) {
-            times.get(view).add(draw(browser, run, VIEWS.get(view)));
+            double[] millis = draw(browser, run, VIEWS.get(view));
+            times.get(view).add(millis[1]);
+            if (round + view == 0) {
+              Benchmark.report(
+                  "the first overview of " + run,
+                  "%.2f s; its fixes, findings and causes after %.2f s",
+                  millis[0] / 1e3,
+                  millis[1] / 1e3);
+            }
           }
           largest = Math.max(largest, Double.parseDouble(browser.script(LARGEST)));
         }
@@ -60,7 +72,8 @@ final class DashboardBench {
     }
   }
 
-  private static double draw(Browser browser, String run, String view) {
+  /** The time until only the slow panels are missing, and until none is. */
+  private static double[] draw(Browser browser, String run, String view) {
     String more =
         switch (view) {
           case "link" -> "&sender=rank-0&receiver=rank-1";
@@ -69,8 +82,8 @@ final class DashboardBench {
         };
     Object result =
         browser.driver().executeAsyncScript(DRAW, "view=" + view + "&run=" + run + more, view);
-    if (result instanceof Number millis) {
-      return millis.doubleValue();
+    if (result instanceof List<?> millis) {
+      return millis.stream().mapToDouble(each -> ((Number) each).doubleValue()).toArray();
     }
     throw new IllegalStateException(view + " was not drawn: " + result);
   }

@@ -41,7 +41,7 @@ final class RunRoutes {
   private static final Duration FOR_MANY = Duration.ofSeconds(2);
 
   private static final Duration FOR_FINISHED = Duration.ofSeconds(20);
-  private static final Duration FOR_RUNNING = Duration.ofMillis(200);
+  private static final Duration HURRIED = Duration.ofMillis(200);
 
   private final Pipeline pipeline;
   private final Runs runs;
@@ -139,7 +139,8 @@ final class RunRoutes {
 
   private void summarise(Context ctx) {
     RunView run = open(ctx);
-    ctx.json(overviews.of(run, run.isRunning() ? FOR_RUNNING : FOR_FINISHED));
+    boolean hurried = run.isRunning() || "wait=0".equals(ctx.header("Prefer"));
+    ctx.json(overviews.of(run, hurried ? HURRIED : FOR_FINISHED));
   }
 
   private void label(Context ctx) {
