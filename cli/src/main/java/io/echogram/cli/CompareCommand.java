@@ -85,7 +85,7 @@ final class CompareCommand implements Callable<Integer> {
 
   /** Of what makes a run's figures wrong, without the cost of all findings. */
   private static void warn(RunView run) {
-    if (Clocks.of(run).disagree() && !Clocks.of(run).areCorrected()) {
+    if (Clocks.of(run).needCorrecting()) {
       System.err.println(
           Words.plain(
               run.name()

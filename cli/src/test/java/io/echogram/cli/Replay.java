@@ -75,7 +75,7 @@ public final class Replay implements Outlet, AutoCloseable {
               RunTopology.build(
                   CLUSTER,
                   Stores.inMemoryKeyValueStore(RunTopology.STORE),
-                  new Workings(mostWaiting, true),
+                  new Workings(mostWaiting, true, CLUSTER.largestRecord()),
                   new HashMap<>()),
               settings);
       drivers.add(driver);

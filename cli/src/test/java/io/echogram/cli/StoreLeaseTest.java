@@ -8,6 +8,7 @@ import io.echogram.processor.store.UnavailableException;
 import io.echogram.processor.topology.RunTopology;
 import io.echogram.processor.topology.StoreLease;
 import io.echogram.processor.topology.Workings;
+import io.echogram.schemas.wire.Topics;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -40,7 +41,7 @@ class StoreLeaseTest {
             RunTopology.build(
                 Replay.CLUSTER,
                 Stores.inMemoryKeyValueStore(RunTopology.STORE),
-                new Workings(1, true),
+                new Workings(1, true, Topics.LARGEST_RECORD_BYTES),
                 leases));
     Partition store = Objects.requireNonNull(leases.get(0)).guard(new Obliging());
     assertThat(store.get(KEY)).isEqualTo(KEY);

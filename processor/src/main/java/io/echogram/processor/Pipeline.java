@@ -53,7 +53,7 @@ public final class Pipeline implements AutoCloseable {
         RunTopology.build(
             cluster,
             stores,
-            new Workings(RunTopology.MOST_WAITING, settings.isReachable()),
+            new Workings(RunTopology.MOST_WAITING, settings.isReachable(), cluster.largestRecord()),
             leases);
     if (settings.isReachable()) {
       RunTopology.addInput(

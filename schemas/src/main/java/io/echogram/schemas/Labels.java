@@ -71,4 +71,11 @@ public final class Labels {
     return wanted.entrySet().stream()
         .allMatch(each -> each.getValue().equals(labels.getOrDefault(each.getKey(), "")));
   }
+
+  /** Each as KEY=VALUE. */
+  public static List<String> pairs(Map<String, String> labels) {
+    return labels.entrySet().stream()
+        .map(label -> label.getKey() + "=" + label.getValue())
+        .toList();
+  }
 }

@@ -90,6 +90,11 @@ public final class Clocks {
     return earlyReceives > 0 || earlyExits;
   }
 
+  /** Whether they disagree, and no correction has been tried. */
+  public boolean needCorrecting() {
+    return disagree() && !corrected;
+  }
+
   public long earlyReceives() {
     return earlyReceives;
   }

@@ -15,7 +15,6 @@ import io.echogram.analysis.time.TimeSplit;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.avro.TraitKind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -45,9 +44,6 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
       String what, int rank, @Nullable String function, @Nullable String source, long gain) {}
 
   private record Idea(Change change, Fix fix) {}
-
-  /** With more, two analyses at once can need much of the heap. */
-  private static final int FEW_RANKS = 256;
 
   private static final int MOST_FIXES = 3;
   private static final int MOST_CAUSES = 4;
@@ -277,7 +273,7 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
    * Begins the replays in the background, since they take longer than all other tables together.
    */
   public static void begin(RunView run) {
-    if (!run.isRunning() && run.catalog().count(TraitKind.RANK) <= FEW_RANKS) {
+    if (run.allowsThreads()) {
       // Whoever asks for the advice meets the same failure again.
       var unused = CompletableFuture.runAsync(() -> of(run));
     }

@@ -21,7 +21,7 @@ public record Prediction(long recorded, long replayed, long predicted, List<Stri
   /** Why a run cannot be replayed, as a sentence; null if it can. */
   public static @Nullable String whyNot(RunView run) {
     String why = Walk.whyNot(run);
-    if (why == null && Clocks.of(run).disagree() && !Clocks.of(run).areCorrected()) {
+    if (why == null && Clocks.of(run).needCorrecting()) {
       why = "its ranks' clocks disagree. Read the trace again with --correct-clocks";
     }
     if (why == null && isOfFirstRelease(run)) {

@@ -8,6 +8,7 @@ import io.echogram.analysis.measure.message.Latencies;
 import io.echogram.schemas.Partitioning;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
+import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.RowOrder;
 import io.echogram.schemas.rows.RowView;
@@ -36,6 +37,8 @@ public final class RunView {
 
   /** About 25 MB of the widest cells. */
   private static final int SLICE_CELLS = 300_000;
+
+  private static final int FEW_RANKS = 256;
 
   private final List<Part> parts;
   private final int partitions;
@@ -101,6 +104,13 @@ public final class RunView {
   public boolean isRunning() {
     return parts.size() < partitions
         || parts.stream().anyMatch(part -> part.state().getPhase() != Phase.DONE);
+  }
+
+  /**
+   * Whether analyses may run side by side: it has ended, and none of them needs much of the heap.
+   */
+  public boolean allowsThreads() {
+    return !isRunning() && catalog().count(TraitKind.RANK) <= FEW_RANKS;
   }
 
   /** Whether the partitions finished with the same trace. Only two racing ingests prevent that. */

@@ -39,10 +39,7 @@ public final class LabelOption {
     try {
       Files.write(
           folder.resolve(FILE),
-          Stream.concat(
-                  Stream.of(VERSION),
-                  labels.entrySet().stream().map(label -> label.getKey() + "=" + label.getValue()))
-              .toList());
+          Stream.concat(Stream.of(VERSION), Labels.pairs(labels).stream()).toList());
     } catch (IOException e) {
       throw new BadInputException("cannot write in the folder " + folder + ": " + e, e);
     }

@@ -183,7 +183,7 @@ final class BatchAnalysis {
   }
 
   private Rows completedSends() {
-    Rows sends = new Rows(Layout.Completion.WIDTH);
+    Rows sends = new Rows(Layout.Completion.WIDTH, section(Layout.COMPLETIONS).size());
     for (CompletionRow each = new CompletionRow(section(Layout.COMPLETIONS)); each.next(); ) {
       if (each.number() < 0 && each.stay() != null) {
         sends.add(each.rows(), each.row());

@@ -57,7 +57,7 @@ final class RunKeeper {
   private final Output output;
   private final Codecs codecs;
   private final Workings workings;
-  private final int largestRecord;
+
   private final Map<String, PartitionNames> catalogs = new LinkedHashMap<>(16, 0.75f, true);
 
   RunKeeper(
@@ -66,9 +66,8 @@ final class RunKeeper {
       Consumer<Changes> commit,
       Output output,
       Codecs codecs,
-      Workings workings,
-      int largestRecord) {
-    this.largestRecord = largestRecord;
+      Workings workings) {
+
     this.partition = partition;
     this.store = store;
     this.commit = commit;
@@ -294,7 +293,7 @@ final class RunKeeper {
     writer.save();
     int longest =
         published.stream().mapToInt(record -> record.length).reduce(changes.longest(), Math::max);
-    if (longest > largestRecord - RECORD_OVERHEAD) {
+    if (longest > workings.largestRecord() - RECORD_OVERHEAD) {
       throw new TooLargeException("a record of " + longest + " bytes would be too large for Kafka");
     }
     for (int at = 0; at < published.size(); at++) {

@@ -32,7 +32,7 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
 
   private final Codecs codecs;
   private final Workings workings;
-  private final int largestRecord;
+
   private final Map<Integer, StoreLease> leases;
 
   /** Runs that may have windows to publish or keys to delete. The store is what says so. */
@@ -44,9 +44,8 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
   private StoreLease lease;
   private @Nullable Cancellable timer;
 
-  RunProcessor(
-      Codecs codecs, Workings workings, int largestRecord, Map<Integer, StoreLease> leases) {
-    this.largestRecord = largestRecord;
+  RunProcessor(Codecs codecs, Workings workings, Map<Integer, StoreLease> leases) {
+
     this.codecs = codecs;
     this.workings = workings;
     this.leases = leases;
@@ -64,8 +63,7 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
             changes -> LocalPartition.write(changes, store),
             this::send,
             codecs,
-            workings,
-            largestRecord);
+            workings);
     timer = null;
     lease = new StoreLease();
     leases.put(context.taskId().partition(), lease);

@@ -55,10 +55,7 @@ public final class RunTopology {
                 new ByteArrayDeserializer(),
                 new ByteArrayDeserializer(),
                 topics.events())
-            .addProcessor(
-                "ANALYSE",
-                () -> new RunProcessor(codecs, workings, cluster.largestRecord(), leases),
-                "EVENTS")
+            .addProcessor("ANALYSE", () -> new RunProcessor(codecs, workings, leases), "EVENTS")
             .addStateStore(
                 Stores.keyValueStoreBuilder(store, Serdes.Bytes(), Serdes.ByteArray())
                     .withLoggingEnabled(TopicSetup.settings(cluster, TopicSetup.COMPACTED)),

@@ -8,14 +8,15 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.server.Tables;
 import io.echogram.server.report.ResultFolder;
 import io.echogram.server.table.Column;
-import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
+import io.echogram.server.table.ValuesWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
@@ -25,18 +26,8 @@ import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Writes every table as a Parquet file. Rows go out a group at a time, so memory stays small. */
-public final class Parquet extends RowWriter {
-  private final ParquetWriter<@Nullable Object[]> file;
-  private final @Nullable Object[] values;
-  private final List<Column> columns;
-  private int column;
-
-  private Parquet(ParquetWriter<@Nullable Object[]> file, List<Column> columns) {
-    super(columns.size());
-    this.file = file;
-    this.columns = columns;
-    values = new Object[columns.size()];
-  }
+public final class Parquet {
+  private Parquet() {}
 
   /** Gives what the user should know of the files, a sentence each. */
   public static List<String> write(RunView run, ResultFolder folder) throws IOException {
@@ -48,10 +39,11 @@ public final class Parquet extends RowWriter {
           (row, out) ->
               IntStream.range(0, row.length)
                   .filter(at -> row[at] != null)
-                  .forEach(at -> out.write(columns.get(at).name(), row[at]));
+                  .forEach(
+                      at -> out.write(columns.get(at).name(), typed(columns.get(at), row[at])));
       try (ParquetWriter<@Nullable Object[]> file =
           ParquetWriter.writeFile(schema(table), path.toFile(), fields)) {
-        table.write(run, Query.ALL, new Parquet(file, columns));
+        table.write(run, Query.ALL, new ValuesWriter(columns.size(), row -> add(row, file)));
       } catch (TooLargeException e) {
         Files.delete(path);
         notes.add(path.getFileName() + " is not written: " + e.getMessage());
@@ -78,49 +70,16 @@ public final class Parquet extends RowWriter {
             .toList());
   }
 
-  @Override
-  protected void startColumn(int at) {
-    column = at;
+  private static Object typed(Column column, @Nullable Object value) {
+    Object plain = Objects.requireNonNull(ValuesWriter.plain(value));
+    return column.type() == Column.Type.NUMBER && plain instanceof Long whole
+        ? Double.valueOf(whole)
+        : plain;
   }
 
-  @Override
-  protected void putNull() {
-    values[column] = null;
-  }
-
-  @Override
-  protected void putText(String value) {
-    values[column] = value;
-  }
-
-  @Override
-  protected void putInteger(long value) {
-    if (columns.get(column).type() == Column.Type.NUMBER) {
-      putReal((double) value);
-    } else {
-      values[column] = value;
-    }
-  }
-
-  @Override
-  protected void putSeconds(long nanos) {
-    putReal(nanos / 1e9);
-  }
-
-  @Override
-  protected void putReal(double value) {
-    values[column] = value;
-  }
-
-  @Override
-  protected void putFlag(boolean value) {
-    values[column] = value;
-  }
-
-  @Override
-  protected void endRow() {
+  private static void add(@Nullable Object[] row, ParquetWriter<@Nullable Object[]> file) {
     try {
-      file.write(values);
+      file.write(row);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -163,9 +163,7 @@ final class TableRoutes {
       rows.accept(out);
       return;
     }
-    SortedRows sorted = new SortedRows(columns, order, most);
-    rows.accept(sorted);
-    sorted.writeTo(out);
+    new SortedRows(columns, order, most).write(rows, out);
   }
 
   private static String next(Context ctx, long offset) {

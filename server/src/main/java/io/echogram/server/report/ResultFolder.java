@@ -4,7 +4,6 @@ import io.echogram.analysis.measure.TooLargeException;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.BadInputException;
-import io.echogram.schemas.avro.TraitKind;
 import io.echogram.server.Json;
 import io.echogram.server.runs.Overview;
 import io.echogram.server.table.Column;
@@ -42,9 +41,6 @@ public final class ResultFolder {
   public interface Filling {
     void fill(ResultFolder folder) throws IOException;
   }
-
-  /** With more, a single table can need much of the heap. */
-  private static final int FEW_RANKS = 256;
 
   /** Lists the files of the latest results, so that the next remove those and no others. */
   private static final String MANIFEST = ".echogram-files";
@@ -128,8 +124,7 @@ public final class ResultFolder {
 
   /** Work on a run, to be done in parallel where the run allows that. */
   static <T> Stream<T> sideBySide(RunView run, List<T> work) {
-    boolean small = !run.isRunning() && run.catalog().count(TraitKind.RANK) <= FEW_RANKS;
-    return small ? work.parallelStream() : work.stream();
+    return run.allowsThreads() ? work.parallelStream() : work.stream();
   }
 
   private static Path createNamed(String run) throws IOException {

@@ -2,11 +2,13 @@ package io.echogram.server.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.echogram.schemas.Durations;
+import io.echogram.schemas.Labels;
 import io.echogram.server.table.Row;
 import java.io.PrintStream;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Several runs, for the terminal. */
@@ -55,9 +57,11 @@ public final class RunsText {
   }
 
   public static String labels(JsonNode run) {
-    return run.path("labels").properties().stream()
-        .map(label -> label.getKey() + "=" + label.getValue().asText())
-        .collect(Collectors.joining(" "));
+    Map<String, String> labels = new LinkedHashMap<>();
+    run.path("labels")
+        .properties()
+        .forEach(label -> labels.put(label.getKey(), label.getValue().asText()));
+    return String.join(" ", Labels.pairs(labels));
   }
 
   /** Takes the rows of the two tables of a sweep. */

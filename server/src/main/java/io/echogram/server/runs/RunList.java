@@ -2,6 +2,7 @@ package io.echogram.server.runs;
 
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
+import io.echogram.schemas.Labels;
 import io.echogram.schemas.Values;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.TextWriter;
@@ -9,8 +10,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The run list as a flat table. */
@@ -32,7 +31,9 @@ public final class RunList {
 
   /** Whether each word of a filter is in a run's name or in one of its labels, as KEY=VALUE. */
   public static boolean matches(RunView run, String filter) {
-    String text = (run.name() + " " + words(run.state().getLabels())).toLowerCase(Locale.ROOT);
+    String text =
+        (run.name() + " " + String.join(" ", Labels.pairs(run.state().getLabels())))
+            .toLowerCase(Locale.ROOT);
     return Stream.of(filter.toLowerCase(Locale.ROOT).split("\\s+")).allMatch(text::contains);
   }
 
@@ -60,11 +61,5 @@ public final class RunList {
         keys.forEach(key -> out.text(each.labels().get(key)));
       }
     }
-  }
-
-  private static String words(Map<String, String> labels) {
-    return labels.entrySet().stream()
-        .map(label -> label.getKey() + "=" + label.getValue())
-        .collect(Collectors.joining(" "));
   }
 }

@@ -12,51 +12,15 @@ import org.jspecify.annotations.Nullable;
 public record Row(Map<String, @Nullable Object> values) {
   /** A writer that hands over each row as it is finished. */
   public static RowWriter writer(List<Column> columns, Consumer<Row> visitor) {
-    return new RowWriter(columns.size()) {
-      private Map<String, @Nullable Object> values = new LinkedHashMap<>();
-      private String name = "";
-
-      @Override
-      protected void startColumn(int column) {
-        name = columns.get(column).name();
-      }
-
-      @Override
-      protected void putNull() {
-        values.put(name, null);
-      }
-
-      @Override
-      protected void putText(String value) {
-        values.put(name, value);
-      }
-
-      @Override
-      protected void putInteger(long value) {
-        values.put(name, value);
-      }
-
-      @Override
-      protected void putSeconds(long nanos) {
-        values.put(name, nanos / 1e9);
-      }
-
-      @Override
-      protected void putReal(double value) {
-        values.put(name, value);
-      }
-
-      @Override
-      protected void putFlag(boolean value) {
-        values.put(name, value);
-      }
-
-      @Override
-      protected void endRow() {
-        visitor.accept(new Row(values));
-        values = new LinkedHashMap<>();
-      }
-    };
+    return new ValuesWriter(
+        columns.size(),
+        values -> {
+          Map<String, @Nullable Object> named = new LinkedHashMap<>();
+          for (int column = 0; column < values.length; column++) {
+            named.put(columns.get(column).name(), ValuesWriter.plain(values[column]));
+          }
+          visitor.accept(new Row(named));
+        });
   }
 
   /** Empty where unknown. */
@@ -91,19 +55,11 @@ public record Row(Map<String, @Nullable Object> values) {
   public void writeTo(List<Column> columns, RowWriter out) {
     for (Column column : columns) {
       Object value = value(column.name());
-      if (value instanceof Double number) {
-        if (column.name().endsWith("_s")) {
-          out.seconds(nanos(column.name()));
-        } else {
-          out.real(number);
-        }
-      } else if (value instanceof Long whole) {
-        out.integer(whole);
-      } else if (value instanceof Boolean flag) {
-        out.flag(flag);
-      } else {
-        out.text((String) value);
-      }
+      ValuesWriter.write(
+          value instanceof Double && column.name().endsWith("_s")
+              ? new ValuesWriter.Nanos(nanos(column.name()))
+              : value,
+          out);
     }
   }
 }
