@@ -1,5 +1,5 @@
 #!/bin/sh
-# Keeps what this version stores, for later ones to be tested against.
+# Keeps what this version stores, for later ones to be tested against. Needs Open MPI.
 set -eu
 root=$(CDPATH='' cd -P -- "$(dirname "$0")/.." && pwd)
 out=$root/released/${1:?usage: make.sh VERSION}
@@ -21,13 +21,20 @@ class Schemas {
 JAVA
 java -cp "$root/cli/target/dist/echogram/lib/*" Schemas.java "$out"
 
+mpicc.openmpi -g -finstrument-functions programs/slow.c -o slow
+ECHOGRAM_NODE=node "$root/echogram" record --check --out job -- mpirun.openmpi --allow-run-as-root --oversubscribe \
+  --mca btl self,vader --mca pml ob1 -np 2 ./slow
+
 "$root/echogram" serve --data-dir data --port 18080 --kafka-port 19092 --partitions 2 &
 server=$!
 trap 'kill $server 2>/dev/null; rm -rf "$work"' EXIT
 until curl -sf localhost:18080/health >/dev/null; do sleep 1; done
 kafka=--bootstrap-servers=localhost:19092
 "$root/echogram" ingest mixed.trace $kafka --window 100us --wait
-"$root/echogram" ingest otf2/halo $kafka --run otf2 --wait
+"$root/echogram" ingest otf2/halo $kafka --run otf2 --wait"$root/echogram" ingest otf2/halo $kafka --run parts --part 1/2 --label size=4
+"$root/echogram" ingest otf2/halo $kafka --run parts --part 2/2 --wait
+"$root/echogram" ingest job $kafka --wait
+
 {
   sed '/^6 /,$d' late_sender.trace
   seq 41 | awk '{ print 6, 0, $1, 1, 0, "rank-" $1 - 1 }'
@@ -43,14 +50,14 @@ kill $server
 wait $server || true
 
 find data -name 'LOG*' -delete
-jar --create --no-manifest --file "$out/data.zip" data
+jar --create --no-manifest --file "$out/data.zip" data job
 
 "$root/echogram" serve --data-dir data --port 18080 --kafka-port 19092 &
 server=$!
 until curl -sf localhost:18080/health >/dev/null; do sleep 1; done
 "$root/echogram" ingest halo.trace $kafka --run unfinished --wait
-tables=$(curl -sf localhost:18080/api/v1/openapi.json | grep -o '/runs/{run}/[a-z_]*"' | sed 's,.*/,,; s,",,' | grep -vx -e updates -e finish)
-for run in lone mixed otf2 unfinished; do
+tables=$(curl -sf localhost:18080/api/v1/openapi.json | grep -o '/runs/{run}/[a-z_]*"' | sed 's,.*/,,; s,",,' | grep -vx -e updates -e finish -e labels)
+for run in job lone mixed otf2 parts unfinished; do
   mkdir -p "tables/$run"
   curl -sSf "localhost:18080/api/v1/runs/$run" -o "tables/$run/summary.json"
   for table in $tables; do

@@ -18,7 +18,7 @@ import org.assertj.core.api.SoftAssertions;
 
 /** What a release stored, and the tables that it gave for that. See released/README.md. */
 record Release(String version, Path folder) {
-  static final List<String> RUNS = List.of("lone", "mixed", "otf2", "unfinished");
+  static final String FIRST = "0.1.0";
 
   /** The trace lacks some receives of two ranks. 0.1.0 gave their waits as if it had all. */
   private static final Map<String, List<String>> UNKNOWN_IN_MIXED =
@@ -39,17 +39,18 @@ record Release(String version, Path folder) {
     return new Release(version, folder);
   }
 
-  /** Today's results may have more fields and columns, and findings may be worded anew. */
+  /** The names of its runs. */
+List<String> runs() { return Stream.of(folder.resolve("tables").toFile().list()).sorted().toList(); }
+
+/** Today's results may have more fields and columns, and findings may be worded anew. */
   void assertSame(
       String run, JsonNode summary, UnaryOperator<String> csvOfTable, String... corrected)
       throws IOException {
     Path tables = folder.resolve("tables").resolve(run);
     SoftAssertions all = new SoftAssertions();
     ((ArrayNode) summary.get("anomalies"))
-        .removeIf(anomaly -> anomaly.get("kind").asText().equals("unrouted_collective"));
-    Json.MAPPER
-        .readTree(tables.resolve("summary.json").toFile())
-        .forEachEntry(
+        .removeIf(anomaly -> version.equals(FIRST) && anomaly.get("kind").asText().equals("unrouted_collective"));
+    ((ObjectNode) Json.MAPPER.readTree(tables.resolve("summary.json").toFile())).<ObjectNode>without("created").forEachEntry(
             (field, value) ->
                 all.assertThat(summary.path(field).toString())
                     .as("%s of %s", field, run)
@@ -68,7 +69,7 @@ record Release(String version, Path folder) {
           table.equals("findings") ? List.of("severity", "kind") : List.of(header.split(","));
       List<Map<String, String>> expected = comparable(table, then);
       List<Map<String, String>> actual = comparable(table, now);
-      if (run.equals("mixed") && expected.size() == actual.size()) {
+      if (version.equals(FIRST) && run.equals("mixed") && expected.size() == actual.size()) {
         for (int row = 0; row < expected.size(); row++) {
           for (String column : UNKNOWN_IN_MIXED.getOrDefault(table, List.of())) {
             if (actual.get(row).get(column).isEmpty()) {
@@ -104,7 +105,7 @@ record Release(String version, Path folder) {
         .toList();
   }
 
-  private static void unzip(Path zip, Path folder) throws IOException {
+  static void unzip(Path zip, Path folder) throws IOException {
     try (ZipInputStream in = new ZipInputStream(Files.newInputStream(zip))) {
       for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
         Path target = folder.resolve(entry.getName());

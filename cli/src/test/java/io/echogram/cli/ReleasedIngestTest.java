@@ -32,17 +32,15 @@ class ReleasedIngestTest {
         }
       }
 
-      for (String name : List.of("lone", "mixed", "otf2")) {
+      for (String name : release.runs().stream().filter(each -> !each.equals("unfinished")).toList()) {
         RunView run = replay.ended(name);
         // The waits for a late root are found only when events are processed, and 0.1.0 missed
         // them.
-        String[] corrected =
-            name.equals("mixed")
-                ? new String[] {"balance", "efficiency", "waits", "link_waits"}
+        String[] corrected = version.equals(Release.FIRST) && name.equals("mixed") ? new String[] {"balance", "efficiency", "waits", "link_waits"}
                 : new String[0];
         release.assertSame(
             name,
-            Json.MAPPER.readTree(Json.MAPPER.writeValueAsString(Summary.of(run))),
+            Json.MAPPER.readTree(Json.MAPPER.writeValueAsString(Overview.of(run))),
             table -> Replay.csv(run, table),
             corrected);
       }

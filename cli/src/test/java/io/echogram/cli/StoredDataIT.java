@@ -4,9 +4,11 @@ import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,12 +40,35 @@ class StoredDataIT {
           "--bootstrap-servers",
           "127.0.0.1:" + kafka);
 
-      for (String run : Release.RUNS) {
+      if (release.runs().contains("job")) {
+ assertThat(Echogram.run(0, folder, "ingest", "job", "--bootstrap-servers", "127.0.0.1:" + kafka).out()).contains("already has this trace"); }
+for (String run : release.runs()) {
         release.assertSame(
             run,
             api.json(Api.run(run)),
             table -> api.text(Api.run(run) + "/" + table + "?format=csv&limit=1000000"));
       }
+    }
+  }
+
+  @Test
+  void aFolderInWhichAnOversizedRunStoppedTheFirstReleaseOpensAgain(@TempDir Path folder)
+      throws IOException {
+    Release.unzip(Fixtures.ROOT.resolve("released/faults/0.1.0-oversized.zip"), folder);
+    try (Echogram server =
+        Echogram.start(
+            folder,
+            "serve",
+            "--data-dir",
+            "data",
+            "--port",
+            0,
+            "--kafka-port",
+            EmbeddedBroker.freePort())) {
+      Api api = server.awaitApi();
+      assertThat(api.awaitEnd("late_sender").get("messages").asInt()).isEqualTo(3);
+      assertThat(api.awaitEnd("names").get("messages").asInt()).isEqualTo(1100);
+      assertThat(api.send("DELETE", Api.run("names")).statusCode()).isEqualTo(204);
     }
   }
 }

@@ -26,14 +26,18 @@ final class BenchServer implements AutoCloseable {
     this("server-data");
   }
 
-  BenchServer(String folder) throws IOException {
+  BenchServer(String folder, String... options) throws IOException {
     data = Path.of(folder);
     Utils.delete(data.toFile());
     int port = EmbeddedBroker.freePort();
     kafka = "127.0.0.1:" + port;
     process =
         Echogram.start(
-            Path.of("."), "serve", "--port", 0, "--kafka-port", port, "--data-dir", data);
+            Path.of("."),
+            Stream.concat(
+                    Stream.of("serve", "--port", 0, "--kafka-port", port, "--data-dir", data),
+                    Stream.of(options))
+                .toArray());
     api = process.awaitApi();
   }
 

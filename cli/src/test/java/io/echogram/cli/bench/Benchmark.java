@@ -9,12 +9,15 @@ import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 
 /** What bench/run runs, in the folder of its traces. Every timed run's result is checked. */
 public final class Benchmark {
@@ -61,6 +64,8 @@ public final class Benchmark {
         case "parts" -> PartsBench.measure(benchmark.rounds);
         case "collector" -> CollectorBench.measure(benchmark.rounds);
         case "answers" -> AnswersBench.measure();
+        case "pipe" -> benchmark.pipe();
+        case "limits" -> LimitsBench.measure();
         case "soak" -> SoakBench.measure();
         case "live" -> benchmark.live();
         case "dashboard" -> benchmark.dashboard();
@@ -88,7 +93,11 @@ public final class Benchmark {
             round -> analysis(HALO, HALO_MESSAGES),
             round -> analysis(HALO, HALO_MESSAGES, PLATFORM),
             round -> Timing.echogram("analyze", Fixtures.sample("halo.trace"), "--out", "results"),
-            round -> Timing.of("awk", "-f", Fixtures.ROOT.resolve("bench/join.awk"), HALO));
+            round -> Timing.of("awk", "-f", Fixtures.ROOT.resolve("bench/join.awk"), HALO),
+            round -> analysis(Path.of("halo-job"), HALO_MESSAGES),
+            round ->
+                Timing.of(
+                    "taskset", "-c", 0, Echogram.LAUNCHER, "analyze", HALO, "--out", "results"));
     Timing peer = medians.get(0);
     cold = medians.get(1);
     report("`pj_dump -o -q`", "%s", peer);
@@ -100,6 +109,16 @@ public final class Benchmark {
         medians.get(2),
         100 * (medians.get(2).seconds() / cold.seconds() - 1));
     report("`analyze` of a small sample", "%s", medians.get(3));
+    report(
+        "`analyze` of the same program's collector folder",
+        "%s: **%.2f times** the time",
+        medians.get(5),
+        medians.get(5).seconds() / cold.seconds());
+    report(
+        "`analyze` on one core",
+        "%s: %.2f times the time",
+        medians.get(6),
+        medians.get(6).seconds() / cold.seconds());
     report("floor: a join in awk", "%s", medians.get(4));
   }
 
@@ -199,16 +218,30 @@ public final class Benchmark {
         inTurn(
             round -> analysis(tenfold, 10 * HALO_MESSAGES),
             round -> analysis(allToAll, (long) Traces.MANY_RANKS * Traces.MANY_RANKS));
-    List<String> names = List.of("ten times the messages", "1,024 ranks, all to all");
-    for (int i = 0; i < names.size(); i++) {
-      Timing each = medians.get(i);
-      report(
-          "`analyze`: " + names.get(i),
-          "%s: %.1f times the time and **%.2f times** the memory",
-          each,
-          each.seconds() / cold.seconds(),
-          each.megabytes() / cold.megabytes());
+    reportScale("ten times the messages", medians.get(0));
+    reportScale("1,024 ranks, all to all", medians.get(1));
+  }
+
+  private void pipe() throws Exception {
+    cold = cold != null ? cold : inTurn(round -> analysis(HALO, HALO_MESSAGES)).get(0);
+    Path pipe = Path.of("hundredfold.pipe");
+    Files.deleteIfExists(pipe);
+    Fixtures.run(Path.of("."), "mkfifo", pipe.toString());
+    FutureTask<Timing> reading = new FutureTask<>(() -> analysis(pipe, 100 * HALO_MESSAGES));
+    new Thread(reading).start();
+    try (Writer out = Files.newBufferedWriter(pipe)) {
+      Traces.repeat(100, out);
     }
+    reportScale("100 times the messages, through a pipe", reading.get());
+  }
+
+  private void reportScale(String name, Timing large) {
+    report(
+        "`analyze`: " + name,
+        "%s: %.1f times the time and **%.2f times** the memory",
+        large,
+        large.seconds() / cold.seconds(),
+        large.megabytes() / cold.megabytes());
   }
 
   private void otf2() throws IOException, InterruptedException {

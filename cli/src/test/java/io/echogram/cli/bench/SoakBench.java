@@ -5,6 +5,7 @@ import io.echogram.cli.RingTrace;
 import io.echogram.cli.SharedServer;
 import io.echogram.server.Tables;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
@@ -20,22 +21,30 @@ final class SoakBench {
 
   static void measure() throws IOException, InterruptedException {
     Path trace = RingTrace.write(Path.of("soak.trace"), RANKS, STEPS);
-    try (BenchServer server = new BenchServer("soak-data")) {
+    // Kafka keeps the tombstones of a deleted run for a day, so only shorter times can show where
+    // the disk settles.
+    Path settings =
+        Files.writeString(
+            Path.of("soak.properties"),
+            "topic.delete.retention.ms=120000\ntopic.segment.ms=120000\ntopic.max.compaction.lag.ms=120000");
+    try (BenchServer server = new BenchServer("soak-data", "--kafka-config=" + settings)) {
       long start = System.nanoTime();
       int run = 0;
       for (int report = 1; report <= REPORTS; report++) {
+        double disk = 0;
         for (;
             System.nanoTime() - start < TimeUnit.MINUTES.toNanos(MINUTES) / REPORTS * report;
             run++) {
           use(server, trace, run);
+          disk = Math.max(disk, server.diskMegabytes(""));
           Thread.sleep(2000);
         }
         Benchmark.report(
             "after " + MINUTES * report / REPORTS + " minutes and " + run + " runs",
-            "%s; stores %.0f MB, all data %.0f MB",
+            "%s; stores %.0f MB, all data at most %.0f MB",
             server.holdings(),
             server.diskMegabytes("rocksdb"),
-            server.diskMegabytes(""));
+            disk);
       }
     }
   }

@@ -1,12 +1,14 @@
 package io.echogram.cli.bench;
 
 import java.io.BufferedReader;
+import java.io.CharArrayWriter;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The benchmark's traces. Those that SimGrid would need hours for are written in its format. */
@@ -21,15 +23,31 @@ final class Traces {
 
   private Traces() {}
 
-  /** The halo trace ten times over, each copy a second later than the one before. */
+  /** The halo trace ten times over. */
   static Path tenfold() throws IOException {
-    return made(
-        "tenfold.trace",
-        out -> {
-          for (int copy = 0; copy < 10; copy++) {
-            writeCopy(copy, copy == 9, out);
-          }
-        });
+    return made("tenfold.trace", out -> repeat(10, out));
+  }
+
+  /**
+   * Writes the halo trace up to a hundred times over, each copy a second later than the one before.
+   */
+  static void repeat(int copies, Writer out) throws IOException {
+    writeCopy("0", true, false, out);
+    CharArrayWriter middle = new CharArrayWriter();
+    writeCopy("##", false, false, middle);
+    char[] text = middle.toCharArray();
+    int[] seconds =
+        IntStream.range(1, text.length)
+            .filter(at -> text[at] == '#' && text[at - 1] == '#')
+            .toArray();
+    for (int copy = 1; copy < copies - 1; copy++) {
+      for (int at : seconds) {
+        text[at - 1] = (char) ('0' + copy / 10);
+        text[at] = (char) ('0' + copy % 10);
+      }
+      out.write(text);
+    }
+    writeCopy("" + (copies - 1), false, true, out);
   }
 
   /** Every rank sends to every rank before any receives: a million links, all waiting at once. */
@@ -119,7 +137,8 @@ final class Traces {
         + Long.toString(1_000_000_000 + nanos % 1_000_000_000).substring(1);
   }
 
-  private static void writeCopy(int copy, boolean last, Writer out) throws IOException {
+  private static void writeCopy(String second, boolean first, boolean last, Writer out)
+      throws IOException {
     String finalize = "";
     Set<String> finalizing = new HashSet<>();
     try (BufferedReader in = Files.newBufferedReader(HALO)) {
@@ -127,7 +146,7 @@ final class Traces {
         boolean event = line.startsWith("7 ") || (line.startsWith("1") && line.charAt(1) != ' ');
         if (!event) {
           finalize = line.contains("PMPI_Finalize") ? " " + line.split(" ")[1] + " NA" : finalize;
-          out.write(copy == 0 ? line + "\n" : "");
+          out.write(first ? line + "\n" : "");
           continue;
         }
         if (!last && !finalize.isEmpty()) {
@@ -142,10 +161,7 @@ final class Traces {
         }
         // The run is shorter than a second, so its times begin with the one digit to replace.
         int time = line.indexOf(' ') + 1;
-        out.append(line, 0, time)
-            .append((char) ('0' + copy))
-            .append(line, time + 1, line.length())
-            .append('\n');
+        out.append(line, 0, time).append(second).append(line, time + 1, line.length()).append('\n');
       }
     }
   }

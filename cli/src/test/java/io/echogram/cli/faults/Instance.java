@@ -103,11 +103,20 @@ final class Instance implements AutoCloseable {
     return awaitSummary(run, Instance::hasEnded);
   }
 
-  /** Waits until a run has gained messages, or has ended. Gives true if it is still running. */
-  boolean awaitProgress(String run) {
-    long before = awaitSummary(run, summary -> true).path("messages").asLong();
-    return !hasEnded(
-        awaitSummary(run, now -> now.path("messages").asLong() > before || hasEnded(now)));
+  /** Waits until a run has gained messages, or has ended. */
+  void awaitProgress(String run) {
+    awaitMore("messages", run, () -> {});
+  }
+
+  /** The same for any count of the summary. */
+  void awaitMore(String count, String run, Runnable meanwhile) {
+    long before = awaitSummary(run, summary -> true).path(count).asLong();
+    awaitSummary(
+        run,
+        now -> {
+          meanwhile.run();
+          return now.path(count).asLong() > before || hasEnded(now);
+        });
   }
 
   String table(String run, String name) {

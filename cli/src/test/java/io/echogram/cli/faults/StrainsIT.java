@@ -5,20 +5,36 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
+import io.echogram.cli.Replay;
 import io.echogram.cli.RingTrace;
 import io.echogram.cli.SharedServer;
 import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.ingest.publish.Publisher;
+import io.echogram.schemas.wire.BuiltInRegistry;
+import io.echogram.schemas.wire.Cluster;
+import io.echogram.schemas.wire.TopicSetup;
+import io.echogram.schemas.wire.Topics;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -150,6 +166,19 @@ class StrainsIT {
           cluster[1],
           cluster[2]);
       assertThat(api.json(Api.run("ring")).get("messages").asInt()).isEqualTo(64_000);
+      // The failover knows a dead instance's transactions by the names that no member has.
+      Collection<MemberDescription> members =
+          admin.describeConsumerGroups(List.of("hosted")).all().get().get("hosted").members();
+      assertThat(admin.listTransactions().all().get())
+          .extracting(TransactionListing::transactionalId)
+          .filteredOn(id -> id.startsWith("hosted-"))
+          .isNotEmpty()
+          .allMatch(
+              id ->
+                  members.stream()
+                      .anyMatch(
+                          member ->
+                              member.clientId().startsWith(id.substring(0, id.lastIndexOf('-')))));
       ConfigResource events = new ConfigResource(ConfigResource.Type.TOPIC, "hosted.events");
       assertThat(
               admin
@@ -174,5 +203,65 @@ class StrainsIT {
         Echogram.LAUNCHER.toString(),
         server.api().url());
     assertThat(folder.resolve("said")).isEmptyFile();
+  }
+
+  @Test
+  void aDeletedRunStaysAwayFromAnInstanceThatMissedItsTombstones() throws Exception {
+    Path settings =
+        Files.writeString(
+            folder.resolve("brief.properties"),
+            "topic.delete.retention.ms=1000\ntopic.segment.ms=200\ntopic.max.compaction.lag.ms=200");
+    Cluster cluster =
+        new Cluster(server.kafka(), Map.of(), new Topics("brief"), new BuiltInRegistry());
+    Function<String, Instance> instance =
+        name ->
+            new Instance(
+                folder,
+                "--data-dir=" + name,
+                "--partitions=1",
+                "--bootstrap-servers=" + cluster,
+                "--topic-prefix=brief",
+                "--kafka-config=" + settings);
+    try (Instance away = instance.apply("away").awaitReady()) {
+      try (Publisher publisher = new Publisher(cluster, "gone")) {
+        Replay.trace(Fixtures.sample("late_sender.trace")).read("gone", publisher);
+      }
+      away.awaitEnd("gone");
+      away.stop();
+      try (Instance other = instance.apply("other").awaitReady()) {
+        assertThat(other.send("DELETE", Api.run("gone")).statusCode()).isEqualTo(204);
+        other.stop();
+      }
+      compactUntilForgotten(cluster, "gone");
+      away.start();
+      assertThat(away.await("/api/v1/runs", any -> true).body()).isEqualTo("[]");
+    }
+  }
+
+  /** Kafka compacts only a topic that is being written. */
+  private static void compactUntilForgotten(Cluster cluster, String run) throws Exception {
+    String changelog = TopicSetup.changelog(cluster.topics());
+    try (Admin admin = Admin.create(cluster.config(Map.of()));
+        var producer =
+            new KafkaProducer<>(
+                cluster.config(Map.of()), new StringSerializer(), new ByteArraySerializer())) {
+      admin
+          .incrementalAlterConfigs(
+              Map.of(
+                  new ConfigResource(ConfigResource.Type.BROKER, ""),
+                  List.of(
+                      new AlterConfigOp(
+                          new ConfigEntry("log.cleaner.backoff.ms", "300"),
+                          AlterConfigOp.OpType.SET))))
+          .all()
+          .get();
+      Echogram.await(
+          "compaction",
+          () -> {
+            var unused = producer.send(new ProducerRecord<>(changelog, "filler", null));
+            return Topic.read(cluster, changelog).stream()
+                .noneMatch(record -> record.key().contains(run));
+          });
+    }
   }
 }

@@ -27,11 +27,16 @@ record Workload(Path trace, long messages, String summary, Map<String, String> t
   private static final long NANOS = 10_000_000_000L;
 
   static Workload make(Path folder, long seed, int steps) throws IOException {
-    Path trace = write(folder.resolve("shifts-" + seed + ".trace"), seed, steps);
+    Workload made = of(write(folder.resolve("shifts-" + seed + ".trace"), seed, steps));
+    assertThat(made.messages).isEqualTo((long) steps * RANKS);
+    return made;
+  }
+
+  /** Of any trace that is complete. */
+  static Workload of(Path trace) throws IOException {
     try (Replay replay = new Replay()) {
       RunView run = replay.load(trace);
       Summary summary = Summary.of(run);
-      assertThat(summary.messages()).isEqualTo((long) steps * RANKS);
       assertThat(summary.status()).as("%s", summary).isEqualTo(Summary.COMPLETE);
       return new Workload(
           trace,
@@ -68,6 +73,12 @@ record Workload(Path trace, long messages, String summary, Map<String, String> t
   /** Waits for a run's end, and compares all that the server says of it. */
   void assertWhole(Instance server, String run) {
     assertThat(withoutName(server.awaitEnd(run))).isEqualTo(summary);
+    assertTables(server, run);
+  }
+
+  /** The same without the summary, which tells how the run was fed. */
+  void assertTables(Instance server, String run) {
+    assertThat(server.awaitEnd(run).path("status").asText()).isEqualTo(Summary.COMPLETE);
     tables.forEach(
         (name, csv) ->
             assertThat(server.table(run, name).equals(csv))

@@ -1,0 +1,167 @@
+package io.echogram.cli.bench;
+
+import io.echogram.cli.Echogram;
+import io.echogram.cli.ExtremeTrace;
+import io.echogram.cli.Replay;
+import io.echogram.cli.SharedServer;
+import io.echogram.ingest.publish.Publisher;
+import io.echogram.schemas.Limits;
+import io.echogram.schemas.Source;
+import io.echogram.schemas.wire.Cluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.apache.kafka.common.utils.Utils;
+
+/** Runs each limit of docs/design.md just below and just above, under the launcher's own heap. */
+final class LimitsBench {
+  private static final String END = "7 9 1 1\n7 9 1 2\n";
+
+  private interface Maker {
+    Path write(long size) throws IOException;
+  }
+
+  private LimitsBench() {}
+
+  static void measure() throws IOException, InterruptedException {
+    Path trace = Path.of("limit.trace");
+    around(
+        "bytes in a line",
+        Limits.LINE_BYTES - 1,
+        Limits.LINE_BYTES + 1,
+        size -> ExtremeTrace.write(trace, 1, i -> "#".repeat((int) size) + "\n", END));
+    around(
+        "characters in a name",
+        Limits.NAME_CHARS,
+        Limits.NAME_CHARS + 1,
+        size -> ExtremeTrace.write(trace, 1, i -> call(1, "x".repeat((int) size)), END));
+    around(
+        "names",
+        Limits.NAMES - 100,
+        Limits.NAMES + 100,
+        size -> ExtremeTrace.write(trace, (int) size, i -> call(1, "f" + i), END));
+    around(
+        "characters in all names",
+        Limits.ALL_NAMES_CHARS - 20_000,
+        Limits.ALL_NAMES_CHARS + 20_000,
+        size ->
+            ExtremeTrace.write(
+                trace, (int) size / 10_000, i -> call(1, "x".repeat(9995) + (10_000 + i)), END));
+    around(
+        "ranks, each with a call and a message",
+        Limits.CONTAINERS - 100,
+        Limits.CONTAINERS + 100,
+        size -> ExtremeTrace.write(trace, (int) size, i -> sender(i + 3), END));
+    around(
+        "nested calls",
+        Limits.NESTING,
+        Limits.NESTING + 1,
+        size -> ExtremeTrace.write(trace, (int) size, i -> "12 0 2 1 f NA\n", END));
+    around(
+        "calls open at once",
+        Limits.OPEN_CALLS,
+        Limits.OPEN_CALLS + 1,
+        size ->
+            ExtremeTrace.write(
+                trace,
+                (int) size,
+                i ->
+                    (i < 20 ? "6 0 c" + i + " 1 0 c" + i + "\n" : "")
+                        + "12 0 2 c"
+                        + i % 20
+                        + " f NA\n",
+                END));
+    around(
+        "seconds",
+        Limits.TIME_NS / 1_000_000_000,
+        Limits.TIME_NS / 1_000_000_000 + 1,
+        size ->
+            Files.writeString(
+                Path.of("limit.jsonl"),
+                "{\"type\": \"enter\", \"time_ns\": %s000000000, \"rank\": \"a\", \"function\": \"f\"}"
+                    .formatted(size)));
+    Path packed = Path.of("limit.trace.gz");
+    around(
+        "blank lines to a comment, compressed",
+        1500,
+        6000,
+        size ->
+            ExtremeTrace.write(
+                packed,
+                100_000_000 / (int) size,
+                i -> "\n".repeat((int) size) + "#" + i % 1000 + "\n",
+                END));
+    sources();
+  }
+
+  private static String call(int rank, String function) {
+    return "12 1 2 " + rank + " " + function + " NA\n13 2 2 " + rank + "\n";
+  }
+
+  /** A rank that sends to rank-0. */
+  private static String sender(int number) {
+    return "6 0 %1$s 1 0 rank-%2$s\n12 1 2 %1$s PMPI_Send 8\n15 1 3 0 PTP %1$s %1$s_1_0_1 8\n13 1 2 %1$s\n16 1 3 0 PTP 1 %1$s_1_0_1\n7 2 1 %1$s\n"
+        .formatted(number, number - 1);
+  }
+
+  private static void around(String what, long below, long above, Maker maker)
+      throws IOException, InterruptedException {
+    Timing taken = Timing.echogram("analyze", maker.write(below), "--out", "limit-results");
+    Path beyond = maker.write(above);
+    Benchmark.report(
+        what,
+        "%,d: %s. %,d: %s",
+        below,
+        taken,
+        above,
+        refusal("analyze", beyond, "--out", "limit-results"));
+    Files.delete(beyond);
+    Utils.delete(Path.of("limit-results").toFile());
+  }
+
+  private static String refusal(Object... command) {
+    long start = System.nanoTime();
+    String said = Echogram.run(2, Path.of("."), command).err().strip();
+    return String.format(
+        Locale.ROOT, "refused in %.1f s, with \"%s\"", (System.nanoTime() - start) / 1e9, said);
+  }
+
+  private static void sources() throws IOException {
+    Path events = Path.of("limit.jsonl");
+    try (BenchServer server = new BenchServer()) {
+      Cluster cluster = new SharedServer(server.api, server.kafka).cluster();
+      long start = System.nanoTime();
+      for (int number = 0; number < Limits.SOURCES; number++) {
+        Source source = new Source("s" + number, Limits.SOURCES);
+        Files.writeString(
+            events,
+"""
+{"type": "send", "time_ns": 1, "rank": "r%1$s", "peer": "r%2$s"}
+{"type": "receive", "time_ns": 2, "rank": "r%1$s", "peer": "r%3$s"}
+"""
+                .formatted(
+                    number,
+                    (number + 1) % Limits.SOURCES,
+                    (number + Limits.SOURCES - 1) % Limits.SOURCES));
+        try (Publisher publisher = new Publisher(cluster, "sources", source)) {
+          Replay.trace(events).asSource(source).read("sources", publisher);
+        }
+      }
+      Benchmark.requireWhole(server.api.awaitEnd("sources"), Limits.SOURCES);
+      Benchmark.report(
+          "sources",
+          "%,d: %.1f s, %.0f MB. One more: %s",
+          Limits.SOURCES,
+          (System.nanoTime() - start) / 1e9,
+          server.peakMegabytes(),
+          refusal(
+              "ingest",
+              "otf2-5",
+              "--part",
+              "1/" + (Limits.SOURCES + 1),
+              "--bootstrap-servers",
+              server.kafka));
+    }
+  }
+}
