@@ -2,6 +2,7 @@ package io.echogram.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.echogram.server.Json;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.assertj.core.api.SoftAssertions;
@@ -40,17 +42,24 @@ record Release(String version, Path folder) {
   }
 
   /** The names of its runs. */
-List<String> runs() { return Stream.of(folder.resolve("tables").toFile().list()).sorted().toList(); }
+  List<String> runs() {
+    return Stream.of(folder.resolve("tables").toFile().list()).sorted().toList();
+  }
 
-/** Today's results may have more fields and columns, and findings may be worded anew. */
+  /** Today's results may have more fields and columns, and findings may be worded anew. */
   void assertSame(
       String run, JsonNode summary, UnaryOperator<String> csvOfTable, String... corrected)
       throws IOException {
     Path tables = folder.resolve("tables").resolve(run);
     SoftAssertions all = new SoftAssertions();
     ((ArrayNode) summary.get("anomalies"))
-        .removeIf(anomaly -> version.equals(FIRST) && anomaly.get("kind").asText().equals("unrouted_collective"));
-    ((ObjectNode) Json.MAPPER.readTree(tables.resolve("summary.json").toFile())).<ObjectNode>without("created").forEachEntry(
+        .removeIf(
+            anomaly ->
+                version.equals(FIRST)
+                    && anomaly.get("kind").asText().equals("unrouted_collective"));
+    ((ObjectNode) Json.MAPPER.readTree(tables.resolve("summary.json").toFile()))
+        .<ObjectNode>without("created")
+        .forEachEntry(
             (field, value) ->
                 all.assertThat(summary.path(field).toString())
                     .as("%s of %s", field, run)

@@ -1,11 +1,10 @@
 package io.echogram.cli;
 
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.run.Summary;
 import io.echogram.server.Json;
+import io.echogram.server.runs.Overview;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import org.apache.kafka.common.record.internal.FileRecords;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,11 +31,14 @@ class ReleasedIngestTest {
         }
       }
 
-      for (String name : release.runs().stream().filter(each -> !each.equals("unfinished")).toList()) {
+      for (String name :
+          release.runs().stream().filter(each -> !each.equals("unfinished")).toList()) {
         RunView run = replay.ended(name);
         // The waits for a late root are found only when events are processed, and 0.1.0 missed
         // them.
-        String[] corrected = version.equals(Release.FIRST) && name.equals("mixed") ? new String[] {"balance", "efficiency", "waits", "link_waits"}
+        String[] corrected =
+            version.equals(Release.FIRST) && name.equals("mixed")
+                ? new String[] {"balance", "efficiency", "waits", "link_waits"}
                 : new String[0];
         release.assertSame(
             name,

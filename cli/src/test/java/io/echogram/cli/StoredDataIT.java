@@ -41,8 +41,13 @@ class StoredDataIT {
           "127.0.0.1:" + kafka);
 
       if (release.runs().contains("job")) {
- assertThat(Echogram.run(0, folder, "ingest", "job", "--bootstrap-servers", "127.0.0.1:" + kafka).out()).contains("already has this trace"); }
-for (String run : release.runs()) {
+        assertThat(
+                Echogram.run(
+                        0, folder, "ingest", "job", "--bootstrap-servers", "127.0.0.1:" + kafka)
+                    .out())
+            .contains("already has this trace");
+      }
+      for (String run : release.runs()) {
         release.assertSame(
             run,
             api.json(Api.run(run)),

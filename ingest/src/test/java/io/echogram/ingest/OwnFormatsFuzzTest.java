@@ -96,6 +96,9 @@ class OwnFormatsFuzzTest {
                   .putLong(8)
                   .putLong(call[3]));
     }
+    // The receive's ENTER and LEAVE again, each a nanosecond after the record before it.
+    record(file, 8, 1 << 7 | 2, () -> {});
+    record(file, 8, 1 << 7 | 3, () -> {});
     record(file, 5, 0, () -> file.putLong(30).putLong(40).putInt(2).putInt(3).putLong(5));
     record(file, 3, 3, () -> file.putLong(50));
     record(file, 7, 0, () -> file.putLong(1).put("buffer_modified\0why\0".getBytes(UTF_8)));
@@ -125,7 +128,7 @@ class OwnFormatsFuzzTest {
     try (TraceReader reader = open(events().findFirst().orElseThrow())) {
       reader.read(sink);
     }
-    assertThat(sink.ends).extracting(end -> end.bytes).containsExactly(8L, 8L);
+    assertThat(sink.ends).extracting(end -> end.bytes).containsExactly(8L, 8L, 8L);
   }
 
   @MethodSource("lines")

@@ -12,6 +12,7 @@ import io.echogram.testsupport.Fixtures;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -225,5 +226,26 @@ class CollectorTest {
                   .toArray(String[]::new));
       assertCounted(new Jobs.Ended(trace, 0, out, "", ""));
     }
+  }
+
+  @Test
+  void callsThatRepeatTakeLittleRoomAndLoseNothing() throws Exception {
+    Mpi mpi = Mpi.OPEN_MPI_4;
+    Jobs.Ended job = Jobs.record(folder, mpi.run(2, mpi.compile(folder, "repeats.c")));
+    RunView run = replay.load(job.trace());
+    assertThat(Replay.lines(run, "links?by=tag", "tag", "messages", "bytes"))
+        .containsExactlyElementsOf(
+            IntStream.range(0, 200)
+                .mapToObj(
+                    tag -> {
+                      int count = tag < 3 ? 5002 : 2;
+                      return tag + "," + count + "," + count * tag;
+                    })
+                .toList());
+    List<String> sent = Replay.lines(run, "messages", "sent_s");
+    // The program's own span holds that of its sends, with their four pauses.
+    assertThat(Double.parseDouble(sent.get(sent.size() - 1)) - Double.parseDouble(sent.get(0)))
+        .isBetween(0.2, Double.parseDouble(job.out()));
+    assertThat(Files.size(job.trace().resolve("rank-0.0.events"))).isLessThan(20 * 15_400);
   }
 }
