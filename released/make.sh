@@ -31,7 +31,8 @@ trap 'kill $server 2>/dev/null; rm -rf "$work"' EXIT
 until curl -sf localhost:18080/health >/dev/null; do sleep 1; done
 kafka=--bootstrap-servers=localhost:19092
 "$root/echogram" ingest mixed.trace $kafka --window 100us --wait
-"$root/echogram" ingest otf2/halo $kafka --run otf2 --wait"$root/echogram" ingest otf2/halo $kafka --run parts --part 1/2 --label size=4
+"$root/echogram" ingest otf2/halo $kafka --run otf2 --wait
+"$root/echogram" ingest otf2/halo $kafka --run parts --part 1/2 --label size=4
 "$root/echogram" ingest otf2/halo $kafka --run parts --part 2/2 --wait
 "$root/echogram" ingest job $kafka --wait
 

@@ -156,7 +156,7 @@ final class Dictionary {
     }
     chars += length;
     if (++names > Limits.NAMES) {
-      throw tooMany(Limits.NAMES, "distinct names");
+      throw tooMany(Limits.NAMES, "distinct names (a rank with calls takes two)");
     }
     if (chars > Limits.ALL_NAMES_CHARS) {
       throw tooMany(Limits.ALL_NAMES_CHARS, "characters in all names");

@@ -31,6 +31,9 @@ public final class Recorder implements TraceSink {
   /** More open calls and levels than this would outweigh the batch that carries them. */
   private static final int LARGEST_SNAPSHOT = 50_000;
 
+  /** More would not fit one batch, so they end with their source instead of with the run. */
+  private static final int LARGEST_LAST_SNAPSHOT = 200_000;
+
   private final TracePosition reader;
   private final Source writer;
   private final boolean clocksInDoubt;
@@ -90,20 +93,24 @@ public final class Recorder implements TraceSink {
 
   /** Ends the run. Gives false if it already had the whole trace. */
   public boolean finish() {
-    over = true;
     for (Containers.Entry each : containers.all()) {
       if (each.named && !each.unborn && !stacks.isInCall(each.id)) {
         batcher.addRider(new Trait(each.id, TraitKind.DESTROYED, each.lastEvent));
       }
     }
-    if (writer.isOnly()) {
+    if (writer.isOnly() || open() > LARGEST_LAST_SNAPSHOT) {
       stacks.closeAll(watermark);
       variables.closeAll(watermark);
     } else {
       // What is still open lasts until the end of the run, which only the processor will know.
       stacks.leaveOpen();
     }
+    over = true;
     return batcher.finish();
+  }
+
+  private int open() {
+    return stacks.openCalls() + variables.size();
   }
 
   long events() {
@@ -134,7 +141,7 @@ public final class Recorder implements TraceSink {
   }
 
   private void snapshot() {
-    if (over || stacks.openCalls() + variables.size() <= LARGEST_SNAPSHOT) {
+    if (over || open() <= LARGEST_SNAPSHOT) {
       stacks.snapshot(watermark);
       variables.snapshot(watermark);
     }
