@@ -76,11 +76,7 @@ final class LimitsBench {
         "seconds",
         Limits.TIME_NS / 1_000_000_000,
         Limits.TIME_NS / 1_000_000_000 + 1,
-        size ->
-            Files.writeString(
-                Path.of("limit.jsonl"),
-                "{\"type\": \"enter\", \"time_ns\": %s000000000, \"rank\": \"a\", \"function\": \"f\"}"
-                    .formatted(size)));
+        size -> ExtremeTrace.write(trace, 1, i -> "12 0 2 1 f NA\n13 " + size + " 2 1\n", ""));
     Path packed = Path.of("limit.trace.gz");
     around(
         "blank lines to a comment, compressed",
