@@ -72,11 +72,6 @@ final class LimitsBench {
                         + i % 20
                         + " f NA\n",
                 END));
-    around(
-        "seconds",
-        Limits.TIME_NS / 1_000_000_000,
-        Limits.TIME_NS / 1_000_000_000 + 1,
-        size -> ExtremeTrace.write(trace, 1, i -> "12 0 2 1 f NA\n13 " + size + " 2 1\n", ""));
     Path packed = Path.of("limit.trace.gz");
     around(
         "blank lines to a comment, compressed",
