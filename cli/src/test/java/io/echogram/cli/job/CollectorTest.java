@@ -248,4 +248,15 @@ class CollectorTest {
         .isBetween(0.2, Double.parseDouble(job.out()));
     assertThat(Files.size(job.trace().resolve("rank-0.0.events"))).isLessThan(20 * 15_400);
   }
+
+  @Test
+  void aSmallSendThatOpenMpiHoldsWaitsForItsReceiver() throws Exception {
+    Mpi mpi = Mpi.OPEN_MPI_4;
+    Jobs.Ended job = Jobs.record(folder, mpi.run(2, mpi.compile(folder, "held.c")));
+    long timed = Long.parseLong(job.out().strip());
+    assertThat(Replay.rows(replay.load(job.trace()), "waits", "rank=rank-0"))
+        .filteredOn(row -> row.text("kind").equals("late_receiver"))
+        .singleElement()
+        .satisfies(wait -> assertThat(wait.nanos("wait_s")).isBetween(timed / 2, timed));
+  }
 }

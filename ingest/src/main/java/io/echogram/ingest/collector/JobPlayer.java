@@ -25,6 +25,10 @@ import java.util.function.LongUnaryOperator;
 /** Tells a sink one share of a job, round after round, and then how its ranks have ended. */
 final class JobPlayer implements Closeable {
   private static final int ALL_BUFFERS_BYTES = 32 << 20;
+
+  /** In Open MPI's shared memory, a larger send is complete only once its receiver is in MPI. */
+  private static final int INLINE_BYTES = 256;
+
   private static final int NO_SPACE = 28;
   private static final Map<Integer, String> ERRORS =
       Map.of(
@@ -83,7 +87,9 @@ final class JobPlayer implements Closeable {
             sink,
             rank -> rank >= 0 && rank < job.ranks() ? base + rank : Values.NONE,
             places::of,
-            End.BUFFERED_BYTES);
+            job.nodes() == 1 && job.library().startsWith("Open MPI")
+                ? INLINE_BYTES + 1
+                : End.BUFFERED_BYTES);
   }
 
   void play(List<Rounds.Extent> round) throws Damage {
