@@ -34,7 +34,6 @@ export function advicePanels(page) {
  * @param {import("./api.js").Row[]} rows
  */
 function fixes(page, rows) {
-
   if (rows.length === 0) return [note("No change that was tried would shorten the run by 2%.")];
   // A run with errors has its findings to open with.
   if (!rows[0].fix) return page.summary.errors ? undefined : [note(rows[0].note)];

@@ -79,7 +79,7 @@ export async function request(path, parameters, signal, method = "GET") {
   const query = encode(parameters);
   const url = ["api/v1", ...path.map(encodeURIComponent)].join("/") + (query && `?${query}`);
   const token = sessionStorage.getItem(TOKEN);
-    // A summary is not to wait until the findings are counted.
+  // A summary is not to wait until the findings are counted.
   const headers = new Headers({ Prefer: "wait=0" });
   if (token) headers.set("Authorization", `Bearer ${token}`);
   const answer = await fetch(url, { headers, signal, method }).catch(lost);

@@ -100,7 +100,7 @@ export function bringingIntoView(page, call, groups) {
   if (place.call === call.id && !place.step) return undefined;
   const length = call.end_s - call.start_s;
   const visible = call.end_s >= page.from && call.start_s <= page.to;
-    const legible = !place.find || length === 0 || length > (page.to - page.from) / 100;
+  const legible = !place.find || length === 0 || length > (page.to - page.from) / 100;
   const range =
     visible && legible ? {} : around(page, call.start_s - 4 * length, call.end_s + 4 * length);
   const shown =

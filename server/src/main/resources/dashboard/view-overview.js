@@ -30,7 +30,7 @@ export function overview(page) {
   const { summary } = page;
   const running = summary.status === "running";
   const unmatched = summary.unmatched_sends + summary.unmatched_receives;
-    const [fixes, change] = running ? [] : advicePanels(page);
+  const [fixes, change] = running ? [] : advicePanels(page);
   return [
     fixes,
     totals(summary, page.narrowed && !report),
