@@ -27,7 +27,7 @@ ECHOGRAM_NODE=node "$root/echogram" record --check --out job -- mpirun.openmpi -
 
 "$root/echogram" serve --data-dir data --port 18080 --kafka-port 19092 --partitions 2 &
 server=$!
-trap 'kill $server 2>/dev/null; rm -rf "$work"' EXIT
+trap 'kill $server 2>/dev/null; wait; rm -rf "$work"' EXIT
 until curl -sf localhost:18080/health >/dev/null; do sleep 1; done
 kafka=--bootstrap-servers=localhost:19092
 "$root/echogram" ingest mixed.trace $kafka --window 100us --wait

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class ReleasedIngestTest {
   @ParameterizedTest
-  @ValueSource(strings = "0.1.0")
+  @ValueSource(strings = {"0.1.0", "0.2.0"})
   void itsBatchesGiveItsTables(String version, @TempDir Path folder) throws IOException {
     Release release = Release.unpack(version, folder);
     try (Replay replay = new Replay()) {

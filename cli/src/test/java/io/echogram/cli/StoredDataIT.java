@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.echogram.cli.broker.EmbeddedBroker;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -16,12 +18,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The data folder of every release opens whole. See released/README.md. */
 class StoredDataIT {
   @ParameterizedTest
-  @CsvSource({"0.1.0, true", "0.1.0, false"})
+  @CsvSource({"0.1.0, true", "0.1.0, false", "0.2.0, true", "0.2.0, false"})
   void aReleasesRunsAreServedFromItsStoresOrFromItsTopicsAlone(
       String version, boolean withStores, @TempDir Path folder) throws IOException {
     Release release = Release.unpack(version, folder);
     if (!withStores) {
       Utils.delete(folder.resolve("data/state").toFile());
+    }
+    for (String name : List.of("halo.trace", "platform.xml", "hostfile")) {
+      Files.copy(sample(name), folder.resolve(name));
     }
     int kafka = EmbeddedBroker.freePort();
 
@@ -33,7 +38,7 @@ class StoredDataIT {
           0,
           folder,
           "ingest",
-          sample("halo.trace"),
+          "halo.trace",
           "--run",
           "unfinished",
           "--wait",
