@@ -95,6 +95,7 @@ final class Track {
     }
     tail++;
     weight++;
-    return visits[low] = new Visit(rank, entry, turn);
+    visits[low] = new Visit(rank, entry, turn);
+    return visits[low];
   }
 }
