@@ -60,7 +60,7 @@ class SurvivalTest {
 
   @Test
   void aLimitStopsTheRecordingAndNotTheJob() throws Exception {
-    Jobs.Ended job = Jobs.record(folder, MPI.run(2, program, "none", "5000"), 100_000, Map.of());
+    Jobs.Ended job = Jobs.record(folder, MPI.run(2, program, "none", "9000"), 100_000, Map.of());
     assertThat(Files.size(job.trace().resolve("rank-0.0.events"))).isLessThanOrEqualTo(100_000);
     assertStopped(job, "size limit");
   }
@@ -72,7 +72,7 @@ class SurvivalTest {
     String script =
         "mkdir disk && mount -t tmpfs -o size=600k none disk && out=$ECHOGRAM_OUT && ECHOGRAM_OUT=$PWD/disk \"$@\" && cp disk/* $out";
     List<String> command = new ArrayList<>(List.of("unshare", "--mount", "sh", "-c", script, "sh"));
-    command.addAll(MPI.run(2, program, "none", "20000"));
+    command.addAll(MPI.run(2, program, "none", "100000"));
     assertStopped(Jobs.record(folder, command), "the disk is full");
   }
 
@@ -91,7 +91,8 @@ class SurvivalTest {
     Path copy = copy();
     try (RandomAccessFile file =
         new RandomAccessFile(copy.resolve("rank-1.0.events").toFile(), "rw")) {
-      file.setLength(file.length() / 2);
+      // About half of the 100 steps, each of which repeats the first in 16 bytes.
+      file.setLength(file.length() - 50 * 16);
     }
     RunView run = replay.load(copy);
     assertThat(Replay.anomalyKinds(run)).contains("cut_off");
