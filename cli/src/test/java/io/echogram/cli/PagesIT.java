@@ -390,11 +390,12 @@ class PagesIT {
   }
 
   @Test
-  void aNetworkThatIsOverfullOrHasOnlyCollectivesIsExplainedAndItsHostsDiffer() throws IOException {
+  void aNetworkThatIsOverfullOrHasOnlyCollectivesIsExplainedAndItsHostsDiffer(@TempDir Path own)
+      throws IOException {
     String platform =
         "--platform="
             + Files.writeString(
-                folder.resolve("tree.xml"),
+                own.resolve("tree.xml"),
                 """
    <?xml version='1.0'?>
    <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
@@ -404,7 +405,7 @@ class PagesIT {
    """);
     server.load(
         "work-tree",
-        Files.copy(Fixtures.sample("halo.trace"), folder.resolve("moved.trace")),
+        Files.copy(Fixtures.sample("halo.trace"), own.resolve("moved.trace")),
         platform);
     open("network", "work-tree", "");
     assertThat(browser.text("main")).contains("more than 100%");
@@ -420,7 +421,7 @@ class PagesIT {
     server.load(
         "work-barriers",
         ExtremeTrace.write(
-            folder.resolve("barriers.trace"),
+            own.resolve("barriers.trace"),
             2,
             i -> "12 1 2 %1$s PMPI_Barrier NA\n13 2 2 %1$s\n".formatted(i + 1),
             "7 2 1 1\n7 2 1 2\n"),
