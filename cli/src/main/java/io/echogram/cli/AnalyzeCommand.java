@@ -1,6 +1,5 @@
 package io.echogram.cli;
 
-import io.echogram.analysis.predict.Advice;
 import io.echogram.analysis.run.RunView;
 import io.echogram.server.Tables;
 import io.echogram.server.report.Report;
@@ -54,13 +53,11 @@ final class AnalyzeCommand implements Callable<Integer> {
     List<Table> large = with.stream().map(Tables::named).toList();
     ResultFolder.check(out);
     RunView run = opener.open(trace);
-    Advice.begin(run);
-    Report report = new Report(run);
+
     SummaryText summary = new SummaryText(run, System.out);
     List<Table> tables =
         Tables.ALL.stream()
             .filter(table -> !(table.isLarge() || table.isView()) || large.contains(table))
-            .map(report::sharing)
             .map(summary::sharing)
             .toList();
     Path written =
@@ -68,9 +65,8 @@ final class AnalyzeCommand implements Callable<Integer> {
             out,
             run.name(),
             folder -> {
-              folder.writeTables(run, tables);
+              new Report(run).write(folder, tables);
               folder.writeSummary(run);
-              report.write(folder);
               if (sonar) {
                 SonarFiles.write(run, folder.path());
               }

@@ -80,7 +80,7 @@ final class CheckCommand implements Callable<Integer> {
           run.name(),
           folder -> {
             folder.writeSummary(run);
-            folder.writeTables(run, List.of(Tables.named("findings")));
+            folder.writeTable(run, Tables.named("findings"));
             Sarif.write(Findings.of(run), silenced, folder);
           });
     }

@@ -12,7 +12,6 @@ import io.echogram.server.report.Words;
 import io.echogram.server.table.time.Comparison;
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,8 +55,7 @@ final class CompareCommand implements Callable<Integer> {
     RunView b = opener.open(second);
 
     if (out != null) {
-      ResultFolder.write(
-          out, a.name(), folder -> folder.writeTables(a, List.of(new Comparison(b))));
+      ResultFolder.write(out, a.name(), folder -> folder.writeTable(a, new Comparison(b)));
     }
     new ComparisonText(a, b, System.out).print();
     Stream.of(a, b).forEach(CompareCommand::warn);

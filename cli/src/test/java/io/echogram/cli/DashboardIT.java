@@ -317,7 +317,10 @@ class DashboardIT {
   private static String report(String run, Path trace) throws IOException {
     Path results = Files.createTempDirectory(folder, "report");
     try (Replay replay = new Replay()) {
-      ResultFolder.write(results, run, new Report(replay.load(run, Replay.trace(trace)))::write);
+      ResultFolder.write(
+          results,
+          run,
+          folder -> new Report(replay.load(run, Replay.trace(trace))).write(folder, List.of()));
     }
     return results.resolve("report.html").toUri().toString();
   }

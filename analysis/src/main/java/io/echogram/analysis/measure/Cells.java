@@ -39,6 +39,9 @@ public final class Cells {
   /** Row number plus one; 0 is free. */
   private int[] slots = new int[256];
 
+  /** A hash's top bits choose its slot, since only they depend on every bit of the keys. */
+  private int unusedBits = Long.numberOfLeadingZeros(slots.length - 1);
+
   public Cells(int keys, List<Fold> folds) {
     this.keys = keys;
     this.folds = folds.toArray(Fold[]::new);
@@ -146,20 +149,23 @@ public final class Cells {
     Arrays.fill(slots, 0);
   }
 
-  private int firstSlot(long a, long b, long c, long d) {
-    long sum = a + b * 0xC2B2AE3D27D4EB4FL + c * 0x165667B19E3779F9L + d * 0xD6E8FEB86659FD93L;
-    return (int) (((sum ^ (sum >>> 32)) * MIX) >>> 36) & (slots.length - 1);
+  /** Short enough for the quick compiler to inline. */
+  private static long hash(long a, long b, long c, long d) {
+    return (((a * MIX + b) * MIX + c) * MIX + d) * MIX;
   }
 
   private int slotOf(long a, long b, long c, long d) {
-    int mask = slots.length - 1;
-    for (int slot = firstSlot(a, b, c, d); ; slot = (slot + 1) & mask) {
-      int base = (slots[slot] - 1) * width;
+    int[] table = slots;
+    long[] all = values;
+    int count = keys;
+    for (int slot = (int) (hash(a, b, c, d) >>> unusedBits); ; slot++) {
+      slot &= table.length - 1;
+      int base = (table[slot] - 1) * width;
       if (base < 0
-          || (values[base] == a
-              && (keys < 2 || values[base + 1] == b)
-              && (keys < 3 || values[base + 2] == c)
-              && (keys < 4 || values[base + 3] == d))) {
+          || (all[base] == a
+              && (count < 2 || all[base + 1] == b)
+              && (count < 3 || all[base + 2] == c)
+              && (count < 4 || all[base + 3] == d))) {
         return slot;
       }
     }
@@ -192,9 +198,10 @@ public final class Cells {
 
   private void grow() {
     slots = new int[slots.length * (slots.length < SPARSE_SLOTS ? 4 : 2)];
+    unusedBits = Long.numberOfLeadingZeros(slots.length - 1);
     for (int row = 0; row < rows.size(); row++) {
       // All keys differ, so none need be compared.
-      int slot = firstSlot(key(row, 0), key(row, 1), key(row, 2), key(row, 3));
+      int slot = (int) (hash(key(row, 0), key(row, 1), key(row, 2), key(row, 3)) >>> unusedBits);
       while (slots[slot] != 0) {
         slot = (slot + 1) & (slots.length - 1);
       }

@@ -197,7 +197,10 @@ public final class Causes {
           rows -> {
             for (CallRow call = new CallRow(rows); call.next(); ) {
               Doings own = call.lane() < byLane.length ? byLane[call.lane()] : null;
-              if (own != null && call.start() <= stretch.to() && call.end() >= stretch.from()) {
+              if (own != null
+                  && own.lacks(call.start(), Math.min(call.turn(), Short.MAX_VALUE), call.end())
+                  && call.start() <= stretch.to()
+                  && call.end() >= stretch.from()) {
                 own.add(
                     call.start(),
                     Math.min(call.turn(), Short.MAX_VALUE),

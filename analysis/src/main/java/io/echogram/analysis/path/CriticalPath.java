@@ -53,7 +53,7 @@ public final class CriticalPath {
         held = walk(held, page.last());
         sortAt = 2 * held.size();
       }
-      for (WaitRow wait = new WaitRow(page.rows().get()); wait.next(); ) {
+      for (WaitRow wait = new WaitRow(page.rows()); wait.next(); ) {
         if (!wait.isOverlapped() && !doubts.isMisjoined(wait.kind(), wait.site())) {
           held.add(wait.rows(), wait.row());
         }

@@ -31,16 +31,20 @@ final class Doings {
   private long lastOrder;
 
   /**
+   * A simulation makes most calls in no time, and of those at one time only the first tells
+   * anything.
+   */
+  boolean lacks(long start, long order, long end) {
+    return end > start || start != lastStart || order < lastOrder;
+  }
+
+  /**
    * @param order among those that begin at one time
    */
   void add(long start, long order, long end, int place, int placeBefore) {
-    // A simulation makes most calls in no time, and of those at one time only the first tells
-    // anything.
-    if (end > start || start != lastStart || order < lastOrder) {
-      Objects.requireNonNull(spans).add(start, order, end, place, placeBefore);
-      lastStart = start;
-      lastOrder = order;
-    }
+    Objects.requireNonNull(spans).add(start, order, end, place, placeBefore);
+    lastStart = start;
+    lastOrder = order;
   }
 
   /** The piece that holds a time. */

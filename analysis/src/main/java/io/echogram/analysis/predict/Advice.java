@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -95,6 +94,8 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
   }
 
   private static Advice work(RunView run) {
+    // Another thread may be at the causes already.
+    Wire.of(run);
     long length = run.end() - run.start();
     double allTime = (double) length * Activity.of(run).mpiRanks().size();
     TimeSplit split = TimeSplit.whole(run, Query.ALL);
@@ -267,15 +268,5 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
         names.function(site),
         names.source(site),
         gain);
-  }
-
-  /**
-   * Begins the replays in the background, since they take longer than all other tables together.
-   */
-  public static void begin(RunView run) {
-    if (run.allowsThreads()) {
-      // Whoever asks for the advice meets the same failure again.
-      var unused = CompletableFuture.runAsync(() -> of(run));
-    }
   }
 }

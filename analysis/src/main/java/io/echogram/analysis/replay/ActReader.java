@@ -6,6 +6,7 @@ import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Page;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Span;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
@@ -49,9 +50,9 @@ final class ActReader {
         // before.
         long first =
             fact == Fact.MESSAGES
-                ? earliest(fact, page.rows().get(), 0, Integer.MAX_VALUE)
+                ? earliest(fact, page.rows(), 0, Integer.MAX_VALUE)
                 : page.first();
-        unread.add(new Unread(first, () -> divide(fact, page.rows().get())));
+        unread.add(new Unread(first, () -> divide(fact, page.rows())));
       }
     }
   }
@@ -95,7 +96,7 @@ final class ActReader {
 
   private static long earliest(Fact fact, Rows rows, int from, int to) {
     if (fact != Fact.MESSAGES) {
-      return Page.of(fact, rows, from, to).first();
+      return Span.of(fact, rows, from, to).first();
     }
     long earliest = Long.MAX_VALUE;
     for (MessageRow message = new MessageRow(rows).at(from - 1);
@@ -120,10 +121,12 @@ final class ActReader {
   }
 
   private void add(CallRow call) {
-    if (call.isMpi()) {
-      tracks.apply(call.rank()).visit(call.start(), call.turn()).record(call);
-    } else {
+    if (!call.isMpi()) {
       rules.region(call);
+    } else if (call.end() > call.start() || call.turn() == 0) {
+      // A simulation makes most calls in no time. Of those at one time, the first ends the work
+      // before it, and the others count only by their acts.
+      tracks.apply(call.rank()).visit(call.start(), call.turn()).record(call);
     }
   }
 

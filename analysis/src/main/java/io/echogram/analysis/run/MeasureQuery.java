@@ -48,7 +48,7 @@ final class MeasureQuery {
       if (!storedWillDo) {
         for (Page page : run.pages(run.partsFor(fact, query), fact)) {
           if (page.overlaps(slice.remaining().from(), slice.remaining().to())) {
-            measure(fact, page.rows().get(), slice);
+            measure(fact, page.rows(), slice);
           }
         }
       }

@@ -1,11 +1,9 @@
 package io.echogram.analysis.run;
 
-import static io.echogram.schemas.Values.UNKNOWN;
-
-import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.measure.Scope;
+import io.echogram.schemas.rows.Packed;
 import io.echogram.schemas.rows.Rows;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * Some rows of a shelf, which are read only if their span of time is wanted.
@@ -14,27 +12,14 @@ import java.util.function.Supplier;
  * @param last nor later
  * @param width of the windows that cells were gathered in
  */
-public record Page(long first, long last, long width, Supplier<Rows> rows) {
-
-  /** A page of facts that are at hand. */
-  public static Page of(Fact fact, Rows rows) {
-    return of(fact, rows, 0, rows.size());
+public record Page(long first, long last, long width, Supplier<Packed> packed) {
+  public Rows rows() {
+    return packed.get().unpack();
   }
 
-  public static Page of(Fact fact, Rows rows, int from, int to) {
-    if (fact.startColumn() < 0) {
-      return new Page(Scope.EARLIEST, Scope.LATEST, 1, () -> rows);
-    }
-    long first = Long.MAX_VALUE;
-    long last = Long.MIN_VALUE;
-    for (int row = from; row < to; row++) {
-      long start = rows.get(row, fact.startColumn());
-      long end = rows.get(row, fact.endColumn());
-      first =
-          Math.min(first, Math.min(start == UNKNOWN ? end : start, end == UNKNOWN ? start : end));
-      last = Math.max(last, Math.max(start, end));
-    }
-    return new Page(first, last, 1, () -> rows);
+  /** The same page, with each row changed as it is read. */
+  public Page map(UnaryOperator<Rows> change) {
+    return new Page(first, last, width, () -> packed.get().map(change));
   }
 
   public boolean overlaps(long from, long to) {

@@ -5,6 +5,7 @@ import io.echogram.analysis.fact.Wait;
 import io.echogram.analysis.fact.WaitRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.TooLargeException;
+import io.echogram.schemas.rows.Packed;
 import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
@@ -60,10 +61,10 @@ public final class RivalWaits {
     for (WaitRow rival = new WaitRow(rivals); rival.next(); ) {
       calls.at(rival.rank(), rival.since());
     }
-    Page span = Page.of(Fact.RIVAL_WAITS, rivals);
+    Span span = Span.of(Fact.RIVAL_WAITS, rivals);
     for (Page page : run.pages(Fact.WAITS)) {
       if (page.overlaps(span.first(), span.last() + 1)) {
-        for (WaitRow wait = new WaitRow(page.rows().get()); wait.next(); ) {
+        for (WaitRow wait = new WaitRow(page.rows()); wait.next(); ) {
           int rival = calls.find(wait.rank(), wait.since(), 0, 0);
           if (rival >= 0) {
             rivals.set(
@@ -87,13 +88,13 @@ public final class RivalWaits {
   }
 
   private void keep(Rows waits, int from, int to) {
-    Page span = Page.of(Fact.WAITS, waits, from, to);
+    Span span = Span.of(Fact.WAITS, waits, from, to);
     byte[] packed = Packing.pack(waits, from, to);
     bytes += packed.length;
     if (bytes > MOST_BYTES) {
       throw new TooLargeException(
           "the waits of calls such as MPI_Waitall need more than " + (MOST_BYTES >> 20) + " MB");
     }
-    pages.add(new Page(span.first(), span.last(), 1, () -> Packing.unpack(packed, 0)));
+    pages.add(new Page(span.first(), span.last(), 1, () -> new Packed(packed, 0)));
   }
 }

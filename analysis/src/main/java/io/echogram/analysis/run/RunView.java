@@ -216,7 +216,7 @@ public final class RunView {
   /** Shows the rows of a fact that are not final: see {@link RunShard#provisional}. */
   public void provisional(Fact fact, Consumer<Rows> visitor) {
     if (fact == Fact.WAITS) {
-      RivalWaits.pages(this).forEach(page -> visitor.accept(page.rows().get()));
+      RivalWaits.pages(this).forEach(page -> visitor.accept(page.rows()));
     }
     for (Part part : parts) {
       part.stored()
@@ -232,12 +232,12 @@ public final class RunView {
 
   /**
    * Shows, in no order, every row of a fact that touches the query's range, among others that the
-   * visitor must pass over.
+   * visitor must pass over. It must copy what it keeps.
    */
   public void scan(Fact fact, Query query, Consumer<Rows> visitor) {
     for (Page page : pages(partsFor(fact, query), fact)) {
       if (page.overlaps(query.from(), query.to())) {
-        visitor.accept(page.rows().get());
+        page.packed().get().forEachBlock(visitor);
       }
     }
     provisional(fact, visitor);
@@ -288,7 +288,7 @@ public final class RunView {
                 page.width(),
                 () -> {
                   Checkpoints.pass();
-                  return naming.renumber(part, ids, page.rows().get());
+                  return page.packed().get().map(rows -> naming.renumber(part, ids, rows));
                 }));
       }
       refresh(part);

@@ -83,7 +83,7 @@ public final class Slice {
     for (Page page : pages) {
       Scope wanted = remaining();
       if (page.overlaps(wanted.from(), wanted.to())) {
-        add(page.rows().get(), measure.isWindowed() ? page.width() : scope.width());
+        add(page.rows(), measure.isWindowed() ? page.width() : scope.width());
       }
     }
   }

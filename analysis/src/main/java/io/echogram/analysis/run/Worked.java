@@ -1,8 +1,12 @@
 package io.echogram.analysis.run;
 
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -10,29 +14,40 @@ import org.jspecify.annotations.Nullable;
 final class Worked {
   private static final long PATIENCE_MILLIS = 50;
 
-  private final ReentrantLock lock = new ReentrantLock();
-  private volatile @Nullable Object result;
+  private final AtomicReference<@Nullable CompletableFuture<Optional<Object>>> attempt =
+      new AtomicReference<>();
 
   Object get(Supplier<Object> work) {
-    Object known = result;
-    while (known == null) {
-      if (tryLock()) {
-        try {
-          known = result == null ? work.get() : result;
-          result = known;
-        } finally {
-          lock.unlock();
-        }
-      } else {
-        Checkpoints.pass();
-      }
+    Optional<Object> result = Optional.empty();
+    while (result.isEmpty()) {
+      CompletableFuture<Optional<Object>> own = new CompletableFuture<>();
+      CompletableFuture<Optional<Object>> other = attempt.compareAndExchange(null, own);
+      result = other == null ? make(own, work) : await(other);
     }
-    return known;
+    return result.get();
   }
 
-  private boolean tryLock() {
+  /** If it fails, as when its client leaves, the next who asks tries again. */
+  private Optional<Object> make(CompletableFuture<Optional<Object>> own, Supplier<Object> work) {
+    Optional<Object> result = Optional.empty();
     try {
-      return lock.tryLock(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+      result = Optional.of(work.get());
+      return result;
+    } finally {
+      if (result.isEmpty()) {
+        attempt.set(null);
+      }
+      own.complete(result);
+    }
+  }
+
+  /** A thread of a fork-join pool that waits for a future is replaced meanwhile. */
+  private static Optional<Object> await(CompletableFuture<Optional<Object>> other) {
+    try {
+      return other.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (TimeoutException | ExecutionException e) {
+      Checkpoints.pass();
+      return Optional.empty();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException("the server is stopping");

@@ -9,6 +9,7 @@ import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.measure.message.Latencies;
 import io.echogram.analysis.measure.message.Traffic;
+import io.echogram.schemas.rows.Packed;
 import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ class SliceTest {
       Cells cells = MEASURE.newCells();
       MEASURE.add(Fact.MESSAGES, messages, Scope.all(width), cells);
       byte[] packed = Packing.pack(cells.rows(), 0, cells.size());
-      pages.add(new Page(0, 399, width, () -> Packing.unpack(packed, 0)));
+      pages.add(new Page(0, 399, width, () -> new Packed(packed, 0)));
     }
 
     List<Map.Entry<String, Long>> found = new ArrayList<>();

@@ -33,6 +33,18 @@ public final class Scratch {
 
   private static final int LONGEST_START_S = 5;
 
+  /** Nobody reads the results before the end, and Kafka's cost is by the request. */
+  private static final Map<String, Object> UNHURRIED =
+      Map.of(
+          "commit.interval.ms",
+          10_000,
+          "producer.linger.ms",
+          10_000,
+          "producer.batch.size",
+          4 << 20,
+          "consumer.heartbeat.interval.ms",
+          3000);
+
   private static @Nullable Path made;
 
   private Scratch() {}
@@ -64,7 +76,7 @@ public final class Scratch {
     FatalErrors.watch(
         folder, "make room, or name another folder in ECHOGRAM_JAVA_OPTS=-Djava.io.tmpdir=DIR");
     PipelineSettings settings =
-        new PipelineSettings(data.state(), PARTITIONS, 1, Map.of(), null, null);
+        new PipelineSettings(data.state(), PARTITIONS, 1, UNHURRIED, null, null);
     return CompletableFuture.supplyAsync(
         () -> {
           try {

@@ -32,7 +32,7 @@ final class NameTable<T> {
     if (end - start > SHORT) {
       return longNames.get(new String(line.bytes, start, end - start, ISO_8859_1));
     }
-    long key = line.word(start, end - start) | (1L << (8 * (end - start)));
+    long key = pack(line.bytes, start, end);
     if (key != lastKey) {
       lastKey = key;
       lastValue = values[slot(key)];
@@ -76,8 +76,7 @@ final class NameTable<T> {
 
   private int slot(long key) {
     long[] all = keys;
-    long mixed = key * 0x9E3779B97F4A7C15L;
-    int slot = (int) (((mixed ^ (mixed >>> 32)) * SPREAD) >>> shift);
+    int slot = (int) (key * SPREAD >>> shift);
     while (all[slot] != key && all[slot] != 0) {
       slot = (slot + 1) & (all.length - 1);
     }

@@ -18,12 +18,12 @@ import java.util.Arrays;
 final class PajeLines {
   static final int MAX_FIELDS = 256;
   private static final int EXCERPT_BYTES = 80;
-  private static final long ONES = 0x0101010101010101L;
+
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  /** The buffer's last bytes are never filled, so that a word can be read from any field. */
-  private static final int SPARE = Long.BYTES;
+  /** The buffer's last byte is kept for the end that the last line may lack. */
+  private static final int SPARE = 1;
 
   /** Field {@code i} is {@code bytes[from[i]]} up to {@code bytes[to[i]]}, without its quotes. */
   byte[] bytes = new byte[1 << 16];
@@ -103,9 +103,8 @@ final class PajeLines {
         }
       } else {
         do {
-          at = nextBlankOrControl(b, at + 1);
-          c = b[at];
-        } while (c != ' ' && c != '\n' && c != '\t' && c != '\r');
+          c = b[++at];
+        } while (c > ' ' || (c != ' ' && c != '\n' && c != '\t' && c != '\r'));
         end = at;
       }
       if (count < MAX_FIELDS) {
@@ -118,22 +117,9 @@ final class PajeLines {
     next = at + 1;
   }
 
-  /** Looks at eight bytes at a time. Of those below '!', the subtraction flags the first. */
-  private static int nextBlankOrControl(byte[] b, int from) {
-    for (int at = from; ; at += Long.BYTES) {
-      long word = (long) WORDS.get(b, at);
-      long flags = (word - '!' * ONES) & ~word & (ONES << 7);
-      if (flags != 0) {
-        // The product's top byte is that flag's place. Counting zeros is slow in quick-compiled
-        // code.
-        return at + (int) ((((flags & -flags) >>> 7) * 0x0001020304050607L) >>> 56);
-      }
-    }
-  }
-
-  /** Up to eight bytes of a field as one number, the first byte lowest. */
-  long word(int at, int length) {
-    return length == 0 ? 0 : (long) WORDS.get(bytes, at) & (-1L >>> (Long.SIZE - 8 * length));
+  /** Eight bytes of a field as one number. */
+  long word(int at) {
+    return (long) WORDS.get(bytes, at);
   }
 
   private boolean fill() throws IOException {

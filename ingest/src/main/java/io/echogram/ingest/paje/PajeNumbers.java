@@ -43,8 +43,8 @@ final class PajeNumbers {
       return parseTime(field);
     }
     // A simulator writes many events at one time.
-    long head = lines.word(lines.from[field], Long.BYTES);
-    long tail = lines.word(lines.to[field] - Long.BYTES, Long.BYTES);
+    long head = lines.word(lines.from[field]);
+    long tail = lines.word(lines.to[field] - Long.BYTES);
     if (tail != lastTail || head != lastHead || length != lastLength) {
       lastTime = parseTime(field);
       lastHead = head;

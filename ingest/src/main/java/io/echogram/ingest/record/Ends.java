@@ -31,7 +31,6 @@ import static io.echogram.schemas.rows.Layout.End.WIDTH;
 
 import io.echogram.ingest.trace.End;
 import io.echogram.schemas.Callers;
-import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.MpiCall.Kind;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Manner;
@@ -168,17 +167,16 @@ final class Ends implements CallStacks.Listener {
 
   /** Whether a call other than a plain blocking send can have waited for this send's receiver. */
   private static boolean canWait(Noted send, Kind kind) {
-    MpiCall call = send.call == null ? MpiCall.NOT_MPI : send.call.site.call();
+    int named = send.call == null ? 0 : send.call.site.manner();
     if (send.collective
-        || call.isBuffered()
-        || Manner.is(send.manner, Manner.BUFFERED)
+        || Manner.is(named | send.manner, Manner.BUFFERED)
         || !(send.awaited || kind == Kind.SEND || kind == Kind.SENDRECV || kind == Kind.REPLAYED)) {
       return false;
     }
     // Without a size, only a call that has nothing else to wait for is evidence.
     return kind == Kind.SEND
         || send.type != null
-        || call.isSynchronous()
+        || Manner.is(named, Manner.SYNCHRONOUS)
         || send.bytes >= send.bufferedBelow
         || (send.bytes == UNKNOWN && send.awaited);
   }

@@ -2,8 +2,7 @@ package io.echogram.ingest.simgrid;
 
 import static io.echogram.schemas.Values.UNKNOWN;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
+import com.carrotsearch.hppc.LongArrayDeque;
 
 /**
  * When a rank's open nonblocking receives were posted. The trace does not say which one a wait
@@ -13,14 +12,17 @@ import java.util.Deque;
 final class OpenReceives {
   private static final int MOST = 16_384;
 
-  private final Deque<Long> tested = new ArrayDeque<>(0);
-  private final Deque<Long> untested = new ArrayDeque<>(0);
+  private final LongArrayDeque tested = new LongArrayDeque(0);
+  private final LongArrayDeque untested = new LongArrayDeque(0);
+  private int size;
 
   void post(long time) {
-    if (size() == MOST) {
+    if (size == MOST) {
+      size--;
       (tested.isEmpty() ? untested : tested).removeFirst();
     }
     untested.addLast(time);
+    size++;
   }
 
   void test() {
@@ -31,14 +33,18 @@ final class OpenReceives {
 
   /** Completes the first of {@code together} receives that end in one call. */
   long complete(int together) {
-    while (untested.size() < together && !tested.isEmpty()) {
+    while (!tested.isEmpty() && untested.size() < together) {
       untested.addFirst(tested.removeLast());
     }
-    return untested.isEmpty() ? UNKNOWN : untested.removeFirst();
+    if (size == 0) {
+      return UNKNOWN;
+    }
+    size--;
+    return untested.removeFirst();
   }
 
   int size() {
-    return tested.size() + untested.size();
+    return size;
   }
 
   boolean anyTested() {

@@ -3,9 +3,10 @@ package io.echogram.processor.store;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
-import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Page;
+import io.echogram.analysis.run.Span;
 import io.echogram.schemas.avro.RunState;
+import io.echogram.schemas.rows.Packed;
 import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
 import java.nio.ByteBuffer;
@@ -35,7 +36,7 @@ final class Shelves {
   private static final int SEAL_UNTIMED_ROWS = 4 * PAGE_ROWS;
 
   private interface Bounds {
-    Page of(Rows rows, int from, int to);
+    Span of(Rows rows, int from, int to);
   }
 
   private final Changes changes;
@@ -56,12 +57,12 @@ final class Shelves {
 
   void append(Fact fact, Rows rows) {
     int shelf = fact.ordinal();
-    Bounds bounds = (all, from, to) -> Page.of(fact, all, from, to);
-    write(shelf, rows, bounds, rows.size() >= SEAL_TIMED_ROWS);
+    Bounds bounds = (all, from, to) -> Span.of(fact, all, from, to);
+    write(shelf, rows, bounds, 1, rows.size() >= SEAL_TIMED_ROWS);
     if (openPages(shelf) >= MOST_OPEN) {
       Rows merged = new Rows(fact.width());
-      takeOpen(shelf).forEach(page -> merged.addAll(fact.widen(page.rows().get())));
-      write(shelf, merged, bounds, merged.size() >= SEAL_TIMED_ROWS);
+      takeOpen(shelf).forEach(page -> merged.addAll(fact.widen(page.rows())));
+      write(shelf, merged, bounds, 1, merged.size() >= SEAL_TIMED_ROWS);
     }
   }
 
@@ -70,7 +71,7 @@ final class Shelves {
     if (rows.size() < SEAL_TIMED_ROWS) {
       append(fact, rows);
     } else {
-      write(fact.ordinal(), Page.of(fact, rows), packed, true);
+      write(fact.ordinal(), Span.of(fact, rows), 1, packed, true);
     }
   }
 
@@ -81,24 +82,24 @@ final class Shelves {
     int shelf = measure.shelf();
     int seal = measure.isWindowed() ? SEAL_TIMED_ROWS : SEAL_UNTIMED_ROWS;
     Bounds bounds = (all, from, to) -> boundsOfCells(measure, width, all, from, to);
-    write(shelf, cells.rows(), bounds, cells.size() >= seal);
+    write(shelf, cells.rows(), bounds, width, cells.size() >= seal);
     if (openPages(shelf) >= MOST_OPEN_CELLS) {
       Cells merged = measure.newCells();
       for (Page page : takeOpen(shelf)) {
-        Rows rows = page.rows().get();
+        Rows rows = page.rows();
         long ratio = width / page.width();
         for (int row = 0; row < rows.size(); row++) {
           merged.merge(
               rows, row, ratio == 1 ? rows.get(row, 0) : Math.floorDiv(rows.get(row, 0), ratio));
         }
       }
-      write(shelf, merged.rows(), bounds, merged.size() >= seal);
+      write(shelf, merged.rows(), bounds, width, merged.size() >= seal);
     }
   }
 
-  private static Page boundsOfCells(Measure measure, long width, Rows rows, int from, int to) {
+  private static Span boundsOfCells(Measure measure, long width, Rows rows, int from, int to) {
     if (!measure.isWindowed()) {
-      return new Page(Scope.EARLIEST, Scope.LATEST, width, () -> rows);
+      return Span.ALWAYS;
     }
     long first = Long.MAX_VALUE;
     long last = Long.MIN_VALUE;
@@ -106,22 +107,22 @@ final class Shelves {
       first = Math.min(first, rows.get(row, 0));
       last = Math.max(last, rows.get(row, 0));
     }
-    return new Page(first * width, last * width + width - 1, width, () -> rows);
+    return new Span(first * width, last * width + width - 1);
   }
 
-  private void write(int shelf, Rows rows, Bounds bounds, boolean sealed) {
+  private void write(int shelf, Rows rows, Bounds bounds, long width, boolean sealed) {
     for (int from = 0; from < rows.size(); from += PAGE_ROWS) {
       int to = Math.min(rows.size(), from + PAGE_ROWS);
-      write(shelf, bounds.of(rows, from, to), Packing.pack(rows, from, to), sealed);
+      write(shelf, bounds.of(rows, from, to), width, Packing.pack(rows, from, to), sealed);
     }
   }
 
-  private void write(int shelf, Page page, byte[] packed, boolean sealed) {
+  private void write(int shelf, Span span, long width, byte[] packed, boolean sealed) {
     ByteBuffer entry =
         ByteBuffer.allocate(ENTRY_BYTES + (sealed ? 0 : packed.length))
-            .putLong(page.first())
-            .putLong(page.last())
-            .putLong(page.width());
+            .putLong(span.first())
+            .putLong(span.last())
+            .putLong(width);
     if (sealed) {
       long number = state.getSealedPages();
       state.setSealedPages(number + 1);
@@ -161,7 +162,7 @@ final class Shelves {
         in.getLong(16),
         () ->
             number < 0
-                ? Packing.unpack(entry, ENTRY_BYTES)
-                : Packing.unpack(StoredRun.required(store.get(keys.page(number))), 0));
+                ? new Packed(entry, ENTRY_BYTES)
+                : new Packed(StoredRun.required(store.get(keys.page(number))), 0));
   }
 }

@@ -71,10 +71,7 @@ public final class StoredRun implements RunShard {
   @Override
   public List<Page> pages(Fact fact) {
     return Shelves.read(store, keys, fact.ordinal()).stream()
-        .map(
-            page ->
-                new Page(
-                    page.first(), page.last(), page.width(), () -> fact.widen(page.rows().get())))
+        .map(page -> page.map(fact::widen))
         .toList();
   }
 

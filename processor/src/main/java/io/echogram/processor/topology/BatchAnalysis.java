@@ -34,6 +34,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.utils.Utils;
 
 /** What is done with the rows of one batch: match, measure, store. */
@@ -183,17 +184,25 @@ final class BatchAnalysis {
   }
 
   private Rows completedSends() {
-    Rows sends = new Rows(Layout.Completion.WIDTH, section(Layout.COMPLETIONS).size());
-    for (CompletionRow each = new CompletionRow(section(Layout.COMPLETIONS)); each.next(); ) {
-      if (each.number() < 0 && each.stay() != null) {
-        sends.add(each.rows(), each.row());
-      }
+    Rows all = section(Layout.COMPLETIONS);
+    CompletionRow each = new CompletionRow(all);
+    int[] kept =
+        IntStream.range(0, all.size()).filter(row -> each.at(row).isOfSendInCall()).toArray();
+    if (kept.length == all.size()) {
+      return all;
+    }
+    Rows sends = new Rows(all.width(), kept.length);
+    for (int row : kept) {
+      sends.add(all, row);
     }
     return sends;
   }
 
   private Rows numberedApart(Layout layout, int column) {
     Rows rows = section(layout);
+    if (source > 0) {
+      asReceived.remove(rows);
+    }
     for (int row = 0; source > 0 && row < rows.size(); row++) {
       long number = rows.get(row, column);
       rows.set(row, column, number + Long.signum(number) * ((long) source << SOURCE_SHIFT));

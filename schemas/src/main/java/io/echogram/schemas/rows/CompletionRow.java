@@ -1,5 +1,6 @@
 package io.echogram.schemas.rows;
 
+import io.echogram.schemas.Values;
 import org.jspecify.annotations.Nullable;
 
 /** The call in which a send was completed. */
@@ -24,5 +25,10 @@ public final class CompletionRow extends RowView<CompletionRow> {
   /** Null for a send that nobody waited for. */
   public @Nullable Stay stay() {
     return Stay.read(rows(), row(), Layout.Completion.STAY);
+  }
+
+  /** Whether it is that of a send, and has a {@link #stay}. */
+  public boolean isOfSendInCall() {
+    return number() < 0 && get(Layout.Completion.STAY + Stay.START) != Values.UNKNOWN;
   }
 }

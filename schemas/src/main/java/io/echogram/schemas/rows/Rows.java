@@ -79,11 +79,18 @@ public final class Rows {
   }
 
   public void addAll(Rows from) {
-    if ((size + from.size) * width > values.length) {
-      values = Arrays.copyOf(values, (size + Math.max(size / 2, from.size)) * width);
+    int count = from.size;
+    int first = addRows(count);
+    System.arraycopy(from.values, 0, values, first * width, count * width);
+  }
+
+  /** As {@link #add()}, for so many rows. Gives the number of the first. */
+  int addRows(int count) {
+    if ((size + count) * width > values.length) {
+      values = Arrays.copyOf(values, (size + Math.max(size / 2, count)) * width);
     }
-    System.arraycopy(from.values, 0, values, size * width, from.size * width);
-    size += from.size;
+    size += count;
+    return size - count;
   }
 
   public void clear() {

@@ -42,6 +42,9 @@ public final class Report {
 
   private static final Set<String> ONLY_IF_FEW = Set.of("arrows", "timeline_calls");
 
+  /** These take longer than all other tables together, so they are begun first. */
+  private static final Set<String> LONGEST = Set.of("causes", "fixes");
+
   /** The folders of an absolute path, where a text or a word begins. */
   private static final Pattern FOLDERS = Pattern.compile("/(?<=[\"( ]/)(?:[^/\\s\"\\\\]+/)+");
 
@@ -61,7 +64,7 @@ public final class Report {
   }
 
   /** The same table, but if the report needs its rows too, it keeps them as they are written. */
-  public Table sharing(Table table) {
+  private Table sharing(Table table, Map<String, Question> unasked) {
     Question same =
         questions.stream()
             .filter(
@@ -74,6 +77,7 @@ public final class Report {
     if (same == null) {
       return table;
     }
+    unasked.remove(same.key());
     return new Table(table.name(), table.description(), table.parameters(), table.columns()) {
       @Override
       public void write(RunView whole, Query all, RowWriter out) {
@@ -87,9 +91,9 @@ public final class Report {
     };
   }
 
-  public void write(ResultFolder folder) throws IOException {
-    Overview overview = Overview.of(run);
-    boolean few = overview.summary().messages() <= FEW_MESSAGES;
+  /** Writes the report, and the files of some tables, whose rows it shares. */
+  public void write(ResultFolder folder, List<Table> files) throws IOException {
+    boolean few = Summary.of(run).messages() <= FEW_MESSAGES;
     Map<String, Question> all = new TreeMap<>();
     questions.stream()
         .flatMap(each -> variants(each, few))
@@ -99,7 +103,17 @@ public final class Report {
                     each.key(),
                     each,
                     BinaryOperator.maxBy(Comparator.comparingInt(Question::mostRows))));
-    ResultFolder.sideBySide(run, List.copyOf(all.values())).forEach(this::ask);
+    List<Table> shared =
+        files.stream()
+            .sorted(Comparator.comparing(table -> !LONGEST.contains(table.name())))
+            .map(table -> sharing(table, all))
+            .toList();
+    ResultFolder.sideBySide(
+        run,
+        Stream.concat(
+            shared.stream().map(table -> () -> folder.writeTable(run, table)),
+            all.values().stream().map(question -> () -> ask(question))));
+    Overview overview = Overview.of(run);
     ObjectNode data = Json.MAPPER.createObjectNode().putPOJO("summary", overview);
     ObjectNode tables = data.putObject("tables");
     answers.forEach((key, rows) -> tables.putRawValue(key, new RawValue(rows)));
@@ -156,9 +170,7 @@ public final class Report {
   }
 
   private void ask(Question question) {
-    if (answers.containsKey(question.key())) {
-      return;
-    }
+
     Table table = Tables.named(question.table());
     Query query =
         Query.parse(question.options(), run.catalog()).withWindow(question.windowed() ? window : 0);

@@ -28,6 +28,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -111,10 +113,8 @@ public final class ResultFolder {
     }
   }
 
-  public void writeTables(RunView run, List<Table> tables) {
-    sideBySide(run, tables)
-        .forEach(
-            table -> write(table.name(), table.columns(), out -> table.write(run, Query.ALL, out)));
+  public void writeTable(RunView run, Table table) {
+    write(table.name(), table.columns(), out -> table.write(run, Query.ALL, out));
   }
 
   /** Writes rows that are already in memory. */
@@ -122,9 +122,18 @@ public final class ResultFolder {
     write(name, columns, out -> rows.forEach(row -> row.writeTo(columns, out)));
   }
 
-  /** Work on a run, to be done in parallel where the run allows that. */
-  static <T> Stream<T> sideBySide(RunView run, List<T> work) {
-    return run.allowsThreads() ? work.parallelStream() : work.stream();
+  /** Does work on a run, side by side where the run allows that. It is begun in its order. */
+  static void sideBySide(RunView run, Stream<Runnable> work) {
+    if (!run.allowsThreads()) {
+      work.forEach(Runnable::run);
+      return;
+    }
+    ForkJoinPool pool = new ForkJoinPool();
+    try {
+      work.map(pool::submit).toList().forEach(ForkJoinTask::join);
+    } finally {
+      pool.shutdown();
+    }
   }
 
   private static Path createNamed(String run) throws IOException {

@@ -85,7 +85,7 @@ final class CallFinder {
       long until = found != null ? found.start() : forwards ? Scope.LATEST : Scope.EARLIEST;
       if (page.first() <= Math.max(from.start(), until)
           && page.last() >= Math.min(from.start(), until)) {
-        search.accept(page.rows().get());
+        search.accept(page.rows());
       }
     }
     run.provisional(Fact.CALLS, search);
