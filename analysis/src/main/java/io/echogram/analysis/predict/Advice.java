@@ -9,20 +9,11 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.analysis.time.CallPaths;
-import io.echogram.analysis.time.FunctionTime;
 import io.echogram.analysis.time.TimeSplit;
-import io.echogram.schemas.Durations;
-import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -42,17 +33,10 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
   public record Fix(
       String what, int rank, @Nullable String function, @Nullable String source, long gain) {}
 
-  private record Idea(Change change, Fix fix) {}
-
   private static final int MOST_FIXES = 3;
-  private static final int MOST_CAUSES = 4;
-  private static final int MOST_SLOW_RANKS = 16;
 
   /** Of the run's time, or of all ranks' time: less is not worth a word. */
   private static final double WORTH = 0.02;
-
-  /** A function that takes this many times the mean is out of balance. */
-  private static final double UNEVEN = 1.1;
 
   /** An idea that gains not this many times more than a narrower one says the same. */
   private static final double MORE = 1.3;
@@ -100,13 +84,8 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
     double allTime = (double) length * Activity.of(run).mpiRanks().size();
     TimeSplit split = TimeSplit.whole(run, Query.ALL);
     boolean waits = split.total(TimeSplit.Share::waiting) >= WORTH * allTime;
-    List<Causes.Cause> causes =
-        waits
-            ? Causes.of(run, Query.ALL).stream()
-                .filter(each -> !MpiCall.ofSimGrid(each.function()).kind().blocks())
-                .toList()
-            : List.of();
-    List<Idea> ideas = ideas(run, causes);
+    List<Idea> ideas =
+        waits && Idea.canGain(run, WORTH * length) ? Idea.of(run, causes(run)) : List.of();
     Rerun rerun =
         new Rerun(
             run,
@@ -123,23 +102,23 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
                     / (double) Math.max(1, durations[0]));
     List<Fix> fixes = new ArrayList<>();
     for (int at = 0; at < ideas.size(); at++) {
-      Fix idea = ideas.get(at).fix;
+      Causes.Cause cause = ideas.get(at).cause();
       fixes.add(
           new Fix(
-              idea.what,
-              idea.rank,
-              idea.function,
-              idea.source,
+              ideas.get(at).what(),
+              cause.rank(),
+              cause.function(),
+              cause.source(),
               gainOf.applyAsLong(durations[2 + at])));
     }
     long narrowest = fixes.stream().mapToLong(Fix::gain).max().orElse(0);
     // Even work cannot beat the mean rank's computing, nor gain what the network alone would.
     double atMost = (double) durations[1] - split.meanCompute();
-    if (!causes.isEmpty() && atMost >= Math.max(WORTH * length, MORE * narrowest)) {
+    if (waits && atMost >= Math.max(WORTH * length, MORE * narrowest) && !causes(run).isEmpty()) {
       long gain =
           gainOf.applyAsLong(
               new Rerun(run, List.of(Change.BALANCED), rerun.phases()).durations()[0]);
-      Causes.Cause first = causes.get(0);
+      Causes.Cause first = causes(run).get(0);
       if (gain >= MORE * narrowest) {
         fixes.add(
             new Fix(
@@ -164,67 +143,8 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
             .toList());
   }
 
-  /**
-   * For each of the costliest causes, to bring its function down to the mean on the ranks where it
-   * is above.
-   */
-  private static List<Idea> ideas(RunView run, List<Causes.Cause> causes) {
-    Catalog names = run.catalog();
-    Map<String, Map<Integer, Long>> times = new HashMap<>();
-    causes.forEach(cause -> times.put(cause.function(), new TreeMap<>()));
-    if (!causes.isEmpty()) {
-      FunctionTime.forEach(
-          run,
-          Query.ALL,
-          FunctionTime.By.RANK,
-          each ->
-              times
-                  .getOrDefault(each.function(), new HashMap<>())
-                  .put(each.rank(), each.exclusive()));
-    }
-    List<Idea> ideas = new ArrayList<>();
-    Set<String> tried = new HashSet<>();
-    for (Causes.Cause cause : causes) {
-      if (tried.size() == MOST_CAUSES || !tried.add(cause.function())) {
-        continue;
-      }
-      Map<Integer, Long> own = times.getOrDefault(cause.function(), Map.of());
-      double mean =
-          (double) own.values().stream().mapToLong(Long::longValue).sum()
-              / Activity.of(run).mpiRanks().size();
-      List<Change.Speedup> slow =
-          own.entrySet().stream()
-              .filter(rank -> rank.getValue() > UNEVEN * mean)
-              .sorted(Comparator.comparingLong(rank -> -rank.getValue()))
-              .limit(MOST_SLOW_RANKS)
-              .map(
-                  rank ->
-                      new Change.Speedup(
-                          rank.getKey(), cause.function(), true, rank.getValue() / mean))
-              .toList();
-      String place =
-          cause.function().equals(CallPaths.COMPUTING)
-              ? "the computing" + (cause.source() == null ? "" : " before " + cause.source())
-              : cause.function() + (cause.source() == null ? "" : " (" + cause.source() + ")");
-      if (slow.stream().anyMatch(each -> each.rank() == cause.rank())) {
-        String what =
-            "Bring %s on %s%s down to the mean of all ranks, from %s to %s."
-                .formatted(
-                    place,
-                    names.name(cause.rank()),
-                    slow.size() == 1
-                        ? ""
-                        : slow.size() == 2
-                            ? " and one other rank"
-                            : " and " + (slow.size() - 1) + " other ranks",
-                    Durations.describe(own.getOrDefault(cause.rank(), 0L)),
-                    Durations.describe(Math.round(mean)));
-        ideas.add(
-            new Idea(
-                Change.of(slow), new Fix(what, cause.rank(), cause.function(), cause.source(), 0)));
-      }
-    }
-    return ideas;
+  private static List<Causes.Cause> causes(RunView run) {
+    return Causes.of(run, Query.ALL).stream().filter(each -> Idea.isWork(each.function())).toList();
   }
 
   /** Its place is the call that spends most time communicating without waiting. */

@@ -71,7 +71,7 @@ public final class Act extends Gate {
   }
 
   public boolean begins() {
-    return kind.ordinal() <= Kind.JOIN.ordinal();
+    return kind == Kind.POST || kind == Kind.SEND || kind == Kind.JOIN;
   }
 
   @Override

@@ -48,10 +48,7 @@ final class ActReader {
           fact != Fact.CALLS || rules.wantsCalls() ? run.pages(fact) : List.<Page>of()) {
         // A page's own bounds are those of its sends and receives, and a receive can be posted long
         // before.
-        long first =
-            fact == Fact.MESSAGES
-                ? earliest(fact, page.rows(), 0, Integer.MAX_VALUE)
-                : page.first();
+        long first = fact == Fact.MESSAGES ? earliestOfMessages(page) : page.first();
         unread.add(new Unread(first, () -> divide(fact, page.rows())));
       }
     }
@@ -223,5 +220,15 @@ final class ActReader {
   private void add(Act act, Attendance part) {
     act.attendance = part;
     tracks.apply(act.rank).add(act);
+  }
+
+  private static long earliestOfMessages(Page page) {
+    long[] earliest = {Long.MAX_VALUE};
+    page.packed()
+        .get()
+        .forEachBlock(
+            rows ->
+                earliest[0] = Math.min(earliest[0], earliest(Fact.MESSAGES, rows, 0, rows.size())));
+    return earliest[0];
   }
 }

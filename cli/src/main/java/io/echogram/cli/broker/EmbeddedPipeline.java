@@ -17,6 +17,9 @@ public record EmbeddedPipeline(EmbeddedBroker broker, Pipeline pipeline) impleme
           10,
           "reconnect.backoff.ms",
           10,
+          // The thread that sends heartbeats wakes this often.
+          "consumer.retry.backoff.ms",
+          40,
           // After a kill, the same name takes the dead member's place without waiting it out.
           "consumer.group.instance.id",
           "embedded",

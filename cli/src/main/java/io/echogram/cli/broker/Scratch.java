@@ -41,7 +41,7 @@ public final class Scratch {
           "producer.linger.ms",
           10_000,
           "producer.batch.size",
-          4 << 20,
+          1 << 20,
           "consumer.heartbeat.interval.ms",
           3000);
 

@@ -64,7 +64,7 @@ final class Links {
       }
       return;
     }
-    if (value != null && value.name.equals("M") && MOVES.contains(type.name)) {
+    if (value != null && !type.smpi && value.name.equals("M") && MOVES.contains(type.name)) {
       sink.span(time);
       if (start) {
         endpoint.migrating = true;

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class NameTable<T> {
   private static final int SHORT = 7;
+  private static final int SPARSE_SLOTS = 1 << 10;
 
   /** Random, so that no trace can be made to collide. No result depends on it. */
   private static final long SPREAD = ThreadLocalRandom.current().nextLong() | 1;
@@ -21,8 +22,7 @@ final class NameTable<T> {
   private @Nullable Object[] values = new Object[2];
   private int shift = Long.SIZE - 1;
   private int size;
-  private long lastKey;
-  private @Nullable Object lastValue;
+
   private final Map<String, T> longNames = new HashMap<>();
 
   @SuppressWarnings("unchecked")
@@ -32,12 +32,7 @@ final class NameTable<T> {
     if (end - start > SHORT) {
       return longNames.get(new String(line.bytes, start, end - start, ISO_8859_1));
     }
-    long key = pack(line.bytes, start, end);
-    if (key != lastKey) {
-      lastKey = key;
-      lastValue = values[slot(key)];
-    }
-    return (T) lastValue;
+    return (T) values[slot(pack(line.bytes, start, end))];
   }
 
   void put(PajeLines line, int field, T value) {
@@ -56,10 +51,11 @@ final class NameTable<T> {
     long key = pack(bytes, start, end);
     int slot = slot(key);
     values[slot] = value;
-    lastKey = 0;
+
     if (keys[slot] == 0) {
       keys[slot] = key;
-      if (++size * 2 > keys.length) {
+      // A second probe costs more than a sparse table does, as long as that is small.
+      if (++size * (keys.length < SPARSE_SLOTS ? 8 : 2) > keys.length) {
         grow();
       }
     }
@@ -67,6 +63,10 @@ final class NameTable<T> {
 
   /** The leading 1 tells lengths apart, and keeps 0 for a free slot. */
   private static long pack(byte[] bytes, int start, int end) {
+    if (end - start == 1 || end - start == 2) {
+      // Most aliases are such, and a loop would mispredict their length.
+      return (bytes[start] & 0xFF) | (bytes[end - 1] & 0xFF) << 8 | (long) (end - start) << 60;
+    }
     long key = 1;
     for (int at = end - 1; at >= start; at--) {
       key = key << 8 | (bytes[at] & 0xFF);

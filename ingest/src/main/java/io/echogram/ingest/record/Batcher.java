@@ -38,6 +38,8 @@ import org.jspecify.annotations.Nullable;
  * item that counts.
  */
 final class Batcher {
+  private record Rider(Layout layout, int owner, long[] row) {}
+
   private static final long MIX = 0x9E3779B97F4A7C15L;
   private static final long[] COLUMN_MIX =
       LongStream.iterate(MIX, mix -> mix * MIX).limit(Integer.SIZE).toArray();
@@ -51,7 +53,9 @@ final class Batcher {
   private final Packer[][] rows;
   private final Deque<Checkpoint> checkpoints = new ArrayDeque<>();
   private final long resumeAt;
-  private final List<Runnable> riders = new ArrayList<>();
+  private final List<Rider> riders = new ArrayList<>();
+  private final List<Trait> ridingTraits = new ArrayList<>();
+  private boolean hasRiders;
   private final IntArrayList sharedContainers = new IntArrayList();
   private final IntArrayList sharedGroups = new IntArrayList();
   private @Nullable Definitions definitions;
@@ -93,7 +97,7 @@ final class Batcher {
     makeRoom();
     pack(layout, owner, row);
     long hash = layout.ordinal();
-    for (int column = 0; column < layout.firstWidth(); column++) {
+    for (int column = layout.firstWidth() - 1; column >= 0; column--) {
       hash += row[column] * COLUMN_MIX[column];
     }
     if (layout == Layout.ENDS) {
@@ -112,11 +116,13 @@ final class Batcher {
 
   /** Adds a row, which the caller must not change, to the batch of the next item that counts. */
   void addRider(Layout layout, int owner, long[] row) {
-    riders.add(() -> pack(layout, owner, row));
+    riders.add(new Rider(layout, owner, row));
+    hasRiders = true;
   }
 
   void addRider(Trait trait) {
-    riders.add(() -> page().getTraits().add(trait));
+    ridingTraits.add(trait);
+    hasRiders = true;
   }
 
   /** Tells the name of the next container or group, by which all sources find its partition. */
@@ -185,8 +191,15 @@ final class Batcher {
   }
 
   private void board() {
-    riders.forEach(Runnable::run);
+    for (Rider rider : riders) {
+      pack(rider.layout, rider.owner, rider.row);
+    }
+    if (!ridingTraits.isEmpty()) {
+      page().getTraits().addAll(ridingTraits);
+    }
     riders.clear();
+    ridingTraits.clear();
+    hasRiders = false;
   }
 
   private void advance(int weight, long hash) {
@@ -204,7 +217,7 @@ final class Batcher {
       }
       cut(Action.APPEND);
     }
-    if (!riders.isEmpty()) {
+    if (hasRiders) {
       board();
     }
   }

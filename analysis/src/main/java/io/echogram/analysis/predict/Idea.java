@@ -1,0 +1,116 @@
+package io.echogram.analysis.predict;
+
+import io.echogram.analysis.path.Causes;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.Activity;
+import io.echogram.analysis.time.CallPaths;
+import io.echogram.analysis.time.FunctionTime;
+import io.echogram.schemas.Durations;
+import io.echogram.schemas.MpiCall;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** A change that may shorten a run, and what to say of it if it does. */
+record Idea(Change change, String what, Causes.Cause cause) {
+  private static final int MOST_CAUSES = 4;
+  private static final int MOST_SLOW_RANKS = 16;
+
+  /** A function that takes this many times the mean is out of balance. */
+  private static final double UNEVEN = 1.1;
+
+  /** Whether any idea could gain so much. This needs no causes, which take long to find. */
+  static boolean canGain(RunView run, double gain) {
+    Map<String, LongSummaryStatistics> times = new HashMap<>();
+    FunctionTime.forEach(
+        run,
+        Query.ALL,
+        FunctionTime.By.RANK,
+        each ->
+            times
+                .computeIfAbsent(each.function(), function -> new LongSummaryStatistics())
+                .accept(each.exclusive()));
+    int ranks = Activity.of(run).mpiRanks().size();
+    return times.entrySet().stream()
+        .anyMatch(
+            function -> {
+              double most = (double) function.getValue().getMax();
+              double mean = (double) function.getValue().getSum() / ranks;
+              return most > UNEVEN * mean
+                  && (most - mean) * MOST_SLOW_RANKS >= gain
+                  && isWork(function.getKey());
+            });
+  }
+
+  /** The time of a call that waits follows from its partners. */
+  static boolean isWork(String function) {
+    return !MpiCall.ofSimGrid(function).kind().blocks();
+  }
+
+  /**
+   * For each of the costliest causes, to bring its function down to the mean on the ranks where it
+   * is above.
+   */
+  static List<Idea> of(RunView run, List<Causes.Cause> causes) {
+    Catalog names = run.catalog();
+    Map<String, Map<Integer, Long>> times = new HashMap<>();
+    causes.forEach(cause -> times.put(cause.function(), new TreeMap<>()));
+    FunctionTime.forEach(
+        run,
+        Query.ALL,
+        FunctionTime.By.RANK,
+        each ->
+            times
+                .getOrDefault(each.function(), new HashMap<>())
+                .put(each.rank(), each.exclusive()));
+    List<Idea> ideas = new ArrayList<>();
+    Set<String> tried = new HashSet<>();
+    for (Causes.Cause cause : causes) {
+      if (tried.size() == MOST_CAUSES || !tried.add(cause.function())) {
+        continue;
+      }
+      Map<Integer, Long> own = times.getOrDefault(cause.function(), Map.of());
+      double mean =
+          (double) own.values().stream().mapToLong(Long::longValue).sum()
+              / Activity.of(run).mpiRanks().size();
+      List<Change.Speedup> slow =
+          own.entrySet().stream()
+              .filter(rank -> rank.getValue() > UNEVEN * mean)
+              .sorted(Comparator.comparingLong(rank -> -rank.getValue()))
+              .limit(MOST_SLOW_RANKS)
+              .map(
+                  rank ->
+                      new Change.Speedup(
+                          rank.getKey(), cause.function(), true, rank.getValue() / mean))
+              .toList();
+      String place =
+          cause.function().equals(CallPaths.COMPUTING)
+              ? "the computing" + (cause.source() == null ? "" : " before " + cause.source())
+              : cause.function() + (cause.source() == null ? "" : " (" + cause.source() + ")");
+      if (slow.stream().anyMatch(each -> each.rank() == cause.rank())) {
+        String what =
+            "Bring %s on %s%s down to the mean of all ranks, from %s to %s."
+                .formatted(
+                    place,
+                    names.name(cause.rank()),
+                    slow.size() == 1
+                        ? ""
+                        : slow.size() == 2
+                            ? " and one other rank"
+                            : " and " + (slow.size() - 1) + " other ranks",
+                    Durations.describe(own.getOrDefault(cause.rank(), 0L)),
+                    Durations.describe(Math.round(mean)));
+        ideas.add(new Idea(Change.of(slow), what, cause));
+      }
+    }
+    return ideas;
+  }
+}
