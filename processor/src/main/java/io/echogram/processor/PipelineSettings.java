@@ -59,8 +59,9 @@ public record PipelineSettings(
     defaults.put("consumer.session.timeout.ms", 10_000);
     defaults.put("consumer.heartbeat.interval.ms", 1000);
     defaults.put("producer.max.request.size", cluster.largestRecord());
-    defaults.put("producer.batch.size", Math.min(256 << 10, cluster.largestRecord() / 4));
-    defaults.put("producer.linger.ms", 100);
+    defaults.put("producer.batch.size", Math.min(512 << 10, cluster.largestRecord() / 4));
+    // Consumers see nothing before a commit, and Kafka's cost is by the request.
+    defaults.put("producer.linger.ms", 500);
     defaults.put("producer.send.buffer.bytes", -1);
     defaults.put("producer.transaction.timeout.ms", 90_000);
     defaults.putAll(more);

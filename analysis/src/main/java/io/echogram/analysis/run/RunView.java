@@ -35,9 +35,6 @@ import java.util.function.ToLongFunction;
 public final class RunView {
   public record Part(int number, RunShard stored, RunState state) {}
 
-  /** About 25 MB of the widest cells. */
-  private static final int SLICE_CELLS = 300_000;
-
   private static final int FEW_RANKS = 256;
 
   private final List<Part> parts;
@@ -189,7 +186,7 @@ public final class RunView {
   public void slices(Measure measure, Query query, Slice.Filter filter, Consumer<Cells> visitor) {
     MeasureQuery cells = new MeasureQuery(this, measure, query, filter);
     for (Slice.Cursor from = Slice.Cursor.START; from != null; ) {
-      Slice slice = cells.slice(from, SLICE_CELLS);
+      Slice slice = cells.slice(from, Slice.USUAL);
       visitor.accept(slice.cells());
       from = slice.rest().orElse(null);
     }

@@ -29,6 +29,9 @@ public final class Slice {
     boolean keeps(Rows rows, int row);
   }
 
+  /** A budget of about 25 MB of the widest cells. */
+  public static final int USUAL = 300_000;
+
   /** A budget that never slices. */
   public static final int WHOLE = Integer.MAX_VALUE;
 

@@ -82,8 +82,11 @@ public final class Publisher implements Outlet, AutoCloseable {
           Map.of(
               "max.request.size",
               cluster.largestRecord(),
+              // A stretch's batches then share a request.
               "linger.ms",
-              0,
+              2,
+              "batch.size",
+              Math.min(512 << 10, cluster.largestRecord() / 4),
               "send.buffer.bytes",
               -1,
               "delivery.timeout.ms",

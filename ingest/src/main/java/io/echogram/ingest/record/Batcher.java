@@ -18,6 +18,7 @@ import io.echogram.schemas.rows.Packer;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
@@ -63,7 +64,18 @@ final class Batcher {
   private long digest;
   private long cutPosition;
   private long cutDigest;
+
+  /** The position of the next checkpoint. */
   private long nextCut;
+
+  /** The rows since the last cut, by partition, and the most of them. */
+  private final int[] filled;
+
+  private int fullest;
+
+  /** The weight of the definitions since then, which go to every partition. */
+  private int defined;
+
   private boolean ended;
 
   /**
@@ -77,6 +89,7 @@ final class Batcher {
     this.snapshot = snapshot;
     partitioning = new Partitioning(options.run(), outlet.partitions());
     rows = new Packer[outlet.partitions()][LAYOUTS.length];
+    filled = new int[rows.length];
     for (Packer[] partition : rows) {
       for (Layout layout : LAYOUTS) {
         partition[layout.ordinal()] = new Packer(layout.width(), 0);
@@ -139,6 +152,7 @@ final class Batcher {
    */
   Definitions define(int size, long hash) {
     makeRoom();
+    defined += 1 + size / 8;
     advance(1 + size / 8, hash);
     return page();
   }
@@ -187,7 +201,11 @@ final class Batcher {
         owner == NONE || options.writer().isOnly()
             ? owner
             : (layout == Layout.COLLECTIVES ? sharedGroups : sharedContainers).get(owner);
-    rows[partitioning.of(id)][layout.ordinal()].add(row, 0);
+    int partition = partitioning.of(id);
+    rows[partition][layout.ordinal()].add(row, 0);
+    // What waits for another source is carried from batch to batch, so sources must not get far
+    // apart.
+    fullest = Math.max(fullest, ++filled[options.writer().isOnly() ? partition : 0]);
   }
 
   private void board() {
@@ -210,7 +228,7 @@ final class Batcher {
 
   // Cutting before an addition, not after, leaves the last rows to the batch that ends the run.
   private void makeRoom() {
-    if (position >= nextCut) {
+    if (position >= nextCut || fullest + defined >= options.batchRows()) {
       verify();
       if (ended) {
         throw taken();
@@ -246,6 +264,9 @@ final class Batcher {
         each.clear();
       }
     }
+    Arrays.fill(filled, 0);
+    fullest = 0;
+    defined = 0;
     definitions = null;
     cutPosition = position;
     cutDigest = digest;
@@ -253,10 +274,7 @@ final class Batcher {
   }
 
   private void planCut() {
-    nextCut = (position / options.batchRows() + 1) * options.batchRows();
-    if (!checkpoints.isEmpty()) {
-      nextCut = Math.min(nextCut, checkpoints.getFirst().position());
-    }
+    nextCut = checkpoints.isEmpty() ? Long.MAX_VALUE : checkpoints.getFirst().position();
   }
 
   private EventBatch batch(Action action, Packer[] partition) {

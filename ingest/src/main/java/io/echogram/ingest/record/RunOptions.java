@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param windowNanos 0 lets the width follow the run's length
  * @param clockOffsets nanoseconds to add to each rank's stamps, by its name
  * @param speed trace seconds per second; 0 for as fast as can be
- * @param batchRows the rows in a batch, over all partitions
+ * @param batchRows the most rows in one partition's batch
  * @param writer which of the run's sources the trace is
  */
 public record RunOptions(

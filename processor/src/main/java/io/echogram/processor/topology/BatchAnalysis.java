@@ -47,6 +47,12 @@ final class BatchAnalysis {
 
   private static final int SOURCES_CARRY_LESS = 32;
 
+  private static final List<Measure> SOURCES_OF_ROLL_UPS =
+      Measures.ALL.stream()
+          .filter(RollUp.class::isInstance)
+          .map(each -> ((RollUp) each).source())
+          .toList();
+
   private final RunState state;
   private final RunWriter writer;
   private final Catalog catalog;
@@ -143,6 +149,8 @@ final class BatchAnalysis {
 
   private Rows match(int mostWaiting) {
     Rows ends = numberedApart(Layout.ENDS, Layout.End.CALL);
+    // What a batch holds at once must not outgrow the collector's room for young objects.
+    asReceived.remove(sections.remove(Layout.ENDS));
     long seen = state.getEndsSeen();
     state.setEndsSeen(seen + ends.size());
     Waits waits =
@@ -252,7 +260,9 @@ final class BatchAnalysis {
             }
           });
     }
-    measured.put(measure, cells);
+    if (SOURCES_OF_ROLL_UPS.contains(measure)) {
+      measured.put(measure, cells);
+    }
     writer.append(measure, cells, width);
   }
 

@@ -17,6 +17,8 @@ public final class StoreTuning implements RocksDBConfigSetter {
     options.setTableFormatConfig(table.setBlockCache(SHARED_CACHE));
     options.setWriteBufferSize(8 << 20);
     options.setMaxWriteBufferNumber(3);
+    // Most values are pages that never change, so rewriting them often gains little.
+    options.setLevel0FileNumCompactionTrigger(8);
     options.setMaxOpenFiles(64);
     options.setManifestPreallocationSize(64 << 10);
   }

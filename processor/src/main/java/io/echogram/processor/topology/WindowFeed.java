@@ -118,7 +118,7 @@ final class WindowFeed {
   }
 
   private Slice send(Scope scope, Slice.Filter filter, Cursor from) {
-    Slice slice = new Slice(MEASURE, scope, filter, from, CELLS_PER_STEP);
+    Slice slice = new Slice(MEASURE, scope, filter, from, Slice.USUAL);
     slice.addStored(stored.pages(MEASURE));
     for (Traffic link = new Traffic(MEASURE, slice.cells()); link.next(); ) {
       long start = link.key(0) * all.width();
