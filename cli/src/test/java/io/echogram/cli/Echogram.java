@@ -30,9 +30,9 @@ public final class Echogram implements AutoCloseable {
   private final Path out;
   private final Path err;
 
-  private Echogram(Path folder, Map<String, String> environment, Object... arguments)
+  private Echogram(Path launcher, Path folder, Map<String, String> environment, Object... arguments)
       throws IOException {
-    List<String> command = new ArrayList<>(List.of(LAUNCHER.toString()));
+    List<String> command = new ArrayList<>(List.of(launcher.toString()));
     for (Object argument : arguments) {
       command.add(argument.toString());
     }
@@ -51,8 +51,14 @@ public final class Echogram implements AutoCloseable {
 
   public static Echogram startWith(
       Map<String, String> environment, Path folder, Object... arguments) {
+    return startOf(LAUNCHER, environment, folder, arguments);
+  }
+
+  /** Starts that of any release. */
+  public static Echogram startOf(
+      Path launcher, Map<String, String> environment, Path folder, Object... arguments) {
     try {
-      return new Echogram(folder, environment, arguments);
+      return new Echogram(launcher, folder, environment, arguments);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

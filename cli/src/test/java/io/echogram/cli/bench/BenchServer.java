@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
@@ -18,21 +19,25 @@ final class BenchServer implements AutoCloseable {
 
   final String kafka;
   final Api api;
+  private final Path launcher;
   private final Path data;
   private final Echogram process;
   private final List<Echogram> joined = new ArrayList<>();
 
   BenchServer() throws IOException {
-    this("server-data");
+    this(Echogram.LAUNCHER, "server-data");
   }
 
-  BenchServer(String folder, String... options) throws IOException {
+  BenchServer(Path launcher, String folder, String... options) throws IOException {
+    this.launcher = launcher;
     data = Path.of(folder);
     Utils.delete(data.toFile());
     int port = EmbeddedBroker.freePort();
     kafka = "127.0.0.1:" + port;
     process =
-        Echogram.start(
+        Echogram.startOf(
+            launcher,
+            Map.of(),
             Path.of("."),
             Stream.concat(
                     Stream.of("serve", "--port", 0, "--kafka-port", port, "--data-dir", data),
@@ -45,8 +50,8 @@ final class BenchServer implements AutoCloseable {
   Timing ingest(Path trace, String run, long messages, String... options)
       throws IOException, InterruptedException {
     Stream<Object> command =
-        Stream.of("ingest", trace, "--run", run, "--bootstrap-servers", kafka, "--wait");
-    Timing timing = Timing.echogram(Stream.concat(command, Stream.of(options)).toArray());
+        Stream.of(launcher, "ingest", trace, "--run", run, "--bootstrap-servers", kafka, "--wait");
+    Timing timing = Timing.of(Stream.concat(command, Stream.of(options)).toArray());
     Benchmark.requireWhole(api.json(Api.run(run)), messages);
     return timing;
   }

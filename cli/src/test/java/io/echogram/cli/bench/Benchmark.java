@@ -39,10 +39,6 @@ public final class Benchmark {
   /** Those of each million events in the archives that bench/run makes. */
   static final long OTF2_MESSAGES = 64 * 2 * 642;
 
-  private interface Trial {
-    Timing run(int round) throws IOException, InterruptedException;
-  }
-
   private final int rounds;
 
   private Timing cold;
@@ -64,6 +60,7 @@ public final class Benchmark {
         case "parts" -> PartsBench.measure(benchmark.rounds);
         case "collector" -> CollectorBench.measure(benchmark.rounds);
         case "answers" -> AnswersBench.measure();
+        case "release" -> ReleaseBench.measure(benchmark.rounds);
         case "pipe" -> benchmark.pipe();
         case "limits" -> LimitsBench.measure();
         case "soak" -> SoakBench.measure();
@@ -279,15 +276,15 @@ public final class Benchmark {
     }
   }
 
-  /** The median of each. They take turns, so that a machine that drifts is fair to all. */
-  private List<Timing> inTurn(Trial... trials) throws IOException, InterruptedException {
-    Map<Trial, List<Timing>> timings = new LinkedHashMap<>();
-    for (int round = 0; round < rounds; round++) {
-      for (Trial trial : trials) {
-        timings.computeIfAbsent(trial, key -> new ArrayList<>()).add(trial.run(round));
-      }
+  /** The median of each. */
+  @SafeVarargs
+  private List<Timing> inTurn(Rounds.Trial<Timing>... trials)
+      throws IOException, InterruptedException {
+    List<Rounds.Trial<Timing>> all = new ArrayList<>();
+    for (Rounds.Trial<Timing> trial : trials) {
+      all.add(trial);
     }
-    return timings.values().stream().map(Timing::median).toList();
+    return new Rounds<>(rounds, all).results().stream().map(Timing::median).toList();
   }
 
   private static Timing analysis(Path trace, long messages, String... options)

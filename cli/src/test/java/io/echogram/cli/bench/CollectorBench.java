@@ -8,11 +8,10 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 
 /** What the collector costs a real MPI job, and how soon the job shows. */
@@ -26,15 +25,16 @@ final class CollectorBench {
 
   static void measure(int rounds) throws IOException, InterruptedException {
     String calls = MPIRUN + "1 %s./calls";
-    List<Double> call =
+    Rounds<Double> call =
         inTurn(
-            rounds,
+            3 * rounds,
             "(\\S+) ns",
             calls.formatted(""),
             RECORD + calls.formatted(""),
             calls.formatted("eztrace -t openmpi -o job "));
-    double added = call.get(1) - call.get(0);
-    double peer = call.get(2) - call.get(0);
+    double bare = call.median(0, each -> each);
+    double added = call.median(1, each -> each) - bare;
+    double peer = call.median(2, each -> each) - bare;
     Benchmark.report(
         "what recording adds to a call",
         "%.0f ns against %.0f ns for EZTrace: **%.2f times**",
@@ -44,52 +44,51 @@ final class CollectorBench {
 
     String lammps =
         MPIRUN + "2 lmp -log none -var steps 500 -in " + Fixtures.ROOT.resolve("bench/melt.lammps");
-    List<Double> loop =
+    Rounds<Double> loop =
         inTurn(
-            3 * rounds,
+            9 * rounds,
             "Loop time of (\\S+)",
             lammps,
             RECORD + lammps,
             RECORD.replace(" record ", " record --check ") + lammps);
     Benchmark.report(
         "LAMMPS under `record`",
-        "%.2f s against %.2f s: **%+.1f%%**",
-        loop.get(1),
-        loop.get(0),
-        100 * (loop.get(1) / loop.get(0) - 1));
+        "%.2f s against %.2f s: %s",
+        loop.median(1, each -> each),
+        loop.median(0, each -> each),
+        loop.ratio(1, 0, each -> each));
 
     Benchmark.report(
         "the same with `--check`",
-        "%.2f s: **%.2f times**",
-        loop.get(2),
-        loop.get(2) / loop.get(0));
+        "%.2f s: %s",
+        loop.median(2, each -> each),
+        loop.ratio(2, 0, each -> each));
     try (BenchServer server = new BenchServer()) {
       delay(server);
     }
   }
 
-  /** The median of the figure that each command prints about itself. */
-  private static List<Double> inTurn(int rounds, String figure, String... commands)
+  /** The figure that each command prints about itself. */
+  private static Rounds<Double> inTurn(int rounds, String figure, String... commands)
       throws IOException, InterruptedException {
-    Map<String, List<Double>> figures = new LinkedHashMap<>();
-    for (int round = 0; round < rounds; round++) {
-      for (String command : commands) {
-        Utils.delete(Files.createDirectories(Path.of("job")).toFile());
-        Files.createDirectory(Path.of("job"));
-        String printed = Fixtures.run(Path.of("."), command.split(" "));
-        figures
-            .computeIfAbsent(command, first -> new ArrayList<>())
-            .add(
-                Double.valueOf(
-                    Pattern.compile(figure)
-                        .matcher(printed)
-                        .results()
-                        .findFirst()
-                        .orElseThrow()
-                        .group(1)));
-      }
-    }
-    return figures.values().stream().map(all -> Timing.percentile(all, 50)).toList();
+    return new Rounds<>(
+        rounds,
+        Stream.of(commands)
+            .<Rounds.Trial<Double>>map(
+                command ->
+                    round -> {
+                      Utils.delete(Files.createDirectories(Path.of("job")).toFile());
+                      Files.createDirectory(Path.of("job"));
+                      String printed = Fixtures.run(Path.of("."), command.split(" "));
+                      return Double.valueOf(
+                          Pattern.compile(figure)
+                              .matcher(printed)
+                              .results()
+                              .findFirst()
+                              .orElseThrow()
+                              .group(1));
+                    })
+            .toList());
   }
 
   /** The job sends a message for each line of its input. The first one waits for the start. */

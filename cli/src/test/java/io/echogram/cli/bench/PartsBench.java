@@ -1,5 +1,6 @@
 package io.echogram.cli.bench;
 
+import io.echogram.cli.Echogram;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -18,8 +19,8 @@ final class PartsBench {
   static void measure(int rounds) throws Exception {
     List<Double> inOne = new ArrayList<>();
     List<Double> inParts = new ArrayList<>();
-    try (BenchServer one = new BenchServer("one-data");
-        BenchServer three = new BenchServer("three-data")) {
+    try (BenchServer one = new BenchServer(Echogram.LAUNCHER, "one-data");
+        BenchServer three = new BenchServer(Echogram.LAUNCHER, "three-data")) {
       three.join(2);
       ingest(one, SMALL, "first", 1);
       ingest(three, SMALL, "first", 4);

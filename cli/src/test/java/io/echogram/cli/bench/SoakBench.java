@@ -1,6 +1,7 @@
 package io.echogram.cli.bench;
 
 import io.echogram.cli.Api;
+import io.echogram.cli.Echogram;
 import io.echogram.cli.RingTrace;
 import io.echogram.cli.SharedServer;
 import io.echogram.server.Tables;
@@ -27,7 +28,8 @@ final class SoakBench {
         Files.writeString(
             Path.of("soak.properties"),
             "topic.delete.retention.ms=120000\ntopic.segment.ms=120000\ntopic.max.compaction.lag.ms=120000");
-    try (BenchServer server = new BenchServer("soak-data", "--kafka-config=" + settings)) {
+    try (BenchServer server =
+        new BenchServer(Echogram.LAUNCHER, "soak-data", "--kafka-config=" + settings)) {
       long start = System.nanoTime();
       int run = 0;
       for (int report = 1; report <= REPORTS; report++) {

@@ -39,6 +39,11 @@ public final class Publisher implements Outlet, AutoCloseable {
   /** Room for the widest row, with much to spare. */
   private static final int BYTES_PER_ROW = 256;
 
+  /**
+   * With more, a server's several partitions get their first batches late, and outgrow its caches.
+   */
+  private static final int MOST_ROWS = 1 << 15;
+
   private static final long SILENCE_MILLIS = 3000;
   private static final long PATIENCE_MILLIS = 20_000;
 
@@ -107,7 +112,7 @@ public final class Publisher implements Outlet, AutoCloseable {
 
   @Override
   public int mostRows() {
-    return cluster.largestRecord() / BYTES_PER_ROW;
+    return Math.min(MOST_ROWS, cluster.largestRecord() / BYTES_PER_ROW);
   }
 
   @Override
