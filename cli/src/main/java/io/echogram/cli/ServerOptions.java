@@ -63,8 +63,8 @@ final class ServerOptions {
   @Option(
       names = "--threads",
       paramLabel = "N",
-      description = "Threads that process partitions (default: 1).")
-  private int threads = 1;
+      description = "Threads that process partitions (default: one for each core, at most 4).")
+  private int threads = Math.min(4, Runtime.getRuntime().availableProcessors());
 
   @Option(
       names = "--standbys",

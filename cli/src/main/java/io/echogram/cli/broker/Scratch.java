@@ -8,6 +8,7 @@ import io.echogram.schemas.wire.Cluster;
 import io.echogram.schemas.wire.Topics;
 import io.echogram.server.Json;
 import io.echogram.server.Tables;
+import io.echogram.server.report.Report;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -94,6 +95,7 @@ public final class Scratch {
     RocksDB.loadLibrary();
     Json.MAPPER.writerFor(Summary.class);
     Tables.named("links");
+    Report.prepare();
   }
 
   private static Cluster cluster(String address) {

@@ -9,6 +9,7 @@ import io.echogram.analysis.run.Summary;
 import io.echogram.cli.Replay;
 import io.echogram.server.table.Row;
 import io.echogram.testsupport.Fixtures;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -258,5 +259,21 @@ class CollectorTest {
         .filteredOn(row -> row.text("kind").equals("late_receiver"))
         .singleElement()
         .satisfies(wait -> assertThat(wait.nanos("wait_s")).isBetween(timed / 2, timed));
+
+    // The same in a job of two nodes, first with both ranks on one of them, and then apart.
+    for (String rank : List.of("rank-0.0.events", "rank-1.0.events")) {
+      overwrite(job.trace().resolve(rank), 68, 2);
+    }
+    assertThat(Replay.lines(replay.load(job.trace()), "waits?rank=rank-0", "kind"))
+        .contains("late_receiver");
+    overwrite(job.trace().resolve("rank-1.0.events"), 128, '~');
+    assertThat(Replay.lines(replay.load(job.trace()), "waits?rank=rank-0", "kind"))
+        .doesNotContain("late_receiver");
+  }
+
+  private static void overwrite(Path file, int offset, int value) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[offset] = (byte) value;
+    Files.write(file, bytes);
   }
 }

@@ -2,7 +2,6 @@ package io.echogram.ingest.collector;
 
 import io.echogram.ingest.archive.Damage;
 import io.echogram.ingest.archive.TimeMerge;
-import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.TraceFormats;
@@ -26,9 +25,6 @@ import java.util.function.LongUnaryOperator;
 final class JobPlayer implements Closeable {
   private static final int ALL_BUFFERS_BYTES = 32 << 20;
 
-  /** In Open MPI's shared memory, a larger send is complete only once its receiver is in MPI. */
-  private static final int INLINE_BYTES = 256;
-
   private static final int NO_SPACE = 28;
   private static final Map<Integer, String> ERRORS =
       Map.of(
@@ -48,6 +44,7 @@ final class JobPlayer implements Closeable {
   private final TraceSink sink;
   private final TimeMerge merge;
   private final Places places;
+  private final Transports transports;
   private final MpiJob shared;
   private final long zero;
   private final Map<Integer, MpiRank> ranks = new TreeMap<>();
@@ -81,15 +78,14 @@ final class JobPlayer implements Closeable {
       first = rank == 0 ? container : first;
     }
     int base = first;
+    transports = new Transports(folder, job);
     places = new Places(folder, problem -> sink.anomaly(CollectorAnomalies.NO_PLACES, problem));
     shared =
         new MpiJob(
             sink,
             rank -> rank >= 0 && rank < job.ranks() ? base + rank : Values.NONE,
             places::of,
-            job.nodes() == 1 && job.library().startsWith("Open MPI")
-                ? INLINE_BYTES + 1
-                : End.BUFFERED_BYTES);
+            (sender, receiver) -> transports.bufferedBelow(sender - base, receiver - base));
   }
 
   void play(List<Rounds.Extent> round) throws Damage {
@@ -177,6 +173,7 @@ final class JobPlayer implements Closeable {
           throw Damage.unreadable(folder.file(entry) + " is not the file that was followed before");
         }
         clocks.put(entry.rank(), main.clock(zero, drift));
+        transports.add(main);
       }
       LongUnaryOperator clock = Objects.requireNonNull(clocks.get(entry.rank()));
       MpiRank rank = ranks.computeIfAbsent(entry.rank(), number -> new MpiRank(shared, number));

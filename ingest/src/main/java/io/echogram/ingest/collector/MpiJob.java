@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What the ranks of a recorded job share: their containers, sites and communicators. */
 public final class MpiJob {
+  /** Gives {@link End#bufferedBelow} for a send between two containers. */
+  public interface Buffering {
+    long below(int sender, int receiver);
+  }
+
   /**
    * @param id NONE for a name that is no place
    */
@@ -24,7 +29,7 @@ public final class MpiJob {
   private record Named(String function, @Nullable String source, @Nullable String caller) {}
 
   final TraceSink sink;
-  final long bufferedBelow;
+  final Buffering buffering;
   final StartOrder.Room room = new StartOrder.Room();
   private final IntUnaryOperator containers;
   private final Function<RecordedSite, Symbols.Place> places;
@@ -35,17 +40,16 @@ public final class MpiJob {
 
   /**
    * @param containers gives that of a world rank, or NONE
-   * @param bufferedBelow see {@link End#bufferedBelow}
    */
   public MpiJob(
       TraceSink sink,
       IntUnaryOperator containers,
       Function<RecordedSite, Symbols.Place> places,
-      long bufferedBelow) {
+      Buffering buffering) {
     this.sink = sink;
     this.containers = containers;
     this.places = places;
-    this.bufferedBelow = bufferedBelow;
+    this.buffering = buffering;
   }
 
   int container(int worldRank) {

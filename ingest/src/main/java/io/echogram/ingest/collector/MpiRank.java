@@ -132,7 +132,7 @@ public final class MpiRank {
       send.bytes = item.bytes();
       send.communicator = communicator;
       send.awaited = !item.blocks() && !item.is(Item.BUFFERED);
-      send.bufferedBelow = item.is(Item.SYNCHRONOUS) ? 0 : job.bufferedBelow;
+      send.bufferedBelow = item.is(Item.SYNCHRONOUS) ? 0 : job.buffering.below(container, peer);
       send.manner =
           item.is(Item.SYNCHRONOUS)
               ? Manner.SYNCHRONOUS

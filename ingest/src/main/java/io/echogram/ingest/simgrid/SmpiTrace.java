@@ -54,9 +54,10 @@ public final class SmpiTrace {
   public SmpiTrace(TraceSink sink, String name, String command) {
     this.sink = sink;
     peers = new PeerCorrection(sink, name);
-    links = new SmpiLinks(sink, peers, detachedBelow(command));
+    long detached = detachedBelow(command);
+    links = new SmpiLinks(sink, peers, detached);
     actors = new Actors(sink);
-    job = new MpiJob(sink, this::container, RecordedSite::told, detachedBelow(command));
+    job = new MpiJob(sink, this::container, RecordedSite::told, (sender, receiver) -> detached);
     if (INTERNALS.matcher(command).find()) {
       links.foundInternals();
     }

@@ -3,6 +3,7 @@ package io.echogram.server.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.measure.TooLargeException;
@@ -27,6 +28,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -48,13 +50,20 @@ public final class Report {
   /** The folders of an absolute path, where a text or a word begins. */
   private static final Pattern FOLDERS = Pattern.compile("/(?<=[\"( ]/)(?:[^/\\s\"\\\\]+/)+");
 
+  private static final ReportPage PAGE = new ReportPage();
+  private static final List<Question> QUESTIONS = Question.in(PAGE.sources());
+
   private final RunView run;
-  private final ReportPage page = new ReportPage();
-  private final List<Question> questions = Question.in(page.sources());
+
   private final Map<String, String> answers = new ConcurrentSkipListMap<>();
 
   /** A width that can be drawn; 0 if the run's own can. */
   private final long window;
+
+  /** Reads the dashboard's files ahead of the first report. */
+  public static void prepare() {
+    PAGE.sources();
+  }
 
   public Report(RunView run) {
     this.run = run;
@@ -66,7 +75,7 @@ public final class Report {
   /** The same table, but if the report needs its rows too, it keeps them as they are written. */
   private Table sharing(Table table, Map<String, Question> unasked) {
     Question same =
-        questions.stream()
+        QUESTIONS.stream()
             .filter(
                 each ->
                     each.key().equals(table.name())
@@ -95,7 +104,7 @@ public final class Report {
   public void write(ResultFolder folder, List<Table> files) throws IOException {
     boolean few = Summary.of(run).messages() <= FEW_MESSAGES;
     Map<String, Question> all = new TreeMap<>();
-    questions.stream()
+    QUESTIONS.stream()
         .flatMap(each -> variants(each, few))
         .forEach(
             each ->
@@ -114,21 +123,28 @@ public final class Report {
             shared.stream().map(table -> () -> folder.writeTable(run, table)),
             all.values().stream().map(question -> () -> ask(question))));
     Overview overview = Overview.of(run);
-    ObjectNode data = Json.MAPPER.createObjectNode().putPOJO("summary", overview);
+    UnaryOperator<String> mailable = text -> withoutFolders(text, overview.summary());
+    ObjectNode data =
+        Json.MAPPER
+            .createObjectNode()
+            .putRawValue(
+                "summary", new RawValue(mailable.apply(Json.MAPPER.writeValueAsString(overview))));
     ObjectNode tables = data.putObject("tables");
-    answers.forEach((key, rows) -> tables.putRawValue(key, new RawValue(rows)));
+    answers.forEach(
+        (key, rows) -> tables.putRawValue(mailable.apply(key), new RawValue(mailable.apply(rows))));
     try (OutputStream out = folder.open("report.html")) {
-      out.write(
-          page.around(withoutFolders(Json.MAPPER.writeValueAsString(data), overview.summary()))
-              .getBytes(UTF_8));
+      out.write(PAGE.around(Json.MAPPER.writeValueAsString(data)).getBytes(UTF_8));
     }
   }
 
   /** A report is made to be mailed. */
-  private static String withoutFolders(String json, Summary summary) throws IOException {
+  private static String withoutFolders(String json, Summary summary) {
+    if (!json.contains("/")) {
+      return json;
+    }
     String text = json;
     for (Summary.Noted anomaly : summary.anomalies()) {
-      String quoted = Json.MAPPER.writeValueAsString(anomaly.firstPosition());
+      String quoted = new TextNode(anomaly.firstPosition()).toString();
       String folder = quoted.substring(1, Math.max(1, quoted.lastIndexOf('/') + 1));
       text = folder.isEmpty() ? text : text.replaceAll("([\"( ])" + Pattern.quote(folder), "$1");
     }

@@ -45,8 +45,14 @@ final class ReportPage {
 
   private final Map<String, String> sources = new TreeMap<>();
 
+  private final String importMap;
+
   ReportPage() {
     add("main.js");
+    Map<String, String> modules = new TreeMap<>();
+    sources.forEach(
+        (name, source) -> modules.put(name, dataUrl(name, source.replace(IMPORT, " from \""))));
+    importMap = Json.MAPPER.valueToTree(Map.of("imports", modules)).toString();
   }
 
   /** The text of each module. */
@@ -54,17 +60,14 @@ final class ReportPage {
     return sources.values();
   }
 
-  String around(String json) throws IOException {
-    Map<String, String> modules = new TreeMap<>();
-    sources.forEach(
-        (name, source) -> modules.put(name, dataUrl(name, source.replace(IMPORT, " from \""))));
+  String around(String json) {
     return PAGE.formatted(
         DashboardFiles.POLICY,
         dataUrl("icon.svg", read("icon.svg")),
         dataUrl("uplot.css", read("uplot.css")),
         dataUrl("style.css", read("style.css")),
         json.replace("<", "\\u003c"),
-        Json.MAPPER.writeValueAsString(Map.of("imports", modules)));
+        importMap);
   }
 
   private void add(String name) {
