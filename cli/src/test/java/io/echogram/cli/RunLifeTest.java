@@ -18,6 +18,8 @@ import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.RunStatus;
 import io.echogram.schemas.avro.Section;
+import io.echogram.schemas.rows.Layout;
+import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.wire.AvroCodec;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -206,6 +208,26 @@ class RunLifeTest {
         .isEqualTo(whole.lines().filter(line -> line.startsWith("16 ")).count() - 1);
     assertThat(summary.anomalies().get(0).firstPosition())
         .endsWith("cut.trace:" + part.lines().count());
+  }
+
+  @Test
+  void aStretchEndsWhenOnePartitionsBatchIsFull() {
+    List<List<EventBatch>> stretches = cut(sample("halo.trace"), 500, Outlet.History.NONE);
+
+    // The first has the definitions too, and the last what is left.
+    assertThat(stretches.subList(1, stretches.size() - 1))
+        .isNotEmpty()
+        .allSatisfy(
+            stretch ->
+                assertThat(stretch.stream().mapToInt(RunLifeTest::rows).max().orElseThrow())
+                    .isBetween(490, 510));
+  }
+
+  private static int rows(EventBatch batch) {
+    return batch.getSections().stream()
+        .filter(section -> !Layout.values()[section.getLayout()].isSnapshot())
+        .mapToInt(section -> Packing.unpack(section.getRows().array(), 0).size())
+        .sum();
   }
 
   private static List<List<EventBatch>> cut(Path trace, int batchRows, Outlet.History history) {

@@ -19,9 +19,11 @@ final class Phases {
   }
 
   void add(int rank, int phase, double time) {
-    work[rank].resize(phase + 1);
+    if (phase >= work[rank].size()) {
+      work[rank].resize(phase + 1);
+      totals.resize(Math.max(totals.size(), phase + 1));
+    }
     work[rank].buffer[phase] += time;
-    totals.resize(Math.max(totals.size(), phase + 1));
     totals.buffer[phase] += time;
   }
 

@@ -33,6 +33,10 @@ final class Track {
 
   private final int rank;
   private Visit[] visits = new Visit[2];
+
+  /** Those of the visits, which a search thus need not fetch. */
+  private long[] entries = new long[2];
+
   private int head;
   private int tail;
 
@@ -41,7 +45,7 @@ final class Track {
   }
 
   boolean hasVisitBefore(long time) {
-    return head < tail && visits[head].entry < time;
+    return head < tail && entries[head] < time;
   }
 
   Visit first() {
@@ -74,11 +78,14 @@ final class Track {
     int low = head;
     // Most are at the end, or belong there.
     for (int high = tail - 1, at = high; low <= high; at = (low + high) >>> 1) {
-      Visit visit = visits[at];
-      if (visit.entry == entry && visit.turn == turn) {
-        return visit;
+      int order =
+          entries[at] != entry
+              ? Long.compare(entries[at], entry)
+              : Long.compare(visits[at].turn, turn);
+      if (order == 0) {
+        return visits[at];
       }
-      if (visit.entry < entry || (visit.entry == entry && visit.turn < turn)) {
+      if (order < 0) {
         low = at + 1;
       } else {
         high = at - 1;
@@ -86,15 +93,18 @@ final class Track {
     }
     if (tail == visits.length) {
       visits = Arrays.copyOfRange(visits, head, head + 2 * (tail - head) + 16);
+      entries = Arrays.copyOfRange(entries, head, head + visits.length);
       low -= head;
       tail -= head;
       head = 0;
     }
     if (low < tail) {
       System.arraycopy(visits, low, visits, low + 1, tail - low);
+      System.arraycopy(entries, low, entries, low + 1, tail - low);
     }
     tail++;
     weight++;
+    entries[low] = entry;
     visits[low] = new Visit(rank, entry, turn);
     return visits[low];
   }

@@ -3,12 +3,18 @@ package io.echogram.cli.bench;
 import io.echogram.cli.Echogram;
 import io.echogram.cli.ExtremeTrace;
 import io.echogram.cli.Replay;
+import io.echogram.cli.RingTrace;
 import io.echogram.cli.SharedServer;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.Source;
 import io.echogram.schemas.wire.Cluster;
 import java.io.IOException;
+import java.io.Writer;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -84,6 +90,63 @@ final class LimitsBench {
                 i -> "\n".repeat((int) size) + "#" + i % 1000 + "\n",
                 END));
     sources();
+    answers();
+  }
+
+  private static void answers() throws IOException, InterruptedException {
+    try (BenchServer server = new BenchServer()) {
+      // A row of messages has two names, so 53,400 of them make a GiB.
+      server.ingest(
+          RingTrace.write(Path.of("limit.trace"), 4, 7000, rank -> "x".repeat(9999) + rank),
+          "long",
+          56_000);
+      Benchmark.report(
+          "bytes in an answer",
+          "%s. %s",
+          ask(server, "long/messages?format=csv&limit=53000", 200),
+          ask(server, "long/messages?format=csv&limit=54000", 400));
+      // Each tag is an aggregate of 80 bytes.
+      int tags = 1_270_000;
+      Path events = Path.of("limit.jsonl");
+      try (Writer out = Files.newBufferedWriter(events)) {
+        for (int tag = 0; tag < tags; tag++) {
+          out.write(
+              """
+          {"type": "send", "time_ns": %1$s, "rank": "a", "peer": "b", "tag": %1$s}
+          {"type": "receive", "time_ns": %1$s, "rank": "b", "peer": "a", "tag": %1$s}
+          """
+                  .formatted(tag));
+        }
+      }
+      server.ingest(events, "tags", tags);
+      Benchmark.report(
+          "aggregates in an answer",
+          "%s. %s. The server: %.0f MB",
+          ask(server, "tags/links?format=csv&by=tag&to=1250us", 200),
+          ask(server, "tags/links?format=csv&by=tag", 400),
+          server.peakMegabytes());
+    }
+  }
+
+  private static String ask(BenchServer server, String query, int status)
+      throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    HttpResponse<Path> answer =
+        HttpClient.newHttpClient()
+            .send(
+                HttpRequest.newBuilder(URI.create(server.api.url() + "/api/v1/runs/" + query))
+                    .build(),
+                HttpResponse.BodyHandlers.ofFile(Files.createTempFile(Path.of("."), "answer", "")));
+    double seconds = (System.nanoTime() - start) / 1e9;
+    String got =
+        answer.statusCode() == 200
+            ? String.format(Locale.ROOT, "%,d bytes", Files.size(answer.body()))
+            : Files.readString(answer.body());
+    Files.delete(answer.body());
+    if (answer.statusCode() != status) {
+      throw new IllegalStateException(query + " gave " + got);
+    }
+    return String.format(Locale.ROOT, "`%s`: %s in %.1f s", query, got, seconds);
   }
 
   private static String call(int rank, String function) {

@@ -79,14 +79,15 @@ final class CallItems {
         outcome(item, site, time);
       }
     }
-    started.forEach(begun::addAll);
+    while (!started.isEmpty()) {
+      begun.addAll(started.remove());
+    }
     for (Operation operation : begun) {
       rank.end(operation, status, lane, time);
     }
     begun.clear();
     awaited.clear();
     plans.clear();
-    started.clear();
   }
 
   /**
@@ -209,7 +210,9 @@ final class CallItems {
   }
 
   private void bind(Item request, MpiJob.Site site, long time) {
-    begun.forEach(operation -> operation.begunUntil = time);
+    for (Operation operation : begun) {
+      operation.begunUntil = time;
+    }
     if (plans.isEmpty()) {
       rank.requests.add(request, List.copyOf(begun), site.id());
       begun.clear();

@@ -16,7 +16,21 @@ import java.util.stream.Stream;
  * taken its message, so one that stays open for a whole run holds up nothing else.
  */
 final class PostedReceives {
-  private record Channel(int communicator, int peer, long tag) {}
+  /** A record's own two methods are slow in quick-compiled code. */
+  private record Channel(int communicator, int peer, long tag) {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Channel it
+          && communicator == it.communicator
+          && peer == it.peer
+          && tag == it.tag;
+    }
+
+    @Override
+    public int hashCode() {
+      return (communicator * 31 + peer) * 31 + Long.hashCode(tag);
+    }
+  }
 
   private static final Comparator<Operation> BY_POSTING =
       Comparator.comparingLong(receive -> receive.order);

@@ -37,6 +37,19 @@ class RowsTest {
         .isEqualTo(values(rows));
   }
 
+  @Property(tries = 50, seed = "3")
+  void blocksAddUpToTheRows(@ForAll("rows") Rows some) {
+    Rows many = new Rows(3);
+    for (int times = 0; times < 30; times++) {
+      many.addAll(some);
+    }
+    Rows gathered = new Rows(3);
+
+    new Packed(Packing.pack(many, 0, many.size()), 0).forEachBlock(gathered::addAll);
+
+    assertThat(values(gathered)).isEqualTo(values(many));
+  }
+
   @Property(tries = 300, seed = "2")
   void sortingIsByTheColumnsAndThenByPosition(@ForAll("rows") Rows rows) {
     Comparator<Integer> order =
