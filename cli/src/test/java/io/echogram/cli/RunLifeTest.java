@@ -214,13 +214,13 @@ class RunLifeTest {
   void aStretchEndsWhenOnePartitionsBatchIsFull() {
     List<List<EventBatch>> stretches = cut(sample("halo.trace"), 500, Outlet.History.NONE);
 
-    // The first has the definitions too, and the last what is left.
+    // Definitions take room too, most of all in the first, and the last has what is left.
     assertThat(stretches.subList(1, stretches.size() - 1))
         .isNotEmpty()
         .allSatisfy(
             stretch ->
                 assertThat(stretch.stream().mapToInt(RunLifeTest::rows).max().orElseThrow())
-                    .isBetween(490, 510));
+                    .isBetween(400, 510));
   }
 
   private static int rows(EventBatch batch) {

@@ -76,7 +76,7 @@ final class NameTable<T> {
 
   private int slot(long key) {
     long[] all = keys;
-    int slot = (int) (key * SPREAD >>> shift);
+    int slot = (int) ((key * SPREAD) >>> shift);
     while (all[slot] != key && all[slot] != 0) {
       slot = (slot + 1) & (all.length - 1);
     }
