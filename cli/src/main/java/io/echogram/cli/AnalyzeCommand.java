@@ -53,7 +53,6 @@ final class AnalyzeCommand implements Callable<Integer> {
     List<Table> large = with.stream().map(Tables::named).toList();
     ResultFolder.check(out);
     RunView run = opener.open(trace);
-
     SummaryText summary = new SummaryText(run, System.out);
     List<Table> tables =
         Tables.ALL.stream()

@@ -61,7 +61,7 @@ public record PipelineSettings(
     defaults.put("producer.max.request.size", cluster.largestRecord());
     defaults.put("producer.batch.size", Math.min(512 << 10, cluster.largestRecord() / 4));
     // Consumers see nothing before a commit, and Kafka's cost is by the request.
-    defaults.put("producer.linger.ms", 500);
+    defaults.put("producer.linger.ms", 250);
     defaults.put("producer.send.buffer.bytes", -1);
     defaults.put("producer.transaction.timeout.ms", 90_000);
     defaults.putAll(more);

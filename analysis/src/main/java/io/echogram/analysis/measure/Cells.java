@@ -151,7 +151,7 @@ public final class Cells {
 
   /** Short enough for the quick compiler to inline. */
   private static long hash(long a, long b, long c, long d) {
-    return (((a * MIX + b) * MIX + c) * MIX + d) * MIX;
+    return (((d * MIX + c) * MIX + b) * MIX + a) * MIX;
   }
 
   private int slotOf(long a, long b, long c, long d) {

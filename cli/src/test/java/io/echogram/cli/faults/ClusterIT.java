@@ -111,6 +111,8 @@ class ClusterIT {
                     .join();
             return group.members().stream()
                     .filter(member -> !member.assignment().topicPartitions().isEmpty())
+                    .map(member -> member.clientId().replaceFirst("-StreamThread.*", ""))
+                    .distinct()
                     .count()
                 == 2;
           });

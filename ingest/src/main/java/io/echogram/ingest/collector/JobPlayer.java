@@ -24,7 +24,6 @@ import java.util.function.LongUnaryOperator;
 /** Tells a sink one share of a job, round after round, and then how its ranks have ended. */
 final class JobPlayer implements Closeable {
   private static final int ALL_BUFFERS_BYTES = 32 << 20;
-
   private static final int NO_SPACE = 28;
   private static final Map<Integer, String> ERRORS =
       Map.of(

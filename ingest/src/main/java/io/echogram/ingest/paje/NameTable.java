@@ -22,7 +22,6 @@ final class NameTable<T> {
   private @Nullable Object[] values = new Object[2];
   private int shift = Long.SIZE - 1;
   private int size;
-
   private final Map<String, T> longNames = new HashMap<>();
 
   @SuppressWarnings("unchecked")
@@ -51,7 +50,6 @@ final class NameTable<T> {
     long key = pack(bytes, start, end);
     int slot = slot(key);
     values[slot] = value;
-
     if (keys[slot] == 0) {
       keys[slot] = key;
       // A second probe costs more than a sparse table does, as long as that is small.
@@ -76,7 +74,8 @@ final class NameTable<T> {
 
   private int slot(long key) {
     long[] all = keys;
-    int slot = (int) ((key * SPREAD) >>> shift);
+    long mixed = key * 0x9E3779B97F4A7C15L;
+    int slot = (int) (((mixed ^ (mixed >>> 32)) * SPREAD) >>> shift);
     while (all[slot] != key && all[slot] != 0) {
       slot = (slot + 1) & (all.length - 1);
     }

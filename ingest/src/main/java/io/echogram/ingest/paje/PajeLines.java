@@ -18,7 +18,6 @@ import java.util.Arrays;
 final class PajeLines {
   static final int MAX_FIELDS = 256;
   private static final int EXCERPT_BYTES = 80;
-
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 

@@ -149,7 +149,7 @@ final class BatchAnalysis {
 
   private Rows match(int mostWaiting) {
     Rows ends = numberedApart(Layout.ENDS, Layout.End.CALL);
-    // What a batch holds at once must not outgrow the collector's room for young objects.
+    // Held any longer, the ends would outlive a garbage collection, which then has to copy them.
     asReceived.remove(sections.remove(Layout.ENDS));
     long seen = state.getEndsSeen();
     state.setEndsSeen(seen + ends.size());

@@ -54,7 +54,6 @@ public final class Report {
   private static final List<Question> QUESTIONS = Question.in(PAGE.sources());
 
   private final RunView run;
-
   private final Map<String, String> answers = new ConcurrentSkipListMap<>();
 
   /** A width that can be drawn; 0 if the run's own can. */
@@ -90,12 +89,18 @@ public final class Report {
     return new Table(table.name(), table.description(), table.parameters(), table.columns()) {
       @Override
       public void write(RunView whole, Query all, RowWriter out) {
-        keep(
-            same.key(),
-            table,
-            copy ->
-                table.write(
-                    whole, all, new Tee(table.columns().size(), out, copy, same.mostRows())));
+        try {
+          keep(
+              same.key(),
+              table,
+              copy ->
+                  table.write(
+                      whole, all, new Tee(table.columns().size(), out, copy, same.mostRows())));
+        } catch (TooLargeException e) {
+          // The rows that the report needs may yet fit.
+          ask(same);
+          throw e;
+        }
       }
     };
   }
@@ -186,7 +191,6 @@ public final class Report {
   }
 
   private void ask(Question question) {
-
     Table table = Tables.named(question.table());
     Query query =
         Query.parse(question.options(), run.catalog()).withWindow(question.windowed() ? window : 0);
