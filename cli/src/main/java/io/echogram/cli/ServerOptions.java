@@ -63,8 +63,9 @@ final class ServerOptions {
   @Option(
       names = "--threads",
       paramLabel = "N",
-      description = "Threads that process partitions (default: one for each core, at most 4).")
-  private int threads = Math.min(4, Runtime.getRuntime().availableProcessors());
+      description =
+          "Threads that process partitions (default: one for every two cores, at most 4).")
+  private int threads = Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
 
   @Option(
       names = "--standbys",
