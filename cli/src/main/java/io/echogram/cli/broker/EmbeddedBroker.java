@@ -46,6 +46,7 @@ public final class EmbeddedBroker implements AutoCloseable {
           Map.entry("broker.session.timeout.ms", "2000"),
           Map.entry("controller.quorum.retry.backoff.ms", "5"),
           Map.entry("metadata.max.idle.interval.ms", "0"),
+          Map.entry("compression.gzip.level", "1"),
           Map.entry("log.cleaner.dedupe.buffer.size", Integer.toString(4 << 20)),
           Map.entry("log.index.size.max.bytes", Integer.toString(1 << 20)),
           Map.entry("log.retention.check.interval.ms", "30000"),

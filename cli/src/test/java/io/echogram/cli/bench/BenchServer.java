@@ -28,7 +28,7 @@ final class BenchServer implements AutoCloseable {
     this(Echogram.LAUNCHER, "server-data");
   }
 
-  BenchServer(Path launcher, String folder, String... options) throws IOException {
+  BenchServer(Path launcher, String folder) throws IOException {
     this.launcher = launcher;
     data = Path.of(folder);
     Utils.delete(data.toFile());
@@ -39,10 +39,13 @@ final class BenchServer implements AutoCloseable {
             launcher,
             Map.of(),
             Path.of("."),
-            Stream.concat(
-                    Stream.of("serve", "--port", 0, "--kafka-port", port, "--data-dir", data),
-                    Stream.of(options))
-                .toArray());
+            "serve",
+            "--port",
+            0,
+            "--kafka-port",
+            port,
+            "--data-dir",
+            data);
     api = process.awaitApi();
   }
 

@@ -6,14 +6,17 @@ import io.echogram.cli.RingTrace;
 import io.echogram.cli.SharedServer;
 import io.echogram.server.Tables;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.DoubleSummaryStatistics;
 import java.util.concurrent.TimeUnit;
 
-/** Ingests, asks and deletes for half an hour, and shows what the server holds meanwhile. */
+/** Ingests, asks and deletes at an even pace, and shows what the server holds meanwhile. */
 final class SoakBench {
-  private static final int MINUTES = Integer.getInteger("echogram.minutes", 30);
-  private static final int REPORTS = 6;
+  /** Kafka compacts this often, so each report has one low and one peak of the disk. */
+  private static final int REPORT_MINUTES = 10;
+
+  private static final int MINUTES = Integer.getInteger("echogram.minutes", 40);
+  private static final int SECONDS_PER_RUN = 4;
   private static final int KEPT = 5;
   private static final int RANKS = 64;
   private static final int STEPS = 100;
@@ -22,31 +25,24 @@ final class SoakBench {
 
   static void measure() throws IOException, InterruptedException {
     Path trace = RingTrace.write(Path.of("soak.trace"), RANKS, STEPS);
-    // Kafka keeps the tombstones of a deleted run for a day, so only shorter times can show where
-    // the disk settles.
-    Path settings =
-        Files.writeString(
-            Path.of("soak.properties"),
-            "topic.delete.retention.ms=120000\ntopic.segment.ms=120000\ntopic.max.compaction.lag.ms=120000");
-    try (BenchServer server =
-        new BenchServer(Echogram.LAUNCHER, "soak-data", "--kafka-config=" + settings)) {
+    try (BenchServer server = new BenchServer(Echogram.LAUNCHER, "soak-data")) {
       long start = System.nanoTime();
       int run = 0;
-      for (int report = 1; report <= REPORTS; report++) {
-        double disk = 0;
-        for (;
-            System.nanoTime() - start < TimeUnit.MINUTES.toNanos(MINUTES) / REPORTS * report;
-            run++) {
-          use(server, trace, run);
-          disk = Math.max(disk, server.diskMegabytes(""));
-          Thread.sleep(2000);
+      for (int minutes = REPORT_MINUTES; minutes <= MINUTES; minutes += REPORT_MINUTES) {
+        DoubleSummaryStatistics disk = new DoubleSummaryStatistics();
+        while (System.nanoTime() - start < TimeUnit.MINUTES.toNanos(minutes)) {
+          use(server, trace, run++);
+          disk.accept(server.diskMegabytes(""));
+          TimeUnit.NANOSECONDS.sleep(
+              start + TimeUnit.SECONDS.toNanos((long) run * SECONDS_PER_RUN) - System.nanoTime());
         }
         Benchmark.report(
-            "after " + MINUTES * report / REPORTS + " minutes and " + run + " runs",
-            "%s; stores %.0f MB, all data at most %.0f MB",
+            "after " + minutes + " minutes and " + run + " runs",
+            "%s; stores %.0f MB, all data %.0f to %.0f MB",
             server.holdings(),
             server.diskMegabytes("rocksdb"),
-            disk);
+            disk.getMin(),
+            disk.getMax());
       }
     }
   }

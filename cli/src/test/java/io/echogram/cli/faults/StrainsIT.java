@@ -27,6 +27,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.TransactionListing;
@@ -180,15 +181,12 @@ class StrainsIT {
                           member ->
                               member.clientId().startsWith(id.substring(0, id.lastIndexOf('-')))));
       ConfigResource events = new ConfigResource(ConfigResource.Type.TOPIC, "hosted.events");
-      assertThat(
-              admin
-                  .describeConfigs(List.of(events))
-                  .all()
-                  .get()
-                  .get(events)
-                  .get("segment.bytes")
-                  .value())
-          .isEqualTo("104857600");
+      ConfigResource windows = new ConfigResource(ConfigResource.Type.TOPIC, "hosted.windows");
+      Map<ConfigResource, Config> topics =
+          admin.describeConfigs(List.of(events, windows)).all().get();
+      assertThat(topics.get(events).get("segment.bytes").value()).isEqualTo("104857600");
+      assertThat(topics.get(windows).get("segment.bytes").value()).isEqualTo("104857600");
+      assertThat(topics.get(windows).get("compression.type").value()).isEqualTo("gzip");
     }
   }
 

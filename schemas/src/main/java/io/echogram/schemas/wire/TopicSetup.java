@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
@@ -45,6 +47,15 @@ public final class TopicSetup {
   /** Deleting a run writes tombstones, which must be acted on however few they are. */
   public static final Map<String, String> COMPACTED =
       Map.of("cleanup.policy", "compact", "max.compaction.lag.ms", "600000");
+
+  /**
+   * A deleted run leaves a tombstone for each of its windows, and Kafka keeps those for a day.
+   * Their keys are much alike, and every client can read gzip.
+   */
+  private static final Map<String, String> WINDOWS =
+      Stream.of(COMPACTED, Map.of("compression.type", "gzip"))
+          .flatMap(each -> each.entrySet().stream())
+          .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
 
   /** Processed events are dropped within seconds, but only whole segments leave the disk. */
   private static final Map<String, String> QUEUE =
@@ -82,7 +93,7 @@ public final class TopicSetup {
       // One partition keeps each source in order, whatever keys its producer gives.
       missing.add(topic(cluster, topics.input(), 1, replication, QUEUE));
       missing.add(topic(cluster, topics.messages(), count, replication, COMPACTED));
-      missing.add(topic(cluster, topics.windows(), count, replication, COMPACTED));
+      missing.add(topic(cluster, topics.windows(), count, replication, WINDOWS));
       missing.add(topic(cluster, topics.runs(), 1, replication, COMPACTED));
       missing.add(
           topic(cluster, topics.rejected(), 1, replication, Map.of("retention.ms", "2592000000")));
