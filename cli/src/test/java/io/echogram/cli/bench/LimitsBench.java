@@ -95,16 +95,16 @@ final class LimitsBench {
 
   private static void answers() throws IOException, InterruptedException {
     try (BenchServer server = new BenchServer()) {
-      // A row of messages has two names, so 53,400 of them make a GiB.
+      // A row of messages has two names, so 107,000 of them make 2 GiB.
       server.ingest(
-          RingTrace.write(Path.of("limit.trace"), 4, 7000, rank -> "x".repeat(9999) + rank),
+          RingTrace.write(Path.of("limit.trace"), 4, 14_000, rank -> "x".repeat(9999) + rank),
           "long",
-          56_000);
+          112_000);
       Benchmark.report(
           "bytes in an answer",
           "%s. %s",
-          ask(server, "long/messages?format=csv&limit=53000", 200),
-          ask(server, "long/messages?format=csv&limit=54000", 400));
+          ask(server, "long/messages?format=csv&limit=106000", 200),
+          ask(server, "long/messages?format=csv&limit=108000", 400));
       // Each tag is an aggregate of 80 bytes.
       int tags = 1_270_000;
       Path events = Path.of("limit.jsonl");

@@ -13,6 +13,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.DoubleSupplier;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.apache.kafka.common.utils.Utils;
@@ -31,10 +32,14 @@ import org.slf4j.LoggerFactory;
 final class Spool {
   /** Writes an answer. */
   interface Body {
-    void write(OutputStream out) throws IOException;
+    void write(Limited out) throws IOException;
   }
 
-  private static final long LARGEST_BYTES = 1L << 30;
+  private static final long LARGEST_BYTES = 2L << 30;
+
+  /** Enough to judge the size of a row by, and written within a second. */
+  private static final long SAMPLE_BYTES = 32 << 20;
+
   private static final int BUFFER_BYTES = 1 << 16;
 
   private final Turns turns;
@@ -97,7 +102,7 @@ final class Spool {
         FileChannel.open(Files.createTempFile("echogram-answer", ""), READ, WRITE, DELETE_ON_CLOSE);
     try {
       OutputStream kept = new Unclosed(Channels.newOutputStream(file));
-      try (OutputStream out = new Limited(zipped ? new QuickGzip(kept) : kept)) {
+      try (Limited out = new Limited(zipped ? new QuickGzip(kept) : kept)) {
         body.write(out);
       }
       return file;
@@ -113,18 +118,26 @@ final class Spool {
     }
   }
 
-  private static final class Limited extends BufferedOutputStream {
+  /** Refuses an answer that is too large, as soon as that shows. */
+  static final class Limited extends BufferedOutputStream {
     private long written;
+    private DoubleSupplier growth = () -> 1;
 
-    Limited(OutputStream out) {
+    private Limited(OutputStream out) {
       super(out, BUFFER_BYTES);
+    }
+
+    /** Tells how to find how many times longer the answer will get. */
+    void foresee(DoubleSupplier factor) {
+      growth = factor;
     }
 
     @Override
     public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
+      boolean sampled = written < SAMPLE_BYTES && written + length >= SAMPLE_BYTES;
       written += length;
-      if (written > LARGEST_BYTES) {
-        throw new TooLargeException("it exceeds 1 GiB; limit and offset page through it");
+      if ((double) written * (sampled ? growth.getAsDouble() : 1) > LARGEST_BYTES) {
+        throw new TooLargeException("it would exceed 2 GiB; limit and offset page through it");
       }
       super.write(bytes, offset, length);
     }

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.LongStream;
 
 /**
  * Lets a table of ordered facts begin near the page that is asked for, without sorting all before
@@ -36,6 +37,7 @@ public final class DeepPages {
       RowWriter out,
       Consumer<V> writer) {
     long width = (run.end() - run.start()) / BINS + 1;
+    out.expect(() -> LongStream.of(count(run, fact, query, filter, order, width)).sum());
     int bin = 0;
     if (out.unwanted() >= SHALLOW_ROWS && !run.isRunning()) {
       Map<String, String> options = new TreeMap<>(query.options());

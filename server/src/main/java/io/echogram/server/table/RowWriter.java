@@ -3,6 +3,7 @@ package io.echogram.server.table;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.run.Checkpoints;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a table's values column by column, row after row. What is unknown becomes null. */
@@ -23,6 +24,7 @@ public abstract class RowWriter {
   private long row = -1;
   private long first;
   private long limit = Long.MAX_VALUE;
+  private LongSupplier total = () -> 0;
 
   protected RowWriter(int width) {
     this.width = width;
@@ -43,6 +45,19 @@ public abstract class RowWriter {
   /** How many rows are still to be passed over before one is kept. */
   public final long unwanted() {
     return Math.max(0, first - row - 1);
+  }
+
+  /** Tells how to count all the table's rows, which is done only for a long answer. */
+  public final void expect(LongSupplier rows) {
+    total = rows;
+  }
+
+  /** How many times the rows so far the whole page has; 1 if the table cannot tell. */
+  public final double growth() {
+    return row < first
+        ? 1
+        : Math.max(
+            1, (double) Math.min(limit, total.getAsLong() - first) / (double) (row - first + 1));
   }
 
   /** Counts some of those as written. */

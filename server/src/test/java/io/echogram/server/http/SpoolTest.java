@@ -42,6 +42,18 @@ class SpoolTest {
                   Problems.install(config.routes);
                   config.routes.get(
                       "/large", ctx -> spool.answer(ctx, "text/csv", out -> out.write(LARGE)));
+                  config.routes.get(
+                      "/growing/{times}",
+                      ctx ->
+                          spool.answer(
+                              ctx,
+                              "text/csv",
+                              out -> {
+                                out.foresee(() -> Double.parseDouble(ctx.pathParam("times")));
+                                for (int part = 0; part < 3; part++) {
+                                  out.write(LARGE);
+                                }
+                              }));
                   config.routes.get("/failing", ctx -> spool.answer(ctx, "text/csv", failing));
                 })
             .start("127.0.0.1", 0);
@@ -79,6 +91,15 @@ class SpoolTest {
     HttpURLConnection answer = get("/failing");
     assertThat(answer.getResponseCode()).isEqualTo(503);
     assertThat(answer.getHeaderField("Retry-After")).isEqualTo("1");
+  }
+
+  @Test
+  void anAnswerIsRefusedAsSoonAsItsSizeCanBeForeseen() throws IOException {
+    // 56.9 times 36 MiB are 2 GiB.
+    assertThat(get("/growing/57").getResponseCode()).isEqualTo(400);
+    try (InputStream body = get("/growing/56").getInputStream()) {
+      assertThat(body.readAllBytes().length).isEqualTo(3 * LARGE.length);
+    }
   }
 
   @Test
