@@ -13,6 +13,7 @@ import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Layout.Call;
 import io.echogram.schemas.rows.Manner;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,7 @@ final class CallStacks {
     @Nullable Supplier<List<Await>> awaits;
 
     int depth;
+    boolean listed;
     long lastEntry = UNKNOWN;
     long turn;
 
@@ -59,6 +61,12 @@ final class CallStacks {
 
   private final List<Lane> lanes = new ArrayList<>();
   private final Map<Integer, List<Lane>> lanesOf = new HashMap<>();
+
+  /**
+   * The lanes that may be in a call. A snapshot must not go through half a million that are not.
+   */
+  private final BitSet active = new BitSet();
+
   private final List<Frame.Site> sites = new ArrayList<>();
 
   private final long[] row = new long[Call.WIDTH];
@@ -151,6 +159,10 @@ final class CallStacks {
       frame.polls = lane.polls == null ? null : lane.polls.soFar();
       lane.mpi = frame;
     }
+    if (!lane.listed) {
+      lane.listed = true;
+      active.set(id);
+    }
     lane.top = frame;
     lane.depth++;
     openCalls++;
@@ -204,7 +216,10 @@ final class CallStacks {
   /** Describes the calls under way, as if they ended now. */
   void snapshot(long time) {
     long[] open = new long[Call.WIDTH];
-    for (Lane lane : lanes) {
+    for (int id = active.nextSetBit(0); id >= 0; id = active.nextSetBit(id + 1)) {
+      Lane lane = lanes.get(id);
+      lane.listed = lane.top != null;
+      active.set(id, lane.listed);
       int depth = lane.depth;
       for (Frame frame = lane.top; frame != null; frame = frame.caller) {
         fill(open, lane, frame, Math.max(time, frame.entry), --depth);
