@@ -59,7 +59,7 @@ public record PipelineSettings(
     defaults.put("consumer.session.timeout.ms", 10_000);
     defaults.put("consumer.heartbeat.interval.ms", 1000);
     defaults.put("producer.max.request.size", cluster.largestRecord());
-    defaults.put("producer.batch.size", Math.min(512 << 10, cluster.largestRecord() / 4));
+    defaults.put("producer.batch.size", cluster.producerBatch());
     // Consumers see nothing before a commit, and Kafka's cost is by the request.
     defaults.put("producer.linger.ms", 250);
     defaults.put("producer.send.buffer.bytes", -1);

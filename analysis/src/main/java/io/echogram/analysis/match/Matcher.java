@@ -40,11 +40,11 @@ public final class Matcher {
   private long sends;
   private long receives;
 
-  private Matcher(Rows pool, Overflow overflow, Waits waits) {
+  private Matcher(Rows pool, Overflow overflow, Waits waits, Rows messages) {
     this.pool = pool;
     this.queues = new Queues(pool, overflow);
     this.waits = waits;
-    this.messages = new Rows(Message.WIDTH, pool.size() / 2);
+    this.messages = messages;
   }
 
   /**
@@ -52,12 +52,19 @@ public final class Matcher {
    * @param seen how many ends came before it
    * @param waiting what the batch before left
    * @param mostWaiting how many ends may be carried before the older ones go to the overflow
+   * @param messages empty, to be filled
    */
   public static Result match(
-      Rows ends, long seen, Rows waiting, int mostWaiting, Overflow overflow, Waits waits) {
+      Rows ends,
+      long seen,
+      Rows waiting,
+      int mostWaiting,
+      Overflow overflow,
+      Waits waits,
+      Rows messages) {
     int fresh = ends.size();
     ends.addAll(waiting);
-    Matcher matcher = new Matcher(ends, overflow, waits);
+    Matcher matcher = new Matcher(ends, overflow, waits, messages);
     for (int end = fresh; end < fresh + waiting.size(); end++) {
       matcher.queue(end);
     }

@@ -55,13 +55,7 @@ public final class Waits {
   private static final int PAGE_BITS = 10;
   private static final long PARKING_GROUP = Long.MIN_VALUE;
 
-  private final Cells open =
-      new Cells(
-          1,
-          Stream.concat(
-                  Collections.nCopies(5, Cells.Fold.SUM).stream(),
-                  Collections.nCopies(OPEN_WIDTH - ENTRY, Cells.Fold.MAX).stream())
-              .toList());
+  private final Cells open;
   private final LongLongHashMap parked = new LongLongHashMap();
   private final Parking parking;
   private final IntBinaryOperator order;
@@ -69,9 +63,12 @@ public final class Waits {
 
   /**
    * @param carried what {@link #close} gave for the batch before
+   * @param empty a {@link #newTable} to work in
    * @param order breaks ties between ranks
    */
-  public Waits(Rows carried, Parking parking, IntBinaryOperator order, FoundWaits found) {
+  public Waits(
+      Rows carried, Cells empty, Parking parking, IntBinaryOperator order, FoundWaits found) {
+    open = empty;
     this.parking = parking;
     this.order = order;
     this.found = found;
@@ -82,6 +79,15 @@ public final class Waits {
         open.merge(carried, row, carried.get(row, NUMBER));
       }
     }
+  }
+
+  public static Cells newTable() {
+    return new Cells(
+        1,
+        Stream.concat(
+                Collections.nCopies(5, Cells.Fold.SUM).stream(),
+                Collections.nCopies(OPEN_WIDTH - ENTRY, Cells.Fold.MAX).stream())
+            .toList());
   }
 
   /** Takes rows of {@link Layout.Completion}. */

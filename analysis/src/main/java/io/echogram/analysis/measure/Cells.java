@@ -145,8 +145,10 @@ public final class Cells {
   }
 
   public void clear() {
-    rows.clear();
-    Arrays.fill(slots, 0);
+    if (!rows.isEmpty()) {
+      rows.clear();
+      Arrays.fill(slots, 0);
+    }
   }
 
   /** Short enough for the quick compiler to inline. */

@@ -148,6 +148,8 @@ final class Rerun implements Rules {
   public void leave(Visit visit) {
     Clock clock = clocks[visit.rank];
     MpiCall.Kind kind = names.call(visit.site()).kind();
+    boolean moves = visit.first() != null;
+    clock.spins = kind.isPoll() && !moves ? visit.calls() : 0;
     Act last = null;
     double latest = Double.NEGATIVE_INFINITY;
     for (Act act = visit.first(); act != null; act = act.next()) {
@@ -161,12 +163,15 @@ final class Rerun implements Rules {
         last = act;
       }
     }
+    clock.recorded = Math.max(clock.recorded, visit.exit());
+    if (last == null && visit.exit() == visit.entry) {
+      return;
+    }
     boolean waited =
         last != null
             && (latest > 0
                 || (visit.exit() - visit.entry) * FOUND_COMPLETE >= visit.exit() - began(last));
     long own = waited ? 0 : ownTime(visit, kind);
-    boolean moves = visit.first() != null;
     for (int change = 0; change < exits.length; change++) {
       exits[change] =
           clock.changed[change]
@@ -180,8 +185,6 @@ final class Rerun implements Rules {
       }
     }
     System.arraycopy(exits, 0, clock.changed, 0, exits.length);
-    clock.recorded = Math.max(clock.recorded, visit.exit());
-    clock.spins = kind.isPoll() && !moves ? visit.calls() : 0;
   }
 
   /**

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntObjectHashMap;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Checkpoints;
 import io.echogram.analysis.run.Page;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Span;
@@ -15,9 +16,13 @@ import io.echogram.schemas.rows.CompletionRow;
 import io.echogram.schemas.rows.Manner;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.rows.Stay;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.IntFunction;
 
 /** Reads a run's messages, collectives and calls into the ranks' tracks, a few at a time. */
@@ -26,6 +31,8 @@ final class ActReader {
    * @param earliest none of its acts has an earlier entry
    */
   private record Unread(long earliest, Runnable reading) {}
+
+  private record Pending(Fact fact, Page page, long earliest) {}
 
   /** So few rows are read at a time that the acts under way stay in the processor's cache. */
   private static final int BLOCK_ROWS = 256;
@@ -43,15 +50,19 @@ final class ActReader {
     this.rules = rules;
     this.tracks = tracks;
 
+    List<Pending> pages = new ArrayList<>();
     for (Fact fact : List.of(Fact.MESSAGES, Fact.COMPLETIONS, Fact.COLLECTIVES, Fact.CALLS)) {
       for (Page page :
           fact != Fact.CALLS || rules.wantsCalls() ? run.pages(fact) : List.<Page>of()) {
         // A page's own bounds are those of its sends and receives, and a receive can be posted long
         // before.
-        long first = fact == Fact.MESSAGES ? earliestOfMessages(page) : page.first();
-        unread.add(new Unread(first, () -> divide(fact, page.rows())));
+        pages.add(
+            new Pending(
+                fact, page, fact == Fact.MESSAGES ? earliestOfMessages(page) : page.first()));
       }
     }
+    pages.sort(Comparator.comparingLong(Pending::earliest));
+    queueNext(pages.iterator());
   }
 
   /** All acts before this time have been read. */
@@ -65,6 +76,43 @@ final class ActReader {
     while (rowsRead < least && !unread.isEmpty()) {
       unread.remove().reading.run();
     }
+  }
+
+  /** A core that is idle unpacks the next page meanwhile. */
+  private void queueNext(Iterator<Pending> pages) {
+    if (pages.hasNext()) {
+      Pending next = pages.next();
+      ForkJoinTask<Rows> rows =
+          ForkJoinTask.adapt(
+                  () -> next.fact == Fact.CALLS ? tellingCalls(next.page) : next.page.rows())
+              .fork();
+      unread.add(
+          new Unread(
+              next.earliest,
+              () -> {
+                Checkpoints.pass();
+                divide(next.fact, rows.join());
+                queueNext(pages);
+              }));
+    }
+  }
+
+  private static Rows tellingCalls(Page page) {
+    Rows kept = new Rows(Fact.CALLS.width());
+    page.packed()
+        .get()
+        .forEachBlock(
+            rows -> {
+              for (CallRow call = new CallRow(rows); call.next(); ) {
+                // A simulation makes most calls in no time. Of those at one time, the first ends
+                // the work
+                // before it, and the others count only by their acts.
+                if (!call.isMpi() || call.end() > call.start() || call.turn() == 0) {
+                  kept.add(rows, call.row());
+                }
+              }
+            });
+    return kept;
   }
 
   private void divide(Fact fact, Rows rows) {
@@ -118,12 +166,10 @@ final class ActReader {
   }
 
   private void add(CallRow call) {
-    if (!call.isMpi()) {
-      rules.region(call);
-    } else if (call.end() > call.start() || call.turn() == 0) {
-      // A simulation makes most calls in no time. Of those at one time, the first ends the work
-      // before it, and the others count only by their acts.
+    if (call.isMpi()) {
       tracks.apply(call.rank()).visit(call.start(), call.turn()).record(call);
+    } else {
+      rules.region(call);
     }
   }
 

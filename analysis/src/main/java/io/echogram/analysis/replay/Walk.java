@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * time.
  */
 public final class Walk {
-  private static final int LEAST_READ = 1 << 11;
+  private static final int LEAST_READ = 1 << 9;
   private static final int MOST_HELD = 2_000_000;
 
   private record RoundKey(long queue, long ordinal) {}

@@ -45,8 +45,9 @@ final class Batches implements Overflow, Parking {
   void add(List<long[]> ends, boolean last) {
     Rows batch = new Rows(End.WIDTH);
     ends.forEach(batch::add);
-    Waits waits = new Waits(open, this, Integer::compare, found);
-    Matcher.Result result = Matcher.match(batch, seen, waiting, mostCarried, this, waits);
+    Waits waits = new Waits(open, Waits.newTable(), this, Integer::compare, found);
+    Matcher.Result result =
+        Matcher.match(batch, seen, waiting, mostCarried, this, waits, new Rows(Message.WIDTH));
     seen += ends.size();
     waiting = result.waiting();
     messages.addAll(result.messages());

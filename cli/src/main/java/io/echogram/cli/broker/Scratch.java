@@ -89,7 +89,7 @@ public final class Scratch {
         task -> new Thread(threads, task, "echogram-start").start());
   }
 
-  /** Loads what comes after the broker while that is starting, which leaves one core idle. */
+  /** Loads what comes later, while waiting for the broker or the processor leaves a core idle. */
   public static void useTheWait() {
     StreamsConfig.configDef();
     RocksDB.loadLibrary();

@@ -91,7 +91,7 @@ public final class Publisher implements Outlet, AutoCloseable {
               "linger.ms",
               2,
               "batch.size",
-              Math.min(512 << 10, cluster.largestRecord() / 4),
+              cluster.producerBatch(),
               "send.buffer.bytes",
               -1,
               "delivery.timeout.ms",

@@ -1,6 +1,7 @@
 package io.echogram.processor.topology;
 
 import static io.echogram.schemas.Values.NONE;
+import static java.util.Objects.requireNonNull;
 
 import io.echogram.analysis.Measures;
 import io.echogram.analysis.fact.Fact;
@@ -34,6 +35,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ForkJoinTask;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.utils.Utils;
 
@@ -47,19 +49,13 @@ final class BatchAnalysis {
 
   private static final int SOURCES_CARRY_LESS = 32;
 
-  private static final List<Measure> SOURCES_OF_ROLL_UPS =
-      Measures.ALL.stream()
-          .filter(RollUp.class::isInstance)
-          .map(each -> ((RollUp) each).source())
-          .toList();
-
   private final RunState state;
   private final RunWriter writer;
   private final Catalog catalog;
   private final Map<Layout, Rows> sections = new EnumMap<>(Layout.class);
   private final Map<Fact, Rows> facts = new EnumMap<>(Fact.class);
   private final IdentityHashMap<Rows, byte[]> asReceived = new IdentityHashMap<>();
-  private final Map<Measure, Cells> measured = new HashMap<>();
+  private final Spares spares = Spares.take();
   private final boolean last;
   private final int source;
   private final FoundWaits found = new FoundWaits();
@@ -77,7 +73,7 @@ final class BatchAnalysis {
     for (Section section : batch.getSections()) {
       Layout layout = Layout.values()[section.getLayout()];
       byte[] packed = Utils.toArray(section.getRows());
-      Rows sent = Packing.unpack(packed, 0);
+      Rows sent = Packing.unpack(packed, spares.section(layout));
       if (sent.width() < layout.firstWidth() || sent.width() > layout.width()) {
         throw new IllegalArgumentException("its " + layout + " have " + sent.width() + " columns");
       }
@@ -90,7 +86,7 @@ final class BatchAnalysis {
   }
 
   /**
-   * Gives the messages that the batch completes.
+   * Gives the messages that the batch completes, which last until this thread's next batch.
    *
    * @param mostWaiting how many waiting ends are carried from batch to batch
    */
@@ -121,8 +117,10 @@ final class BatchAnalysis {
     facts.put(Fact.COMPLETIONS, completedSends());
     facts.values().removeIf(Rows::isEmpty);
     List<Measure> measures = writer.keep(Measures.ALL.stream().filter(this::applies).toList());
-    facts.forEach(this::store);
-    measures.forEach(this::measure);
+    storeAndMeasure(measures);
+    if (!last) {
+      spares.giveBack();
+    }
     return messages;
   }
 
@@ -149,13 +147,13 @@ final class BatchAnalysis {
 
   private Rows match(int mostWaiting) {
     Rows ends = numberedApart(Layout.ENDS, Layout.End.CALL);
-    // Held any longer, the ends would outlive a garbage collection, which then has to copy them.
-    asReceived.remove(sections.remove(Layout.ENDS));
+
     long seen = state.getEndsSeen();
     state.setEndsSeen(seen + ends.size());
     Waits waits =
         new Waits(
             writer.carried(Carried.RECEIVING_CALLS, Waits.OPEN_IDS, Waits.OPEN_WIDTH),
+            spares.openCalls(),
             writer.parking(),
             catalog::compare,
             found);
@@ -169,7 +167,8 @@ final class BatchAnalysis {
             waiting,
             mayHaveLooseIds ? Integer.MAX_VALUE : mostWaiting,
             overflow,
-            waits);
+            waits,
+            spares.messages());
     long sends = state.getPendingSends() + result.sends();
     long receives = state.getPendingReceives() + result.receives();
     waiting = result.waiting();
@@ -246,24 +245,47 @@ final class BatchAnalysis {
         || measure.facts().stream().noneMatch(facts::containsKey);
   }
 
-  private void measure(Measure measure) {
-    long width =
-        measure.storedWidth(state.getWindowNs(), state.getWatermarkNs() - state.getStartNs());
-    Cells cells = measure.newCells();
-    if (measure instanceof RollUp coarser && measured.containsKey(coarser.source())) {
-      coarser.addUp(measured.get(coarser.source()).rows(), cells);
-    } else {
-      facts.forEach(
-          (fact, rows) -> {
-            if (measure.facts().contains(fact)) {
-              measure.add(fact, rows, Scope.all(width), cells);
-            }
-          });
+  /**
+   * Measuring only reads the facts, so a core that is idle can help. Helpers begin with the first
+   * measure, and this thread with the last.
+   */
+  private void storeAndMeasure(List<Measure> measures) {
+    List<Measure> helped =
+        measures.stream()
+            .filter(
+                each -> !(each instanceof RollUp coarser && measures.contains(coarser.source())))
+            .toList();
+    Map<Measure, ForkJoinTask<Cells>> tasks = new HashMap<>();
+    for (Measure measure : helped) {
+      Cells cells = spares.cells(measure);
+      tasks.put(measure, ForkJoinTask.adapt(() -> measure(measure, cells), cells).fork());
     }
-    if (SOURCES_OF_ROLL_UPS.contains(measure)) {
-      measured.put(measure, cells);
+    facts.forEach(this::store);
+    for (int at = helped.size() - 1; at >= 0; at--) {
+      Measure measure = helped.get(at);
+      writer.append(measure, requireNonNull(tasks.get(measure)).join(), width(measure));
     }
-    writer.append(measure, cells, width);
+    for (Measure measure : measures) {
+      if (measure instanceof RollUp coarser && !tasks.containsKey(measure)) {
+        Cells cells = spares.cells(measure);
+        coarser.addUp(requireNonNull(tasks.get(coarser.source())).join().rows(), cells);
+        writer.append(measure, cells, width(measure));
+      }
+    }
+  }
+
+  private long width(Measure measure) {
+    return measure.storedWidth(state.getWindowNs(), state.getWatermarkNs() - state.getStartNs());
+  }
+
+  private void measure(Measure measure, Cells cells) {
+    Scope scope = Scope.all(width(measure));
+    facts.forEach(
+        (fact, rows) -> {
+          if (measure.facts().contains(fact)) {
+            measure.add(fact, rows, scope, cells);
+          }
+        });
   }
 
   private Rows section(Layout layout) {

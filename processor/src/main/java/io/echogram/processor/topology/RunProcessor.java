@@ -44,6 +44,9 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
   private StoreLease lease;
   private @Nullable Cancellable timer;
 
+  /** Whether the latest step has left work for the next. */
+  private boolean midway;
+
   RunProcessor(Codecs codecs, Workings workings, Map<Integer, StoreLease> leases) {
 
     this.codecs = codecs;
@@ -110,6 +113,7 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
     } else {
       // Someone is waiting for this.
       if (keeper.work(batch.getRun())) {
+        midway = true;
         schedule(batch.getRun());
       }
       context.commit();
@@ -125,10 +129,11 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
 
   private void work() {
     busy.removeIf(run -> !keeper.work(run));
-    if (!busy.isEmpty()) {
-      // Long work goes in many short transactions.
+    if (midway || !busy.isEmpty()) {
+      // Long work goes in many short transactions, and someone is waiting for the last.
       context.commit();
     }
+    midway = !busy.isEmpty();
     if (busy.isEmpty() && timer != null) {
       timer.cancel();
       timer = null;

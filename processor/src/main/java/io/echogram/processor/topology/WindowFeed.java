@@ -30,7 +30,7 @@ final class WindowFeed {
   private static final Measure MEASURE = Latencies.BY_WINDOW_AND_LINK;
 
   /** Keeps one step far below the transaction timeout. */
-  private static final int CELLS_PER_STEP = 1 << 16;
+  private static final int CELLS_PER_STEP = 1 << 18;
 
   private final RunState state;
   private final StoredRun stored;

@@ -22,8 +22,15 @@ public final class Packing {
   /** Throws an unchecked exception, and allocates in proportion, if the bytes are damaged. */
   public static Rows unpack(byte[] packed, int offset) {
     Unpacker unpacker = new Unpacker(packed, offset);
-    // The room to spare lets the matcher add the ends that were waiting without a copy.
-    Rows rows = new Rows(unpacker.width(), unpacker.left() + unpacker.left() / 32);
+    Rows rows = new Rows(unpacker.width(), unpacker.left());
+    unpacker.addTo(rows, unpacker.left());
+    return rows;
+  }
+
+  /** Likewise, into empty rows if those are as wide. */
+  public static Rows unpack(byte[] packed, Rows spare) {
+    Unpacker unpacker = new Unpacker(packed, 0);
+    Rows rows = spare.width() == unpacker.width() ? spare : new Rows(unpacker.width(), 0);
     unpacker.addTo(rows, unpacker.left());
     return rows;
   }

@@ -42,6 +42,11 @@ public record Cluster(
     return Integer.parseInt(chosen);
   }
 
+  /** How many bytes a producer gathers for one partition. Kafka's cost is by the request. */
+  public int producerBatch() {
+    return Math.min(512 << 10, largestRecord() / 4);
+  }
+
   /** A client's configuration: its own defaults, overridden by the user's. */
   public Map<String, Object> config(Map<String, Object> defaults) {
     Map<String, Object> config = new HashMap<>(defaults);

@@ -1,0 +1,65 @@
+package io.echogram.processor.topology;
+
+import io.echogram.analysis.fact.Message;
+import io.echogram.analysis.match.Waits;
+import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.Measure;
+import io.echogram.schemas.rows.Layout;
+import io.echogram.schemas.rows.Rows;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * The tables that a thread fills for each batch. Made anew, they would be tens of megabytes to
+ * clear and for the garbage collector to copy. Each method gives an empty one.
+ */
+final class Spares {
+  private static final ThreadLocal<Spares> KEPT = ThreadLocal.withInitial(Spares::new);
+
+  private final Map<Layout, Rows> sections = new EnumMap<>(Layout.class);
+  private final Map<Measure, Cells> cells = new HashMap<>();
+  private final Rows messages = new Rows(Message.WIDTH);
+  private final Cells openCalls = Waits.newTable();
+
+  private Spares() {}
+
+  /**
+   * Those of a batch that fails are not given back, since a helper may still be writing to them.
+   */
+  static Spares take() {
+    Spares own = KEPT.get();
+    KEPT.remove();
+    return own;
+  }
+
+  void giveBack() {
+    KEPT.set(this);
+  }
+
+  Rows section(Layout layout) {
+    return emptied(sections.computeIfAbsent(layout, first -> new Rows(layout.width(), 0)));
+  }
+
+  Rows messages() {
+    return emptied(messages);
+  }
+
+  Cells cells(Measure measure) {
+    return emptied(cells.computeIfAbsent(measure, Measure::newCells));
+  }
+
+  Cells openCalls() {
+    return emptied(openCalls);
+  }
+
+  private static Rows emptied(Rows rows) {
+    rows.clear();
+    return rows;
+  }
+
+  private static Cells emptied(Cells table) {
+    table.clear();
+    return table;
+  }
+}
