@@ -105,9 +105,7 @@ final class RunOpener {
             starting.thenApply(pipeline -> new Publisher(pipeline.cluster(), chosen)),
             Scratch.PARTITIONS);
     trace.read(run, outlet);
-    if (starting.isDone()) {
-      outlet.drain();
-    }
+
     Scratch.useTheWait();
     outlet.drain().close();
     return awaitResults(starting.join(), run);

@@ -3,22 +3,29 @@ package io.echogram.cli.load;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.ingest.record.Outlet;
 import io.echogram.schemas.avro.EventBatch;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 
-/** Holds a new run's first batches while its broker starts, so that reading need not wait. */
+/**
+ * Sends a new run's batches on a thread of its own, so that reading need not wait for a broker to
+ * start.
+ */
 public final class EarlyOutlet implements Outlet {
   /** Some 30 MB. */
   private static final int MOST_HELD = 64;
 
-  private final CompletableFuture<Publisher> publisher;
   private final int partitions;
-  private final Deque<List<EventBatch>> held = new ArrayDeque<>();
+  private final Semaphore room = new Semaphore(MOST_HELD);
+  private final ExecutorService sender = Executors.newSingleThreadExecutor();
+
+  /** Completes when all batches so far are sent. */
+  private CompletableFuture<Publisher> sent;
 
   public EarlyOutlet(CompletableFuture<Publisher> publisher, int partitions) {
-    this.publisher = publisher;
+    sent = publisher;
     this.partitions = partitions;
   }
 
@@ -34,18 +41,26 @@ public final class EarlyOutlet implements Outlet {
 
   @Override
   public void send(List<EventBatch> batches) {
-    held.add(batches);
-    if (publisher.isDone() || held.size() > MOST_HELD) {
+    if (sent.isCompletedExceptionally()) {
       drain();
     }
+    room.acquireUninterruptibly();
+    sent =
+        sent.thenApplyAsync(
+                ready -> {
+                  ready.send(batches);
+                  return ready;
+                },
+                sender)
+            .whenComplete((ready, failure) -> room.release());
   }
 
-  /** Waits for the broker, and sends what is held. */
+  /** Waits until all is sent. Nothing can be sent afterwards. */
   public Publisher drain() {
-    Publisher ready = publisher.join();
-    while (!held.isEmpty()) {
-      ready.send(held.remove());
+    try {
+      return sent.join();
+    } finally {
+      sender.shutdown();
     }
-    return ready;
   }
 }
