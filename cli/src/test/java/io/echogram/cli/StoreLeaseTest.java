@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiPredicate;
+import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.state.Stores;
 import org.junit.jupiter.api.Test;
@@ -53,5 +54,20 @@ class StoreLeaseTest {
         };
     assertThatThrownBy(() -> store.scan(KEY, endTask)).isInstanceOf(UnavailableException.class);
     assertThatThrownBy(() -> store.get(KEY)).isInstanceOf(UnavailableException.class);
+  }
+
+  @Test
+  void aStoreWithoutAChangelogIsNotBegunAgain() {
+    Topology topology =
+        RunTopology.build(
+            Replay.CLUSTER,
+            Stores.inMemoryKeyValueStore(RunTopology.STORE),
+            new Workings(1, false, Topics.LARGEST_RECORD_BYTES),
+            new HashMap<>());
+    new TopologyTestDriver(topology).close();
+
+    assertThatThrownBy(() -> new TopologyTestDriver(topology).close())
+        .rootCause()
+        .hasMessageContaining("repeat the command");
   }
 }

@@ -34,17 +34,26 @@ public final class Scratch {
 
   private static final int LONGEST_START_S = 5;
 
-  /** Nobody reads the results before the end, and Kafka's cost is by the request. */
+  /**
+   * Nobody reads the results before the end, and Kafka's cost is by the request. Nothing may time
+   * out while the process is suspended, since no changelog could bring the store back.
+   */
   private static final Map<String, Object> UNHURRIED =
       Map.of(
           "commit.interval.ms",
           10_000,
           "producer.linger.ms",
           10_000,
-          "producer.batch.size",
-          1 << 20,
           "consumer.heartbeat.interval.ms",
-          3000);
+          3000,
+          "consumer.session.timeout.ms",
+          EmbeddedBroker.LONGEST_TIMEOUT_MS,
+          "consumer.max.poll.interval.ms",
+          EmbeddedBroker.LONGEST_TIMEOUT_MS,
+          "producer.transaction.timeout.ms",
+          EmbeddedBroker.LONGEST_TIMEOUT_MS,
+          "producer.max.block.ms",
+          EmbeddedBroker.LONGEST_TIMEOUT_MS);
 
   private static @Nullable Path made;
 
@@ -99,7 +108,11 @@ public final class Scratch {
   }
 
   private static Cluster cluster(String address) {
-    return new Cluster(address, Map.of(), new Topics(Topics.DEFAULT_PREFIX), new BuiltInRegistry());
+    return new Cluster(
+        address,
+        Map.of("delivery.timeout.ms", Integer.toString(EmbeddedBroker.LONGEST_TIMEOUT_MS)),
+        new Topics(Topics.DEFAULT_PREFIX),
+        new BuiltInRegistry());
   }
 
   private static void discard(Path folder, DataFolder data, ThreadGroup threads) {

@@ -182,7 +182,7 @@ final class RunKeeper {
    * Gives true if no window is left. A failure costs the run its windows, and stops nothing else.
    */
   private boolean publishWindows(RunState state, StoredRun stored) {
-    if (!workings.feeds() || (state.getFailure() != null && !state.getDeleting())) {
+    if (!workings.lasting() || (state.getFailure() != null && !state.getDeleting())) {
       return true;
     }
     try {
@@ -282,7 +282,7 @@ final class RunKeeper {
     }
     Rows messages = analysis.run(workings.mostWaiting());
     List<byte[]> published =
-        !workings.feeds()
+        !workings.lasting()
             ? List.of()
             : MessageFeed.records(state.getRun(), messages, names.catalog(), codecs.messages());
     long first = state.getMessageBatches();

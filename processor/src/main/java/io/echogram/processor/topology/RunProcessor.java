@@ -69,7 +69,10 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
             workings);
     timer = null;
     lease = new StoreLease();
-    leases.put(context.taskId().partition(), lease);
+    if (leases.put(context.taskId().partition(), lease) != null && !workings.lasting()) {
+      throw new IllegalStateException(
+          "a transaction failed, and its store was lost with it: repeat the command");
+    }
     StoredRun.all(partition).forEach(state -> schedule(state.getRun()));
   }
 

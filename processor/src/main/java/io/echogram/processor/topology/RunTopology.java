@@ -11,10 +11,13 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.WallclockTimestampExtractor;
 import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 
 /**
@@ -57,8 +60,9 @@ public final class RunTopology {
                 topics.events())
             .addProcessor("ANALYSE", () -> new RunProcessor(codecs, workings, leases), "EVENTS")
             .addStateStore(
-                Stores.keyValueStoreBuilder(store, Serdes.Bytes(), Serdes.ByteArray())
-                    .withLoggingEnabled(TopicSetup.settings(cluster, TopicSetup.COMPACTED)),
+                workings.lasting()
+                    ? logged(store, cluster)
+                    : logged(store, cluster).withLoggingDisabled(),
                 "ANALYSE");
     addSink(topology, Sink.MESSAGES, topics.messages());
     addSink(topology, Sink.WINDOWS, topics.windows());
@@ -84,10 +88,7 @@ public final class RunTopology {
             new ByteArrayDeserializer(),
             cluster.topics().input())
         .addProcessor("RECORD", () -> new InputProcessor(codecs, partitions), "INPUT")
-        .addStateStore(
-            Stores.keyValueStoreBuilder(store, Serdes.Bytes(), Serdes.ByteArray())
-                .withLoggingEnabled(TopicSetup.settings(cluster, TopicSetup.COMPACTED)),
-            "RECORD")
+        .addStateStore(logged(store, cluster), "RECORD")
         .addSink(
             InputProcessor.EVENTS,
             cluster.topics().events(),
@@ -95,6 +96,12 @@ public final class RunTopology {
             new ByteArraySerializer(),
             (topic, key, value, count) -> Optional.of(Set.of(Integer.valueOf(key))),
             "RECORD");
+  }
+
+  private static StoreBuilder<KeyValueStore<Bytes, byte[]>> logged(
+      KeyValueBytesStoreSupplier store, Cluster cluster) {
+    return Stores.keyValueStoreBuilder(store, Serdes.Bytes(), Serdes.ByteArray())
+        .withLoggingEnabled(TopicSetup.settings(cluster, TopicSetup.COMPACTED));
   }
 
   private static void addSink(Topology topology, Sink sink, String topic) {

@@ -5,8 +5,8 @@ package io.echogram.processor.topology;
  *
  * @param mostWaiting the waiting ends that go from batch to batch in one piece; older ones go to
  *     disk by channel
- * @param feeds whether to publish messages and windows, which is in vain where nobody can read the
- *     topics
+ * @param lasting false if it ends with its command. Nobody can then read its topics or take over
+ *     its store, so it writes no messages, windows or changelog
  * @param largestRecord in bytes
  */
-public record Workings(int mostWaiting, boolean feeds, int largestRecord) {}
+public record Workings(int mostWaiting, boolean lasting, int largestRecord) {}
