@@ -5,7 +5,6 @@ import java.lang.management.ManagementFactory;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
-import org.apache.kafka.common.protocol.ApiKeys;
 import org.slf4j.LoggerFactory;
 
 /** What a second core can prepare while the arguments are read. No result depends on it. */
@@ -18,7 +17,7 @@ final class Warmup {
     thread.start();
   }
 
-  /** Kafka's clients need JMX and the table of requests, and every command needs the schemas. */
+  /** Kafka's clients need JMX, and every command needs the schemas. */
   private static void run() {
     MBeanServer management = ManagementFactory.getPlatformMBeanServer();
     String directives = System.getProperty("echogram.compiler");
@@ -26,7 +25,6 @@ final class Warmup {
       direct(management, directives);
     }
     var unused = new BuiltInRegistry();
-    var unusedRequests = ApiKeys.values();
   }
 
   /** Java has an option for such a file, but with it writes a line to standard output. */

@@ -97,6 +97,10 @@ final class ActReader {
     }
   }
 
+  /**
+   * A simulation makes most calls in no time. Of those at one time, the first ends the work before
+   * it, and the others count only by their acts.
+   */
   private static Rows tellingCalls(Page page) {
     Rows kept = new Rows(Fact.CALLS.width());
     page.packed()
@@ -104,9 +108,6 @@ final class ActReader {
         .forEachBlock(
             rows -> {
               for (CallRow call = new CallRow(rows); call.next(); ) {
-                // A simulation makes most calls in no time. Of those at one time, the first ends
-                // the work
-                // before it, and the others count only by their acts.
                 if (!call.isMpi() || call.end() > call.start() || call.turn() == 0) {
                   kept.add(rows, call.row());
                 }

@@ -147,7 +147,6 @@ final class BatchAnalysis {
 
   private Rows match(int mostWaiting) {
     Rows ends = numberedApart(Layout.ENDS, Layout.End.CALL);
-
     long seen = state.getEndsSeen();
     state.setEndsSeen(seen + ends.size());
     Waits waits =
