@@ -85,13 +85,14 @@ public final class EmbeddedBroker implements AutoCloseable {
   public static EmbeddedBroker start(Path folder, int port, @Nullable String password) {
     int clientPort = port == 0 ? freePort() : port;
     String controller = HOST + ":" + freePort();
+    String controllerListener = "CONTROLLER://" + controller;
     Properties settings = new Properties();
     settings.putAll(SETTINGS);
     settings.setProperty("node.id", Integer.toString(NODE));
     settings.setProperty("log.dirs", folder.toString());
     settings.setProperty("controller.quorum.voters", NODE + "@" + controller);
     settings.setProperty(
-        "listeners", "PLAINTEXT://" + HOST + ":" + clientPort + ",CONTROLLER://" + controller);
+        "listeners", "PLAINTEXT://" + HOST + ":" + clientPort + "," + controllerListener);
     if (password != null) {
       settings.setProperty(
           "listener.security.protocol.map", "PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT");
@@ -110,6 +111,9 @@ public final class EmbeddedBroker implements AutoCloseable {
     }
     if (!Files.exists(folder.resolve("meta.properties"))) {
       format(folder);
+    }
+    if (KilledBroker.isIn(folder)) {
+      KilledBroker.fence(settings, controllerListener);
     }
     KafkaRaftServer server =
         new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
