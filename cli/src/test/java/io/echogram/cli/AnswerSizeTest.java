@@ -1,10 +1,12 @@
 package io.echogram.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.server.Tables;
+import io.echogram.server.table.Column;
 import io.echogram.server.table.Row;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
@@ -27,19 +29,31 @@ class AnswerSizeTest {
       RunView run = replay.load(RingTrace.write(folder.resolve("ring.trace"), 8, 50));
       Query oneSender = Query.parse(Map.of("sender", "rank-3"), run.catalog());
 
-      assertThat(foreseen(run, Query.ALL, 0, 10_000)).isEqualTo(800);
-      assertThat(foreseen(run, Query.ALL, 0, 30)).isEqualTo(30);
-      assertThat(foreseen(run, Query.ALL, 750, 10_000)).isEqualTo(50);
-      assertThat(foreseen(run, oneSender, 0, 10_000)).isEqualTo(100);
+      assertForesees(800, run, Query.ALL, 0, 10_000);
+      assertForesees(30, run, Query.ALL, 0, 30);
+      assertForesees(50, run, Query.ALL, 750, 10_000);
+      assertForesees(100, run, oneSender, 0, 10_000);
     }
   }
 
-  private static double foreseen(RunView run, Query query, long offset, long limit) {
+  @Test
+  void aPageThatItsLimitKeepsShortCountsNothing() {
+    RowWriter out = Row.writer(List.of(Column.integer("n", "")), row -> {});
+    out.expect(() -> fail("the rows were counted"));
+    out.page(0, 1000, () -> out.integer(1));
+
+    assertThat(out.willGrow(1000)).isFalse();
+  }
+
+  private static void assertForesees(int rows, RunView run, Query query, long offset, long limit) {
     Table table = Tables.named("messages");
-    List<Double> growths = new ArrayList<>();
+    List<Boolean> answers = new ArrayList<>();
     RowWriter[] out = new RowWriter[1];
-    out[0] = Row.writer(table.columns(), row -> growths.add(out[0].growth()));
+    out[0] =
+        Row.writer(
+            table.columns(),
+            row -> answers.addAll(List.of(out[0].willGrow(rows - 1), out[0].willGrow(rows))));
     out[0].page(offset, limit, () -> table.write(run, query, out[0]));
-    return growths.get(0);
+    assertThat(answers).startsWith(true, false);
   }
 }

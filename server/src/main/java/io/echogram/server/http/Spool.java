@@ -13,7 +13,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.DoubleSupplier;
+import java.util.function.DoublePredicate;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.apache.kafka.common.utils.Utils;
@@ -121,22 +121,23 @@ final class Spool {
   /** Refuses an answer that is too large, as soon as that shows. */
   static final class Limited extends BufferedOutputStream {
     private long written;
-    private DoubleSupplier growth = () -> 1;
+    private DoublePredicate willGrow = times -> false;
 
     private Limited(OutputStream out) {
       super(out, BUFFER_BYTES);
     }
 
-    /** Tells how to find how many times longer the answer will get. */
-    void foresee(DoubleSupplier factor) {
-      growth = factor;
+    /** Tells how to find whether the answer will get more than so many times as long. */
+    void foresee(DoublePredicate growth) {
+      willGrow = growth;
     }
 
     @Override
     public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
       boolean sampled = written < SAMPLE_BYTES && written + length >= SAMPLE_BYTES;
       written += length;
-      if ((double) written * (sampled ? growth.getAsDouble() : 1) > LARGEST_BYTES) {
+      if (written > LARGEST_BYTES
+          || (sampled && willGrow.test((double) LARGEST_BYTES / (double) written))) {
         throw new TooLargeException("it would exceed 2 GiB; limit and offset page through it");
       }
       super.write(bytes, offset, length);

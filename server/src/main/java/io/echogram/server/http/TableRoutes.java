@@ -142,7 +142,7 @@ final class TableRoutes {
         stream -> {
           try (TextWriter out =
               csv ? TextWriter.csv(columns, stream) : TextWriter.json(columns, stream)) {
-            stream.foresee(out::growth);
+            stream.foresee(out::willGrow);
             if (out.page(
                 offset,
                 limit,

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
 /**
@@ -37,20 +38,12 @@ public final class DeepPages {
       RowWriter out,
       Consumer<V> writer) {
     long width = (run.end() - run.start()) / BINS + 1;
-    out.expect(() -> LongStream.of(count(run, fact, query, filter, order, width)).sum());
+    Supplier<long[]> counted =
+        () -> remembered(run, fact, query, () -> count(run, fact, query, filter, order, width));
+    out.expect(() -> LongStream.of(counted.get()).sum());
     int bin = 0;
     if (out.unwanted() >= SHALLOW_ROWS && !run.isRunning()) {
-      Map<String, String> options = new TreeMap<>(query.options());
-      options.keySet().removeAll(Set.of("offset", "limit", "format"));
-      Map<String, long[]> known = run.once(DeepPages.class, same -> new DeepPages()).counts;
-      long[] rows = known.get(fact + " " + options);
-      if (rows == null) {
-        rows = count(run, fact, query, filter, order, width);
-        if (known.size() < MOST_KEPT) {
-          known.put(fact + " " + options, rows);
-        }
-      }
-      for (; bin < BINS && rows[bin] <= out.unwanted(); bin++) {
+      for (long[] rows = counted.get(); bin < BINS && rows[bin] <= out.unwanted(); bin++) {
         out.skip(rows[bin]);
       }
     }
@@ -61,6 +54,21 @@ public final class DeepPages {
         row -> order.leading(row) >= from && filter.test(row),
         order,
         writer);
+  }
+
+  /** All pages of one table and filter share their counts. */
+  private static long[] remembered(RunView run, Fact fact, Query query, Supplier<long[]> count) {
+    Map<String, String> options = new TreeMap<>(query.options());
+    options.keySet().removeAll(Set.of("offset", "limit", "format"));
+    Map<String, long[]> known = run.once(DeepPages.class, same -> new DeepPages()).counts;
+    long[] rows = known.get(fact + " " + options);
+    if (rows == null) {
+      rows = count.get();
+      if (known.size() < MOST_KEPT) {
+        known.put(fact + " " + options, rows);
+      }
+    }
+    return rows;
   }
 
   private static <V extends RowView<V>> long[] count(

@@ -47,17 +47,21 @@ public abstract class RowWriter {
     return Math.max(0, first - row - 1);
   }
 
-  /** Tells how to count all the table's rows, which is done only for a long answer. */
+  /**
+   * Tells how to count all the table's rows, which is done only for an answer that may get too
+   * long.
+   */
   public final void expect(LongSupplier rows) {
     total = rows;
   }
 
-  /** How many times the rows so far the whole page has; 1 if the table cannot tell. */
-  public final double growth() {
-    return row < first
-        ? 1
-        : Math.max(
-            1, (double) Math.min(limit, total.getAsLong() - first) / (double) (row - first + 1));
+  /**
+   * Whether the page will have more than so many times its rows so far. It counts only if the
+   * page's limit allows that many.
+   */
+  public final boolean willGrow(double times) {
+    double rows = times * (double) (row - first + 1);
+    return row >= first && limit > rows && total.getAsLong() - first > rows;
   }
 
   /** Counts some of those as written. */

@@ -49,7 +49,8 @@ class SpoolTest {
                               ctx,
                               "text/csv",
                               out -> {
-                                out.foresee(() -> Double.parseDouble(ctx.pathParam("times")));
+                                out.foresee(
+                                    times -> Double.parseDouble(ctx.pathParam("times")) > times);
                                 for (int part = 0; part < 3; part++) {
                                   out.write(LARGE);
                                 }
