@@ -25,13 +25,16 @@ public record Api(String url) {
 
   /** Headers are names and values in turn. */
   public HttpResponse<String> send(String method, String path, String... headers) {
+    return send(HttpResponse.BodyHandlers.ofString(), method, path, headers);
+  }
+
+  public <T> HttpResponse<T> send(
+      HttpResponse.BodyHandler<T> body, String method, String path, String... headers) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(url + path))
             .method(method, HttpRequest.BodyPublishers.noBody());
     try {
-      return CLIENT.send(
-          (headers.length == 0 ? request : request.headers(headers)).build(),
-          HttpResponse.BodyHandlers.ofString());
+      return CLIENT.send((headers.length == 0 ? request : request.headers(headers)).build(), body);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (InterruptedException e) {

@@ -229,8 +229,9 @@ public final class Trace {
     boolean recorded = watched || !all.isEmpty();
     all.putAll(labels);
     try (TraceReader reader = opener.apply(recording);
-        ShownOutlet shown = new ShownOutlet(new LabellingOutlet(outlet, all, recorded), run)) {
-      return recording.read(reader, shown, lastWord);
+        ShownProgress shown = new ShownProgress(run)) {
+      Labeller labeller = new Labeller(all, recorded);
+      return recording.read(reader, outlet.after(labeller::see).after(shown::see), lastWord);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

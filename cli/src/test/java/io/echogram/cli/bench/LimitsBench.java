@@ -11,9 +11,6 @@ import io.echogram.schemas.Source;
 import io.echogram.schemas.wire.Cluster;
 import java.io.IOException;
 import java.io.Writer;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -128,15 +125,13 @@ final class LimitsBench {
     }
   }
 
-  private static String ask(BenchServer server, String query, int status)
-      throws IOException, InterruptedException {
+  private static String ask(BenchServer server, String query, int status) throws IOException {
     long start = System.nanoTime();
     HttpResponse<Path> answer =
-        HttpClient.newHttpClient()
-            .send(
-                HttpRequest.newBuilder(URI.create(server.api.url() + "/api/v1/runs/" + query))
-                    .build(),
-                HttpResponse.BodyHandlers.ofFile(Files.createTempFile(Path.of("."), "answer", "")));
+        server.api.send(
+            HttpResponse.BodyHandlers.ofFile(Files.createTempFile(Path.of("."), "answer", "")),
+            "GET",
+            "/api/v1/runs/" + query);
     double seconds = (System.nanoTime() - start) / 1e9;
     String got =
         answer.statusCode() == 200
@@ -190,7 +185,7 @@ final class LimitsBench {
         Source source = new Source("s" + number, Limits.SOURCES);
         Files.writeString(
             events,
-"""
+            """
 {"type": "send", "time_ns": 1, "rank": "r%1$s", "peer": "r%2$s"}
 {"type": "receive", "time_ns": 2, "rank": "r%1$s", "peer": "r%3$s"}
 """

@@ -2,6 +2,7 @@ package io.echogram.ingest.record;
 
 import io.echogram.schemas.avro.EventBatch;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Where the batches of one run go. */
 public interface Outlet {
@@ -33,4 +34,31 @@ public interface Outlet {
 
   /** Sends one stretch of the trace: a batch for each partition, in their order. */
   void send(List<EventBatch> batches);
+
+  /** This outlet, with each stretch shown to another before it is sent. */
+  default Outlet after(Consumer<List<EventBatch>> step) {
+    Outlet next = this;
+    return new Outlet() {
+      @Override
+      public int partitions() {
+        return next.partitions();
+      }
+
+      @Override
+      public History history() {
+        return next.history();
+      }
+
+      @Override
+      public int mostRows() {
+        return next.mostRows();
+      }
+
+      @Override
+      public void send(List<EventBatch> batches) {
+        step.accept(batches);
+        next.send(batches);
+      }
+    };
+  }
 }

@@ -30,6 +30,9 @@ import io.echogram.schemas.rows.EndRow;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -118,6 +121,7 @@ final class BatchAnalysis {
     facts.values().removeIf(Rows::isEmpty);
     List<Measure> measures = writer.keep(Measures.ALL.stream().filter(this::applies).toList());
     storeAndMeasure(measures);
+    // Those of a last batch may have grown to hold all that was still open.
     if (!last) {
       spares.giveBack();
     }
@@ -249,27 +253,26 @@ final class BatchAnalysis {
    * measure, and this thread with the last.
    */
   private void storeAndMeasure(List<Measure> measures) {
-    List<Measure> helped =
-        measures.stream()
-            .filter(
-                each -> !(each instanceof RollUp coarser && measures.contains(coarser.source())))
-            .toList();
+    List<RollUp> coarser = new ArrayList<>();
+    Deque<Measure> lastFirst = new ArrayDeque<>();
     Map<Measure, ForkJoinTask<Cells>> tasks = new HashMap<>();
-    for (Measure measure : helped) {
-      Cells cells = spares.cells(measure);
-      tasks.put(measure, ForkJoinTask.adapt(() -> measure(measure, cells), cells).fork());
+    for (Measure measure : measures) {
+      if (measure instanceof RollUp rolled && tasks.containsKey(rolled.source())) {
+        coarser.add(rolled);
+      } else {
+        Cells cells = spares.cells(measure);
+        tasks.put(measure, ForkJoinTask.adapt(() -> measure(measure, cells), cells).fork());
+        lastFirst.push(measure);
+      }
     }
     facts.forEach(this::store);
-    for (int at = helped.size() - 1; at >= 0; at--) {
-      Measure measure = helped.get(at);
+    for (Measure measure : lastFirst) {
       writer.append(measure, requireNonNull(tasks.get(measure)).join(), width(measure));
     }
-    for (Measure measure : measures) {
-      if (measure instanceof RollUp coarser && !tasks.containsKey(measure)) {
-        Cells cells = spares.cells(measure);
-        coarser.addUp(requireNonNull(tasks.get(coarser.source())).join().rows(), cells);
-        writer.append(measure, cells, width(measure));
-      }
+    for (RollUp measure : coarser) {
+      Cells cells = spares.cells(measure);
+      measure.addUp(requireNonNull(tasks.get(measure.source())).join().rows(), cells);
+      writer.append(measure, cells, width(measure));
     }
   }
 

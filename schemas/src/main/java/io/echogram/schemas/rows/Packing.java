@@ -1,5 +1,7 @@
 package io.echogram.schemas.rows;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Rows as bytes. A byte for the width and four for the count come first. Each row is then a
  * little-endian bit mask of the columns that differ from their last known value, and for each of
@@ -21,16 +23,20 @@ public final class Packing {
 
   /** Throws an unchecked exception, and allocates in proportion, if the bytes are damaged. */
   public static Rows unpack(byte[] packed, int offset) {
-    Unpacker unpacker = new Unpacker(packed, offset);
-    Rows rows = new Rows(unpacker.width(), unpacker.left());
-    unpacker.addTo(rows, unpacker.left());
-    return rows;
+    return unpack(packed, offset, null);
   }
 
   /** Likewise, into empty rows if those are as wide. */
   public static Rows unpack(byte[] packed, Rows spare) {
-    Unpacker unpacker = new Unpacker(packed, 0);
-    Rows rows = spare.width() == unpacker.width() ? spare : new Rows(unpacker.width(), 0);
+    return unpack(packed, 0, spare);
+  }
+
+  private static Rows unpack(byte[] packed, int offset, @Nullable Rows spare) {
+    Unpacker unpacker = new Unpacker(packed, offset);
+    Rows rows =
+        spare != null && spare.width() == unpacker.width()
+            ? spare
+            : new Rows(unpacker.width(), unpacker.left());
     unpacker.addTo(rows, unpacker.left());
     return rows;
   }

@@ -12,8 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
@@ -53,9 +51,7 @@ public final class TopicSetup {
    * Their keys are much alike, and every client can read gzip.
    */
   private static final Map<String, String> WINDOWS =
-      Stream.of(COMPACTED, Map.of("compression.type", "gzip"))
-          .flatMap(each -> each.entrySet().stream())
-          .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+      with(COMPACTED, Map.of("compression.type", "gzip"));
 
   /** Processed events are dropped within seconds, but only whole segments leave the disk. */
   private static final Map<String, String> QUEUE =
@@ -194,11 +190,15 @@ public final class TopicSetup {
 
   /** Those of one topic, with the user's on top. */
   public static Map<String, String> settings(Cluster cluster, Map<String, String> own) {
-    Map<String, String> config = new HashMap<>(COMMON);
-    config.putAll(own);
-    config.putAll(cluster.topicSettings());
+    Map<String, String> config = with(with(COMMON, own), cluster.topicSettings());
     config.values().removeIf(String::isEmpty);
     return config;
+  }
+
+  private static Map<String, String> with(Map<String, String> settings, Map<String, String> more) {
+    Map<String, String> both = new HashMap<>(settings);
+    both.putAll(more);
+    return both;
   }
 
   /** How long the changelog shows that a key was deleted. */

@@ -1,6 +1,5 @@
 package io.echogram.cli.load;
 
-import io.echogram.ingest.record.Outlet;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.EventBatch;
 import java.util.List;
@@ -11,31 +10,19 @@ import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a progress bar on a terminal while batches pass through. A one-batch trace gets none. */
-final class ShownOutlet implements Outlet, AutoCloseable {
+final class ShownProgress implements AutoCloseable {
   /** Java cannot tell whether standard error is a terminal, so the launcher says. */
   private static final boolean TERMINAL = Boolean.getBoolean("echogram.terminal");
 
-  private final Outlet outlet;
   private final String run;
   private @Nullable ProgressBar bar;
 
-  ShownOutlet(Outlet outlet, String run) {
-    this.outlet = outlet;
+  ShownProgress(String run) {
+
     this.run = run;
   }
 
-  @Override
-  public int partitions() {
-    return outlet.partitions();
-  }
-
-  @Override
-  public History history() {
-    return outlet.history();
-  }
-
-  @Override
-  public void send(List<EventBatch> batches) {
+  void see(List<EventBatch> batches) {
     EventBatch batch = batches.get(0);
     Double progress = batch.getProgress();
     if (bar == null && TERMINAL && progress != null && batch.getAction() == Action.APPEND) {
@@ -52,7 +39,6 @@ final class ShownOutlet implements Outlet, AutoCloseable {
     if (bar != null && progress != null) {
       bar.stepTo(Math.round(100 * progress));
     }
-    outlet.send(batches);
   }
 
   @Override
