@@ -74,6 +74,9 @@ public final class Main {
             .contains("--verbose");
     System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", verbose ? "info" : "off");
     System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
+    // Else picocli opens every jar in search of Groovy, and loads converters that no option uses.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java[.](sql|time)[.].*");
     Thread.setDefaultUncaughtExceptionHandler((thread, cause) -> onUncaught(cause, verbose));
     Warmup.start();
     System.exit(run(args));

@@ -45,8 +45,11 @@ public final class Pipeline implements AutoCloseable {
   private Pipeline(Cluster cluster, PipelineSettings settings, Admin admin) {
     this.cluster = cluster;
     this.admin = admin;
+
     Installation installation =
-        TopicSetup.ensure(admin, cluster, settings.partitions(), settings.replication());
+        settings.isReachable()
+            ? TopicSetup.ensure(admin, cluster, settings.partitions(), settings.replication())
+            : TopicSetup.createBare(admin, cluster, settings.partitions());
     dropForeignState(settings.stateDir().resolve(cluster.topics().prefix()), installation);
     Map<Integer, StoreLease> leases = new ConcurrentHashMap<>();
     Topology topology =

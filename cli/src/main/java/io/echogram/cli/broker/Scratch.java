@@ -1,6 +1,5 @@
 package io.echogram.cli.broker;
 
-import io.echogram.analysis.run.Summary;
 import io.echogram.processor.Pipeline;
 import io.echogram.processor.PipelineSettings;
 import io.echogram.schemas.wire.BuiltInRegistry;
@@ -9,6 +8,7 @@ import io.echogram.schemas.wire.Topics;
 import io.echogram.server.Json;
 import io.echogram.server.Tables;
 import io.echogram.server.report.Report;
+import io.echogram.server.runs.Overview;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -102,7 +102,7 @@ public final class Scratch {
   public static void useTheWait() {
     StreamsConfig.configDef();
     RocksDB.loadLibrary();
-    Json.MAPPER.writerFor(Summary.class);
+    Json.MAPPER.writerFor(Overview.class);
     Tables.named("links");
     Report.prepare();
   }
