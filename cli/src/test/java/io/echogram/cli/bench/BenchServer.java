@@ -28,7 +28,7 @@ final class BenchServer implements AutoCloseable {
     this(Echogram.LAUNCHER, "server-data");
   }
 
-  BenchServer(Path launcher, String folder) throws IOException {
+  BenchServer(Path launcher, String folder, String... options) throws IOException {
     this.launcher = launcher;
     data = Path.of(folder);
     Utils.delete(data.toFile());
@@ -39,13 +39,10 @@ final class BenchServer implements AutoCloseable {
             launcher,
             Map.of(),
             Path.of("."),
-            "serve",
-            "--port",
-            0,
-            "--kafka-port",
-            port,
-            "--data-dir",
-            data);
+            Stream.concat(
+                    Stream.of("serve", "--port", 0, "--kafka-port", port, "--data-dir", data),
+                    Stream.of(options))
+                .toArray());
     api = process.awaitApi();
   }
 

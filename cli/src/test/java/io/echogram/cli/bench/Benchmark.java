@@ -64,6 +64,7 @@ public final class Benchmark {
         case "pipe" -> benchmark.pipe();
         case "limits" -> LimitsBench.measure();
         case "soak" -> SoakBench.measure();
+        case "soak-hastened" -> SoakBench.measureHastened();
         case "live" -> benchmark.live();
         case "dashboard" -> benchmark.dashboard();
         default -> throw new IllegalArgumentException(section + " is not one of " + SECTIONS);

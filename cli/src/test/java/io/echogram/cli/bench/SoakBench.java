@@ -6,9 +6,11 @@ import io.echogram.cli.RingTrace;
 import io.echogram.cli.SharedServer;
 import io.echogram.server.Tables;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.DoubleSummaryStatistics;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Ingests, asks and deletes at an even pace, and shows what the server holds meanwhile. */
 final class SoakBench {
@@ -23,9 +25,23 @@ final class SoakBench {
 
   private SoakBench() {}
 
-  static void measure() throws IOException, InterruptedException {
+  /**
+   * Kafka keeps a deleted run's tombstones for a day, so only shorter times show where the disk
+   * settles.
+   */
+  static void measureHastened() throws IOException, InterruptedException {
+    Path settings =
+        Files.write(
+            Path.of("soak.properties"),
+            Stream.of("delete.retention.ms", "segment.ms", "max.compaction.lag.ms")
+                .map(name -> "topic." + name + "=120000")
+                .toList());
+    measure("--kafka-config=" + settings);
+  }
+
+  static void measure(String... options) throws IOException, InterruptedException {
     Path trace = RingTrace.write(Path.of("soak.trace"), RANKS, STEPS);
-    try (BenchServer server = new BenchServer(Echogram.LAUNCHER, "soak-data")) {
+    try (BenchServer server = new BenchServer(Echogram.LAUNCHER, "soak-data", options)) {
       long start = System.nanoTime();
       int run = 0;
       for (int minutes = REPORT_MINUTES; minutes <= MINUTES; minutes += REPORT_MINUTES) {

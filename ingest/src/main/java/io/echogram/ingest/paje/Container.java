@@ -11,8 +11,13 @@ import org.jspecify.annotations.Nullable;
 final class Container {
   /** What a container has for one state type or one variable type. */
   static final class Slot {
+    final Type type;
     int lane = NONE;
     double level;
+
+    Slot(Type type) {
+      this.type = type;
+    }
   }
 
   final int number;
@@ -35,7 +40,11 @@ final class Container {
   @Nullable Type stateType;
 
   int lane = NONE;
-  private @Nullable Map<Type, Slot> slots;
+
+  /** Most containers have one, and there can be half a million containers. */
+  private @Nullable Slot first;
+
+  private @Nullable Map<Type, Slot> others;
 
   Container(int number, String name, Type type) {
     this.number = number;
@@ -44,17 +53,17 @@ final class Container {
   }
 
   Slot slot(Type of, FieldTexts names) {
-    if (slots == null) {
-      slots = new HashMap<>(2);
+    first = first == null ? new Slot(of) : first;
+    if (first.type.equals(of)) {
+      return first;
     }
-    Slot slot = slots.get(of);
+    others = others == null ? new HashMap<>(2) : others;
+    Slot slot = others.get(of);
     if (slot == null) {
       // The first is paid for by the container itself.
-      if (!slots.isEmpty()) {
-        names.countOne();
-      }
-      slot = new Slot();
-      slots.put(of, slot);
+      names.countOne();
+      slot = new Slot(of);
+      others.put(of, slot);
     }
     return slot;
   }

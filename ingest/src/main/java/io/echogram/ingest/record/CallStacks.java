@@ -12,11 +12,11 @@ import io.echogram.schemas.anomaly.TraceAnomalies;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Layout.Call;
 import io.echogram.schemas.rows.Manner;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
+import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +34,10 @@ final class CallStacks {
   private static final class Lane {
     final int id;
     final Containers.Entry owner;
+
+    /** The lane that its owner got before it, or NONE. */
+    final int older;
+
     @Nullable Frame top;
     @Nullable Frame mpi;
 
@@ -54,13 +58,13 @@ final class CallStacks {
     Lane(int id, Containers.Entry owner) {
       this.id = id;
       this.owner = owner;
+      older = owner.lastLane;
     }
   }
 
   private static final int LONGEST_WALK = 32;
 
   private final List<Lane> lanes = new ArrayList<>();
-  private final Map<Integer, List<Lane>> lanesOf = new HashMap<>();
 
   /**
    * The lanes that may be in a call. A snapshot must not go through half a million that are not.
@@ -91,7 +95,7 @@ final class CallStacks {
     dictionary.lane(owner.id, name);
     Lane lane = new Lane(lanes.size(), owner);
     lanes.add(lane);
-    lanesOf.computeIfAbsent(owner.id, id -> new ArrayList<>(1)).add(lane);
+    owner.lastLane = lane.id;
     return lane.id;
   }
 
@@ -116,8 +120,8 @@ final class CallStacks {
     return lanes.get(lane).depth;
   }
 
-  boolean isInCall(int container) {
-    return lanesOf.getOrDefault(container, List.of()).stream().anyMatch(lane -> lane.top != null);
+  boolean isInCall(Containers.Entry container) {
+    return lanesOf(container).stream().anyMatch(lane -> lane.top != null);
   }
 
   int openCalls() {
@@ -193,8 +197,8 @@ final class CallStacks {
   }
 
   /** Ends the calls that a container leaves open. */
-  void close(int container, long time) {
-    for (Lane lane : lanesOf.getOrDefault(container, List.of())) {
+  void close(Containers.Entry container, long time) {
+    for (Lane lane : lanesOf(container)) {
       close(lane, time);
     }
   }
@@ -229,6 +233,15 @@ final class CallStacks {
       awaits(lane).forEach(this::addAwait);
     }
     lastAwaits.forEach(this::addAwait);
+  }
+
+  /** The oldest first. */
+  private Deque<Lane> lanesOf(Containers.Entry container) {
+    Deque<Lane> own = new ArrayDeque<>(1);
+    for (int id = container.lastLane; id != NONE; id = lanes.get(id).older) {
+      own.push(lanes.get(id));
+    }
+    return own;
   }
 
   private void addAwait(long[] await) {

@@ -25,6 +25,10 @@ final class Containers {
     boolean omitsSends;
     boolean omitsReceives;
     int worldRank = NONE;
+
+    /** The latest of its lanes, which leads to the others. */
+    int lastLane = NONE;
+
     boolean placed;
     @Nullable String host;
     int hostId;

@@ -94,7 +94,7 @@ public final class Recorder implements TraceSink {
   /** Ends the run. Gives false if it already had the whole trace. */
   public boolean finish() {
     for (Containers.Entry each : containers.all()) {
-      if (each.named && !each.unborn && !stacks.isInCall(each.id)) {
+      if (each.named && !each.unborn && !stacks.isInCall(each)) {
         batcher.addRider(new Trait(each.id, TraitKind.DESTROYED, each.lastEvent));
       }
     }
@@ -215,7 +215,7 @@ public final class Recorder implements TraceSink {
   @Override
   public void destroy(int container, long stamp) {
     long time = event(containers.get(container), stamp);
-    stacks.close(container, time);
+    stacks.close(containers.get(container), time);
     variables.close(container, time);
     dictionary.trait(container, TraitKind.DESTROYED, time);
   }

@@ -3,6 +3,7 @@ package io.echogram.ingest.simgrid;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import com.carrotsearch.hppc.LongArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /**
  * When a rank's open nonblocking receives were posted. The trace does not say which one a wait
@@ -12,35 +13,39 @@ import com.carrotsearch.hppc.LongArrayDeque;
 final class OpenReceives {
   private static final int MOST = 16_384;
 
-  private final LongArrayDeque tested = new LongArrayDeque(0);
-  private final LongArrayDeque untested = new LongArrayDeque(0);
+  private record Times(LongArrayDeque tested, LongArrayDeque untested) {}
+
+  /** Made when first needed, since there can be half a million ranks. */
+  private @Nullable Times times;
+
   private int size;
 
   void post(long time) {
+    times = times == null ? new Times(new LongArrayDeque(0), new LongArrayDeque(0)) : times;
     if (size == MOST) {
       size--;
-      (tested.isEmpty() ? untested : tested).removeFirst();
+      (times.tested.isEmpty() ? times.untested : times.tested).removeFirst();
     }
-    untested.addLast(time);
+    times.untested.addLast(time);
     size++;
   }
 
   void test() {
-    while (!untested.isEmpty()) {
-      tested.addLast(untested.removeFirst());
+    while (times != null && !times.untested.isEmpty()) {
+      times.tested.addLast(times.untested.removeFirst());
     }
   }
 
   /** Completes the first of {@code together} receives that end in one call. */
   long complete(int together) {
-    while (!tested.isEmpty() && untested.size() < together) {
-      untested.addFirst(tested.removeLast());
-    }
-    if (size == 0) {
+    if (times == null || size == 0) {
       return UNKNOWN;
     }
+    while (!times.tested.isEmpty() && times.untested.size() < together) {
+      times.untested.addFirst(times.tested.removeLast());
+    }
     size--;
-    return untested.removeFirst();
+    return times.untested.removeFirst();
   }
 
   int size() {
@@ -48,6 +53,6 @@ final class OpenReceives {
   }
 
   boolean anyTested() {
-    return !tested.isEmpty();
+    return times != null && !times.tested.isEmpty();
   }
 }

@@ -15,18 +15,21 @@ import org.jspecify.annotations.Nullable;
 final class OpenSends {
   private static final int MOST = 16_384;
 
-  private final Deque<End> sends = new ArrayDeque<>(0);
   private final TraceSink sink;
+
+  /** Made when first needed, since there can be half a million ranks. */
+  private @Nullable Deque<End> sends;
 
   OpenSends(TraceSink sink) {
     this.sink = sink;
   }
 
   boolean isEmpty() {
-    return sends.isEmpty();
+    return sends == null || sends.isEmpty();
   }
 
   void post(End send) {
+    sends = sends == null ? new ArrayDeque<>(0) : sends;
     if (sends.size() == MOST) {
       completeOldest(null);
     }
@@ -35,7 +38,7 @@ final class OpenSends {
   }
 
   void completeOldest(@Nullable Stay stay) {
-    End send = sends.pollFirst();
+    End send = take();
     if (send != null) {
       sink.completed(send, stay);
     }
@@ -45,8 +48,12 @@ final class OpenSends {
    * @param alone whether the call received nothing, so that only sends can have kept it
    */
   void completeAll(@Nullable Stay stay, boolean alone) {
-    for (End send = sends.pollFirst(); send != null; send = sends.pollFirst()) {
+    for (End send = take(); send != null; send = take()) {
       sink.completed(send, alone || send.bytes != Values.UNKNOWN ? stay : null);
     }
+  }
+
+  private @Nullable End take() {
+    return sends == null ? null : sends.pollFirst();
   }
 }
