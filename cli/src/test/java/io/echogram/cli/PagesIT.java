@@ -2,46 +2,23 @@ package io.echogram.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.echogram.cli.broker.EmbeddedBroker;
-import io.echogram.cli.job.Jobs;
-import io.echogram.ingest.publish.Publisher;
-import io.echogram.schemas.avro.EventBatch;
 import io.echogram.testsupport.Fixtures;
 import io.echogram.testsupport.Needs;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
-import org.openqa.selenium.Keys;
-import org.openqa.selenium.WebElement;
-import org.openqa.selenium.interactions.Actions;
-import org.openqa.selenium.interactions.WheelInput;
 
-/** Working in the timeline, and pages that must not mislead, in a real browser. */
+/** Pages that must not mislead, in a real browser. */
 @Needs({"chromium", "chromedriver"})
-class PagesIT {
-  @TempDir static Path folder;
-
-  private static Browser browser;
-  private static SharedServer server;
-
+class PagesIT extends InBrowser {
   @BeforeAll
-  static void start() throws IOException {
-    browser = Browser.start(folder);
-    server = SharedServer.get();
-    server.load("work-late", Fixtures.sample("late_sender.trace"), "--label=case=1");
+  static void load() throws IOException {
     server.load(
         "work-halo",
         Fixtures.sample("halo.trace"),
@@ -50,109 +27,6 @@ class PagesIT {
         "--label=case=2");
     server.load("work-wide", RingTrace.write(folder.resolve("wide.trace"), 300, 10));
     server.load("work-long", RingTrace.write(folder.resolve("long.trace"), 3, 500));
-    server.load("work-nested", Fixtures.sample("otf2/halo"));
-  }
-
-  @AfterEach
-  void consoleHasNoError() {
-    browser.driver().get("about:blank");
-    assertThat(browser.errors()).isEmpty();
-  }
-
-  @AfterAll
-  static void stop() {
-    if (browser != null) {
-      browser.close();
-    }
-  }
-
-  private static void open(String view, String run, String more) {
-    browser.open(server.api().url() + "/#view=" + view + "&run=" + run + more, view);
-  }
-
-  private static WebElement find(String selector) {
-    return browser.driver().findElement(By.cssSelector(selector));
-  }
-
-  private static void press(String label) {
-    browser.driver().findElement(By.xpath("//button[.='" + label + "']")).click();
-  }
-
-  private static String address() {
-    return String.valueOf(browser.driver().getCurrentUrl());
-  }
-
-  @Test
-  void aCallIsShownWithItsOwnLengthItsWaitAndItsOtherEnd() {
-    open("timeline", "work-late", "&path=off&arrows=off");
-    browser.hover("canvas", 600, 80);
-    assertThat(browser.text(".tooltip")).contains("PMPI_Recv", "for 250");
-    browser.after(() -> browser.drag("canvas", 600, 80, 0), "timeline");
-    browser.after(() -> browser.driver().navigate().refresh(), "timeline");
-    assertThat(browser.text("dl"))
-        .contains("PMPI_Recv", "rank-1", "(late sender) for rank-0", "8,800 bytes");
-    browser.click("Other end", "timeline");
-    assertThat(browser.text("dl")).contains("PMPI_Send", "0.500000000 s");
-  }
-
-  @Test
-  void aSearchStepsThroughAFunctionsCalls() {
-    open("timeline", "work-late", "");
-    browser.after(() -> find("[type=search]").sendKeys("mpi_send" + Keys.ENTER), "timeline");
-    assertThat(browser.text("dl")).contains("0.250000000 s");
-    browser.after(() -> press("Next"), "timeline");
-    assertThat(browser.text("dl")).contains("0.500000000 s");
-    browser.after(() -> press("Previous"), "timeline");
-    assertThat(browser.text("dl")).contains("0.250000000 s");
-  }
-
-  @Test
-  void aLaneOpensIntoItsStackAndTheFlameGraphLeadsToACall() {
-    open("timeline", "work-nested", "");
-    browser.after(() -> browser.drag("canvas", 20, 30, 0), "timeline");
-    assertThat(address()).contains("open=");
-    assertThat(
-            server
-                .api()
-                .json(
-                    Api.run("work-nested")
-                        + "/axis?of=lanes&"
-                        + address().replaceFirst(".*(open=[^&]*).*", "$1"))
-                .findValuesAsText("depth"))
-        .startsWith("0", "1");
-    browser.click("Ranks", "ranks");
-    String inner = find(".flame .flame a").getDomProperty("textContent");
-    browser.after(() -> find(".flame .flame a").click(), "timeline");
-    assertThat(browser.text("dl")).contains(" › " + inner);
-  }
-
-  @Test
-  void keysTheWheelAndTypedTimesSetTheRangeAndItsEndKeepsTheLastMessage() {
-    open("timeline", "work-late", "");
-    browser.after(() -> find("body").sendKeys("w"), "timeline");
-    assertThat(address()).contains("from=0.25", "to=0.5");
-    browser.after(
-        () ->
-            new Actions(browser.driver())
-                .scrollFromOrigin(WheelInput.ScrollOrigin.fromElement(find("canvas")), 0, 900)
-                .perform(),
-        "timeline");
-    assertThat(address()).doesNotContain("from=", "to=");
-    browser.after(
-        () ->
-            find("[aria-label=From]")
-                .sendKeys(
-                    Keys.chord(Keys.CONTROL, "a"),
-                    "600 ms",
-                    Keys.TAB,
-                    Keys.chord(Keys.CONTROL, "a"),
-                    "2s",
-                    Keys.ENTER),
-        "timeline");
-    browser.click("Matrix", "matrix");
-    assertThat(browser.text("tbody")).contains("16.8 kB");
-    open("matrix", "work-late", "&from=0.3&to=0.4");
-    assertThat(browser.text("main")).contains("No messages here");
   }
 
   @Test
@@ -232,30 +106,6 @@ class PagesIT {
   }
 
   @Test
-  void aWatchThatExitsLeavesTheFinalTotals() throws Exception {
-    Smpi.install(folder, Path.of(WatchIT.class.getResource("stages.c").toURI()));
-    String command =
-        "watch --exit --port 0 --kafka-port 0 --data-dir watched -- smpirun -np 4 -platform platform.xml ./stages";
-    try (Echogram watch =
-        Echogram.startWith(
-            Map.of("XDG_CACHE_HOME", Jobs.CACHE.toString()),
-            folder,
-            (Object[]) command.split(" "))) {
-      Api api = watch.awaitApi();
-      Echogram.await("the run", () -> api.send("GET", "/api/v1/runs").body().contains("stages"));
-      browser.open(api.url(), "overview");
-      Files.createFile(folder.resolve("go1"));
-      Files.createFile(folder.resolve("go2"));
-      assertThat(watch.awaitExit()).isZero();
-    }
-    Echogram.await("the last word", () -> browser.text(".banner").contains("has ended"));
-    assertThat(browser.text(".top .badge, .tile:nth-child(3) b")).isEqualTo("complete\n120");
-    browser.driver().get("about:blank");
-    assertThat(browser.errors())
-        .allMatch(error -> error.contains("net::ERR_") || error.contains("503"));
-  }
-
-  @Test
   void noViewIsWiderThanAPhone() {
     phone(
         () -> {
@@ -268,101 +118,6 @@ class PagesIT {
                 .isEqualTo("true");
           }
         });
-  }
-
-  @Test
-  void theEmptyPagesCommandWorksAFrozenServerIsNoticedAndTheFocusStays() throws Exception {
-    List<String> lines = Files.readAllLines(Fixtures.sample("halo.trace"));
-    int port = EmbeddedBroker.freePort();
-    try (Echogram own = Echogram.start(folder, "serve", "--port", 0, "--kafka-port", port)) {
-      browser.open(own.awaitApi().url(), "runs");
-      String[] printed = browser.text("pre").replace("sampletraces/halo.trace", "-").split(" ", -1);
-      try (Echogram ingest = Echogram.start(folder, Stream.of(printed).skip(1).toArray())) {
-        try (PrintWriter feed =
-            new PrintWriter(ingest.process().getOutputStream(), false, StandardCharsets.UTF_8)) {
-          lines.subList(0, lines.size() / 2).forEach(feed::println);
-          feed.flush();
-          Echogram.await(
-              "the run",
-              () ->
-                  browser.text(".top .badge").startsWith("running")
-                      && browser.count(".u-over") > 0);
-          browser.script("return document.querySelector('nav a:nth-child(2)').focus() ?? ''");
-          Fixtures.run(folder, "sh", "-c", "kill -STOP " + own.process().pid());
-          Echogram.await("the warning", () -> browser.text(".banner").contains("Connection lost"));
-          Fixtures.run(folder, "sh", "-c", "kill -CONT " + own.process().pid());
-          lines.subList(lines.size() / 2, lines.size()).forEach(feed::println);
-        }
-        Echogram.await("the end", () -> browser.text(".top .badge").equals("complete"));
-      }
-      assertThat(browser.text(".tile")).contains("1,935");
-      assertThat(browser.text(":focus")).isEqualTo("Matrix");
-      browser.driver().get("about:blank");
-    }
-  }
-
-  @Test
-  void aLiveRunLeavesSelectedTextAndAScrolledTableAlone() throws InterruptedException {
-    phone(
-        () -> {
-          try (Publisher publisher = new Publisher(server.cluster(), "work-live")) {
-            List<List<EventBatch>> stretches =
-                Tap.stretches(
-                    Replay.trace(Fixtures.sample("halo.trace")),
-                    "work-live",
-                    publisher.partitions(),
-                    1000);
-            stretches.subList(0, 3).forEach(publisher::send);
-            Echogram.await(
-                "the run",
-                () -> server.api().send("GET", Api.run("work-live")).statusCode() == 200);
-            open("ranks", "work-live", "");
-            Echogram.await("a table", () -> browser.count(".scroll") > 2);
-            String lastTable = "[...document.querySelectorAll('.scroll')].at(-1)";
-            browser.script(
-                lastTable
-                    + ".scrollLeft = 60; getSelection().selectAllChildren(document.querySelector('h2')); return performance.clearResourceTimings() ?? ''");
-            stretches.subList(3, stretches.size()).forEach(publisher::send);
-            server.api().awaitEnd("work-live");
-            Echogram.await(
-                "newer answers",
-                () ->
-                    browser
-                        .script(
-                            "return performance.getEntriesByType('resource').some(({name}) => name.includes('/ranks?'))")
-                        .equals("true"));
-            LockSupport.parkNanos(1_000_000_000);
-            assertThat(browser.script("return `${getSelection()}`")).isEqualTo("Load balance");
-            assertThat(browser.text(".top .badge")).startsWith("running");
-
-            browser.script("return getSelection().removeAllRanges() ?? ''");
-            Echogram.await("the end", () -> browser.text(".top .badge").equals("complete"));
-            assertThat(browser.script("return " + lastTable + ".scrollLeft")).isEqualTo("60");
-          }
-        });
-  }
-
-  @Test
-  void aPanelThatFailsIsTriedAgain() {
-    open("matrix", "work-late", "");
-    browser.script(
-        """
-   const real = fetch;
-   window.fetch = (url, options) => url.includes('/gaps') && window.failing ? Promise.resolve(new Response('{}', {status: 500})) : real(url, options);
-   return window.failing = true;
-   """);
-    browser.click("Ranks", "ranks");
-    assertThat(browser.text(".failure")).contains("500");
-    browser.script("return window.failing = false");
-    Echogram.await("another try", () -> browser.text(".failure").isEmpty());
-  }
-
-  @Test
-  void theCriticalPathLeadsBackFromACallToItsCause() {
-    open("timeline", "work-late", "&on=rank-1&at=0.7");
-    browser.click("Back to rank-0", "timeline");
-    assertThat(browser.text("dl")).contains("rank-0");
-    assertThat(address()).contains("call=");
   }
 
   @Test
@@ -379,14 +134,6 @@ class PagesIT {
     Echogram.await(
         "the latest",
         () -> browser.text(".card:last-child tbody tr:first-child").contains("5,999 s"));
-  }
-
-  @Test
-  void callsThatAreNotOfMpiAreNotDenied() {
-    server.load("work-gpu", Fixtures.corpus("otf2/gpu_metrics"));
-    open("ranks", "work-gpu", "");
-    assertThat(browser.count(".flame a")).isPositive();
-    assertThat(browser.text("main")).doesNotContain("has no calls");
   }
 
   @Test
@@ -430,18 +177,5 @@ class PagesIT {
     assertThat(browser.text("main"))
         .contains("no point-to-point messages", "collectives")
         .doesNotContain("No platform");
-  }
-
-  private static void phone(Runnable test) {
-    browser
-        .chromium()
-        .executeCdpCommand(
-            "Emulation.setDeviceMetricsOverride",
-            Map.of("width", 390, "height", 800, "deviceScaleFactor", 1, "mobile", false));
-    try {
-      test.run();
-    } finally {
-      browser.chromium().executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
-    }
   }
 }

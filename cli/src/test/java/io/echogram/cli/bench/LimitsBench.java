@@ -56,6 +56,17 @@ final class LimitsBench {
         Limits.CONTAINERS - 100,
         Limits.CONTAINERS + 100,
         size -> ExtremeTrace.write(trace, (int) size, i -> sender(i + 3), END));
+    Benchmark.report(
+        "ranks that are all declared first, as SimGrid does",
+        "%,d: %s",
+        Limits.CONTAINERS + 100,
+        refusal(
+            "analyze",
+            ExtremeTrace.write(
+                trace,
+                Limits.CONTAINERS + 100,
+                i -> "6 0 " + (i + 3) + " 1 0 rank-" + (i + 2) + "\n",
+                END)));
     around(
         "nested calls",
         Limits.NESTING,

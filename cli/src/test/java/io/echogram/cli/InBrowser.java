@@ -1,0 +1,73 @@
+package io.echogram.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.echogram.testsupport.Fixtures;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.WebElement;
+
+/**
+ * What the tests of pages share: a browser, the server with one small run, and a console that must
+ * stay clean.
+ */
+abstract class InBrowser {
+  @TempDir static Path folder;
+
+  static Browser browser;
+  static SharedServer server;
+
+  @BeforeAll
+  static void start() {
+    browser = Browser.start(folder);
+    server = SharedServer.get();
+    server.load("work-late", Fixtures.sample("late_sender.trace"), "--label=case=1");
+  }
+
+  @AfterEach
+  void consoleHasNoError() {
+    browser.driver().get("about:blank");
+    assertThat(browser.errors()).isEmpty();
+  }
+
+  @AfterAll
+  static void stop() {
+    if (browser != null) {
+      browser.close();
+    }
+  }
+
+  static void open(String view, String run, String more) {
+    browser.open(server.api().url() + "/#view=" + view + "&run=" + run + more, view);
+  }
+
+  static WebElement find(String selector) {
+    return browser.driver().findElement(By.cssSelector(selector));
+  }
+
+  static void press(String label) {
+    browser.driver().findElement(By.xpath("//button[.='" + label + "']")).click();
+  }
+
+  static String address() {
+    return String.valueOf(browser.driver().getCurrentUrl());
+  }
+
+  static void phone(Runnable test) {
+    browser
+        .chromium()
+        .executeCdpCommand(
+            "Emulation.setDeviceMetricsOverride",
+            Map.of("width", 390, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+    try {
+      test.run();
+    } finally {
+      browser.chromium().executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+    }
+  }
+}

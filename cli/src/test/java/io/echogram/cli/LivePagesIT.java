@@ -1,0 +1,134 @@
+package io.echogram.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.job.Jobs;
+import io.echogram.ingest.publish.Publisher;
+import io.echogram.schemas.avro.EventBatch;
+import io.echogram.testsupport.Fixtures;
+import io.echogram.testsupport.Needs;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Pages whose server goes on, stops or fails, in a real browser. */
+@Needs({"chromium", "chromedriver"})
+class LivePagesIT extends InBrowser {
+  @Test
+  void aWatchThatExitsLeavesTheFinalTotals() throws Exception {
+    Smpi.install(folder, Path.of(WatchIT.class.getResource("stages.c").toURI()));
+    String command =
+        "watch --exit --port 0 --kafka-port 0 --data-dir watched -- smpirun -np 4 -platform platform.xml ./stages";
+    try (Echogram watch =
+        Echogram.startWith(
+            Map.of("XDG_CACHE_HOME", Jobs.CACHE.toString()),
+            folder,
+            (Object[]) command.split(" "))) {
+      Api api = watch.awaitApi();
+      Echogram.await("the run", () -> api.send("GET", "/api/v1/runs").body().contains("stages"));
+      browser.open(api.url(), "overview");
+      Files.createFile(folder.resolve("go1"));
+      Files.createFile(folder.resolve("go2"));
+      assertThat(watch.awaitExit()).isZero();
+    }
+    Echogram.await("the last word", () -> browser.text(".banner").contains("has ended"));
+    assertThat(browser.text(".top .badge, .tile:nth-child(3) b")).isEqualTo("complete\n120");
+    browser.driver().get("about:blank");
+    assertThat(browser.errors())
+        .allMatch(error -> error.contains("net::ERR_") || error.contains("503"));
+  }
+
+  @Test
+  void theEmptyPagesCommandWorksAFrozenServerIsNoticedAndTheFocusStays() throws Exception {
+    List<String> lines = Files.readAllLines(Fixtures.sample("halo.trace"));
+    int port = EmbeddedBroker.freePort();
+    try (Echogram own = Echogram.start(folder, "serve", "--port", 0, "--kafka-port", port)) {
+      browser.open(own.awaitApi().url(), "runs");
+      String[] printed = browser.text("pre").replace("sampletraces/halo.trace", "-").split(" ", -1);
+      try (Echogram ingest = Echogram.start(folder, Stream.of(printed).skip(1).toArray())) {
+        try (PrintWriter feed =
+            new PrintWriter(ingest.process().getOutputStream(), false, StandardCharsets.UTF_8)) {
+          lines.subList(0, lines.size() / 2).forEach(feed::println);
+          feed.flush();
+          Echogram.await(
+              "the run",
+              () ->
+                  browser.text(".top .badge").startsWith("running")
+                      && browser.count(".u-over") > 0);
+          browser.script("return document.querySelector('nav a:nth-child(2)').focus() ?? ''");
+          Fixtures.run(folder, "sh", "-c", "kill -STOP " + own.process().pid());
+          Echogram.await("the warning", () -> browser.text(".banner").contains("Connection lost"));
+          Fixtures.run(folder, "sh", "-c", "kill -CONT " + own.process().pid());
+          lines.subList(lines.size() / 2, lines.size()).forEach(feed::println);
+        }
+        Echogram.await("the end", () -> browser.text(".top .badge").equals("complete"));
+      }
+      assertThat(browser.text(".tile")).contains("1,935");
+      assertThat(browser.text(":focus")).isEqualTo("Matrix");
+      browser.driver().get("about:blank");
+    }
+  }
+
+  @Test
+  void aLiveRunLeavesSelectedTextAndAScrolledTableAlone() throws InterruptedException {
+    phone(
+        () -> {
+          try (Publisher publisher = new Publisher(server.cluster(), "work-live")) {
+            List<List<EventBatch>> stretches =
+                Tap.stretches(
+                    Replay.trace(Fixtures.sample("halo.trace")),
+                    "work-live",
+                    publisher.partitions(),
+                    1000);
+            stretches.subList(0, 3).forEach(publisher::send);
+            Echogram.await(
+                "the run",
+                () -> server.api().send("GET", Api.run("work-live")).statusCode() == 200);
+            open("ranks", "work-live", "");
+            Echogram.await("a table", () -> browser.count(".scroll") > 2);
+            String lastTable = "[...document.querySelectorAll('.scroll')].at(-1)";
+            browser.script(
+                lastTable
+                    + ".scrollLeft = 60; getSelection().selectAllChildren(document.querySelector('h2')); return performance.clearResourceTimings() ?? ''");
+            stretches.subList(3, stretches.size()).forEach(publisher::send);
+            server.api().awaitEnd("work-live");
+            Echogram.await(
+                "newer answers",
+                () ->
+                    browser
+                        .script(
+                            "return performance.getEntriesByType('resource').some(({name}) => name.includes('/ranks?'))")
+                        .equals("true"));
+            LockSupport.parkNanos(1_000_000_000);
+            assertThat(browser.script("return `${getSelection()}`")).isEqualTo("Load balance");
+            assertThat(browser.text(".top .badge")).startsWith("running");
+
+            browser.script("return getSelection().removeAllRanges() ?? ''");
+            Echogram.await("the end", () -> browser.text(".top .badge").equals("complete"));
+            assertThat(browser.script("return " + lastTable + ".scrollLeft")).isEqualTo("60");
+          }
+        });
+  }
+
+  @Test
+  void aPanelThatFailsIsTriedAgain() {
+    open("matrix", "work-late", "");
+    browser.script(
+        """
+   const real = fetch;
+   window.fetch = (url, options) => url.includes('/gaps') && window.failing ? Promise.resolve(new Response('{}', {status: 500})) : real(url, options);
+   return window.failing = true;
+   """);
+    browser.click("Ranks", "ranks");
+    assertThat(browser.text(".failure")).contains("500");
+    browser.script("return window.failing = false");
+    Echogram.await("another try", () -> browser.text(".failure").isEmpty());
+  }
+}
