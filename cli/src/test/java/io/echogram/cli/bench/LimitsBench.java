@@ -196,7 +196,7 @@ final class LimitsBench {
         Source source = new Source("s" + number, Limits.SOURCES);
         Files.writeString(
             events,
-            """
+"""
 {"type": "send", "time_ns": 1, "rank": "r%1$s", "peer": "r%2$s"}
 {"type": "receive", "time_ns": 2, "rank": "r%1$s", "peer": "r%3$s"}
 """
