@@ -45,7 +45,6 @@ public final class Pipeline implements AutoCloseable {
   private Pipeline(Cluster cluster, PipelineSettings settings, Admin admin) {
     this.cluster = cluster;
     this.admin = admin;
-
     Installation installation =
         settings.isReachable()
             ? TopicSetup.ensure(admin, cluster, settings.partitions(), settings.replication())

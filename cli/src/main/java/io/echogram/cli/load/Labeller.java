@@ -21,7 +21,6 @@ final class Labeller {
   private final BitSet ranks = new BitSet();
 
   Labeller(Map<String, String> labels, boolean countsRanks) {
-
     this.countsRanks = countsRanks && !labels.containsKey(RANKS) && labels.size() < Labels.MOST;
     unsent = new HashMap<>(labels);
   }

@@ -18,7 +18,6 @@ final class ShownProgress implements AutoCloseable {
   private @Nullable ProgressBar bar;
 
   ShownProgress(String run) {
-
     this.run = run;
   }
 

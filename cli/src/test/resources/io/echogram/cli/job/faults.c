@@ -145,8 +145,18 @@ static void particles(MPI_Datatype second, int count) {
 }
 
 static void types(void) { particles(MPI_FLOAT, 12); }
-static void too_short(void) { particles(MPI_INT, 11); }
-static void too_short_wait(void) { particles(MPI_INT, -11); }
+// Open MPI 4's mpirun sometimes hangs if a rank aborts while others are in MPI_Finalize.
+static void await_the_abort(void) { MPI_Barrier(WORLD); }
+
+static void too_short(void) {
+  particles(MPI_INT, 11);
+  await_the_abort();
+}
+
+static void too_short_wait(void) {
+  particles(MPI_INT, -11);
+  await_the_abort();
+}
 
 static void reduction(void) {
   MPI_Reduce(out, grid, 1, MPI_INT, me == 2 ? MPI_MAX : MPI_SUM, 0, WORLD); // reduction
@@ -192,6 +202,7 @@ static void handle_leak(void) { column(); }
 
 static void bad_rank(void) {
   MPI_Sendrecv_replace(out, 1, MPI_INT, me + 1, 0, before, 0, WORLD, IGNORE); // bad_rank
+  await_the_abort();
 }
 
 static void uncommitted(void) {
