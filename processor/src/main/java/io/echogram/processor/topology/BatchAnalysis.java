@@ -121,10 +121,7 @@ final class BatchAnalysis {
     facts.values().removeIf(Rows::isEmpty);
     List<Measure> measures = writer.keep(Measures.ALL.stream().filter(this::applies).toList());
     storeAndMeasure(measures);
-    // Those of a last batch may have grown to hold all that was still open.
-    if (!last) {
-      spares.giveBack();
-    }
+    spares.giveBack(last);
     return messages;
   }
 

@@ -9,12 +9,16 @@ import io.echogram.schemas.rows.Rows;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The tables that a thread fills for each batch. Made anew, they would be tens of megabytes to
  * clear and for the garbage collector to copy. Each method gives an empty one.
  */
 final class Spares {
+  /** What a server's batches need: 24 MB. */
+  private static final int USUAL_VALUES = 3 << 20;
+
   private static final ThreadLocal<Spares> KEPT = ThreadLocal.withInitial(Spares::new);
 
   private final Map<Layout, Rows> sections = new EnumMap<>(Layout.class);
@@ -33,8 +37,20 @@ final class Spares {
     return own;
   }
 
-  void giveBack() {
-    KEPT.set(this);
+  /**
+   * @param last whether the batch ended its run. Its tables may then have grown to hold all that
+   *     was still open, and are kept only if they have not
+   */
+  void giveBack(boolean last) {
+    Stream<Rows> all =
+        Stream.of(
+                sections.values().stream(),
+                cells.values().stream().map(Cells::rows),
+                Stream.of(messages, openCalls.rows()))
+            .flatMap(tables -> tables);
+    if (!last || all.mapToLong(rows -> rows.array().length).sum() <= USUAL_VALUES) {
+      KEPT.set(this);
+    }
   }
 
   Rows section(Layout layout) {
