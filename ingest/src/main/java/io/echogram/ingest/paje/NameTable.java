@@ -2,6 +2,7 @@ package io.echogram.ingest.paje;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
@@ -19,7 +20,16 @@ final class NameTable<T> {
   private static final long SPREAD = ThreadLocalRandom.current().nextLong() | 1;
 
   private long[] keys = new long[2];
+
+  /**
+   * Each key's place among the values. Were those in the order of the keys, collecting garbage
+   * would jump all over a million of them.
+   */
+  private int[] places = new int[2];
+
+  /** The first stands for no value. */
   private @Nullable Object[] values = new Object[2];
+
   private int shift = Long.SIZE - 1;
   private int size;
   private final Map<String, T> longNames = new HashMap<>();
@@ -31,7 +41,7 @@ final class NameTable<T> {
     if (end - start > SHORT) {
       return longNames.get(new String(line.bytes, start, end - start, ISO_8859_1));
     }
-    return (T) values[slot(pack(line.bytes, start, end))];
+    return (T) values[places[slot(pack(line.bytes, start, end))]];
   }
 
   void put(PajeLines line, int field, T value) {
@@ -49,13 +59,15 @@ final class NameTable<T> {
     }
     long key = pack(bytes, start, end);
     int slot = slot(key);
-    values[slot] = value;
     if (keys[slot] == 0) {
       keys[slot] = key;
-      // A second probe costs more than a sparse table does, as long as that is small.
-      if (++size * (keys.length < SPARSE_SLOTS ? 8 : 2) > keys.length) {
-        grow();
-      }
+      places[slot] = ++size;
+      values = size < values.length ? values : Arrays.copyOf(values, 2 * size);
+    }
+    values[places[slot]] = value;
+    // A second probe costs more than a sparse table does, as long as that is small.
+    if (size * (keys.length < SPARSE_SLOTS ? 8 : 2) > keys.length) {
+      grow();
     }
   }
 
@@ -84,15 +96,15 @@ final class NameTable<T> {
 
   private void grow() {
     long[] oldKeys = keys;
-    @Nullable Object[] oldValues = values;
+    int[] oldPlaces = places;
     keys = new long[2 * oldKeys.length];
-    values = new Object[keys.length];
+    places = new int[keys.length];
     shift--;
     for (int i = 0; i < oldKeys.length; i++) {
       if (oldKeys[i] != 0) {
         int slot = slot(oldKeys[i]);
         keys[slot] = oldKeys[i];
-        values[slot] = oldValues[i];
+        places[slot] = oldPlaces[i];
       }
     }
   }

@@ -2,12 +2,13 @@ package io.echogram.ingest.paje;
 
 import static io.echogram.schemas.Values.NONE;
 
-import com.carrotsearch.hppc.ObjectIntHashMap;
 import io.echogram.ingest.paje.Type.Value;
 import io.echogram.ingest.simgrid.SmpiRank;
 import io.echogram.ingest.simgrid.SmpiTrace;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.MpiCall;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns states into calls, on one lane for each container and state type. */
@@ -21,7 +22,7 @@ final class States {
   private final SmpiTrace smpi;
 
   /** By {@link Site}, or by the function alone where there is no source: there can be a million. */
-  private final ObjectIntHashMap<Object> sites = new ObjectIntHashMap<>();
+  private final Map<Object, Integer> sites = new HashMap<>();
 
   States(
       PajeLines lines, FieldTexts names, PajeDefinitions defined, TraceSink sink, SmpiTrace smpi) {
