@@ -46,9 +46,8 @@ public final class Pipeline implements AutoCloseable {
     this.cluster = cluster;
     this.admin = admin;
     Installation installation =
-        settings.isReachable()
-            ? TopicSetup.ensure(admin, cluster, settings.partitions(), settings.replication())
-            : TopicSetup.createBare(admin, cluster, settings.partitions());
+        TopicSetup.ensure(
+            admin, cluster, settings.partitions(), settings.replication(), settings.isReachable());
     dropForeignState(settings.stateDir().resolve(cluster.topics().prefix()), installation);
     Map<Integer, StoreLease> leases = new ConcurrentHashMap<>();
     Topology topology =

@@ -67,73 +67,18 @@ public final class TopicSetup {
    */
   public record Installation(String id, int partitions) {}
 
-  private interface Creation {
-    Installation run() throws ExecutionException, InterruptedException;
-  }
-
   private TopicSetup() {}
 
   /**
    * The number of partitions is that of the events topic, if that exists.
    *
    * @param replication -1 for the cluster's default
+   * @param lasting false for a pipeline that ends with its command, which needs only three
    */
-  public static Installation ensure(Admin admin, Cluster cluster, int partitions, int replication) {
-    return explained(cluster, () -> createMissing(admin, cluster, partitions, replication));
-  }
-
-  /** Only those that a pipeline needs if it ends with its command, on a broker that has none. */
-  public static Installation createBare(Admin admin, Cluster cluster, int partitions) {
-    CreateTopicsResult created = admin.createTopics(needed(cluster, partitions, 1));
-    return explained(
-        cluster,
-        () ->
-            new Installation(
-                created.topicId(cluster.topics().events()).get().toString(), partitions));
-  }
-
-  private static List<NewTopic> needed(Cluster cluster, int partitions, int replication) {
-    Topics topics = cluster.topics();
-    return List.of(
-        topic(cluster, topics.events(), partitions, replication, QUEUE),
-        topic(cluster, topics.runs(), 1, replication, COMPACTED),
-        topic(cluster, topics.rejected(), 1, replication, Map.of("retention.ms", "2592000000")));
-  }
-
-  private static Installation createMissing(
-      Admin admin, Cluster cluster, int partitions, int replication)
-      throws ExecutionException, InterruptedException {
-    Topics topics = cluster.topics();
-    ListTopicsOptions soon = new ListTopicsOptions().timeoutMs((int) patience(cluster).toMillis());
-    Set<String> present = admin.listTopics(soon).names().get();
-    int count =
-        present.contains(topics.events())
-            ? describe(admin, topics.events()).partitions().size()
-            : partitions;
-    List<NewTopic> missing = new ArrayList<>(needed(cluster, count, replication));
-    // One partition keeps each source in order, whatever keys its producer gives.
-    missing.add(topic(cluster, topics.input(), 1, replication, QUEUE));
-    missing.add(topic(cluster, topics.messages(), count, replication, COMPACTED));
-    missing.add(topic(cluster, topics.windows(), count, replication, WINDOWS));
-
-    missing.add(topic(cluster, changelog(topics), count, replication, COMPACTED));
-    missing.removeIf(topic -> present.contains(topic.name()));
-    CreateTopicsResult created = admin.createTopics(missing);
-    boolean raced = false;
-    for (KafkaFuture<Void> each : created.values().values()) {
-      raced |= existed(each);
-    }
-    if (raced || present.contains(changelog(topics))) {
-      return new Installation(
-          describe(admin, changelog(topics)).topicId().toString(),
-          describe(admin, topics.events()).partitions().size());
-    }
-    return new Installation(created.topicId(changelog(topics)).get().toString(), count);
-  }
-
-  private static Installation explained(Cluster cluster, Creation creation) {
+  public static Installation ensure(
+      Admin admin, Cluster cluster, int partitions, int replication, boolean lasting) {
     try {
-      return creation.run();
+      return createMissing(admin, cluster, partitions, replication, lasting);
     } catch (ExecutionException e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
       throw new KafkaException(
@@ -144,6 +89,44 @@ public final class TopicSetup {
       Thread.currentThread().interrupt();
       throw new KafkaException("interrupted while creating topics", e);
     }
+  }
+
+  private static Installation createMissing(
+      Admin admin, Cluster cluster, int partitions, int replication, boolean lasting)
+      throws ExecutionException, InterruptedException {
+    Topics topics = cluster.topics();
+    ListTopicsOptions soon = new ListTopicsOptions().timeoutMs((int) patience(cluster).toMillis());
+    Set<String> present = admin.listTopics(soon).names().get();
+    int count =
+        present.contains(topics.events())
+            ? describe(admin, topics.events()).partitions().size()
+            : partitions;
+    List<NewTopic> missing = new ArrayList<>();
+    missing.add(topic(cluster, topics.events(), count, replication, QUEUE));
+    missing.add(topic(cluster, topics.runs(), 1, replication, COMPACTED));
+    missing.add(
+        topic(cluster, topics.rejected(), 1, replication, Map.of("retention.ms", "2592000000")));
+    if (lasting) {
+      // One partition keeps each source in order, whatever keys its producer gives.
+      missing.add(topic(cluster, topics.input(), 1, replication, QUEUE));
+      missing.add(topic(cluster, topics.messages(), count, replication, COMPACTED));
+      missing.add(topic(cluster, topics.windows(), count, replication, WINDOWS));
+      missing.add(topic(cluster, changelog(topics), count, replication, COMPACTED));
+    }
+    missing.removeIf(topic -> present.contains(topic.name()));
+
+    CreateTopicsResult created = admin.createTopics(missing);
+    boolean raced = false;
+    for (KafkaFuture<Void> each : created.values().values()) {
+      raced |= existed(each);
+    }
+    String identifying = lasting ? changelog(topics) : topics.events();
+    if (raced || present.contains(identifying)) {
+      return new Installation(
+          describe(admin, identifying).topicId().toString(),
+          describe(admin, topics.events()).partitions().size());
+    }
+    return new Installation(created.topicId(identifying).get().toString(), count);
   }
 
   /** How long to wait for a first answer: a closed port is a mistake, a slow one a busy machine. */
