@@ -1,5 +1,8 @@
 package io.echogram.cli.bench;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
 import io.echogram.cli.ExtremeTrace;
 import io.echogram.cli.Replay;
@@ -9,11 +12,13 @@ import io.echogram.ingest.publish.Publisher;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.Source;
 import io.echogram.schemas.wire.Cluster;
+import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import org.apache.kafka.common.utils.Utils;
 
@@ -167,17 +172,40 @@ final class LimitsBench {
 
   private static void around(String what, long below, long above, Maker maker)
       throws IOException, InterruptedException {
-    Timing taken = Timing.echogram("analyze", maker.write(below), "--out", "limit-results");
-    Path beyond = maker.write(above);
-    Benchmark.report(
-        what,
-        "%,d: %s. %,d: %s",
-        below,
-        taken,
-        above,
-        refusal("analyze", beyond, "--out", "limit-results"));
-    Files.delete(beyond);
+    Path within = maker.write(below);
+    Timing analysed = Timing.echogram("analyze", within, "--out", "limit-results");
+    try (BenchServer server = new BenchServer()) {
+      String served = serve(server, within);
+      Path beyond = maker.write(above);
+      Benchmark.report(
+          what + ", `analyze`",
+          "%,d: %s. %,d: %s",
+          below,
+          analysed,
+          above,
+          refusal("analyze", beyond, "--out", "limit-results"));
+      Benchmark.report(
+          what + ", `ingest`",
+          "%,d: %s. %,d: %s",
+          below,
+          served,
+          above,
+          refusal("ingest", beyond, "--run", "beyond", "--bootstrap-servers", server.kafka));
+      Files.delete(beyond);
+    }
     Utils.delete(Path.of("limit-results").toFile());
+  }
+
+  /** The server must count the messages that {@code analyze} has, and answer for the run. */
+  private static String serve(BenchServer server, Path trace)
+      throws IOException, InterruptedException {
+    JsonNode summary = new ObjectMapper().readTree(new File("limit-results/summary.json"));
+    Timing taken = server.ingest(trace, "within", summary.get("messages").asLong());
+    for (String table : List.of("ranks", "functions", "links", "findings")) {
+      server.api.text(Api.run("within") + "/" + table + "?limit=10");
+    }
+    return String.format(
+        Locale.ROOT, "%s, and %.0f MB in the server", taken, server.peakMegabytes());
   }
 
   private static String refusal(Object... command) {
