@@ -229,19 +229,19 @@ static void crash(void) {
   if (me == 2)
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
     *nowhere = 1; // crash
-  MPI_Barrier(WORLD);
+  await_the_abort();
 }
 
 static void gives_up(void) {
   if (me == 2)
     MPI_Abort(WORLD, 3); // gives_up
-  MPI_Barrier(WORLD);
+  await_the_abort();
 }
 
 static void exits(void) {
   if (me == 2)
     exit(0);
-  MPI_Barrier(WORLD);
+  await_the_abort();
 }
 
 // Each kind of call waits for the next, and rank 1 gets one of the two messages that it wants.
