@@ -109,8 +109,9 @@ class ArchiveResultsTest {
   void whileARunGoesOnSendsInFlightCountAsSent() {
     List<Summary> seen = new ArrayList<>();
     Outlet watched =
-        Tap.before(
-            REPLAY,
+        new Tap(
+            REPLAY.partitions(),
+            REPLAY.history(),
             batches -> {
               REPLAY.send(batches);
               RunView run = REPLAY.runs().open("live");

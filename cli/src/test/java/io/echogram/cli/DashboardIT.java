@@ -1,7 +1,6 @@
 package io.echogram.cli;
 
 import static io.echogram.testsupport.Fixtures.sample;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.cli.broker.EmbeddedBroker;
@@ -12,52 +11,29 @@ import io.echogram.server.report.ResultFolder;
 import io.echogram.testsupport.Needs;
 import java.io.IOException;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.chromium.ChromiumNetworkConditions;
 
 /** The dashboard and the report in a real browser. Figures are those in the samples' README. */
 @Needs({"chromium", "chromedriver"})
-class DashboardIT {
+class DashboardIT extends InBrowser {
   private static final String PLATFORM = "--platform=" + sample("platform.xml");
   private static final String HOSTFILE = "--hostfile=" + sample("hostfile");
   private static final String MARKUP = "</script><img src=x onerror=alert(1)><!--";
   private static final String FORMULA = "=1+1&a=../b";
 
-  @TempDir static Path folder;
-  private static Browser browser;
-  private static SharedServer server;
-
   @BeforeAll
-  static void start() {
-    browser = Browser.start(folder);
-    server = SharedServer.get();
+  static void load() {
     server.load("page-halo", sample("halo.trace"), PLATFORM, HOSTFILE);
     server.load("page-ring", sample("otf/ring/ring.otf"));
     server.load("page-late", sample("late_sender.trace"));
-  }
-
-  @AfterEach
-  void consoleHasNoError() {
-    browser.driver().get("about:blank");
-    assertThat(browser.errors()).isEmpty();
-  }
-
-  @AfterAll
-  static void stop() {
-    if (browser != null) {
-      browser.close();
-    }
   }
 
   @Test
@@ -323,9 +299,5 @@ class DashboardIT {
           folder -> new Report(replay.load(run, Replay.trace(trace))).write(folder, List.of()));
     }
     return results.resolve("report.html").toUri().toString();
-  }
-
-  private static String url(String view, String run) {
-    return server.api().url() + "/#view=" + view + "&run=" + URLEncoder.encode(run, UTF_8);
   }
 }

@@ -1,8 +1,10 @@
 package io.echogram.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.testsupport.Fixtures;
+import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -12,10 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 
-/**
- * What the tests of pages share: a browser, the server with one small run, and a console that must
- * stay clean.
- */
+/** What the tests of pages share: a browser, the server, and a console that must stay clean. */
 abstract class InBrowser {
   @TempDir static Path folder;
 
@@ -26,7 +25,6 @@ abstract class InBrowser {
   static void start() {
     browser = Browser.start(folder);
     server = SharedServer.get();
-    server.load("work-late", Fixtures.sample("late_sender.trace"), "--label=case=1");
   }
 
   @AfterEach
@@ -42,8 +40,17 @@ abstract class InBrowser {
     }
   }
 
+  /** A small run, for the tests that ask for it. */
+  static void loadLateSender() {
+    server.load("work-late", Fixtures.sample("late_sender.trace"), "--label=case=1");
+  }
+
+  static String url(String view, String run) {
+    return server.api().url() + "/#view=" + view + "&run=" + URLEncoder.encode(run, UTF_8);
+  }
+
   static void open(String view, String run, String more) {
-    browser.open(server.api().url() + "/#view=" + view + "&run=" + run + more, view);
+    browser.open(url(view, run) + more, view);
   }
 
   static WebElement find(String selector) {

@@ -119,6 +119,7 @@ class LivePagesIT extends InBrowser {
 
   @Test
   void aPanelThatFailsIsTriedAgain() {
+    loadLateSender();
     open("matrix", "work-late", "");
     browser.script(
         """

@@ -149,8 +149,9 @@ class NetworkTest {
   void aRunningRunShowsItsLoadSoFar() {
     List<Long> seen = new ArrayList<>();
     Outlet watched =
-        Tap.before(
-            REPLAY,
+        new Tap(
+            REPLAY.partitions(),
+            REPLAY.history(),
             batches -> {
               REPLAY.send(batches);
               RunView run = REPLAY.runs().open("live");

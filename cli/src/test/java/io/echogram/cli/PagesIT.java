@@ -19,6 +19,7 @@ import org.openqa.selenium.By;
 class PagesIT extends InBrowser {
   @BeforeAll
   static void load() throws IOException {
+    loadLateSender();
     server.load(
         "work-halo",
         Fixtures.sample("halo.trace"),

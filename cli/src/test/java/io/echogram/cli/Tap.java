@@ -11,11 +11,6 @@ import java.util.function.Consumer;
 public record Tap(int partitions, Outlet.History history, Consumer<List<EventBatch>> receiver)
     implements Outlet {
 
-  /** Stands in for an outlet, to which the receiver sends what it likes. */
-  public static Tap before(Outlet outlet, Consumer<List<EventBatch>> receiver) {
-    return new Tap(outlet.partitions(), outlet.history(), receiver);
-  }
-
   /** All of a trace as a new run, for a test to deliver as it likes. */
   public static List<List<EventBatch>> stretches(
       Trace trace, String run, int partitions, int batchRows) {

@@ -15,6 +15,7 @@ import org.openqa.selenium.interactions.WheelInput;
 class TimelinePageIT extends InBrowser {
   @BeforeAll
   static void load() {
+    loadLateSender();
     server.load("work-nested", Fixtures.sample("otf2/halo"));
   }
 
