@@ -45,6 +45,7 @@ public final class SortedRows {
   /** Writes the first of some rows. */
   public void write(Consumer<RowWriter> table, RowWriter out) {
     table.accept(new ValuesWriter(width, this::add));
+    out.expect(lastOnTop::size);
     for (Kept row : lastOnTop.stream().sorted(this::compare).toList()) {
       for (Object value : row.values) {
         ValuesWriter.write(value, out);
