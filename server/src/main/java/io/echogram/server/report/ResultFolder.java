@@ -30,6 +30,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -128,7 +129,20 @@ public final class ResultFolder {
       work.forEach(Runnable::run);
       return;
     }
-    ForkJoinPool pool = new ForkJoinPool();
+    int cores = Runtime.getRuntime().availableProcessors();
+    // Several tables wait for the replay. By default the pool lets their cores idle meanwhile.
+    ForkJoinPool pool =
+        new ForkJoinPool(
+            cores,
+            ForkJoinPool.defaultForkJoinWorkerThreadFactory,
+            null,
+            /* asyncMode= */ false,
+            /* corePoolSize= */ cores,
+            /* maximumPoolSize= */ Integer.MAX_VALUE,
+            /* minimumRunnable= */ cores,
+            null,
+            1,
+            TimeUnit.MINUTES);
     try {
       work.map(pool::submit).toList().forEach(ForkJoinTask::join);
     } finally {
