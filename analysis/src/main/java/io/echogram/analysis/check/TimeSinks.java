@@ -39,6 +39,8 @@ final class TimeSinks {
   /** What is said of a kind of {@link Wait}. */
   private record Wording(String kind, String doing, String nextStep) {}
 
+  private record Place(int site, String words) {}
+
   private static final List<Wording> WORDINGS =
       List.of(
           new Wording(
@@ -103,18 +105,7 @@ final class TimeSinks {
 
   private Finding describe(LinkWaits top, long total) {
     Wording wording = WORDINGS.get(top.kind());
-    Cells places = run.cells(WaitPlaces.MEASURE, run.settled(Query.ALL));
-    int site = NONE;
-    String place = top.call();
-    for (int cell : places.rows().order(WaitPlaces.TIME, WaitPlaces.CALLERS, WaitPlaces.SITE)) {
-      if (places.get(cell, WaitPlaces.RANK) == top.rank()
-          && places.get(cell, WaitPlaces.KIND) == top.kind()
-          && places.get(cell, WaitPlaces.SITE) != NONE) {
-        site = (int) places.get(cell, WaitPlaces.SITE);
-        place = CallPaths.of(run).place(site, places.get(cell, WaitPlaces.CALLERS));
-      }
-    }
-
+    Place place = place(top);
     ToDoubleFunction<Causes.Cause> weight = each -> each.byKind()[top.kind()];
     boolean partial =
         Doubts.of(run).all().stream()
@@ -135,12 +126,37 @@ final class TimeSinks {
                     names.name(top.cause()),
                     Durations.describe(top.time()),
                     Phrases.count(top.count(), "call"),
-                    place == null ? "" : ", most of it in " + place),
+                    place.words),
             wording.nextStep,
             total / allTime)
         .at(
             names.name(root(weight).map(Causes.Cause::rank).orElse(top.cause())),
-            names.source(site));
+            names.source(place.site));
+  }
+
+  /** Places are kept by the rank that waits, and not by whom it waits for. */
+  private Place place(LinkWaits link) {
+    Cells places = run.cells(WaitPlaces.MEASURE, run.settled(Query.ALL));
+    int top = NONE;
+    long all = 0;
+    for (int cell : places.rows().order(WaitPlaces.TIME, WaitPlaces.CALLERS, WaitPlaces.SITE)) {
+      if (places.get(cell, WaitPlaces.RANK) == link.rank()
+          && places.get(cell, WaitPlaces.KIND) == link.kind()) {
+        all += places.get(cell, WaitPlaces.TIME);
+        top = places.get(cell, WaitPlaces.SITE) == NONE ? top : cell;
+      }
+    }
+    if (top == NONE) {
+      return new Place(NONE, link.call() == null ? "" : ", the largest part in " + link.call());
+    }
+    int site = (int) places.get(top, WaitPlaces.SITE);
+    long elsewhere = all - places.get(top, WaitPlaces.TIME);
+    return new Place(
+        site,
+        (2 * elsewhere < link.time()
+                ? ", most of it in "
+                : ". The largest part of its waits for all ranks is in ")
+            + CallPaths.of(run).place(site, places.get(top, WaitPlaces.CALLERS)));
   }
 
   private List<Causes.Cause> causes() {

@@ -122,7 +122,7 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
       if (gain >= MORE * narrowest) {
         fixes.add(
             new Fix(
-                "Even out the work between all ranks. Most waits go back to "
+                "Even out the work between all ranks. The costliest cause of waits is "
                     + first.words(run.catalog())
                     + ".",
                 Values.NONE,
@@ -165,7 +165,7 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
         (rows, row) ->
             sites.add(
                 sites.at(rows.get(row, WaitPlaces.SITE)), 1, -rows.get(row, WaitPlaces.TIME)));
-    long site =
+    int top =
         IntStream.range(0, sites.size())
             .boxed()
             .max(
@@ -173,12 +173,13 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
                     .thenComparing(
                         cell ->
                             names.function(sites.get(cell, 0)) + names.source(sites.get(cell, 0))))
-            .map(cell -> sites.get(cell, 0))
-            .orElse((long) Values.NONE);
+            .orElse(Values.NONE);
+    long site = top == Values.NONE ? Values.NONE : sites.get(top, 0);
+    long all = IntStream.range(0, sites.size()).mapToLong(cell -> sites.get(cell, 1)).sum();
     String place =
         site == Values.NONE
             ? ""
-            : " Most of it is in "
+            : (2 * sites.get(top, 1) > all ? " Most of it is in " : " The largest part is in ")
                 + names.function(site)
                 + (names.source(site) == null ? "" : " (" + names.source(site) + ")")
                 + ".";

@@ -91,15 +91,17 @@ record Idea(Change change, String what, Causes.Cause cause) {
                       new Change.Speedup(
                           rank.getKey(), cause.function(), true, rank.getValue() / mean))
               .toList();
+      boolean computing = cause.function().equals(CallPaths.COMPUTING);
+      // The times are of the function in all its places, so the cause's own is named apart.
       String place =
-          cause.function().equals(CallPaths.COMPUTING)
-              ? "the computing" + (cause.source() == null ? "" : " before " + cause.source())
-              : cause.function() + (cause.source() == null ? "" : " (" + cause.source() + ")");
+          cause.source() == null
+              ? ""
+              : " Look first at " + (computing ? "the code before " : "") + cause.source() + ".";
       if (slow.stream().anyMatch(each -> each.rank() == cause.rank())) {
         String what =
-            "Bring %s on %s%s down to the mean of all ranks, from %s to %s."
+            "Bring %s on %s%s down to the mean of all ranks, from %s to %s.%s"
                 .formatted(
-                    place,
+                    computing ? "the computing" : cause.function(),
                     names.name(cause.rank()),
                     slow.size() == 1
                         ? ""
@@ -107,7 +109,8 @@ record Idea(Change change, String what, Causes.Cause cause) {
                             ? " and one other rank"
                             : " and " + (slow.size() - 1) + " other ranks",
                     Durations.describe(own.getOrDefault(cause.rank(), 0L)),
-                    Durations.describe(Math.round(mean)));
+                    Durations.describe(Math.round(mean)),
+                    place);
         ideas.add(new Idea(Change.of(slow), what, cause));
       }
     }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.echogram.analysis.check.Finding;
 import io.echogram.analysis.check.Findings;
+import io.echogram.analysis.predict.Advice;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
 import io.echogram.cli.Replay;
@@ -71,6 +72,36 @@ class CulpritsTest {
   private static String line(String text) throws IOException {
     List<String> all = Files.readAllLines(Simulations.source("culprits.c"));
     return "culprits.c:" + (1 + all.stream().takeWhile(each -> !each.contains(text)).count());
+  }
+
+  private static List<String> fixes(RunView run) {
+    return Advice.of(run).fixes().stream().map(Advice.Fix::what).toList();
+  }
+
+  @Test
+  void theWaitsForOneRankAreNotLaidToACallThatWaitsForOthers() throws Exception {
+    // In each step, rank-0 waits 30 ms for rank-1 in one call, and twice 20 ms in another.
+    assertThat(finding(simulate("two_receives"), "late_sender").evidence())
+        .startsWith("rank-0 waited longest for rank-1: 300")
+        .contains("in 10 calls. The largest part of its waits for all ranks is in")
+        .endsWith(line("other, 0, WORLD") + ".");
+  }
+
+  @Test
+  void aFixKeepsTheTimeOfAllComputingApartFromItsCostliestPlace() throws Exception {
+    assertThat(fixes(simulate("two_works")))
+        .contains(
+            "Bring the computing on rank-2 down to the mean of all ranks, from 300 ms to 150 ms."
+                + " Look first at the code before "
+                + line("MPI_MAX")
+                + ".");
+  }
+
+  @Test
+  void mostMeansOverAHalf() throws Exception {
+    assertThat(fixes(simulate("alltoall")).get(0)).contains("Most of it is in PMPI_Alltoall");
+    assertThat(fixes(simulate("three_transfers")).get(0))
+        .contains("The largest part is in PMPI_Allreduce");
   }
 
   @Test

@@ -29,7 +29,7 @@ public final class CriticalPathTable extends Table {
             text("function", "The innermost call, or " + CallPaths.COMPUTING + " outside all."),
             number("time_s", "The path's time there."),
             number("share", "Its share of the path, from 0 to 1."),
-            text("path", "The call path on which the function has most of that time."),
+            text("path", "The call path on which the function has the largest part of that time."),
             text("source", "Its file and line, if the trace tells."),
             Column.note()));
   }
