@@ -122,9 +122,9 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
       if (gain >= MORE * narrowest) {
         fixes.add(
             new Fix(
-                "Even out the work between all ranks. The costliest cause of waits is "
+                "Even out the work between all ranks. Of that work, "
                     + first.words(run.catalog())
-                    + ".",
+                    + " causes the most waiting.",
                 Values.NONE,
                 first.function(),
                 first.source(),
