@@ -41,7 +41,6 @@ final class Worked {
     }
   }
 
-  /** A thread of a fork-join pool that waits for a future is replaced meanwhile. */
   private static Optional<Object> await(CompletableFuture<Optional<Object>> other) {
     try {
       return other.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);

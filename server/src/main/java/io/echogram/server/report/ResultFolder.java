@@ -30,7 +30,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -129,20 +128,7 @@ public final class ResultFolder {
       work.forEach(Runnable::run);
       return;
     }
-    int cores = Runtime.getRuntime().availableProcessors();
-    // Several tables wait for the replay. By default the pool lets their cores idle meanwhile.
-    ForkJoinPool pool =
-        new ForkJoinPool(
-            cores,
-            ForkJoinPool.defaultForkJoinWorkerThreadFactory,
-            null,
-            /* asyncMode= */ false,
-            /* corePoolSize= */ cores,
-            /* maximumPoolSize= */ Integer.MAX_VALUE,
-            /* minimumRunnable= */ cores,
-            null,
-            1,
-            TimeUnit.MINUTES);
+    ForkJoinPool pool = new ForkJoinPool();
     try {
       work.map(pool::submit).toList().forEach(ForkJoinTask::join);
     } finally {
