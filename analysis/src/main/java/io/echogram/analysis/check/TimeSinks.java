@@ -134,14 +134,18 @@ final class TimeSinks {
             names.source(place.site));
   }
 
-  /** Places are kept by the rank that waits, and not by whom it waits for. */
+  /**
+   * Callers, and the sites of collectives, are kept by the rank that waits, and not by whom it
+   * waits for. So they are the link's only as far as the rank's other places leave no doubt.
+   */
   private Place place(LinkWaits link) {
     Cells places = run.cells(WaitPlaces.MEASURE, run.settled(Query.ALL));
     int top = NONE;
     long all = 0;
     for (int cell : places.rows().order(WaitPlaces.TIME, WaitPlaces.CALLERS, WaitPlaces.SITE)) {
       if (places.get(cell, WaitPlaces.RANK) == link.rank()
-          && places.get(cell, WaitPlaces.KIND) == link.kind()) {
+          && places.get(cell, WaitPlaces.KIND) == link.kind()
+          && (link.site() == NONE || places.get(cell, WaitPlaces.SITE) == link.site())) {
         all += places.get(cell, WaitPlaces.TIME);
         top = places.get(cell, WaitPlaces.SITE) == NONE ? top : cell;
       }
@@ -149,14 +153,21 @@ final class TimeSinks {
     if (top == NONE) {
       return new Place(NONE, link.call() == null ? "" : ", the largest part in " + link.call());
     }
+    CallPaths paths = CallPaths.of(run);
     int site = (int) places.get(top, WaitPlaces.SITE);
+    String path = paths.place(site, places.get(top, WaitPlaces.CALLERS));
     long elsewhere = all - places.get(top, WaitPlaces.TIME);
+    long atSite = link.site() == NONE ? link.time() : link.timeInCall();
+    if (2 * (atSite - elsewhere) > link.time()) {
+      return new Place(site, ", most of it in " + path);
+    }
+    if (link.site() == NONE) {
+      return new Place(site, ". The largest part of its waits for all ranks is in " + path);
+    }
     return new Place(
         site,
-        (2 * elsewhere < link.time()
-                ? ", most of it in "
-                : ". The largest part of its waits for all ranks is in ")
-            + CallPaths.of(run).place(site, places.get(top, WaitPlaces.CALLERS)));
+        (2 * atSite > link.time() ? ", most of it in " : ", the largest part in ")
+            + (elsewhere == 0 ? path : paths.place(site, Values.UNKNOWN)));
   }
 
   private List<Causes.Cause> causes() {

@@ -1,5 +1,7 @@
 package io.echogram.analysis.time;
 
+import static io.echogram.schemas.Values.NONE;
+
 import io.echogram.analysis.fact.Wait;
 import io.echogram.analysis.measure.time.WaitTotals;
 import io.echogram.analysis.run.Catalog;
@@ -15,9 +17,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kind as in {@link Wait}
  * @param call the function in which it waited most
+ * @param site where that was called; NONE if unknown, and for collectives, which are kept by name
+ * @param timeInCall the part of the time that it waited there
  */
 public record LinkWaits(
-    int rank, int cause, int kind, long count, long time, long longest, @Nullable String call) {
+    int rank,
+    int cause,
+    int kind,
+    long count,
+    long time,
+    long longest,
+    @Nullable String call,
+    int site,
+    long timeInCall) {
   private static final int[] GROUP = {WaitTotals.RANK, WaitTotals.CAUSE, WaitTotals.KIND};
 
   /**
@@ -63,6 +75,8 @@ public record LinkWaits(
         count,
         time,
         longest,
-        Wait.isInCollective(kind) ? names.text(site) : names.function(site));
+        Wait.isInCollective(kind) ? names.text(site) : names.function(site),
+        Wait.isInCollective(kind) ? NONE : (int) site,
+        rows.get(top, WaitTotals.TIME));
   }
 }

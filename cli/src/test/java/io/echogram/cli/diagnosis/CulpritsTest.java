@@ -81,10 +81,13 @@ class CulpritsTest {
   @Test
   void theWaitsForOneRankAreNotLaidToACallThatWaitsForOthers() throws Exception {
     // In each step, rank-0 waits 30 ms for rank-1 in one call, and twice 20 ms in another.
-    assertThat(finding(simulate("two_receives"), "late_sender").evidence())
+    Finding found = finding(simulate("two_receives"), "late_sender");
+    String call = line("MPI_Recv(&y, 1, MPI_DOUBLE, 1, 0, WORLD");
+    assertThat(found.evidence())
         .startsWith("rank-0 waited longest for rank-1: 300")
-        .contains("in 10 calls. The largest part of its waits for all ranks is in")
-        .endsWith(line("other, 0, WORLD") + ".");
+        .contains("in 10 calls, most of it in")
+        .endsWith(call + ".");
+    assertThat(found.source()).endsWith(call);
   }
 
   @Test
