@@ -42,15 +42,19 @@ final class Spares {
    *     was still open, and are kept only if they have not
    */
   void giveBack(boolean last) {
-    Stream<Rows> all =
-        Stream.of(
-                sections.values().stream(),
-                cells.values().stream().map(Cells::rows),
-                Stream.of(messages, openCalls.rows()))
-            .flatMap(tables -> tables);
-    if (!last || all.mapToLong(rows -> rows.array().length).sum() <= USUAL_VALUES) {
+    if (!last || values() <= USUAL_VALUES) {
       KEPT.set(this);
     }
+  }
+
+  private long values() {
+    return Stream.of(
+            sections.values().stream(),
+            cells.values().stream().map(Cells::rows),
+            Stream.of(messages, openCalls.rows()))
+        .flatMap(tables -> tables)
+        .mapToLong(rows -> rows.array().length)
+        .sum();
   }
 
   Rows section(Layout layout) {
