@@ -1,6 +1,5 @@
 package io.echogram.cli.bench;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
@@ -60,7 +59,8 @@ final class LimitsBench {
         "ranks, each with a call and a message",
         Limits.CONTAINERS - 100,
         Limits.CONTAINERS + 100,
-        size -> ExtremeTrace.write(trace, (int) size, i -> sender(i + 3), END));
+        size -> ExtremeTrace.write(trace, (int) size, i -> sender(i + 3), END),
+        Limits.CONTAINERS - 100);
     Benchmark.report(
         "ranks that are all declared first, as SimGrid does",
         "%,d: %s",
@@ -172,10 +172,20 @@ final class LimitsBench {
 
   private static void around(String what, long below, long above, Maker maker)
       throws IOException, InterruptedException {
+    around(what, below, above, maker, 0);
+  }
+
+  /**
+   * @param messages how many the maker writes below the limit
+   */
+  private static void around(String what, long below, long above, Maker maker, long messages)
+      throws IOException, InterruptedException {
     Path within = maker.write(below);
     Timing analysed = Timing.echogram("analyze", within, "--out", "limit-results");
+    Benchmark.requireWhole(
+        new ObjectMapper().readTree(new File("limit-results/summary.json")), messages);
     try (BenchServer server = new BenchServer()) {
-      String served = serve(server, within);
+      String served = serve(server, within, messages);
       Path beyond = maker.write(above);
       Benchmark.report(
           what + ", `analyze`",
@@ -196,11 +206,10 @@ final class LimitsBench {
     Utils.delete(Path.of("limit-results").toFile());
   }
 
-  /** The server must count the messages that {@code analyze} has, and answer for the run. */
-  private static String serve(BenchServer server, Path trace)
+  /** The server must count the messages, and answer for the run. */
+  private static String serve(BenchServer server, Path trace, long messages)
       throws IOException, InterruptedException {
-    JsonNode summary = new ObjectMapper().readTree(new File("limit-results/summary.json"));
-    Timing taken = server.ingest(trace, "within", summary.get("messages").asLong());
+    Timing taken = server.ingest(trace, "within", messages);
     for (String table : List.of("ranks", "functions", "links", "findings")) {
       server.api.text(Api.run("within") + "/" + table + "?limit=10");
     }
