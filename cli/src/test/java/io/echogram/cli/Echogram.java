@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -74,9 +75,16 @@ public final class Echogram implements AutoCloseable {
   }
 
   public static void await(String what, BooleanSupplier condition) {
+    await(() -> what, condition);
+  }
+
+  /** The same, for what can be described only when it has failed to come. */
+  public static void await(Supplier<String> what, BooleanSupplier condition) {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (!condition.getAsBoolean()) {
-      assertThat(deadline - System.nanoTime()).as("patience left for: %s", what).isPositive();
+      if (System.nanoTime() - deadline > 0) {
+        throw new AssertionError("waited in vain for: " + what.get());
+      }
       LockSupport.parkNanos(50_000_000);
     }
   }

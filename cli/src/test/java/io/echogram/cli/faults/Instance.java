@@ -76,12 +76,10 @@ final class Instance implements AutoCloseable {
   HttpResponse<String> await(String path, Predicate<HttpResponse<String>> enough) {
     AtomicReference<HttpResponse<String>> last = new AtomicReference<>();
     Echogram.await(
-        path,
+        () -> path + ", last answered " + bodyOf(last.get()) + "; the server said: " + lastWords(),
         () -> {
           if (!process.process().isAlive()) {
-            String said = process.err();
-            throw new AssertionError(
-                "the server has stopped: " + said.substring(Math.max(0, said.length() - 3000)));
+            throw new AssertionError("the server has stopped: " + lastWords());
           }
           try {
             last.set(send("GET", path));
@@ -131,6 +129,15 @@ final class Instance implements AutoCloseable {
   private JsonNode awaitSummary(String run, Predicate<JsonNode> enough) {
     return json(
         await(Api.run(run), answer -> answer.statusCode() == 200 && enough.test(json(answer))));
+  }
+
+  private String lastWords() {
+    String said = process.err();
+    return said.substring(Math.max(0, said.length() - 3000));
+  }
+
+  private static String bodyOf(HttpResponse<String> answer) {
+    return answer == null ? "never" : answer.statusCode() + " " + answer.body();
   }
 
   private static boolean hasEnded(JsonNode summary) {
