@@ -109,11 +109,9 @@ class ArchiveResultsTest {
   void whileARunGoesOnSendsInFlightCountAsSent() {
     List<Summary> seen = new ArrayList<>();
     Outlet watched =
-        new Tap(
-            REPLAY.partitions(),
-            REPLAY.history(),
-            batches -> {
-              REPLAY.send(batches);
+        Tap.behind(
+            REPLAY,
+            () -> {
               RunView run = REPLAY.runs().open("live");
               Summary summary = Summary.of(run);
               long sends = summary.messages() + summary.unmatchedSends();

@@ -149,11 +149,9 @@ class NetworkTest {
   void aRunningRunShowsItsLoadSoFar() {
     List<Long> seen = new ArrayList<>();
     Outlet watched =
-        new Tap(
-            REPLAY.partitions(),
-            REPLAY.history(),
-            batches -> {
-              REPLAY.send(batches);
+        Tap.behind(
+            REPLAY,
+            () -> {
               RunView run = REPLAY.runs().open("live");
               long bytes = sum(rows(run, "network_windows", "network_link=uplink_UP"), "bytes");
               assertThat(sum(rows(run, "network_users", "network_link=uplink_UP"), "bytes"))

@@ -19,6 +19,17 @@ public record Tap(int partitions, Outlet.History history, Consumer<List<EventBat
     return stretches;
   }
 
+  /** One that passes each stretch on to another outlet, and then lets the test look. */
+  public static Tap behind(Outlet outlet, Runnable look) {
+    return new Tap(
+        outlet.partitions(),
+        outlet.history(),
+        batches -> {
+          outlet.send(batches);
+          look.run();
+        });
+  }
+
   @Override
   public void send(List<EventBatch> batches) {
     receiver.accept(batches);
