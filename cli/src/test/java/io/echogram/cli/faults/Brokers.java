@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.echogram.cli.Echogram;
 import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Fence;
 import io.echogram.schemas.wire.BuiltInRegistry;
 import io.echogram.schemas.wire.Cluster;
 import io.echogram.schemas.wire.Topics;
@@ -83,8 +84,16 @@ final class Brokers implements AutoCloseable {
 
   /** Returns when it answers, since a command that starts without a broker gives up. */
   void restart(int node) throws IOException {
+    if (processes.length == 1) {
+      // With no other to lead its partitions, it could lose a commit, as HalfCommitIT shows.
+      Fence.killed(settings(node), controllers.get(node));
+    }
     start(node);
     awaitAll();
+  }
+
+  private Path settings(int node) {
+    return folder.resolve("broker-" + node + ".properties");
   }
 
   private void awaitAll() {
@@ -106,7 +115,7 @@ final class Brokers implements AutoCloseable {
                 "-cp",
                 Echogram.LAUNCHER.resolve("../../lib").normalize() + "/*",
                 "kafka.Kafka",
-                folder.resolve("broker-" + node + ".properties").toString())
+                settings(node).toString())
             .redirectErrorStream(true)
             .redirectOutput(folder.resolve("broker-" + node + ".log").toFile())
             .start();
@@ -175,7 +184,7 @@ final class Brokers implements AutoCloseable {
     own.put("broker.heartbeat.interval.ms", "500");
     own.put("broker.session.timeout.ms", "5000");
     own.put("log.cleaner.dedupe.buffer.size", Integer.toString(16 << 20));
-    write(folder.resolve("broker-" + node + ".properties"), own);
+    write(settings(node), own);
     new Formatter()
         .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
         .setSupportedFeatures(Feature.PRODUCTION_FEATURES)
