@@ -103,6 +103,7 @@ final class Server implements AutoCloseable {
     url =
         Urls.of(access.host(), access.port())
             + (secret == null ? "" : "/#token=" + URLEncoder.encode(secret, UTF_8));
+    var unused = pipeline.obstacle().thenAccept(System.err::println);
     pipeline.ready().join();
     options.exposure(access, servers == null).ifPresent(System.err::println);
     if (secret != null) {

@@ -41,7 +41,7 @@ final class Housekeeper implements AutoCloseable {
   private final Placement placement;
   private final TopicCleaner topics;
   private final Orphans orphans;
-  private final boolean takesInput;
+  private final boolean lasting;
   private final @Nullable Duration retention;
   private final ScheduledThreadPoolExecutor threads =
       new ScheduledThreadPoolExecutor(
@@ -50,7 +50,7 @@ final class Housekeeper implements AutoCloseable {
   Housekeeper(Cluster cluster, Admin admin, Placement placement, PipelineSettings settings) {
     this.placement = placement;
     retention = settings.retention();
-    takesInput = settings.isReachable();
+    lasting = settings.isReachable();
     topics = new TopicCleaner(cluster, admin, placement.installation().partitions());
     orphans = new Orphans(admin, cluster.topics().prefix());
   }
@@ -60,10 +60,8 @@ final class Housekeeper implements AutoCloseable {
     every(2, stores::compactAfterDeletions);
     every(5, () -> onlyIf(placement.isHere(0), topics::trimEvents));
     every(5, () -> onlyIf(placement.isHere(0), this::expire));
-    every(
-        2,
-        () ->
-            onlyIf(placement.streams().state() == KafkaStreams.State.REBALANCING, orphans::abort));
+    every(2, () -> onlyIf(isRebalancing(), orphans::abort));
+    every(5, () -> onlyIf(lasting && isRebalancing(), placement.lostCommits()::look));
   }
 
   /**
@@ -75,7 +73,7 @@ final class Housekeeper implements AutoCloseable {
     order(
         "deletion",
         () -> {
-          if (takesInput) {
+          if (lasting) {
             // First, or what that stage still sends would begin the run again.
             await(topics.orderForgetting(run), run, deadline);
           }
@@ -127,6 +125,10 @@ final class Housekeeper implements AutoCloseable {
   @Override
   public void close() {
     threads.shutdownNow();
+  }
+
+  private boolean isRebalancing() {
+    return placement.streams().state() == KafkaStreams.State.REBALANCING;
   }
 
   private boolean isBeingDeleted(String run) {

@@ -69,7 +69,14 @@ public final class Pipeline implements AutoCloseable {
         StreamsConfig.STATE_CLEANUP_DIR_MAX_AGE_MS_CONFIG,
         unset -> TopicSetup.tombstonesKept(admin, cluster).toMillis() / 2);
     streams = new KafkaStreams(topology, new StreamsConfig(config));
-    placement = new Placement(streams, installation, leases, settings.peers());
+    placement =
+        new Placement(
+            streams,
+            installation,
+            leases,
+            settings.peers(),
+            new LostCommits(
+                admin, TopicSetup.changelog(cluster.topics()), installation.partitions()));
     runs = new Runs(placement::all);
     housekeeper = new Housekeeper(cluster, admin, placement, settings);
   }
@@ -95,6 +102,11 @@ public final class Pipeline implements AutoCloseable {
   /** Completes with the cause if processing stops for good. */
   public CompletableFuture<Throwable> failure() {
     return failure;
+  }
+
+  /** Completes with a sentence if the stores cannot be restored without the operator's help. */
+  public CompletableFuture<String> obstacle() {
+    return placement.lostCommits().firstComplaint();
   }
 
   public Cluster cluster() {

@@ -22,7 +22,8 @@ record Placement(
     KafkaStreams streams,
     Installation installation,
     Map<Integer, StoreLease> leases,
-    @Nullable Peers peers) {
+    @Nullable Peers peers,
+    LostCommits lostCommits) {
 
   List<Partition> all() {
     requireRunning();
@@ -74,7 +75,9 @@ record Placement(
   private void requireRunning() {
     if (streams.state() != KafkaStreams.State.RUNNING) {
       throw new UnavailableException(
-          "the processor is starting, restoring its stores or rebalancing");
+          lostCommits
+              .complaint()
+              .orElse("the processor is starting, restoring its stores or rebalancing"));
     }
   }
 

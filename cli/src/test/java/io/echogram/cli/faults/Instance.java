@@ -74,6 +74,16 @@ final class Instance implements AutoCloseable {
 
   /** Asks until there is an answer other than 503 that is good enough. */
   HttpResponse<String> await(String path, Predicate<HttpResponse<String>> enough) {
+    return awaitAny(path, answer -> answer.statusCode() != 503 && enough.test(answer));
+  }
+
+  /** Asks until there is a 503 with these words, and gives its body. */
+  String awaitRefusal(String path, String words) {
+    return awaitAny(path, answer -> answer.statusCode() == 503 && answer.body().contains(words))
+        .body();
+  }
+
+  private HttpResponse<String> awaitAny(String path, Predicate<HttpResponse<String>> enough) {
     AtomicReference<HttpResponse<String>> last = new AtomicReference<>();
     Echogram.await(
         () -> path + ", last answered " + bodyOf(last.get()) + "; the server said: " + lastWords(),
@@ -87,7 +97,7 @@ final class Instance implements AutoCloseable {
             return false;
           }
           assertThat(last.get().statusCode()).as(last.get().body()).isIn(200, 404, 503);
-          return last.get().statusCode() != 503 && enough.test(last.get());
+          return enough.test(last.get());
         });
     return last.get();
   }
