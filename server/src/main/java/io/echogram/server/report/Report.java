@@ -20,6 +20,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,13 @@ public final class Report {
   private static final Set<String> ONLY_IF_FEW = Set.of("arrows", "timeline_calls");
 
   /** These take longer than all other tables together, so they are begun first. */
-  private static final Set<String> LONGEST = Set.of("causes", "fixes");
+  private static final List<String> LONGEST = List.of("fixes", "causes", "findings");
+
+  /** These need what those work out. Begun sooner, they would keep a thread waiting for it. */
+  private static final Set<String> DEPENDENT = Set.of("efficiency", "prediction");
+
+  /** A table to write or a question to answer. The lowest turn is begun first. */
+  private record Job(int turn, Runnable work) {}
 
   /** The folders of an absolute path, where a text or a word begins. */
   private static final Pattern FOLDERS = Pattern.compile("/(?<=[\"( ]/)(?:[^/\\s\"\\\\]+/)+");
@@ -117,16 +124,14 @@ public final class Report {
                     each.key(),
                     each,
                     BinaryOperator.maxBy(Comparator.comparingInt(Question::mostRows))));
-    List<Table> shared =
-        files.stream()
-            .sorted(Comparator.comparing(table -> !LONGEST.contains(table.name())))
-            .map(table -> sharing(table, all))
-            .toList();
+    List<Job> jobs = new ArrayList<>();
+    for (Table table : files) {
+      Table shared = sharing(table, all);
+      jobs.add(new Job(turn(table.name()), () -> folder.writeTable(run, shared)));
+    }
+    all.values().forEach(question -> jobs.add(new Job(turn(question.table()), () -> ask(question))));
     ResultFolder.sideBySide(
-        run,
-        Stream.concat(
-            shared.stream().map(table -> () -> folder.writeTable(run, table)),
-            all.values().stream().map(question -> () -> ask(question))));
+        run, jobs.stream().sorted(Comparator.comparingInt(Job::turn)).map(Job::work));
     Overview overview = Overview.of(run);
     UnaryOperator<String> mailable = text -> withoutFolders(text, overview.summary());
     ObjectNode data =
@@ -140,6 +145,12 @@ public final class Report {
     try (OutputStream out = folder.open("report.html")) {
       out.write(PAGE.around(Json.MAPPER.writeValueAsString(data)).getBytes(UTF_8));
     }
+  }
+
+  private static int turn(String table) {
+    return LONGEST.contains(table)
+        ? LONGEST.indexOf(table)
+        : LONGEST.size() + (DEPENDENT.contains(table) ? 1 : 0);
   }
 
   /** A report is made to be mailed. */
