@@ -102,8 +102,47 @@ final class LimitsBench {
                 100_000_000 / (int) size,
                 i -> "\n".repeat((int) size) + "#" + i % 1000 + "\n",
                 END));
+    times(trace);
     sources();
     answers();
+  }
+
+  /** This limit costs a line, and not the trace. */
+  private static void times(Path trace) throws IOException, InterruptedException {
+    Maker maker =
+        seconds ->
+            ExtremeTrace.write(
+                trace,
+                1,
+                i -> "15 -%1$s 3 0 PTP 1 1_2_0_1 8\n16 %1$s 3 0 PTP 2 1_2_0_1\n".formatted(seconds),
+                END);
+    long limit = Limits.TIME_NS / 1_000_000_000;
+    try (BenchServer server = new BenchServer()) {
+      Path within = maker.write(limit);
+      Benchmark.report(
+          "seconds either side of 0",
+          "%,d: %s; %s",
+          limit,
+          analyse(within, 1),
+          serve(server, within, 1));
+      Path beyond = maker.write(limit + 1);
+      Benchmark.report(
+          "one second more",
+          "%s. %s",
+          complaint("analyze", beyond, "--out", "limit-results"),
+          complaint("ingest", beyond, "--run", "beyond", "--bootstrap-servers", server.kafka));
+    }
+    Utils.delete(Path.of("limit-results").toFile());
+  }
+
+  private static String complaint(Object... command) {
+    Echogram done = Echogram.run(0, Path.of("."), command);
+    return (done.out() + done.err())
+        .lines()
+        .filter(line -> line.contains("beyond 126 years"))
+        .findFirst()
+        .orElseThrow()
+        .strip();
   }
 
   private static void answers() throws IOException, InterruptedException {
@@ -181,9 +220,7 @@ final class LimitsBench {
   private static void around(String what, long below, long above, Maker maker, long messages)
       throws IOException, InterruptedException {
     Path within = maker.write(below);
-    Timing analysed = Timing.echogram("analyze", within, "--out", "limit-results");
-    Benchmark.requireWhole(
-        new ObjectMapper().readTree(new File("limit-results/summary.json")), messages);
+    Timing analysed = analyse(within, messages);
     try (BenchServer server = new BenchServer()) {
       String served = serve(server, within, messages);
       Path beyond = maker.write(above);
@@ -204,6 +241,14 @@ final class LimitsBench {
       Files.delete(beyond);
     }
     Utils.delete(Path.of("limit-results").toFile());
+  }
+
+  private static Timing analyse(Path trace, long messages)
+      throws IOException, InterruptedException {
+    Timing taken = Timing.echogram("analyze", trace, "--out", "limit-results");
+    Benchmark.requireWhole(
+        new ObjectMapper().readTree(new File("limit-results/summary.json")), messages);
+    return taken;
   }
 
   /** The server must count the messages, and answer for the run. */
