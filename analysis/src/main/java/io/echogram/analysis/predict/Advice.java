@@ -16,7 +16,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +40,9 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
   /** An idea that gains not this many times more than a narrower one says the same. */
   private static final double MORE = 1.3;
 
+  /** A replay that is further off than this share of the run has missed much of it. */
+  private static final double TRUSTED = 0.1;
+
   public static Advice of(RunView run) {
     return run.once(
         Advice.class,
@@ -58,6 +60,15 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
                 List.of());
           }
         });
+  }
+
+  /** Why the gains are rough, as a sentence; null if nothing says so. */
+  public @Nullable String doubt(RunView run) {
+    double error = new Prediction(run.end() - run.start(), replayed, replayed, List.of()).error();
+    return whyNot == null && Math.abs(error) > TRUSTED
+        ? "With no change, the replay is off by %s%%, so these gains are rough."
+            .formatted(Math.round(100 * Math.abs(error)))
+        : null;
   }
 
   /**
@@ -86,12 +97,12 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
     boolean waits = split.total(TimeSplit.Share::waiting) >= WORTH * allTime;
     List<Idea> ideas =
         waits && Idea.canGain(run, WORTH * length) ? Idea.of(run, causes(run)) : List.of();
-    Rerun rerun =
-        new Rerun(
-            run,
-            Stream.concat(Stream.of(Change.NONE, Change.IDEAL), ideas.stream().map(Idea::change))
-                .toList(),
-            null);
+    List<Change> changes = new ArrayList<>(List.of(Change.NONE, Change.IDEAL));
+    ideas.forEach(idea -> changes.add(idea.change()));
+    if (waits) {
+      changes.add(Change.NO_WORK);
+    }
+    Rerun rerun = new Rerun(run, changes, null);
     long[] durations = rerun.durations();
     // A gain is a share of the replay, which keeps the replay's own error out of it.
     LongUnaryOperator gainOf =
@@ -112,9 +123,13 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
               gainOf.applyAsLong(durations[2 + at])));
     }
     long narrowest = fixes.stream().mapToLong(Fix::gain).max().orElse(0);
-    // Even work cannot beat the mean rank's computing, nor gain what the network alone would.
-    double atMost = (double) durations[1] - split.meanCompute();
-    if (waits && atMost >= Math.max(WORTH * length, MORE * narrowest) && !causes(run).isEmpty()) {
+    // Even work takes a replay of its own. It cannot beat the mean rank's computing, nor gain what
+    // the network alone would, nor beat having no work.
+    double least = Math.max(WORTH * length, MORE * narrowest);
+    if (waits
+        && (double) durations[1] - split.meanCompute() >= least
+        && gainOf.applyAsLong(durations[changes.indexOf(Change.NO_WORK)]) >= least
+        && !causes(run).isEmpty()) {
       long gain =
           gainOf.applyAsLong(
               new Rerun(run, List.of(Change.BALANCED), rerun.phases()).durations()[0]);

@@ -41,6 +41,10 @@ public record Change(
   static final Change IDEAL = new Change(true, Double.NaN, Double.NaN, List.of(), false);
   static final Change BALANCED = new Change(false, Double.NaN, Double.NaN, List.of(), true);
 
+  /** No way of dividing the work can gain more than this does. */
+  static final Change NO_WORK =
+      of(List.of(new Speedup(Values.NONE, null, false, Double.POSITIVE_INFINITY)));
+
   private static final Pattern RATE =
       Pattern.compile(
           "(\\d{1,18}\\.?\\d{0,9}(?:[eE]\\d{1,2})?|\\.\\d{1,9}) ?(?:([kKMGT])(i?))?(?:(B|b|bit)(?:/s|ps))?");

@@ -101,6 +101,16 @@ class CulpritsTest {
   }
 
   @Test
+  void workThatIsEvenOnlyInItsSumIsToBeEvenedOut() throws Exception {
+    // In each of ten steps, another rank takes 40 ms and three take 10 ms: the mean is 17.5 ms.
+    RunView run = simulate("taking_turns");
+    Advice.Fix first = Advice.of(run).fixes().get(0);
+    assertThat(first.what()).startsWith("Even out the work between all ranks.");
+    assertThat(first.gain() / 1e6).isCloseTo(225, within(2.0));
+    assertThat(Advice.of(run).doubt(run)).isNull();
+  }
+
+  @Test
   void mostMeansOverAHalf() throws Exception {
     assertThat(fixes(simulate("alltoall")).get(0)).contains("Most of it is in PMPI_Alltoall");
     assertThat(fixes(simulate("three_transfers")).get(0))

@@ -7,6 +7,7 @@ import io.echogram.server.table.Row;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** What to fix first, and a prediction, for the terminal. */
 public final class PredictionText {
@@ -29,7 +30,8 @@ public final class PredictionText {
 
   /** Prints nothing for a run that has nothing worth fixing. */
   static void printFixes(RunView run, PrintStream out) {
-    List<Advice.Fix> fixes = Advice.of(run).fixes();
+    Advice advice = Advice.of(run);
+    List<Advice.Fix> fixes = advice.fixes();
     if (!fixes.isEmpty()) {
       out.println("What to fix first");
       for (int at = 0; at < fixes.size(); at++) {
@@ -44,6 +46,7 @@ public final class PredictionText {
                             100.0 * (double) fix.gain() / (double) (run.end() - run.start())),
                         fix.what())));
       }
+      Optional.ofNullable(advice.doubt(run)).ifPresent(doubt -> out.println("  " + doubt));
       out.println();
     }
   }

@@ -129,7 +129,8 @@ public final class Report {
       Table shared = sharing(table, all);
       jobs.add(new Job(turn(table.name()), () -> folder.writeTable(run, shared)));
     }
-    all.values().forEach(question -> jobs.add(new Job(turn(question.table()), () -> ask(question))));
+    all.values()
+        .forEach(question -> jobs.add(new Job(turn(question.table()), () -> ask(question))));
     ResultFolder.sideBySide(
         run, jobs.stream().sorted(Comparator.comparingInt(Job::turn)).map(Job::work));
     Overview overview = Overview.of(run);

@@ -45,7 +45,7 @@ public final class FixesTable extends Table {
           .text(fix.source());
       out.seconds(fix.gain())
           .real((double) fix.gain() / (double) (run.end() - run.start()))
-          .text(null);
+          .text(advice.doubt(run));
     }
   }
 }
