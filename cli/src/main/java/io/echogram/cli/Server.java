@@ -6,6 +6,7 @@ import io.echogram.cli.broker.DataFolder;
 import io.echogram.cli.broker.EmbeddedBroker;
 import io.echogram.cli.broker.EmbeddedPipeline;
 import io.echogram.cli.broker.FatalErrors;
+import io.echogram.cli.broker.Ports;
 import io.echogram.processor.Pipeline;
 import io.echogram.processor.PipelineSettings;
 import io.echogram.server.http.Access;
@@ -74,6 +75,7 @@ final class Server implements AutoCloseable {
 
   private void open(ServerOptions options, KafkaOptions kafka, Consumer<DataFolder> reserved) {
     String servers = kafka.bootstrapServers;
+    Ports.reserve(options.kafkaPort);
     Access access = options.access(servers == null);
     int kafkaPort =
         servers == null

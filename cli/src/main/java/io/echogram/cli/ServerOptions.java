@@ -1,5 +1,6 @@
 package io.echogram.cli;
 
+import io.echogram.cli.broker.Ports;
 import io.echogram.processor.Peers;
 import io.echogram.processor.PipelineSettings;
 import io.echogram.schemas.BadInputException;

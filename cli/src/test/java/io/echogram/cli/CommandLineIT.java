@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Ports;
 import io.echogram.server.Tables;
 import io.echogram.server.table.Table;
 import io.echogram.testsupport.Fixtures;
@@ -146,7 +146,7 @@ class CommandLineIT {
 
   @Test
   void anUnreachableBrokerIsNamed() {
-    String nobody = "127.0.0.1:" + EmbeddedBroker.freePort();
+    String nobody = "127.0.0.1:" + Ports.free();
 
     Echogram command =
         Echogram.run(3, folder, "ingest", sample("otf2/halo"), "--bootstrap-servers", nobody);

@@ -3,7 +3,7 @@ package io.echogram.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.cli.MadeTrace.Sent;
-import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Ports;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,7 +33,7 @@ class CorrectClocksIT {
                 trace,
                 "--correct-clocks",
                 "--port=0",
-                "--kafka-port=" + EmbeddedBroker.freePort());
+                "--kafka-port=" + Ports.free());
         Echogram ingest =
             Echogram.start(
                 folder,

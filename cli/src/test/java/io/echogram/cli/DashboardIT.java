@@ -3,7 +3,7 @@ package io.echogram.cli;
 import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Ports;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.server.report.Report;
@@ -184,8 +184,7 @@ class DashboardIT extends InBrowser {
   void anEmptyServerWithATokenAsksForItAndThenForARun() throws IOException {
     Map<String, String> token = Map.of("ECHOGRAM_TOKEN", "sesame");
     try (Echogram guarded =
-        Echogram.startWith(
-            token, folder, "serve", "--port", 0, "--kafka-port", EmbeddedBroker.freePort())) {
+        Echogram.startWith(token, folder, "serve", "--port", 0, "--kafka-port", Ports.free())) {
       browser.open(guarded.awaitApi().url(), "token");
       browser.after(
           () -> browser.driver().findElement(By.tagName("input")).sendKeys("wrong" + Keys.ENTER),

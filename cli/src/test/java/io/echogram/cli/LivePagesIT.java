@@ -2,7 +2,7 @@ package io.echogram.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Ports;
 import io.echogram.cli.job.Jobs;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.schemas.avro.EventBatch;
@@ -48,7 +48,7 @@ class LivePagesIT extends InBrowser {
   @Test
   void theEmptyPagesCommandWorksAFrozenServerIsNoticedAndTheFocusStays() throws Exception {
     List<String> lines = Files.readAllLines(Fixtures.sample("halo.trace"));
-    int port = EmbeddedBroker.freePort();
+    int port = Ports.free();
     try (Echogram own = Echogram.start(folder, "serve", "--port", 0, "--kafka-port", port)) {
       browser.open(own.awaitApi().url(), "runs");
       String[] printed = browser.text("pre").replace("sampletraces/halo.trace", "-").split(" ", -1);

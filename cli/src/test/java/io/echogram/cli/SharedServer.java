@@ -1,6 +1,6 @@
 package io.echogram.cli;
 
-import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Ports;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.schemas.wire.BuiltInRegistry;
 import io.echogram.schemas.wire.Cluster;
@@ -23,7 +23,7 @@ public record SharedServer(Api api, String kafka) {
     if (running == null) {
       try {
         Path folder = Files.createTempDirectory("shared-server");
-        int kafkaPort = EmbeddedBroker.freePort();
+        int kafkaPort = Ports.free();
         Echogram server = Echogram.start(folder, "serve", "--port", 0, "--kafka-port", kafkaPort);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, folder)));
         running = new SharedServer(server.awaitApi(), "127.0.0.1:" + kafkaPort);

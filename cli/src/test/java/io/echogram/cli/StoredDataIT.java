@@ -3,7 +3,7 @@ package io.echogram.cli;
 import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Ports;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +28,7 @@ class StoredDataIT {
     for (String name : List.of("halo.trace", "platform.xml", "hostfile")) {
       Files.copy(sample(name), folder.resolve(name));
     }
-    int kafka = EmbeddedBroker.freePort();
+    int kafka = Ports.free();
 
     try (Echogram server =
         Echogram.start(folder, "serve", "--data-dir", "data", "--port", 0, "--kafka-port", kafka)) {
@@ -67,14 +67,7 @@ class StoredDataIT {
     Release.unzip(Fixtures.ROOT.resolve("released/faults/0.1.0-oversized.zip"), folder);
     try (Echogram server =
         Echogram.start(
-            folder,
-            "serve",
-            "--data-dir",
-            "data",
-            "--port",
-            0,
-            "--kafka-port",
-            EmbeddedBroker.freePort())) {
+            folder, "serve", "--data-dir", "data", "--port", 0, "--kafka-port", Ports.free())) {
       Api api = server.awaitApi();
       assertThat(api.awaitEnd("late_sender").get("messages").asInt()).isEqualTo(3);
       assertThat(api.awaitEnd("names").get("messages").asInt()).isEqualTo(1100);

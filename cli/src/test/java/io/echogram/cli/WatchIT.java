@@ -3,7 +3,7 @@ package io.echogram.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Ports;
 import io.echogram.server.Tables;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
@@ -32,7 +32,7 @@ class WatchIT {
 
   @Test
   void countsGrowWhileItRunsAndTheTablesAreThoseOfAReplay() throws Exception {
-    int port = EmbeddedBroker.freePort();
+    int port = Ports.free();
     try (Echogram watch =
         watch("--run ring --port 0 --kafka-port " + port + SMPIRUN + "./stages")) {
       Api api = watch.awaitApi();

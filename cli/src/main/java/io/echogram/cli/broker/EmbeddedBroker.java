@@ -1,17 +1,11 @@
 package io.echogram.cli.broker;
 
-import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -32,7 +26,6 @@ public final class EmbeddedBroker implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
   private static final int NODE = 1;
   private static final String USER = "echogram";
-  private static final Set<Integer> OFFERED = ConcurrentHashMap.newKeySet();
 
   /** What a cluster of one needs, and what a start in seconds needs. */
   private static final Map<String, String> SETTINGS =
@@ -86,8 +79,8 @@ public final class EmbeddedBroker implements AutoCloseable {
    * @param password what clients must give; null to let anyone in
    */
   public static EmbeddedBroker start(Path folder, int port, @Nullable String password) {
-    int clientPort = port == 0 ? freePort() : port;
-    String controller = HOST + ":" + freePort();
+    int clientPort = port == 0 ? Ports.free() : port;
+    String controller = HOST + ":" + Ports.free();
     String controllerListener = "CONTROLLER://" + controller;
     Properties settings = new Properties();
     settings.putAll(SETTINGS);
@@ -151,19 +144,6 @@ public final class EmbeddedBroker implements AutoCloseable {
   public void close() {
     server.shutdown();
     server.awaitShutdown();
-  }
-
-  /** Never the same twice, since the system offers a port again until somebody binds it. */
-  public static int freePort() {
-    while (true) {
-      try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-        if (OFFERED.add(socket.getLocalPort())) {
-          return socket.getLocalPort();
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
   }
 
   private static void format(Path folder) {

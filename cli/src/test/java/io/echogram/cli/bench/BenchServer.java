@@ -2,7 +2,7 @@ package io.echogram.cli.bench;
 
 import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
-import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Ports;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ final class BenchServer implements AutoCloseable {
     this.launcher = launcher;
     data = Path.of(folder);
     Utils.delete(data.toFile());
-    int port = EmbeddedBroker.freePort();
+    int port = Ports.free();
     kafka = "127.0.0.1:" + port;
     process =
         Echogram.startOf(

@@ -3,8 +3,8 @@ package io.echogram.cli.faults;
 import static java.util.stream.Collectors.joining;
 
 import io.echogram.cli.Echogram;
-import io.echogram.cli.broker.EmbeddedBroker;
 import io.echogram.cli.broker.Fence;
+import io.echogram.cli.broker.Ports;
 import io.echogram.schemas.wire.BuiltInRegistry;
 import io.echogram.schemas.wire.Cluster;
 import io.echogram.schemas.wire.Topics;
@@ -210,6 +210,6 @@ final class Brokers implements AutoCloseable {
   }
 
   private static String freeAddress() {
-    return "127.0.0.1:" + EmbeddedBroker.freePort();
+    return "127.0.0.1:" + Ports.free();
   }
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
 import io.echogram.cli.Replay;
-import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Ports;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.processor.store.Runs;
 import io.echogram.schemas.wire.BuiltInRegistry;
@@ -57,7 +57,7 @@ class DataFolderIT {
 
   @BeforeAll
   static void serveOneRun() throws IOException {
-    int port = EmbeddedBroker.freePort();
+    int port = Ports.free();
     server = new Instance(folder, "--kafka-port", port);
     workload = Workload.make(folder, 3, 1000);
     cluster =

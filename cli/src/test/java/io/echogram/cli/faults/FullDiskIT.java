@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.echogram.cli.Echogram;
-import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Ports;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,7 +49,7 @@ class FullDiskIT {
 
   @Test
   void serveSaysSoAndItsRunsAreWholeOnceThereIsRoom() throws Exception {
-    int port = EmbeddedBroker.freePort();
+    int port = Ports.free();
     try (Instance server = new Instance(folder, "--kafka-port", port, "--data-dir", disk)) {
       server.awaitReady();
       Instance.succeed(ingest(port, "stored", "--wait"));

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
-import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Ports;
 import io.echogram.server.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,7 +28,7 @@ final class Instance implements AutoCloseable {
 
   /** Starts it, without waiting. */
   Instance(Path folder, Object... options) {
-    int port = EmbeddedBroker.freePort();
+    int port = Ports.free();
     this.folder = folder;
     arguments.addAll(List.of("serve", "--port", port));
     arguments.addAll(List.of(options));

@@ -8,7 +8,7 @@ import io.echogram.cli.Echogram;
 import io.echogram.cli.Replay;
 import io.echogram.cli.RingTrace;
 import io.echogram.cli.SharedServer;
-import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Ports;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.schemas.wire.BuiltInRegistry;
 import io.echogram.schemas.wire.Cluster;
@@ -53,15 +53,7 @@ class StrainsIT {
         RingTrace.write(folder.resolve("names.trace"), 1100, 1, rank -> "x".repeat(15_990) + rank);
     try (Echogram own =
         Echogram.start(
-            folder,
-            "serve",
-            "--port",
-            0,
-            "--kafka-port",
-            EmbeddedBroker.freePort(),
-            "--partitions",
-            1,
-            trace)) {
+            folder, "serve", "--port", 0, "--kafka-port", Ports.free(), "--partitions", 1, trace)) {
       JsonNode summary = own.awaitApi().awaitEnd("names");
       assertThat(summary.get("status").asText()).isEqualTo("complete");
       assertThat(summary.get("messages").asInt()).isEqualTo(2200);
@@ -81,7 +73,7 @@ class StrainsIT {
   void aPrivateServerLetsOnlyItsOwnUserIn() throws IOException {
     Map<String, String> owner = Map.of("XDG_STATE_HOME", folder.resolve("mine").toString());
     Map<String, String> other = Map.of("XDG_STATE_HOME", folder.resolve("theirs").toString());
-    int port = EmbeddedBroker.freePort();
+    int port = Ports.free();
     Path quick =
         Files.writeString(
             folder.resolve("quick.properties"),

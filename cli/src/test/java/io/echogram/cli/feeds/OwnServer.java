@@ -4,7 +4,7 @@ import io.echogram.cli.Api;
 import io.echogram.cli.Replay;
 import io.echogram.cli.SharedServer;
 import io.echogram.cli.Tap;
-import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Ports;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.ingest.record.RunOptions;
 import io.echogram.processor.Pipeline;
@@ -28,7 +28,7 @@ record OwnServer(Pipeline pipeline, WebServer web, Api api) implements AutoClose
     Cluster cluster =
         new Cluster(
             SharedServer.get().kafka(), Map.of(), new Topics(prefix), new BuiltInRegistry());
-    int port = EmbeddedBroker.freePort();
+    int port = Ports.free();
     String url = "http://127.0.0.1:" + port;
     Access access = new Access("127.0.0.1", port, true, URI.create(url), null);
     Pipeline pipeline =

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
-import io.echogram.cli.broker.EmbeddedBroker;
+import io.echogram.cli.broker.Ports;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -26,7 +26,7 @@ record Prometheus(Process process, Api api) implements AutoCloseable {
                 .replace("processor:8080", URI.create(server.url()).getAuthority())
                 .replace("scrape_interval: 5s", "scrape_interval: 3s"));
     Files.copy(Fixtures.ROOT.resolve("docker/alerts.yml"), folder.resolve("alerts.yml"));
-    String address = "127.0.0.1:" + EmbeddedBroker.freePort();
+    String address = "127.0.0.1:" + Ports.free();
     Process process =
         new ProcessBuilder(
                 "prometheus",

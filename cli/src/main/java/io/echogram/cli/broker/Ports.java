@@ -1,0 +1,56 @@
+package io.echogram.cli.broker;
+
+import io.echogram.schemas.BadInputException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.common.KafkaException;
+
+/** Tries ports before they are needed, since a broker takes seconds to start and to stop again. */
+public final class Ports {
+  /** The system offers a port to anyone until somebody binds it. */
+  private static final Set<Integer> RESERVED = ConcurrentHashMap.newKeySet();
+
+  private Ports() {}
+
+  /** Keeps a port from being given out as a free one. */
+  public static void reserve(int port) {
+    RESERVED.add(port);
+  }
+
+  /** Reserves the port, or a free one for 0, and gives it. */
+  public static int requireFree(InetAddress address, int port, String option) {
+    if (port < 0 || port > 65_535) {
+      throw new BadInputException(option + " must be from 0 to 65535");
+    }
+    try {
+      return take(address, port);
+    } catch (IOException e) {
+      throw new KafkaException(
+          "cannot listen on %s:%s (%s): choose another with %s"
+              .formatted(address.getHostAddress(), port, e.getMessage(), option));
+    }
+  }
+
+  /** Reserves a free port on loopback, and gives it. */
+  public static int free() {
+    try {
+      return take(InetAddress.getLoopbackAddress(), 0);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static int take(InetAddress address, int port) throws IOException {
+    while (true) {
+      try (ServerSocket socket = new ServerSocket(port, 1, address)) {
+        if (RESERVED.add(socket.getLocalPort()) || port != 0) {
+          return socket.getLocalPort();
+        }
+      }
+    }
+  }
+}
