@@ -4,15 +4,23 @@ import io.echogram.schemas.BadInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.KafkaException;
 
 /** Tries ports before they are needed, since a broker takes seconds to start and to stop again. */
 public final class Ports {
-  /** The system offers a port to anyone until somebody binds it. */
   private static final Set<Integer> RESERVED = ConcurrentHashMap.newKeySet();
+
+  /**
+   * The system offers a port to any process until somebody binds it. These sockets are bound and
+   * never listen, so Linux lets the server that is meant bind the same port.
+   */
+  private static final Set<Socket> HELD = ConcurrentHashMap.newKeySet();
+
+  private static final boolean CAN_HOLD = "Linux".equals(System.getProperty("os.name"));
 
   private Ports() {}
 
@@ -46,10 +54,17 @@ public final class Ports {
 
   private static int take(InetAddress address, int port) throws IOException {
     while (true) {
-      try (ServerSocket socket = new ServerSocket(port, 1, address)) {
-        if (RESERVED.add(socket.getLocalPort()) || port != 0) {
-          return socket.getLocalPort();
-        }
+      Socket holder = new Socket();
+      holder.setReuseAddress(true);
+      holder.bind(new InetSocketAddress(address, port));
+      int taken = holder.getLocalPort();
+      if (CAN_HOLD) {
+        HELD.add(holder);
+      } else {
+        holder.close();
+      }
+      if (RESERVED.add(taken) || port != 0) {
+        return taken;
       }
     }
   }
