@@ -45,14 +45,13 @@ final class CallItems {
     this.names = names;
   }
 
-  void enter(RecordView record, MpiJob.Site site, long time) {
+  void enter(CallRecord record, MpiJob.Site site, long time) {
     List<Begun.Typed> typed = rank.checked ? typed(record) : List.of();
     if (site.call().kind() == MpiCall.Kind.IPROBE) {
       // What it asked for is not recorded.
       rank.probed = 0;
     }
-    for (int at = RecordView.CALL_BYTES; at + Item.BYTES <= record.size(); at += Item.BYTES) {
-      Item item = Item.read(record, at);
+    for (Item item : record.items()) {
       switch (item.kind()) {
         case Item.AWAIT -> awaited.add(item.handle());
         case Item.FREED -> release(item, site, time);
@@ -69,10 +68,9 @@ final class CallItems {
     }
   }
 
-  void leave(RecordView record, MpiJob.Site site, long time) {
+  void leave(CallRecord record, MpiJob.Site site, long time) {
     Item status = null;
-    for (int at = RecordView.CALL_BYTES; at + Item.BYTES <= record.size(); at += Item.BYTES) {
-      Item item = Item.read(record, at);
+    for (Item item : record.items()) {
       if (item.kind() == Item.DONE && item.handle() == 0) {
         status = item;
       } else {
@@ -119,10 +117,9 @@ final class CallItems {
         .toList();
   }
 
-  private List<Begun.Typed> typed(RecordView record) {
+  private List<Begun.Typed> typed(CallRecord record) {
     List<Begun.Typed> typed = new ArrayList<>(2);
-    for (int at = RecordView.CALL_BYTES; at + Item.BYTES <= record.size(); at += Item.BYTES) {
-      Item item = Item.read(record, at);
+    for (Item item : record.items()) {
       if (item.kind() == Item.TYPED || item.kind() == Item.REDUCTION) {
         typed.add(new Begun.Typed(item, names.apply(item.tag())));
       }

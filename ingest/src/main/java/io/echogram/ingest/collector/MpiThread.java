@@ -91,8 +91,8 @@ public final class MpiThread {
 
   private void enterOrLeave(RecordView written) throws Damage {
     long stamp = repeats.stamp(written);
-    RecordView record = repeats.take(written);
-    if (record.kind() == RecordView.ENTER) {
+    CallRecord record = repeats.take(written);
+    if (record.enters()) {
       enter(record, site(record.number()), time(stamp));
     } else {
       leave(record, time(stamp));
@@ -104,7 +104,7 @@ public final class MpiThread {
     return latest;
   }
 
-  private void enter(RecordView record, MpiJob.Site site, long time) throws Damage {
+  private void enter(CallRecord record, MpiJob.Site site, long time) throws Damage {
     if (call != null) {
       throw Damage.unreadable("a call is entered inside " + call.name());
     }
@@ -143,7 +143,7 @@ public final class MpiThread {
     rank.lastWords = () -> sink.fault(rank.container, time, ABORTED, site, Values.NONE, why);
   }
 
-  private void leave(RecordView record, long time) {
+  private void leave(CallRecord record, long time) {
     MpiJob.Site left = call;
     if (left != null) {
       items.leave(record, left, time);

@@ -3,7 +3,6 @@ package io.echogram.ingest.collector;
 import io.echogram.ingest.archive.Damage;
 import io.echogram.schemas.Limits;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,6 +28,8 @@ final class RecordView {
   private ByteBuffer bytes = ByteBuffer.allocate(0);
   private int start;
   private int size;
+  private int kind;
+  private int number;
 
   /** The size of the record that begins at an offset. */
   static int size(ByteBuffer bytes, int at) throws Damage {
@@ -48,25 +49,18 @@ final class RecordView {
     bytes = littleEndian;
     this.start = start;
     this.size = size;
+    long head = bytes.getLong(start);
+    kind = (int) head & 0xFF;
+    number = (int) (head >>> Integer.SIZE);
     return this;
   }
 
-  /** Makes this a record of its own, which outlasts the other's buffer. */
-  void copy(RecordView other) {
-    bytes =
-        bytes.capacity() >= other.size
-            ? bytes
-            : ByteBuffer.allocate(other.size).order(ByteOrder.LITTLE_ENDIAN);
-    size = other.size;
-    System.arraycopy(other.bytes.array(), other.start, bytes.array(), 0, size);
-  }
-
   int kind() {
-    return bytes.get(start) & 0xFF;
+    return kind;
   }
 
   int number() {
-    return i32(4);
+    return number;
   }
 
   int size() {
@@ -75,7 +69,7 @@ final class RecordView {
 
   /** Definitions have none, and are due as soon as they are reached. */
   boolean hasTime() {
-    return (kind() >= ENTER && kind() <= POLLS) || kind() == AGAIN;
+    return (kind >= ENTER && kind <= POLLS) || kind == AGAIN;
   }
 
   long time() {

@@ -10,7 +10,7 @@ final class Repeats {
   private static final int PLACES = 1 << PLACE_BITS;
   private static final int MOST_BYTES = RecordView.CALL_BYTES + 2 * Item.BYTES;
 
-  private final List<RecordView> places = new ArrayList<>();
+  private final List<CallRecord> places = new ArrayList<>();
   private int next;
   private long last;
 
@@ -21,10 +21,8 @@ final class Repeats {
         : record.time();
   }
 
-  /**
-   * Takes an ENTER, a LEAVE or an AGAIN, and gives what it says, whose own time is not to be used.
-   */
-  RecordView take(RecordView record) throws Damage {
+  /** Takes an ENTER, a LEAVE or an AGAIN, and gives what it says. */
+  CallRecord take(RecordView record) throws Damage {
     last = stamp(record);
     if (record.kind() == RecordView.AGAIN) {
       int place = record.number() & (PLACES - 1);
@@ -33,13 +31,15 @@ final class Repeats {
       }
       return places.get(place);
     }
+    CallRecord call = CallRecord.read(record);
     if (record.size() <= MOST_BYTES) {
       if (next == places.size()) {
-        places.add(new RecordView());
+        places.add(call);
+      } else {
+        places.set(next, call);
       }
-      places.get(next).copy(record);
       next = (next + 1) % PLACES;
     }
-    return record;
+    return call;
   }
 }
