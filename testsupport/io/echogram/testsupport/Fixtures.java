@@ -35,6 +35,13 @@ public final class Fixtures {
     return onPath(name).orElseGet(() -> abort("needs " + name + " on the PATH"));
   }
 
+  /** Where a program is among those that {@code .ci/run} takes from conda-forge. */
+  public static Path requireInTools(String path) {
+    Path tool = Path.of(System.getenv().getOrDefault("ECHOGRAM_TOOLS", ""), path);
+    assumeTrue(Files.isExecutable(tool), "needs " + path + " in the folder ECHOGRAM_TOOLS");
+    return tool;
+  }
+
   static Optional<Path> onPath(String name) {
     return Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
         .map(folder -> Path.of(folder, name))

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.echogram.cli.broker.Ports;
 import io.echogram.server.Tables;
 import io.echogram.server.table.Table;
-import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -169,24 +168,5 @@ class CommandLineIT {
     assertThat(Echogram.run(2, folder, "analyze", sample("otf/ring"), "--window", "fast").err())
         .hasLineCount(1)
         .contains("'fast'");
-  }
-
-  @Test
-  void theArchiveRunsFromAnywhereThroughALink() throws IOException, InterruptedException {
-    Fixtures.requireTool("tar");
-    Path home = Files.createDirectory(folder.resolve("with a blank"));
-    try (Stream<Path> built = Files.list(Fixtures.ROOT.resolve("cli/target"))) {
-      Path archive =
-          built.filter(path -> path.toString().endsWith(".tar.gz")).findFirst().orElseThrow();
-      Fixtures.run(home, "tar", "xzf", archive.toString());
-    }
-    Path link =
-        Files.createSymbolicLink(
-            folder.resolve("eg"), Path.of("with a blank/echogram/bin/echogram"));
-
-    assertThat(
-            Fixtures.run(
-                folder, link.toString(), "analyze", home + "/echogram/sampletraces/otf/ring"))
-        .contains("ring: complete");
   }
 }

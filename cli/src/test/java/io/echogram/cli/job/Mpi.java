@@ -1,10 +1,7 @@
 package io.echogram.cli.job;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,11 +23,10 @@ public enum Mpi {
 
   /** Skips the test if it is not installed. */
   public String tool(String name) {
-    if (prefix == null) {
-      return Fixtures.requireTool(name + suffix).toString();
-    }
-    Path tool = Path.of(System.getenv().getOrDefault("ECHOGRAM_TOOLS", ""), prefix, "bin", name);
-    assumeTrue(Files.isExecutable(tool), "needs " + prefix + " in the folder ECHOGRAM_TOOLS");
+    Path tool =
+        prefix == null
+            ? Fixtures.requireTool(name + suffix)
+            : Fixtures.requireInTools(prefix + "/bin/" + name);
     return tool.toString();
   }
 

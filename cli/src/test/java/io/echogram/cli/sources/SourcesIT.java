@@ -1,7 +1,6 @@
 package io.echogram.cli.sources;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.echogram.cli.Api;
@@ -131,10 +130,7 @@ class SourcesIT {
 
   @Test
   void thePythonExamplePublishesWithConfluentsClient() throws Exception {
-    Path python = Path.of(System.getenv().getOrDefault("ECHOGRAM_TOOLS", ""), "bin/python");
-    assumeTrue(
-        Files.isExecutable(python),
-        "needs Python with confluent-kafka in the folder ECHOGRAM_TOOLS");
+    Path python = Fixtures.requireInTools("bin/python");
     for (int time = 0; time < 2; time++) {
       Fixtures.run(
           folder,
