@@ -12,6 +12,7 @@ import org.apache.kafka.common.KafkaException;
 
 /** Tries ports before they are needed, since a broker takes seconds to start and to stop again. */
 public final class Ports {
+  /** Also the user's own choices, and the ports that a system other than Linux cannot hold. */
   private static final Set<Integer> RESERVED = ConcurrentHashMap.newKeySet();
 
   /**

@@ -28,8 +28,6 @@ final class RecordView {
   private ByteBuffer bytes = ByteBuffer.allocate(0);
   private int start;
   private int size;
-  private int kind;
-  private int number;
 
   /** The size of the record that begins at an offset. */
   static int size(ByteBuffer bytes, int at) throws Damage {
@@ -49,18 +47,15 @@ final class RecordView {
     bytes = littleEndian;
     this.start = start;
     this.size = size;
-    long head = bytes.getLong(start);
-    kind = (int) head & 0xFF;
-    number = (int) (head >>> Integer.SIZE);
     return this;
   }
 
   int kind() {
-    return kind;
+    return bytes.get(start) & 0xFF;
   }
 
   int number() {
-    return number;
+    return i32(4);
   }
 
   int size() {
@@ -69,7 +64,7 @@ final class RecordView {
 
   /** Definitions have none, and are due as soon as they are reached. */
   boolean hasTime() {
-    return (kind >= ENTER && kind <= POLLS) || kind == AGAIN;
+    return (kind() >= ENTER && kind() <= POLLS) || kind() == AGAIN;
   }
 
   long time() {
