@@ -7,7 +7,7 @@
     <version>0.2.0</version>
   </parent>
   <artifactId>echogram-processor</artifactId>
-  <description>The Kafka Streams topology and its stores</description>
+  <description>Processes batches into stores, on Kafka Streams or in a temporary file</description>
 
   <dependencies>
     <dependency>
@@ -24,6 +24,11 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams</artifactId>
       <version>${kafka.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2-mvstore</artifactId>
+      <version>2.4.240</version>
     </dependency>
   </dependencies>
 </project>

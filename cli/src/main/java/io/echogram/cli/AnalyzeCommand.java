@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "analyze",
-    description = "Runs a trace through the pipeline, prints a summary and writes the results.",
+    description = "Analyses a trace, prints a summary and writes the results.",
     footer = {
       "",
       "Example:",

@@ -3,11 +3,11 @@ package io.echogram.cli;
 import io.echogram.analysis.run.RunView;
 import io.echogram.cli.broker.Scratch;
 import io.echogram.cli.load.ClockPass;
-import io.echogram.cli.load.EarlyOutlet;
+import io.echogram.cli.load.FileOutlet;
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
-import io.echogram.ingest.publish.Publisher;
 import io.echogram.processor.Pipeline;
+import io.echogram.processor.file.FileHost;
 import io.echogram.processor.store.Runs;
 import io.echogram.processor.store.UnavailableException;
 import io.echogram.schemas.BadInputException;
@@ -15,18 +15,20 @@ import io.echogram.schemas.Durations;
 import io.echogram.server.http.RemotePartition;
 import io.echogram.server.http.Token;
 import java.net.URI;
-import java.util.HashSet;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Gives a command the results of a trace, through a scratch pipeline, or of a run on a server. */
+/**
+ * Gives a command the results of a trace, processed in a temporary file, or of a run on a server.
+ */
 final class RunOpener {
   static final String TRACE =
       "A Paje or JSON-lines file, an OTF or OTF2 archive, a collector's folder, or - for standard input.";
@@ -41,7 +43,8 @@ final class RunOpener {
 
   @Mixin private final TokenOptions tokenOptions = new TokenOptions();
 
-  private final Set<String> names = new HashSet<>();
+  private final Set<String> names = ConcurrentHashMap.newKeySet();
+  private @Nullable FileHost host;
   private @Nullable CompletableFuture<Pipeline> scratch;
 
   /** The results for a command's TRACE argument. */
@@ -62,8 +65,7 @@ final class RunOpener {
     if (!options.correctsClocks()) {
       return trace;
     }
-    Map<String, Long> corrections =
-        ClockPass.corrections(trace, each -> analyse(each, each.defaultRunName() + "-clocks"));
+    Map<String, Long> corrections = ClockPass.corrections(trace);
     LongSummaryStatistics spread =
         corrections.values().stream().mapToLong(Long::longValue).summaryStatistics();
     System.err.println(
@@ -73,6 +75,14 @@ final class RunOpener {
                 + Durations.describe(spread.getMax() - spread.getMin())
                 + " apart.");
     return trace.withClockOffsets(corrections);
+  }
+
+  /** Where this command's runs are processed. It lasts until the process ends. */
+  synchronized FileHost host() {
+    if (host == null) {
+      host = new FileHost();
+    }
+    return host;
   }
 
   /** Starts the scratch pipeline, if that is still to do. */
@@ -92,23 +102,14 @@ final class RunOpener {
     return traceOptions;
   }
 
-  /** Puts a trace through the scratch pipeline, under this name or one like it. */
+  /** Processes a trace, under this name or one like it. */
   RunView analyse(Trace trace, String name) {
     String run = name;
     for (int number = 2; !names.add(run); number++) {
       run = name + "-" + number;
     }
-    CompletableFuture<Pipeline> starting = scratch();
-    String chosen = run;
-    EarlyOutlet outlet =
-        new EarlyOutlet(
-            starting.thenApply(pipeline -> new Publisher(pipeline.cluster(), chosen)),
-            Scratch.PARTITIONS);
-    trace.read(run, outlet);
-
-    Scratch.useTheWait();
-    outlet.drain().close();
-    return awaitResults(starting.join(), run);
+    trace.read(run, new FileOutlet(host()));
+    return host().runs().open(run);
   }
 
   static RunView awaitResults(Pipeline pipeline, String run) {

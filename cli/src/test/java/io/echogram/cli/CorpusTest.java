@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Traces with known answers, all in one topology, though every one starts at time 0. */
+/** Traces with known answers, all in the same stores, though every one starts at time 0. */
 class CorpusTest {
   private static final Replay REPLAY = new Replay(3, 500, 1000);
 

@@ -65,7 +65,6 @@ class LiveRunTest {
         live(new byte[0]).withLastWord(s -> s.anomaly(LiveAnomalies.SIMULATION_FAILED, "died"));
 
     assertThatThrownBy(() -> trace.read("stillborn", REPLAY)).hasMessageContaining("empty");
-    REPLAY.tick();
 
     RunView run = REPLAY.runs().open("stillborn");
     assertThat(Summary.of(run).status()).isEqualTo("incomplete");

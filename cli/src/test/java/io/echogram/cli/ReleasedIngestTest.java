@@ -20,7 +20,7 @@ class ReleasedIngestTest {
   @ValueSource(strings = {"0.1.0", "0.2.0"})
   void itsBatchesGiveItsTables(String version, @TempDir Path folder) throws IOException {
     Release release = Release.unpack(version, folder);
-    try (Replay replay = new Replay()) {
+    try (Replay replay = new TopologyReplay()) {
       for (int partition = 0; partition < replay.partitions(); partition++) {
         Path log =
             folder.resolve("data/kafka/echogram.events-" + partition + "/00000000000000000000.log");

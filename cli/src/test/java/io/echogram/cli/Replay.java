@@ -10,11 +10,10 @@ import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.record.Outlet;
 import io.echogram.ingest.record.RunOptions;
+import io.echogram.processor.file.FileHost;
 import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.Runs;
-import io.echogram.processor.topology.LocalPartition;
-import io.echogram.processor.topology.RunTopology;
-import io.echogram.processor.topology.Workings;
+import io.echogram.processor.topology.RunKeeper;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.wire.AvroCodec;
 import io.echogram.schemas.wire.BuiltInRegistry;
@@ -28,59 +27,70 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.apache.kafka.streams.KeyValue;
-import org.apache.kafka.streams.TopologyTestDriver;
-import org.apache.kafka.streams.state.Stores;
 import picocli.CommandLine;
 
-/** The real readers, topology and tables without a broker: one test driver for each partition. */
-public final class Replay implements Outlet, AutoCloseable {
+/**
+ * The real readers, processor and tables without Kafka: one {@link FileHost} for each partition.
+ */
+public class Replay implements Outlet, AutoCloseable {
+  /** What processes one partition. */
+  interface Host {
+    Partition store();
+
+    /** Returns when a record of the events topic has been processed. */
+    void take(byte[] record);
+
+    void close();
+  }
+
+  private record InFile(FileHost host) implements Host {
+    @Override
+    public Partition store() {
+      return host.runs().partitions().get(0);
+    }
+
+    @Override
+    public void take(byte[] record) {
+      host.submit(BATCHES.decode(record)).join();
+    }
+
+    @Override
+    public void close() {
+      host.close();
+    }
+  }
+
   public static final Cluster CLUSTER =
       new Cluster(
           "unused:9092", Map.of(), new Topics(Topics.DEFAULT_PREFIX), new BuiltInRegistry());
 
   private static final AvroCodec<EventBatch> BATCHES = CLUSTER.codec(EventBatch::new, "");
 
-  private final List<TopologyTestDriver> drivers = new ArrayList<>();
+  private final List<? extends Host> hosts;
   private final Runs runs;
   private final int batchRows;
 
   public Replay() {
-    this(2, RunOptions.BATCH_ROWS, RunTopology.MOST_WAITING);
+    this(2, RunOptions.BATCH_ROWS, RunKeeper.MOST_WAITING);
   }
 
   public Replay(int partitions, int batchRows, int mostWaiting) {
+    this(
+        Stream.generate(() -> new InFile(new FileHost(mostWaiting))).limit(partitions).toList(),
+        batchRows);
+  }
+
+  Replay(List<? extends Host> hosts, int batchRows) {
+    this.hosts = hosts;
     this.batchRows = batchRows;
-    List<Partition> stores = new ArrayList<>();
-    for (int partition = 0; partition < partitions; partition++) {
-      Properties settings = new Properties();
-      settings.setProperty("application.id", "test-" + UUID.randomUUID());
-      TopologyTestDriver driver =
-          new TopologyTestDriver(
-              RunTopology.build(
-                  CLUSTER,
-                  Stores.inMemoryKeyValueStore(RunTopology.STORE),
-                  new Workings(mostWaiting, true, CLUSTER.largestRecord()),
-                  new HashMap<>()),
-              settings);
-      drivers.add(driver);
-      stores.add(new LocalPartition(driver.getKeyValueStore(RunTopology.STORE)));
-    }
+    List<Partition> stores = hosts.stream().map(Host::store).toList();
     runs = new Runs(() -> stores);
   }
 
@@ -128,9 +138,6 @@ public final class Replay implements Outlet, AutoCloseable {
 
   /** A run all of whose batches have been sent. */
   public RunView ended(String run) {
-    for (int step = 0; step < 100 && runs.open(run).isRunning(); step++) {
-      tick();
-    }
     assertThat(runs.rejectedRecords()).as("records set aside").isZero();
     assertThat(runs.open(run).isRunning()).as("still running").isFalse();
     return runs.open(run);
@@ -140,34 +147,13 @@ public final class Replay implements Outlet, AutoCloseable {
     return runs;
   }
 
-  /** Lets the topology's timers fire. */
-  public void tick() {
-    drivers.forEach(driver -> driver.advanceWallClockTime(Duration.ofSeconds(1)));
-  }
-
   public void pipe(int partition, byte[] value) {
-    drivers
-        .get(partition)
-        .createInputTopic(
-            CLUSTER.topics().events(), new StringSerializer(), new ByteArraySerializer())
-        .pipeInput("", value);
-  }
-
-  /** What has been written to a topic since the last call, partition after partition. */
-  public List<KeyValue<String, byte[]>> published(String topic) {
-    return drivers.stream()
-        .flatMap(
-            driver ->
-                driver
-                    .createOutputTopic(topic, new StringDeserializer(), new ByteArrayDeserializer())
-                    .readKeyValuesToList()
-                    .stream())
-        .toList();
+    hosts.get(partition).take(value);
   }
 
   @Override
   public int partitions() {
-    return drivers.size();
+    return hosts.size();
   }
 
   @Override
@@ -184,7 +170,7 @@ public final class Replay implements Outlet, AutoCloseable {
 
   @Override
   public void close() {
-    drivers.forEach(TopologyTestDriver::close);
+    hosts.forEach(Host::close);
   }
 
   private static Query query(RunView run, String... parameters) {

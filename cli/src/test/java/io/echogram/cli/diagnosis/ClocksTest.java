@@ -81,9 +81,8 @@ class ClocksTest {
     assertThat(corrections(Fixtures.sample("mixed.trace"))).isEmpty();
   }
 
-  private Map<String, Long> corrections(Path trace) {
-    return ClockPass.corrections(
-        Replay.trace(trace), each -> replay.load("run-" + replay.runs().all().size(), each));
+  private static Map<String, Long> corrections(Path trace) {
+    return ClockPass.corrections(Replay.trace(trace));
   }
 
   @Test

@@ -64,9 +64,6 @@ final class Script {
         };
     new Recording(new RunOptions(run, "script", 0, null, corrections, 0, 1, Source.ONLY))
         .read(reader, replay, sink -> {});
-    for (int step = 0; step < 100 && replay.runs().open(run).isRunning(); step++) {
-      replay.tick();
-    }
     return replay.runs().open(run);
   }
 

@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.echogram.analysis.run.Summary;
 import io.echogram.cli.Replay;
 import io.echogram.cli.Tap;
+import io.echogram.cli.TopologyReplay;
 import io.echogram.ingest.record.RunOptions;
-import io.echogram.processor.topology.RunTopology;
+import io.echogram.processor.topology.RunKeeper;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.testsupport.Fixtures;
 import java.nio.file.Path;
@@ -23,7 +24,8 @@ class CorruptBatchTest {
   void batchesWithWrongBytesStopNothingAndSpoilNoOtherRun() {
     EventBatch batch = onlyBatch();
     Random random = new Random(1);
-    try (Replay replay = new Replay(1, RunOptions.BATCH_ROWS, RunTopology.MOST_WAITING)) {
+    try (TopologyReplay replay =
+        new TopologyReplay(1, RunOptions.BATCH_ROWS, RunKeeper.MOST_WAITING)) {
       Map<String, String> before = Replay.allTables(replay.load("good", Replay.trace(TRACE)));
       for (int number = 0; number < 300; number++) {
         batch.setRun("corrupt-" + number);

@@ -8,6 +8,7 @@ import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
 import io.echogram.cli.Replay;
+import io.echogram.cli.TopologyReplay;
 import io.echogram.processor.topology.RunTopology;
 import io.echogram.schemas.avro.EventType;
 import io.echogram.schemas.avro.InputBatch;
@@ -29,7 +30,7 @@ import org.junit.jupiter.api.Test;
 /** The input topic's stage, with the rest of the topology behind it. */
 class InputStageTest {
   private static final AvroCodec<InputBatch> INPUT = Replay.CLUSTER.codec(InputBatch::new, "");
-  private final Replay replay = new Replay();
+  private final Replay replay = new TopologyReplay();
   private final TopologyTestDriver stage =
       new TopologyTestDriver(
           RunTopology.addInput(

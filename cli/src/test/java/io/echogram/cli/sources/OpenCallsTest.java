@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.cli.Replay;
 import io.echogram.ingest.record.RunOptions;
-import io.echogram.processor.topology.RunTopology;
+import io.echogram.processor.topology.RunKeeper;
 import io.echogram.schemas.Source;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +27,7 @@ class OpenCallsTest {
     for (char rank = 'a'; rank <= 'd'; rank++) {
       deep.append(ENTER.formatted(rank).repeat(DEPTH));
     }
-    try (Replay replay = new Replay(1, RunOptions.BATCH_ROWS, RunTopology.MOST_WAITING)) {
+    try (Replay replay = new Replay(1, RunOptions.BATCH_ROWS, RunKeeper.MOST_WAITING)) {
       for (int each = 0; each < sources; each++) {
         Path file = folder.resolve(each + ".jsonl");
         Files.writeString(file, each == 0 ? deep : ENTER.formatted("e"));

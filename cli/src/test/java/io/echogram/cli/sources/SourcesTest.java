@@ -11,6 +11,7 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
 import io.echogram.cli.Replay;
 import io.echogram.cli.Tap;
+import io.echogram.cli.TopologyReplay;
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.archive.Part;
@@ -105,7 +106,6 @@ class SourcesTest {
           .containsExactly("waiting_for_sources");
 
       behind.subList(0, behind.size() / 3).forEach(replay::send);
-      replay.tick();
       RunView run = replay.runs().open(RUN);
       Summary summary = Summary.of(run);
       assertThat(summary.sources())
@@ -161,7 +161,7 @@ class SourcesTest {
                           .toList()));
     }
     try (Replay one = new Replay();
-        Replay many = new Replay(partitions, 0, 2 + random.nextInt(200))) {
+        TopologyReplay many = new TopologyReplay(partitions, 0, 2 + random.nextInt(200))) {
       for (Delivery next : MadeEvents.mixed(queues, random)) {
         many.pipe(next.partition, BATCHES.encode(next.batch));
         if (random.nextInt(20) == 0) {

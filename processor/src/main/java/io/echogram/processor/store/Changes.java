@@ -29,7 +29,7 @@ public final class Changes {
   }
 
   /** Null deletes. */
-  void put(byte[] key, byte @Nullable [] value) {
+  public void put(byte[] key, byte @Nullable [] value) {
     writes.put(ByteBuffer.wrap(key), value);
   }
 

@@ -1,17 +1,40 @@
 package io.echogram.processor.topology;
 
-import org.jspecify.annotations.Nullable;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.processor.store.Changes;
+import io.echogram.processor.store.StoredRun;
+import io.echogram.schemas.avro.EventBatch;
+import io.echogram.schemas.avro.RunState;
+import io.echogram.schemas.avro.SourceState;
+import io.echogram.schemas.rows.Rows;
+import java.util.List;
 
-/** The topics that the topology writes. */
-interface Output {
-  /** Each is a sink of the topology, under its name. */
-  enum Sink {
-    MESSAGES,
-    WINDOWS,
-    RUNS,
-    REJECTED
+/** What a host publishes of a partition's runs, beside storing them. By default, nothing. */
+public interface Output {
+  Output NONE = new Output() {};
+
+  /** Throws a {@code TooLargeException} if the host could not store these changes. */
+  default void checkSize(Changes changes) {}
+
+  /** Publishes all of a batch's messages or none, and counts their records in the state. */
+  default void messages(RunState state, Rows messages, Catalog catalog) {}
+
+  /** Publishes some closed windows, or withdraws some. Gives true if none is left. */
+  default boolean windows(RunState state, StoredRun stored, Catalog catalog) {
+    return true;
   }
 
-  /** Null withdraws the key's record. */
-  void send(Sink sink, String key, byte @Nullable [] value);
+  /** Publishes again the windows that these messages came too late for. */
+  default void correctWindows(RunState state, StoredRun stored, Catalog catalog, Rows messages) {}
+
+  /** Says how far a run has come, and how far these of its sources. */
+  default void status(RunState state, List<SourceState> sources) {}
+
+  /** Tells a batch's sender that it does not continue the run. Gives false if nobody listens. */
+  default boolean refusal(EventBatch batch, RunState state) {
+    return false;
+  }
+
+  /** Withdraws the statuses and messages of a run that is being deleted. */
+  default void withdraw(RunState state) {}
 }

@@ -10,18 +10,15 @@ import io.echogram.processor.store.Changes;
 import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.RunWriter;
 import io.echogram.processor.store.StoredRun;
-import io.echogram.processor.topology.Output.Sink;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Labels;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
-import io.echogram.schemas.avro.RunStatus;
-import io.echogram.schemas.avro.SourceState;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Rows;
-import io.echogram.schemas.wire.Topics;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,9 +32,9 @@ import org.slf4j.LoggerFactory;
  * The life of the runs in one partition: takes each batch once and in order, publishes what it
  * yields, finishes runs and deletes them. All that it knows is in the store when a method returns.
  */
-final class RunKeeper {
+public final class RunKeeper {
   /** A batch that cannot be used. Nothing of it has been stored or published. */
-  static final class DamagedBatchException extends RuntimeException {
+  public static final class DamagedBatchException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     DamagedBatchException(RuntimeException cause) {
@@ -45,44 +42,34 @@ final class RunKeeper {
     }
   }
 
+  /**
+   * How many waiting ends usually go from batch to batch in one piece. Older ones go to disk by
+   * channel.
+   */
+  public static final int MOST_WAITING = 1 << 15;
+
   private static final int CACHED_CATALOGS = 8;
   private static final int LONGEST_REASON = 300;
 
-  /** For a record's key and Kafka's own framing. */
-  private static final int RECORD_OVERHEAD = 4096;
-
-  private final int partition;
   private final Partition store;
   private final Consumer<Changes> commit;
   private final Output output;
-  private final Codecs codecs;
-  private final Workings workings;
+  private final int mostWaiting;
 
   private final Map<String, PartitionNames> catalogs = new LinkedHashMap<>(16, 0.75f, true);
 
-  RunKeeper(
-      int partition,
-      Partition store,
-      Consumer<Changes> commit,
-      Output output,
-      Codecs codecs,
-      Workings workings) {
-
-    this.partition = partition;
+  public RunKeeper(Partition store, Consumer<Changes> commit, Output output, int mostWaiting) {
     this.store = store;
     this.commit = commit;
     this.output = output;
-    this.codecs = codecs;
-    this.workings = workings;
+    this.mostWaiting = mostWaiting;
   }
 
   /** Takes a batch. Afterwards its run may have work left for {@link #work}. */
-  void accept(EventBatch batch) {
+  public void accept(EventBatch batch) {
     StoredRun stored = new StoredRun(store, batch.getRun());
     if (batch.getAction() == Action.DELETE) {
-      stored
-          .state()
-          .ifPresentOrElse(this::beginDeleting, () -> withdrawStatus(batch.getRun(), List.of()));
+      stored.state().ifPresentOrElse(this::beginDeleting, () -> output.withdraw(newRun(batch)));
       return;
     }
     RunState state = stored.state().orElse(null);
@@ -137,8 +124,7 @@ final class RunKeeper {
   }
 
   private void refuse(EventBatch batch, RunState state) {
-    if (batch.getAttempt() == InputStage.ATTEMPT) {
-      // No ingest listens for the answer, so it goes where a producer can find it.
+    if (!output.refusal(batch, state)) {
       throw new DamagedBatchException(
           new IllegalArgumentException(
               "the run '"
@@ -147,13 +133,10 @@ final class RunKeeper {
                   + batch.getSourceId()
                   + "': it has ended, or has other sources"));
     }
-    state.setPhase(Phase.REFUSED);
-    state.setAttempt(batch.getAttempt());
-    report(Topics.refusalKey(state.getRun()), state);
   }
 
   /** Does a bounded step of publishing or deleting. Gives true if there is more to do. */
-  boolean work(String run) {
+  public boolean work(String run) {
     StoredRun stored = new StoredRun(store, run);
     RunState state = stored.state().orElse(null);
     if (state == null || (state.getPhase() == Phase.DONE && !state.getDeleting())) {
@@ -167,7 +150,7 @@ final class RunKeeper {
     boolean more = !publishWindows(state, stored);
     if (!more && state.getPhase() == Phase.FINISHING && !state.getDeleting()) {
       state.setPhase(Phase.DONE);
-      report(Topics.statusKey(run, partition), state);
+      output.status(state, List.of());
       catalogs.remove(run);
     }
     writer.save();
@@ -182,14 +165,14 @@ final class RunKeeper {
    * Gives true if no window is left. A failure costs the run its windows, and stops nothing else.
    */
   private boolean publishWindows(RunState state, StoredRun stored) {
-    if (!workings.lasting() || (state.getFailure() != null && !state.getDeleting())) {
+    if (state.getFailure() != null && !state.getDeleting()) {
       return true;
     }
     try {
       // Withdrawing needs no names, and theirs may be the keys that are already gone.
       Catalog catalog = state.getDeleting() ? new Catalog() : names(state, stored).catalog();
-      return new WindowFeed(partition, state, stored, catalog, codecs.windows(), output).step();
-    } catch (KafkaException e) {
+      return output.windows(state, stored, catalog);
+    } catch (KafkaException | UncheckedIOException e) {
       throw e;
     } catch (RuntimeException | OutOfMemoryError e) {
       fail(state, e);
@@ -199,7 +182,8 @@ final class RunKeeper {
 
   /**
    * A batch that cannot be read is set aside. One that can be read and not processed fails its run,
-   * which from then on only follows its sources to their end.
+   * which from then on only follows its sources to their end. A failure of the host itself, of
+   * Kafka or of the file, is passed on.
    *
    * @param progress null for the order to end the run as it is
    */
@@ -214,7 +198,7 @@ final class RunKeeper {
       } else {
         save(state);
       }
-    } catch (KafkaException e) {
+    } catch (KafkaException | UncheckedIOException e) {
       throw e;
     } catch (DamagedBatchException e) {
       catalogs.remove(state.getRun());
@@ -227,12 +211,7 @@ final class RunKeeper {
       fail(state, e);
       save(state);
     }
-    if (state.getExpectedSources() > 1) {
-      for (SourceState each : source == null ? state.getSources() : List.of(source.source())) {
-        report(state, each);
-      }
-    }
-    report(Topics.statusKey(state.getRun(), partition), state);
+    output.status(state, source == null ? state.getSources() : List.of(source.source()));
   }
 
   private static void advance(EventBatch batch, @Nullable SourceProgress progress, RunState state) {
@@ -275,35 +254,21 @@ final class RunKeeper {
         names.add(batch.getDefinitions());
       }
       analysis = new BatchAnalysis(batch, source, state, writer, names);
-    } catch (KafkaException e) {
+    } catch (KafkaException | UncheckedIOException e) {
       throw e;
     } catch (RuntimeException e) {
       throw new DamagedBatchException(e);
     }
-    Rows messages = analysis.run(workings.mostWaiting());
-    List<byte[]> published =
-        !workings.lasting()
-            ? List.of()
-            : MessageFeed.records(state.getRun(), messages, names.catalog(), codecs.messages());
-    long first = state.getMessageBatches();
-    state.setMessageBatches(first + published.size());
+    Rows messages = analysis.run(mostWaiting);
+    output.checkSize(changes);
+    output.messages(state, messages, names.catalog());
     if (batch.getSentMs() != null) {
       writer.noteBacklog(batch.getSentMs());
     }
     writer.save();
-    int longest =
-        published.stream().mapToInt(record -> record.length).reduce(changes.longest(), Math::max);
-    if (longest > workings.largestRecord() - RECORD_OVERHEAD) {
-      throw new TooLargeException("a record of " + longest + " bytes would be too large for Kafka");
-    }
-    for (int at = 0; at < published.size(); at++) {
-      output.send(
-          Sink.MESSAGES, MessageFeed.key(state.getRun(), partition, first + at), published.get(at));
-    }
     commit.accept(changes);
     try {
-      new WindowFeed(partition, state, stored, names.catalog(), codecs.windows(), output)
-          .correct(messages);
+      output.correctWindows(state, stored, names.catalog(), messages);
     } catch (TooLargeException e) {
       fail(state, e);
       save(state);
@@ -319,54 +284,9 @@ final class RunKeeper {
     state.setPublishedUntilWindow(next == Long.MIN_VALUE ? next : next + 1);
     state.setNextWindow(Long.MIN_VALUE);
     state.setNextSender(Long.MIN_VALUE);
-    for (long number = 0; number < state.getMessageBatches(); number++) {
-      output.send(Sink.MESSAGES, MessageFeed.key(state.getRun(), partition, number), null);
-    }
-    withdrawStatus(state.getRun(), state.getExpectedSources() > 1 ? state.getSources() : List.of());
+    output.withdraw(state);
     catalogs.remove(state.getRun());
     save(state);
-  }
-
-  private void withdrawStatus(String run, List<SourceState> sources) {
-    for (SourceState source : sources) {
-      output.send(
-          Sink.RUNS, Topics.ofSource(Topics.statusKey(run, partition), source.getId()), null);
-      output.send(Sink.RUNS, Topics.ofSource(Topics.claimKey(run), source.getId()), null);
-    }
-    for (String key :
-        List.of(Topics.statusKey(run, partition), Topics.claimKey(run), Topics.refusalKey(run))) {
-      output.send(Sink.RUNS, key, null);
-    }
-  }
-
-  private void report(String key, RunState state) {
-    RunStatus status =
-        new RunStatus(
-            state.getRun(),
-            partition,
-            state.getPhase(),
-            state.getAttempt(),
-            state.getPosition(),
-            state.getDigest(),
-            state.getMessages());
-    output.send(Sink.RUNS, key, codecs.runs().encode(status));
-  }
-
-  private void report(RunState state, SourceState source) {
-    Phase phase = source.getEnded() || state.getAbandoned() ? Phase.FINISHING : Phase.RUNNING;
-    RunStatus status =
-        new RunStatus(
-            state.getRun(),
-            partition,
-            phase,
-            source.getAttempt(),
-            source.getPosition(),
-            source.getDigest(),
-            state.getMessages());
-    output.send(
-        Sink.RUNS,
-        Topics.ofSource(Topics.statusKey(state.getRun(), partition), source.getId()),
-        codecs.runs().encode(status));
   }
 
   private PartitionNames names(RunState state, StoredRun stored) {

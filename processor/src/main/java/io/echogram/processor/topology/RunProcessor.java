@@ -32,7 +32,6 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
 
   private final Codecs codecs;
   private final Workings workings;
-
   private final Map<Integer, StoreLease> leases;
 
   /** Runs that may have windows to publish or keys to delete. The store is what says so. */
@@ -48,7 +47,6 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
   private boolean midway;
 
   RunProcessor(Codecs codecs, Workings workings, Map<Integer, StoreLease> leases) {
-
     this.codecs = codecs;
     this.workings = workings;
     this.leases = leases;
@@ -61,12 +59,10 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
     LocalPartition partition = new LocalPartition(store);
     keeper =
         new RunKeeper(
-            context.taskId().partition(),
             partition,
             changes -> LocalPartition.write(changes, store),
-            this::send,
-            codecs,
-            workings);
+            new TopicOutput(context, codecs, workings),
+            workings.mostWaiting());
     timer = null;
     lease = new StoreLease();
     if (leases.put(context.taskId().partition(), lease) != null && !workings.lasting()) {
@@ -148,14 +144,10 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
   }
 
   private void setAside(Record<String, byte[]> kept) {
-    context.forward(kept, Output.Sink.REJECTED.name());
+    context.forward(kept, TopicOutput.Sink.REJECTED.name());
     Bytes key = Bytes.wrap(Keys.rejected());
     byte[] before = store.get(key);
     long count = before == null ? 0 : ByteBuffer.wrap(before).getLong();
     store.put(key, ByteBuffer.allocate(Long.BYTES).putLong(count + 1).array());
-  }
-
-  private void send(Output.Sink sink, String key, byte @Nullable [] value) {
-    context.forward(new Record<>(key, value, context.currentSystemTimeMs()), sink.name());
   }
 }

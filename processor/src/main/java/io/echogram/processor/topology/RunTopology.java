@@ -1,6 +1,6 @@
 package io.echogram.processor.topology;
 
-import io.echogram.processor.topology.Output.Sink;
+import io.echogram.processor.topology.TopicOutput.Sink;
 import io.echogram.schemas.wire.Cluster;
 import io.echogram.schemas.wire.TopicSetup;
 import io.echogram.schemas.wire.Topics;
@@ -34,7 +34,7 @@ public final class RunTopology {
   public static final String DELETION = "echogram-delete";
 
   /** The usual {@link Workings#mostWaiting}. */
-  public static final int MOST_WAITING = 1 << 15;
+  public static final int MOST_WAITING = RunKeeper.MOST_WAITING;
 
   private RunTopology() {}
 

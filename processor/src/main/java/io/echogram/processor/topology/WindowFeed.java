@@ -19,6 +19,8 @@ import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.wire.AvroCodec;
 import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes a run's closed link windows from its stored cells.
@@ -36,7 +38,7 @@ final class WindowFeed {
   private final StoredRun stored;
   private final Catalog catalog;
   private final AvroCodec<LinkWindow> codec;
-  private final Output output;
+  private final BiConsumer<String, byte @Nullable []> topic;
   private final Scope all;
   private final long firstReceiver;
 
@@ -46,14 +48,14 @@ final class WindowFeed {
       StoredRun stored,
       Catalog catalog,
       AvroCodec<LinkWindow> codec,
-      Output output) {
+      BiConsumer<String, byte @Nullable []> topic) {
     this.state = state;
     // With many sources each partition has ids of its own, which must not meet in a key.
     firstReceiver = state.getExpectedSources() > 1 ? (long) partition * Limits.CONTAINERS : 0;
     this.stored = stored;
     this.catalog = catalog;
     this.codec = codec;
-    this.output = output;
+    this.topic = topic;
     all =
         Scope.all(
             MEASURE.storedWidth(state.getWindowNs(), state.getWatermarkNs() - state.getStartNs()));
@@ -124,8 +126,7 @@ final class WindowFeed {
       long start = link.key(0) * all.width();
       String key =
           state.getRun() + "/" + link.key(1) + "/" + (firstReceiver + link.key(2)) + "/" + start;
-      output.send(
-          Output.Sink.WINDOWS, key, state.getDeleting() ? null : codec.encode(record(link, start)));
+      topic.accept(key, state.getDeleting() ? null : codec.encode(record(link, start)));
     }
     return slice;
   }
