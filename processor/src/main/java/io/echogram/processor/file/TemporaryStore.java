@@ -7,6 +7,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.h2.mvstore.Cursor;
@@ -43,6 +45,7 @@ final class TemporaryStore implements Partition, AutoCloseable {
                 .autoCommitBufferSize(UNWRITTEN_KB)
                 .cacheSize(CACHE_MB)
                 .cacheConcurrency(1)
+                .keysPerPage(16)
                 .open();
       } finally {
         Files.delete(path);
@@ -64,7 +67,10 @@ final class TemporaryStore implements Partition, AutoCloseable {
   /** Readers see all of the changes or none. */
   synchronized void write(Changes changes) {
     try {
-      changes.drain(
+      // In the order of their keys, so that no page of the tree is written twice.
+      Map<byte[], byte @Nullable []> sorted = new TreeMap<>(Arrays::compareUnsigned);
+      changes.drain(sorted::put);
+      sorted.forEach(
           (key, value) -> {
             if (value == null) {
               map.remove(key);
