@@ -41,9 +41,11 @@ record Release(String version, Path folder) {
     return new Release(version, folder);
   }
 
-  /** The names of its runs. */
-  List<String> runs() {
-    return Stream.of(folder.resolve("tables").toFile().list()).sorted().toList();
+  List<String> finishedRuns() {
+    return Stream.of(folder.resolve("tables").toFile().list())
+        .filter(run -> !run.equals("unfinished"))
+        .sorted()
+        .toList();
   }
 
   /** Today's results may have more fields and columns, and findings may be worded anew. */

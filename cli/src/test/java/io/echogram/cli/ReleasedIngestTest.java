@@ -11,10 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * The batches that a release's ingest wrote, which its data folder still holds, feed today's
- * topology.
- */
+/** Batches that lie unprocessed in a release's data folder are still read. */
 class ReleasedIngestTest {
   @ParameterizedTest
   @ValueSource(strings = {"0.1.0", "0.2.0"})
@@ -31,8 +28,7 @@ class ReleasedIngestTest {
         }
       }
 
-      for (String name :
-          release.runs().stream().filter(each -> !each.equals("unfinished")).toList()) {
+      for (String name : release.finishedRuns()) {
         RunView run = replay.ended(name);
         // The waits for a late root are found only when events are processed, and 0.1.0 missed
         // them.

@@ -34,31 +34,35 @@ class StoredDataIT {
         Echogram.start(folder, "serve", "--data-dir", "data", "--port", 0, "--kafka-port", kafka)) {
       Api api = server.awaitApi();
       assertThat(api.json(Api.run("unfinished")).get("status").asText()).isEqualTo("running");
-      Echogram.run(
-          0,
-          folder,
-          "ingest",
-          "halo.trace",
-          "--run",
-          "unfinished",
-          "--wait",
-          "--bootstrap-servers",
-          "127.0.0.1:" + kafka);
+      String servers = "--bootstrap-servers=127.0.0.1:" + kafka;
+      assertThat(Echogram.run(2, folder, "ingest", "halo.trace", "--run=unfinished", servers).err())
+          .contains("another release", "--run", "echogram finish");
+      assertThat(Echogram.run(2, folder, "ingest", sample("mixed.trace"), servers).err())
+          .contains("another release", "--run")
+          .doesNotContain("finish", "different trace");
 
-      if (release.runs().contains("job")) {
-        assertThat(
-                Echogram.run(
-                        0, folder, "ingest", "job", "--bootstrap-servers", "127.0.0.1:" + kafka)
-                    .out())
-            .contains("already has this trace");
-      }
-      for (String run : release.runs()) {
+      long messages = api.json(Api.run("unfinished")).get("messages").asLong();
+      Echogram.run(0, folder, "finish", "unfinished", "--server", api.url());
+      assertThat(api.awaitEnd("unfinished").get("status").asText()).isEqualTo("incomplete");
+      // The release's own tables are of the whole trace.
+      String whole = Files.readString(folder.resolve("tables/unfinished/messages.csv"));
+      assertThat(ends(api.text(Api.run("unfinished") + "/messages?format=csv&limit=1000000")))
+          .isNotEmpty()
+          .hasSize((int) messages)
+          .isSubsetOf(ends(whole));
+
+      for (String run : release.finishedRuns()) {
         release.assertSame(
             run,
             api.json(Api.run(run)),
             table -> api.text(Api.run(run) + "/" + table + "?format=csv&limit=1000000"));
       }
     }
+  }
+
+  /** Sender, receiver, times and bytes of each message. */
+  private static List<List<String>> ends(String csv) {
+    return csv.lines().skip(1).map(line -> List.of(line.split(",")).subList(0, 5)).toList();
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.echogram.analysis.run.Summary;
 import io.echogram.cli.Replay;
 import io.echogram.cli.TopologyReplay;
 import io.echogram.processor.topology.RunTopology;
+import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.avro.EventType;
 import io.echogram.schemas.avro.InputBatch;
 import io.echogram.schemas.avro.InputEvent;
@@ -17,6 +18,7 @@ import io.echogram.schemas.wire.AvroCodec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -30,6 +32,7 @@ import org.junit.jupiter.api.Test;
 /** The input topic's stage, with the rest of the topology behind it. */
 class InputStageTest {
   private static final AvroCodec<InputBatch> INPUT = Replay.CLUSTER.codec(InputBatch::new, "");
+  private static final AvroCodec<EventBatch> EVENTS = Replay.CLUSTER.codec(EventBatch::new, "");
   private final Replay replay = new TopologyReplay();
   private final TopologyTestDriver stage =
       new TopologyTestDriver(
@@ -39,6 +42,7 @@ class InputStageTest {
               Stores.inMemoryKeyValueStore(RunTopology.INPUT_STORE),
               replay.partitions()));
   private final List<String> rejected = new ArrayList<>();
+  private Consumer<EventBatch> onItsWay = batch -> {};
 
   @AfterEach
   void close() {
@@ -99,6 +103,25 @@ class InputStageTest {
     assertThat(Summary.of(run).status()).isEqualTo("complete");
   }
 
+  @Test
+  void aSourceThatAnEarlierReleaseBeganGoesOn() {
+    onItsWay =
+        batch -> {
+          batch.setFromPosition(0);
+          batch.setToPosition(3);
+          batch.setFromDigest(0);
+          batch.setToDigest(0x1234_5678_9ABC_DEF0L);
+        };
+    List.of(batch("a", 0, 2), batch("b", 0, 2)).forEach(this::publish);
+    onItsWay = batch -> {};
+
+    List.of(batch("a", 1, 2), batch("b", 1, 2), batch("a", 2, 2), batch("b", 2, 2))
+        .forEach(this::publish);
+
+    assertThat(Replay.lines(replay.ended("run"), "links", "messages", "bytes"))
+        .containsExactly("3,300");
+  }
+
   /** In each batch the rank a sends, or the rank b receives. */
   private static InputBatch batch(String rank, int number, int last) {
     boolean sends = rank.equals("a");
@@ -135,7 +158,9 @@ class InputStageTest {
             .readRecordsToList()) {
       var reason = record.headers().lastHeader("reason");
       if (reason == null) {
-        replay.pipe(Integer.parseInt(record.key()), record.value());
+        EventBatch batch = EVENTS.decode(record.value());
+        onItsWay.accept(batch);
+        replay.pipe(Integer.parseInt(record.key()), EVENTS.encode(batch));
       } else {
         rejected.add(new String(reason.value(), UTF_8));
       }

@@ -148,6 +148,13 @@ final class Ledger implements AutoCloseable {
     return latest.containsKey(Topics.claimKey(run));
   }
 
+  boolean hasSeveralSources() {
+    String sourceClaims = Topics.ofSource(Topics.claimKey(run), "");
+    String sourceStatuses = Topics.ofSource(Topics.statusKey(run, 0), "");
+    return latest.keySet().stream()
+        .anyMatch(key -> key.startsWith(sourceClaims) || key.startsWith(sourceStatuses));
+  }
+
   boolean refused(long attempt) {
     return refusals.contains(attempt);
   }

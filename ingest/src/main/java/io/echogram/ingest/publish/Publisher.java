@@ -5,6 +5,7 @@ import io.echogram.ingest.record.Outlet;
 import io.echogram.ingest.record.Outlet.Checkpoint;
 import io.echogram.ingest.record.Outlet.History;
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.Digest;
 import io.echogram.schemas.Source;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.EventBatch;
@@ -82,6 +83,7 @@ public final class Publisher implements Outlet, AutoCloseable {
       partitions = found > 0 ? found : createTopics(cluster);
       awaitQuiet(ledger, describe(run, source), partitions);
       history = ledger.fullHistory(partitions);
+      checkVersion();
       ledger.startRace();
       Map<String, Object> config =
           Map.of(
@@ -214,6 +216,16 @@ public final class Publisher implements Outlet, AutoCloseable {
   public void close() {
     ledger.close();
     producer.close(Duration.ofSeconds(2));
+  }
+
+  private void checkVersion() {
+    List<Checkpoint> known = history.checkpoints();
+    // The digest of a whole run of several sources is a sum, which has no version.
+    if (!(source.isOnly() && ledger.hasSeveralSources())
+        && known.stream()
+            .anyMatch(each -> each.position() > 0 && !Digest.isCurrent(each.digest()))) {
+      throw NameTakenException.byAnotherRelease(run, known.stream().allMatch(Checkpoint::last));
+    }
   }
 
   private boolean hasEverything(RunStatus status) {

@@ -5,13 +5,13 @@ import static io.echogram.schemas.Values.NONE;
 import com.carrotsearch.hppc.IntArrayList;
 import io.echogram.ingest.record.Outlet.Checkpoint;
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.Digest;
 import io.echogram.schemas.Pages;
 import io.echogram.schemas.Partitioning;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.Definitions;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.avro.Section;
-import io.echogram.schemas.avro.Trait;
 import io.echogram.schemas.rows.IdKind;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Packer;
@@ -33,14 +33,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Every row and definition moves the position on and goes into the digest, so that both depend
  * on the trace alone and not on where batches were cut. That is what lets a second ingest prove
  * that it has the same trace, and go on where the first one stopped.
- *
- * <p>A run that release 0.1.0 began must be resumable too. So what was added since is no part of a
- * trace's identity: appended columns are not hashed, and new rows and traits ride with the next
- * item that counts.
  */
 final class Batcher {
-  private record Rider(Layout layout, int owner, long[] row) {}
-
   private static final long MIX = 0x9E3779B97F4A7C15L;
   private static final long[] COLUMN_MIX =
       LongStream.iterate(MIX, mix -> mix * MIX).limit(Integer.SIZE).toArray();
@@ -54,14 +48,11 @@ final class Batcher {
   private final Packer[][] rows;
   private final Deque<Checkpoint> checkpoints = new ArrayDeque<>();
   private final long resumeAt;
-  private final List<Rider> riders = new ArrayList<>();
-  private final List<Trait> ridingTraits = new ArrayList<>();
-  private boolean hasRiders;
   private final IntArrayList sharedContainers = new IntArrayList();
   private final IntArrayList sharedGroups = new IntArrayList();
   private @Nullable Definitions definitions;
   private long position;
-  private long digest;
+  private long hash;
   private long cutPosition;
   private long cutDigest;
 
@@ -100,8 +91,8 @@ final class Batcher {
         .sorted(Comparator.comparingLong(Checkpoint::position))
         .forEach(checkpoints::add);
     resumeAt = history.position();
-    digest = options.windowNanos();
-    cutDigest = digest;
+    hash = options.windowNanos();
+    cutDigest = Digest.of(hash);
     planCut();
   }
 
@@ -109,33 +100,20 @@ final class Batcher {
   void add(Layout layout, int owner, long[] row) {
     makeRoom();
     pack(layout, owner, row);
-    long hash = layout.ordinal();
-    for (int column = layout.firstWidth() - 1; column >= 0; column--) {
-      hash += row[column] * COLUMN_MIX[column];
+    long sum = layout.ordinal();
+    for (int column = layout.width() - 1; column >= 0; column--) {
+      sum += row[column] * COLUMN_MIX[column];
     }
     if (layout == Layout.ENDS) {
       // Line numbers would make a trace saved with blank lines a different one.
-      hash -= row[Layout.End.LINE] * COLUMN_MIX[Layout.End.LINE];
-      // The numbers of sends came after 0.1.0.
-      hash -= Math.min(0, row[Layout.End.CALL]) * COLUMN_MIX[Layout.End.CALL];
+      sum -= row[Layout.End.LINE] * COLUMN_MIX[Layout.End.LINE];
     }
-    advance(1, hash);
+    advance(1, sum);
   }
 
   /** Adds a row that describes the moment of a cut, and is no part of the trace's identity. */
   void addOpen(Layout layout, int owner, long[] row) {
     pack(layout, owner, row);
-  }
-
-  /** Adds a row, which the caller must not change, to the batch of the next item that counts. */
-  void addRider(Layout layout, int owner, long[] row) {
-    riders.add(new Rider(layout, owner, row));
-    hasRiders = true;
-  }
-
-  void addRider(Trait trait) {
-    ridingTraits.add(trait);
-    hasRiders = true;
   }
 
   /** Tells the name of the next container or group, by which all sources find its partition. */
@@ -150,11 +128,14 @@ final class Batcher {
    *
    * @param size roughly its bytes
    */
-  Definitions define(int size, long hash) {
+  Definitions define(int size, long itemHash) {
     makeRoom();
     defined += 1 + size / 8;
-    advance(1 + size / 8, hash);
-    return page();
+    advance(1 + size / 8, itemHash);
+    if (definitions == null) {
+      definitions = Pages.empty();
+    }
+    return definitions;
   }
 
   /** Whether this ingest has sent a batch. */
@@ -180,20 +161,8 @@ final class Batcher {
     if (!checkpoints.isEmpty()) {
       throw taken();
     }
-    if (position == resumeAt) {
-      // The run has all that counts, and lacks at most the riders.
-      cut(Action.APPEND);
-    }
-    board();
     cut(Action.FINISH);
     return !ended || resumeAt < position;
-  }
-
-  private Definitions page() {
-    if (definitions == null) {
-      definitions = Pages.empty();
-    }
-    return definitions;
   }
 
   private void pack(Layout layout, int owner, long[] row) {
@@ -208,22 +177,10 @@ final class Batcher {
     fullest = Math.max(fullest, ++filled[options.writer().isOnly() ? partition : 0]);
   }
 
-  private void board() {
-    for (Rider rider : riders) {
-      pack(rider.layout, rider.owner, rider.row);
-    }
-    if (!ridingTraits.isEmpty()) {
-      page().getTraits().addAll(ridingTraits);
-    }
-    riders.clear();
-    ridingTraits.clear();
-    hasRiders = false;
-  }
-
-  private void advance(int weight, long hash) {
+  private void advance(int weight, long itemHash) {
     position += weight;
-    long mixed = (digest ^ hash) * MIX;
-    digest = (mixed ^ mixed >>> 31) + 1;
+    long mixed = (hash ^ itemHash) * MIX;
+    hash = (mixed ^ mixed >>> 31) + 1;
   }
 
   // Cutting before an addition, not after, leaves the last rows to the batch that ends the run.
@@ -235,15 +192,12 @@ final class Batcher {
       }
       cut(Action.APPEND);
     }
-    if (hasRiders) {
-      board();
-    }
   }
 
   private void verify() {
     while (!checkpoints.isEmpty() && checkpoints.getFirst().position() <= position) {
       Checkpoint checkpoint = checkpoints.removeFirst();
-      if (checkpoint.position() != position || checkpoint.digest() != digest) {
+      if (checkpoint.position() != position || checkpoint.digest() != Digest.of(hash)) {
         throw taken();
       }
       ended |= checkpoint.last();
@@ -269,7 +223,7 @@ final class Batcher {
     defined = 0;
     definitions = null;
     cutPosition = position;
-    cutDigest = digest;
+    cutDigest = Digest.of(hash);
     planCut();
   }
 
@@ -294,7 +248,7 @@ final class Batcher {
     batch.setFromPosition(cutPosition);
     batch.setFromDigest(cutDigest);
     batch.setToPosition(position);
-    batch.setToDigest(digest);
+    batch.setToDigest(Digest.of(hash));
     batch.setDefinitions(definitions);
     batch.setSections(sections);
     batch.setLabels(Map.of());

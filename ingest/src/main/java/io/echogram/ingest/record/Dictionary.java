@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +64,7 @@ final class Dictionary {
   }
 
   void container(String name, String type, int parent, long time, long offset) {
-    define(time * 31 + parent, name, type)
+    define((time * 31 + parent) * 31 + offset, name, type)
         .getContainers()
         .add(new Container(name, type, parent, time, offset));
     batcher.name(IdKind.CONTAINER, name);
@@ -82,7 +83,7 @@ final class Dictionary {
 
   void site(String function, @Nullable String source, @Nullable String caller, MpiCall call) {
     String mpi = call.kind() == MpiCall.of(function).kind() ? null : call.name();
-    define(0, function, source == null ? "" : source)
+    define(Objects.hash(caller, mpi), function, source == null ? "" : source)
         .getSites()
         .add(new Site(function, source, caller, mpi));
   }
@@ -96,7 +97,9 @@ final class Dictionary {
       count(name);
       List<Integer> boxed = Arrays.stream(part).boxed().toList();
       batcher
-          .define(name.length() + 3 * part.length, name.hashCode() * 31L + Arrays.hashCode(part))
+          .define(
+              name.length() + 3 * part.length,
+              (identity * 31 + name.hashCode()) * 31 + Arrays.hashCode(part))
           .getGroups()
           .add(new Group(groups, name, boxed, identity));
       from += MEMBERS_PER_PART;
@@ -117,8 +120,7 @@ final class Dictionary {
     Integer id = networkLinks.get(link.name());
     if (id == null) {
       id = networkLinks.size();
-      long numbers =
-          Double.hashCode(link.bytesPerSecond()) * 31L + Double.hashCode(link.latencySeconds());
+      long numbers = Objects.hash(link.bytesPerSecond(), link.latencySeconds(), link.shared());
       define(numbers, link.name())
           .getNetworkLinks()
           .add(

@@ -67,16 +67,12 @@ final class Ends implements CallStacks.Listener {
   private final Batcher batcher;
   private final Dictionary dictionary;
 
-  /** Release 0.1.0 wrote sends thus with corrected clocks, and its runs must be resumable. */
-  private final boolean holdSends;
-
   private long calls;
   private long sends;
 
-  Ends(Batcher batcher, Dictionary dictionary, boolean holdSends) {
+  Ends(Batcher batcher, Dictionary dictionary) {
     this.batcher = batcher;
     this.dictionary = dictionary;
-    this.holdSends = holdSends;
   }
 
   Noted receive(Containers.Entry rank, long time, @Nullable Frame call) {
@@ -128,11 +124,8 @@ final class Ends implements CallStacks.Listener {
     if (call != null && blocking) {
       row[READY] = call.exit;
       if (call.exit == UNKNOWN && call.send == null) {
-        row[CALL] = holdSends ? 0 : - ++sends;
+        row[CALL] = - ++sends;
         call.send = row.clone();
-        if (holdSends) {
-          return;
-        }
       }
     } else if (end.send && canWait(end, kind)) {
       end.number = - ++sends;
@@ -197,7 +190,7 @@ final class Ends implements CallStacks.Listener {
     completion[Layout.Completion.NUMBER] = number;
     completion[Layout.Completion.RANK] = rank;
     Stay.write(stay, completion, Layout.Completion.STAY);
-    batcher.addRider(Layout.COMPLETIONS, owner, completion);
+    batcher.add(Layout.COMPLETIONS, owner, completion);
   }
 
   @Override
@@ -209,12 +202,8 @@ final class Ends implements CallStacks.Listener {
     if (send == null) {
       return;
     }
-    if (holdSends) {
-      send[READY] = call.exit;
-    } else {
-      send[KIND] = SEND_RETURNED;
-      send[TIME] = call.exit;
-    }
+    send[KIND] = SEND_RETURNED;
+    send[TIME] = call.exit;
     batcher.add(Layout.ENDS, (int) send[RECEIVER], send);
   }
 

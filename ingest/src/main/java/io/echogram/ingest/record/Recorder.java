@@ -17,7 +17,6 @@ import io.echogram.schemas.Source;
 import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.schemas.avro.EventBatch;
-import io.echogram.schemas.avro.Trait;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Stay;
@@ -68,7 +67,7 @@ public final class Recorder implements TraceSink {
     dictionary = new Dictionary(batcher, reader::position);
     anomalies = new Anomalies(reader::position);
     containers = new Containers(options, batcher, dictionary);
-    ends = new Ends(batcher, dictionary, !options.clockOffsets().isEmpty());
+    ends = new Ends(batcher, dictionary);
     stacks = new CallStacks(batcher, dictionary, anomalies, ends);
     variables = new Variables(batcher, dictionary, anomalies);
     collectives = new CollectiveRows(batcher, dictionary);
@@ -95,7 +94,7 @@ public final class Recorder implements TraceSink {
   public boolean finish() {
     for (Containers.Entry each : containers.all()) {
       if (each.named && !each.unborn && !stacks.isInCall(each)) {
-        batcher.addRider(new Trait(each.id, TraitKind.DESTROYED, each.lastEvent));
+        dictionary.trait(each.id, TraitKind.DESTROYED, each.lastEvent);
       }
     }
     if (writer.isOnly() || open() > LARGEST_LAST_SNAPSHOT) {
@@ -170,8 +169,7 @@ public final class Recorder implements TraceSink {
 
   @Override
   public void started(int container, long stamp) {
-    batcher.addRider(
-        new Trait(container, TraitKind.STARTED, stamp + containers.get(container).clockOffset));
+    dictionary.trait(container, TraitKind.STARTED, stamp + containers.get(container).clockOffset);
   }
 
   /** Counts an event, and gives its corrected time. */

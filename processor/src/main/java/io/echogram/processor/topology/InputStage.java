@@ -23,9 +23,6 @@ import java.util.function.Consumer;
  * its number. A batch that comes early waits some seconds for those before it.
  */
 final class InputStage {
-  /** Marks what comes from here, in the place of an ingest's own number. */
-  static final long ATTEMPT = -1;
-
   static final long PATIENCE_MS = 5000;
 
   /** Others are rebuilt from the store when their next batch comes. */
@@ -129,7 +126,7 @@ final class InputStage {
       InputBatch batch = STORED.decode(bytes);
       InputSource source = source(batch, log, progress.next());
       for (List<EventBatch> stretch : source.take(batch)) {
-        stretch.forEach(each -> each.setAttempt(ATTEMPT));
+        stretch.forEach(each -> each.setAttempt(RunKeeper.INPUT_ATTEMPT));
         output.accept(stretch);
       }
       ended = source.hasEnded();

@@ -48,6 +48,9 @@ public final class RunKeeper {
    */
   public static final int MOST_WAITING = 1 << 15;
 
+  /** Marks the batches of the input stage, in the place of an ingest's own number. */
+  public static final long INPUT_ATTEMPT = -1;
+
   private static final int CACHED_CATALOGS = 8;
   private static final int LONGEST_REASON = 300;
 

@@ -1,6 +1,7 @@
 package io.echogram.processor.topology;
 
 import io.echogram.analysis.run.SourceStates;
+import io.echogram.schemas.Digest;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.avro.Phase;
@@ -71,9 +72,10 @@ final class SourceProgress {
     }
     boolean open = run.getPhase() == Phase.RUNNING && !source.getEnded();
     boolean last = batch.getAction() == Action.FINISH;
-    if (open
-        && batch.getFromPosition() == source.getPosition()
-        && batch.getFromDigest() == source.getDigest()) {
+    boolean follows =
+        batch.getFromPosition() == source.getPosition()
+            && batch.getFromDigest() == source.getDigest();
+    if (open && (follows || isFirstInputAfterUpgrade())) {
       return Verdict.NEXT;
     }
     if (batch.getToPosition() == source.getPosition()
@@ -83,6 +85,17 @@ final class SourceProgress {
     }
     // An earlier batch is a repeat, or from a trace that will be refused when it gets this far.
     return batch.getToPosition() >= source.getPosition() || last ? Verdict.REFUSED : Verdict.REPEAT;
+  }
+
+  /**
+   * The input stage rebuilds a source with this release's positions and digests. It sends each
+   * batch once and in order, so its next one follows what an earlier release has stored.
+   */
+  private boolean isFirstInputAfterUpgrade() {
+    return batch.getAttempt() == RunKeeper.INPUT_ATTEMPT
+        && source.getAttempt() == RunKeeper.INPUT_ATTEMPT
+        && Digest.isCurrent(batch.getFromDigest())
+        && !Digest.isCurrent(source.getDigest());
   }
 
   void advance() {

@@ -99,7 +99,7 @@ final class TopicOutput implements Output {
 
   @Override
   public boolean refusal(EventBatch batch, RunState state) {
-    if (batch.getAttempt() == InputStage.ATTEMPT) {
+    if (batch.getAttempt() == RunKeeper.INPUT_ATTEMPT) {
       return false;
     }
     RunStatus status = statusOf(state);
