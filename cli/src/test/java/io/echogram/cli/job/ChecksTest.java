@@ -36,7 +36,7 @@ class ChecksTest {
     if (!PROGRAMS.containsKey(mpi)) {
       PROGRAMS.put(
           mpi,
-          mpi.compile(Files.createDirectory(folder.resolve(mpi.name())), "faults.c", "-pthread"));
+          mpi.compile(Files.createDirectories(folder.resolve(mpi.name())), "faults.c", "-pthread"));
     }
     return aboutCorrectness(
         replay.load(Jobs.check(folder, mpi.run(4, PROGRAMS.get(mpi), name)).trace()));
