@@ -35,6 +35,10 @@ final class Deadlocks {
   private static final long REST_MS = 1500;
   private static final int MOST_SHOWN = 64;
 
+  /** The anomalies of ranks whose recording is whole up to their end. */
+  private static final Set<String> KILLED =
+      Set.of(CollectorAnomalies.RANK_FAILED.kind(), CollectorAnomalies.ENDED_BY_CHECK.kind());
+
   private final RunView run;
   private final Catalog names;
   private final List<Activity.Rank> stuck;
@@ -128,7 +132,7 @@ final class Deadlocks {
         && stuck.stream()
             .anyMatch(rank -> names.call(rank.openSite).kind() != MpiCall.Kind.FINALIZE)
         && Reasons.damage(run).stream()
-            .allMatch(each -> each.getKind().equals(CollectorAnomalies.RANK_FAILED.kind()))
+            .allMatch(each -> KILLED.contains(each.getKind()))
         && stuck.stream().allMatch(blocked::isStuck);
   }
 

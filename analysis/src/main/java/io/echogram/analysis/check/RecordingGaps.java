@@ -36,6 +36,7 @@ final class RecordingGaps {
               LiveAnomalies.SIMULATION_FAILED,
               LiveAnomalies.SIMULATION_INTERRUPTED,
               CollectorAnomalies.RANK_FAILED,
+              CollectorAnomalies.ENDED_BY_CHECK,
               CollectorAnomalies.RECORDING_STOPPED)
           .map(Anomaly::kind)
           .collect(Collectors.toSet());

@@ -7,6 +7,11 @@ public final class CollectorAnomalies {
           "rank_failed",
           Severity.ERROR,
           "The results cover all that the ranks did. The job's own output tells why it ended.");
+  public static final Anomaly ENDED_BY_CHECK =
+      new Anomaly(
+          "ended_by_check",
+          Severity.ERROR,
+          "The results cover all that the ranks did. Mend the deadlock, and check again.");
   public static final Anomaly RECORDING_STOPPED =
       new Anomaly(
           "recording_stopped",
@@ -16,7 +21,7 @@ public final class CollectorAnomalies {
       new Anomaly(
           "not_recorded",
           Severity.WARNING,
-          "The results lack that process. Give each job a folder of its own, and each program the collector for its MPI.");
+          "The results lack that process. Give each program the collector for its MPI, and a folder that every node can write to.");
   public static final Anomaly FAILED_CALL =
       new Anomaly(
           "failed_call",
