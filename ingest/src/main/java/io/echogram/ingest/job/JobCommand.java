@@ -3,7 +3,7 @@ package io.echogram.ingest.job;
 import io.echogram.ingest.collector.Folder;
 import io.echogram.ingest.collector.Places;
 import io.echogram.ingest.preload.CollectorSources;
-import io.echogram.ingest.preload.Launch;
+import io.echogram.ingest.preload.Invocation;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.PrivateFiles;
 import java.io.File;
@@ -84,7 +84,7 @@ public record JobCommand(
       throw new BadInputException(
           out + " already holds a recording: choose another folder, or remove it");
     }
-    List<Launch> programs = programs(command);
+    List<Invocation> programs = programs(command);
     Map<String, String> own =
         programs.isEmpty() ? System.getenv() : programs.get(programs.size() - 1).environment();
     MpiCompiler compiler;
@@ -97,7 +97,7 @@ public record JobCommand(
     }
     Map<String, String> added = new LinkedHashMap<>();
     added.put(
-        "LD_PRELOAD", Launch.preloads(System.getenv().getOrDefault("LD_PRELOAD", ""), library));
+        "LD_PRELOAD", Invocation.preloads(System.getenv().getOrDefault("LD_PRELOAD", ""), library));
     added.put("ECHOGRAM_OUT", folder.path().toString());
     if (limit > 0) {
       added.put("ECHOGRAM_LIMIT", Long.toString(limit));
@@ -117,7 +117,7 @@ public record JobCommand(
     for (String word : command) {
       words.add(
           word.startsWith("LD_PRELOAD=")
-              ? Launch.preload(word.substring("LD_PRELOAD=".length()), library)
+              ? Invocation.preload(word.substring("LD_PRELOAD=".length()), library)
               : word);
       // Open MPI gives other nodes only the variables that are named, for each program of a job.
       if (forwards
@@ -135,7 +135,7 @@ public record JobCommand(
         programs.stream()
             .filter(
                 program -> begins(program.file(), "\177ELF") && !program.libraries().contains("=>"))
-            .map(Launch::file)
+            .map(Invocation::file)
             .findFirst();
     return new JobCommand(List.copyOf(words), added, folder, unlinked);
   }
@@ -177,13 +177,13 @@ public record JobCommand(
   }
 
   /** Every word that names a program. */
-  private static List<Launch> programs(List<String> command) {
-    List<Launch> all = new ArrayList<>();
-    Launch.find(command, Path.of("").toAbsolutePath(), System.getenv(), found -> !all.add(found));
+  private static List<Invocation> programs(List<String> command) {
+    List<Invocation> all = new ArrayList<>();
+    Invocation.find(command, Path.of("").toAbsolutePath(), System.getenv(), found -> !all.add(found));
     return all;
   }
 
-  private static String name(Launch program) {
+  private static String name(Invocation program) {
     return String.valueOf(program.file().getFileName());
   }
 

@@ -1,7 +1,7 @@
 package io.echogram.ingest.job;
 
 import io.echogram.ingest.preload.CollectorSources;
-import io.echogram.ingest.preload.Launch;
+import io.echogram.ingest.preload.Invocation;
 import io.echogram.ingest.preload.LibraryCache;
 import io.echogram.ingest.preload.Tool;
 import java.io.IOException;
@@ -34,12 +34,12 @@ record MpiCompiler(Path file, String shown, boolean isOpenMpi) {
    *
    * @throws IOException with the reason why there is none
    */
-  static MpiCompiler find(List<Launch> programs, Map<String, String> environment)
+  static MpiCompiler find(List<Invocation> programs, Map<String, String> environment)
       throws IOException {
     String named = environment.getOrDefault("MPICC", "").strip();
     Path here = Path.of("").toAbsolutePath();
     if (!named.isEmpty()) {
-      Path file = Launch.executable(named, here, environment);
+      Path file = Invocation.executable(named, here, environment);
       if (file == null) {
         throw new IOException("MPICC names " + named + ", which is not a program");
       }
@@ -47,7 +47,7 @@ record MpiCompiler(Path file, String shown, boolean isOpenMpi) {
     }
     List<String> candidates = new ArrayList<>();
     Boolean open = null;
-    for (Launch program : programs) {
+    for (Invocation program : programs) {
       Matcher launcher = LAUNCHER.matcher(String.valueOf(program.file().getFileName()));
       Matcher linked = LINKED.matcher(launcher.matches() ? "" : program.libraries());
       if (launcher.matches()) {
@@ -68,7 +68,7 @@ record MpiCompiler(Path file, String shown, boolean isOpenMpi) {
     }
     candidates.addAll(List.of("mpicc", "mpicc.openmpi", "mpicc.mpich"));
     for (String candidate : candidates) {
-      Path file = Launch.executable(candidate, here, environment);
+      Path file = Invocation.executable(candidate, here, environment);
       MpiCompiler compiler = file == null ? null : of(file, environment);
       if (compiler != null && (open == null || open == compiler.isOpenMpi)) {
         return compiler;
@@ -88,7 +88,7 @@ record MpiCompiler(Path file, String shown, boolean isOpenMpi) {
   Path collector(Path cache, Map<String, String> environment) throws IOException {
     List<String> command = new ArrayList<>(List.of("env", "BUILT_WITH=" + shown));
     // A packaged MPI can name a compiler that is not installed. Any will do for the collector.
-    if (!shown.isEmpty() && Launch.executable(shown.split(" ")[0], cache, environment) == null) {
+    if (!shown.isEmpty() && Invocation.executable(shown.split(" ")[0], cache, environment) == null) {
       command.addAll(List.of("OMPI_CC=cc", "MPICH_CC=cc"));
     }
     command.addAll(List.of("sh", "job/build.sh", LibraryCache.OUTPUT, file.toString()));

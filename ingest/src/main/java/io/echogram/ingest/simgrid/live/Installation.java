@@ -2,7 +2,7 @@ package io.echogram.ingest.simgrid.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.echogram.ingest.preload.Launch;
+import io.echogram.ingest.preload.Invocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ record Installation(Path library) {
   }
 
   /** Empty if the program is not linked to SimGrid. */
-  static Optional<Installation> ofSimulator(Launch program) {
+  static Optional<Installation> ofSimulator(Invocation program) {
     Matcher linked = LINKED.matcher(program.libraries());
     try {
       return linked.find()

@@ -1,6 +1,6 @@
 package io.echogram.ingest.simgrid.live;
 
-import io.echogram.ingest.preload.Launch;
+import io.echogram.ingest.preload.Invocation;
 import io.echogram.ingest.simgrid.platform.PlatformFiles;
 import io.echogram.schemas.BadInputException;
 import java.io.IOException;
@@ -46,9 +46,9 @@ public record LiveCommand(
       Path cache,
       Path folder,
       Map<String, String> environment) {
-    Launch launch = launch(command, folder, environment);
+    Invocation launch = launch(command, folder, environment);
     SmpirunOptions smpirun =
-        Launch.isSmpirun(launch.program()) ? new SmpirunOptions(launch.arguments()) : null;
+        Invocation.isSmpirun(launch.program()) ? new SmpirunOptions(launch.arguments()) : null;
     requirePaje(launch.settings(), smpirun);
     String trace = traceName(launch, smpirun, folder.resolve(defaultTrace));
 
@@ -75,9 +75,9 @@ public record LiveCommand(
 
   /** The file name of the program that a command simulates, fit to begin a run's name. */
   public static String programName(List<String> command) {
-    Launch launch = launch(command, Path.of("").toAbsolutePath(), System.getenv());
+    Invocation launch = launch(command, Path.of("").toAbsolutePath(), System.getenv());
     String program =
-        Launch.isSmpirun(launch.program())
+        Invocation.isSmpirun(launch.program())
             ? new SmpirunOptions(launch.arguments()).program()
             : launch.program();
     String name = program.substring(program.lastIndexOf('/') + 1).replaceAll("\\p{Cc}", "_");
@@ -89,13 +89,13 @@ public record LiveCommand(
     return find(command, Path.of("").toAbsolutePath(), System.getenv()).isPresent();
   }
 
-  private static Optional<Launch> find(
+  private static Optional<Invocation> find(
       List<String> command, Path folder, Map<String, String> environment) {
-    return Launch.find(command, folder, environment, found -> Launch.isSmpirun(found.program()))
-        .or(() -> Launch.find(command, folder, environment, found -> linked(found).isPresent()));
+    return Invocation.find(command, folder, environment, found -> Invocation.isSmpirun(found.program()))
+        .or(() -> Invocation.find(command, folder, environment, found -> linked(found).isPresent()));
   }
 
-  private static Launch launch(List<String> command, Path folder, Map<String, String> environment) {
+  private static Invocation launch(List<String> command, Path folder, Map<String, String> environment) {
     return find(command, folder, environment)
         .orElseThrow(
             () ->
@@ -104,13 +104,13 @@ public record LiveCommand(
                         + " yourself and read its trace with 'echogram ingest --follow'"));
   }
 
-  private static Optional<Installation> linked(Launch launch) {
+  private static Optional<Installation> linked(Invocation launch) {
     return Installation.ofSimulator(launch);
   }
 
   /** Our options go first, because the last of a name wins. */
   private static List<String> smpirunCommand(
-      Launch launch, SmpirunOptions options, String trace, @Nullable Path library) {
+      Invocation launch, SmpirunOptions options, String trace, @Nullable Path library) {
     List<String> command = new ArrayList<>(launch.prefix());
     command.addAll(List.of(launch.program(), "-trace", "-trace-file", trace, SIZES, PRECISION));
     command.addAll(library == null ? launch.arguments() : options.preloading(library, launch));
@@ -118,7 +118,7 @@ public record LiveCommand(
   }
 
   private static List<String> simulatorCommand(
-      Launch launch, String trace, @Nullable Path library) {
+      Invocation launch, String trace, @Nullable Path library) {
     List<String> command = new ArrayList<>(launch.prefix());
     if (library != null) {
       command.addAll(List.of("env", launch.preload(library)));
@@ -143,7 +143,7 @@ public record LiveCommand(
     }
   }
 
-  private static String traceName(Launch launch, @Nullable SmpirunOptions smpirun, Path otherwise) {
+  private static String traceName(Invocation launch, @Nullable SmpirunOptions smpirun, Path otherwise) {
     String name = launch.settings().get(FILENAME);
     if (name == null && smpirun != null) {
       name = smpirun.get("-trace-file");
@@ -161,7 +161,7 @@ public record LiveCommand(
   }
 
   private static Optional<PlatformFiles> platformFiles(
-      Launch launch, @Nullable SmpirunOptions smpirun) {
+      Invocation launch, @Nullable SmpirunOptions smpirun) {
     Path folder = launch.folder();
     if (smpirun == null) {
       return launch.arguments().stream()

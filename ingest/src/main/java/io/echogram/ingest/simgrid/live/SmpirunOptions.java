@@ -1,6 +1,6 @@
 package io.echogram.ingest.simgrid.live;
 
-import io.echogram.ingest.preload.Launch;
+import io.echogram.ingest.preload.Invocation;
 import io.echogram.schemas.BadInputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -65,11 +65,11 @@ final class SmpirunOptions {
   }
 
   /** The arguments, with a last wrapper that preloads the library around the user's own wrapper. */
-  List<String> preloading(Path library, Launch launch) {
+  List<String> preloading(Path library, Invocation launch) {
     StringBuilder wrapper = new StringBuilder("env ").append(launch.preload(library));
     for (String word : values.getOrDefault("-wrapper", "").split("\\s+")) {
       if (word.startsWith("LD_PRELOAD=")) {
-        wrapper.append(' ').append(Launch.preload(word.substring("LD_PRELOAD=".length()), library));
+        wrapper.append(' ').append(Invocation.preload(word.substring("LD_PRELOAD=".length()), library));
       } else if (!word.isEmpty()) {
         wrapper.append(' ').append(word);
       }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param environment the program's variables, after the prefix's assignments
  * @param folder the program's working folder
  */
-public record Launch(
+public record Invocation(
     List<String> prefix,
     String program,
     List<String> arguments,
@@ -31,8 +31,8 @@ public record Launch(
   private static final Pattern ASSIGNMENT = Pattern.compile("([A-Za-z_]\\w*)=(.*)", Pattern.DOTALL);
 
   /** The first word that names an executable file which {@code wanted} accepts. */
-  public static Optional<Launch> find(
-      List<String> command, Path start, Map<String, String> inherited, Predicate<Launch> wanted) {
+  public static Optional<Invocation> find(
+      List<String> command, Path start, Map<String, String> inherited, Predicate<Invocation> wanted) {
     Map<String, String> environment = new HashMap<>(inherited);
     Path folder = start;
     boolean inEnv = false;
@@ -56,8 +56,8 @@ public record Launch(
         }
         if (file != null) {
           List<String> arguments = command.subList(i + 1, command.size());
-          Launch launch =
-              new Launch(command.subList(0, i), word, arguments, file, environment, folder);
+          Invocation launch =
+              new Invocation(command.subList(0, i), word, arguments, file, environment, folder);
           if (wanted.test(launch)) {
             return Optional.of(launch);
           }
