@@ -2,9 +2,9 @@ package io.echogram.cli;
 
 import io.echogram.analysis.run.RunView;
 import io.echogram.ingest.record.RunOptions;
+import io.echogram.processor.core.RunKeeper;
 import io.echogram.processor.store.Partition;
 import io.echogram.processor.topology.LocalPartition;
-import io.echogram.processor.topology.RunKeeper;
 import io.echogram.processor.topology.RunTopology;
 import io.echogram.processor.topology.Workings;
 import java.time.Duration;

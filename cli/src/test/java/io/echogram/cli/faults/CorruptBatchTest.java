@@ -7,7 +7,7 @@ import io.echogram.cli.Replay;
 import io.echogram.cli.Tap;
 import io.echogram.cli.TopologyReplay;
 import io.echogram.ingest.record.RunOptions;
-import io.echogram.processor.topology.RunKeeper;
+import io.echogram.processor.core.RunKeeper;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.testsupport.Fixtures;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.cli.Replay;
 import io.echogram.ingest.record.RunOptions;
-import io.echogram.processor.topology.RunKeeper;
+import io.echogram.processor.core.RunKeeper;
 import io.echogram.schemas.Source;
 import java.io.IOException;
 import java.nio.file.Files;

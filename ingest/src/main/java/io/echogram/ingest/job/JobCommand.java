@@ -179,7 +179,8 @@ public record JobCommand(
   /** Every word that names a program. */
   private static List<Invocation> programs(List<String> command) {
     List<Invocation> all = new ArrayList<>();
-    Invocation.find(command, Path.of("").toAbsolutePath(), System.getenv(), found -> !all.add(found));
+    Invocation.find(
+        command, Path.of("").toAbsolutePath(), System.getenv(), found -> !all.add(found));
     return all;
   }
 

@@ -88,7 +88,8 @@ record MpiCompiler(Path file, String shown, boolean isOpenMpi) {
   Path collector(Path cache, Map<String, String> environment) throws IOException {
     List<String> command = new ArrayList<>(List.of("env", "BUILT_WITH=" + shown));
     // A packaged MPI can name a compiler that is not installed. Any will do for the collector.
-    if (!shown.isEmpty() && Invocation.executable(shown.split(" ")[0], cache, environment) == null) {
+    if (!shown.isEmpty()
+        && Invocation.executable(shown.split(" ")[0], cache, environment) == null) {
       command.addAll(List.of("OMPI_CC=cc", "MPICH_CC=cc"));
     }
     command.addAll(List.of("sh", "job/build.sh", LibraryCache.OUTPUT, file.toString()));

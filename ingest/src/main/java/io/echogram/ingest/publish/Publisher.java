@@ -52,8 +52,8 @@ public final class Publisher implements Outlet, AutoCloseable {
   private final String run;
   private final Source source;
   private final long attempt = ThreadLocalRandom.current().nextLong(1, 1L << 53);
-  private final Ledger ledger;
-  private final SetAside setAside;
+  private final RunStatusReader reports;
+  private final RejectedBatches rejected;
   private final KafkaProducer<String, byte[]> producer;
   private final AvroCodec<EventBatch> batches;
   private final AvroCodec<RunStatus> statuses;
@@ -76,15 +76,15 @@ public final class Publisher implements Outlet, AutoCloseable {
     this.run = run;
     batches = cluster.codec(EventBatch::new, cluster.topics().events());
     statuses = cluster.codec(RunStatus::new, cluster.topics().runs());
-    setAside = new SetAside(cluster);
-    ledger = new Ledger(cluster, run, source);
+    rejected = new RejectedBatches(cluster);
+    reports = new RunStatusReader(cluster, run, source);
     try {
-      int found = ledger.partitions();
+      int found = reports.partitions();
       partitions = found > 0 ? found : createTopics(cluster);
-      awaitQuiet(ledger, describe(run, source), partitions);
-      history = ledger.fullHistory(partitions);
+      awaitQuiet(reports, describe(run, source), partitions);
+      history = reports.fullHistory(partitions);
       checkVersion();
-      ledger.startRace();
+      reports.startRace();
       Map<String, Object> config =
           Map.of(
               "max.request.size",
@@ -102,7 +102,7 @@ public final class Publisher implements Outlet, AutoCloseable {
           new KafkaProducer<>(
               cluster.config(config), new StringSerializer(), new ByteArraySerializer());
     } catch (RuntimeException e) {
-      ledger.close();
+      reports.close();
       throw e;
     }
   }
@@ -130,8 +130,8 @@ public final class Publisher implements Outlet, AutoCloseable {
       join(first);
     }
     if (!claimed && history.checkpoints().isEmpty()) {
-      ledger.readUntil(await(claim(first)).offset() + 1);
-      if (ledger.firstClaimant() != attempt) {
+      reports.readUntil(await(claim(first)).offset() + 1);
+      if (reports.firstClaimant() != attempt) {
         throw new BadInputException("another ingest has just started " + describe(run, source));
       }
     }
@@ -148,15 +148,15 @@ public final class Publisher implements Outlet, AutoCloseable {
                 if (problem != null) {
                   failure = problem;
                 } else if (last) {
-                  setAside.watch(written);
+                  rejected.watch(written);
                 }
               });
     }
     if (last) {
       producer.flush();
       checkDelivery();
-      ledger.catchUp();
-      if (ledger.wasWithdrawn()) {
+      reports.catchUp();
+      if (reports.wasWithdrawn()) {
         throw new BadInputException("the run '" + run + "' was deleted while it was being read");
       }
       finalClaim = await(claim(first)).offset();
@@ -166,7 +166,7 @@ public final class Publisher implements Outlet, AutoCloseable {
     if (last || System.currentTimeMillis() > checkedMillis + 1000) {
       checkedMillis = System.currentTimeMillis();
       checkDelivery();
-      ledger.poll(Duration.ZERO);
+      reports.poll(Duration.ZERO);
       checkRefusal();
     }
   }
@@ -186,26 +186,26 @@ public final class Publisher implements Outlet, AutoCloseable {
     long since = System.currentTimeMillis();
     long looked = since;
     boolean told = false;
-    ledger.readUntil(finalClaim + 1);
+    reports.readUntil(finalClaim + 1);
     while (true) {
       checkRefusal();
-      List<RunStatus> all = ledger.runStatuses(partitions);
+      List<RunStatus> all = reports.runStatuses(partitions);
       boolean taken =
-          ledger.statuses(partitions).stream().filter(this::hasEverything).count() == partitions;
+          reports.statuses(partitions).stream().filter(this::hasEverything).count() == partitions;
       if (taken
           && all.stream().filter(each -> each.getPhase() == Phase.DONE).count() == partitions) {
         return all.stream().mapToLong(RunStatus::getMessages).sum();
       }
-      if (all.isEmpty() && !ledger.isClaimed()) {
+      if (all.isEmpty() && !reports.isClaimed()) {
         throw new BadInputException("the run '" + run + "' was deleted before its results came");
       }
-      ledger.poll(Duration.ofMillis(200));
+      reports.poll(Duration.ofMillis(200));
       long now = System.currentTimeMillis();
-      if (now > Math.max(looked, ledger.changedMillis()) + SILENCE_MILLIS) {
+      if (now > Math.max(looked, reports.changedMillis()) + SILENCE_MILLIS) {
         looked = now;
-        checkSetAside();
+        checkRejected();
       }
-      if (!told && now > Math.max(since, ledger.changedMillis()) + 10_000) {
+      if (!told && now > Math.max(since, reports.changedMillis()) + 10_000) {
         told = true;
         stalled.run();
       }
@@ -214,14 +214,14 @@ public final class Publisher implements Outlet, AutoCloseable {
 
   @Override
   public void close() {
-    ledger.close();
+    reports.close();
     producer.close(Duration.ofSeconds(2));
   }
 
   private void checkVersion() {
     List<Checkpoint> known = history.checkpoints();
     // The digest of a whole run of several sources is a sum, which has no version.
-    if (!(source.isOnly() && ledger.hasSeveralSources())
+    if (!(source.isOnly() && reports.hasSeveralSources())
         && known.stream()
             .anyMatch(each -> each.position() > 0 && !Digest.isCurrent(each.digest()))) {
       throw NameTakenException.byAnotherRelease(run, known.stream().allMatch(Checkpoint::last));
@@ -239,7 +239,7 @@ public final class Publisher implements Outlet, AutoCloseable {
     Phase phase = batch.getAction() == Action.FINISH ? Phase.FINISHING : Phase.RUNNING;
     RunStatus claim =
         new RunStatus(run, -1, phase, attempt, batch.getToPosition(), batch.getToDigest(), 0L);
-    return say(ledger.key(Topics.claimKey(run)), claim);
+    return say(reports.key(Topics.claimKey(run)), claim);
   }
 
   /**
@@ -247,8 +247,8 @@ public final class Publisher implements Outlet, AutoCloseable {
    */
   private void join(EventBatch batch) {
     long terms = batch.getFingerprint() * 31 + batch.getWindowNs();
-    RunStatus claim = ledger.runClaim();
-    if (claim == null && ledger.runStatuses(partitions).isEmpty()) {
+    RunStatus claim = reports.runClaim();
+    if (claim == null && reports.runStatuses(partitions).isEmpty()) {
       await(
           say(
               Topics.claimKey(run),
@@ -257,7 +257,7 @@ public final class Publisher implements Outlet, AutoCloseable {
         || claim.getPosition() != source.count()
         || claim.getDigest() != terms
         || (history.checkpoints().isEmpty()
-            && ledger.runStatuses(partitions).stream()
+            && reports.runStatuses(partitions).stream()
                 .anyMatch(each -> each.getPhase() != Phase.RUNNING))) {
       throw new NameTakenException(run);
     }
@@ -299,8 +299,8 @@ public final class Publisher implements Outlet, AutoCloseable {
             + "): repeat the command to resume the run");
   }
 
-  private void checkSetAside() {
-    Optional<String> reason = setAside.reason();
+  private void checkRejected() {
+    Optional<String> reason = rejected.reason();
     if (reason.isPresent()) {
       throw new BadInputException(
           "the processor could not read the run '" + run + "': " + reason.get());
@@ -308,9 +308,9 @@ public final class Publisher implements Outlet, AutoCloseable {
   }
 
   private void checkRefusal() {
-    if (ledger.refused(attempt)) {
-      throw ledger.runStatuses(partitions).size() < partitions
-              || (ledger.statuses(partitions).isEmpty() && !history.checkpoints().isEmpty())
+    if (reports.refused(attempt)) {
+      throw reports.runStatuses(partitions).size() < partitions
+              || (reports.statuses(partitions).isEmpty() && !history.checkpoints().isEmpty())
           ? new BadInputException("the run '" + run + "' was deleted while it was being read")
           : new NameTakenException(run);
     }
@@ -335,15 +335,15 @@ public final class Publisher implements Outlet, AutoCloseable {
   }
 
   /** Keeps away from a run that another ingest is still writing. */
-  private static void awaitQuiet(Ledger ledger, String what, int partitions) {
-    ledger.catchUp();
+  private static void awaitQuiet(RunStatusReader reports, String what, int partitions) {
+    reports.catchUp();
     long deadline = System.currentTimeMillis() + PATIENCE_MILLIS;
-    long seen = ledger.changedMillis();
+    long seen = reports.changedMillis();
     long quietFrom = Math.min(seen, System.currentTimeMillis());
-    for (History history = ledger.history(partitions); ; history = ledger.history(partitions)) {
+    for (History history = reports.history(partitions); ; history = reports.history(partitions)) {
       long now = System.currentTimeMillis();
-      if (ledger.changedMillis() != seen) {
-        seen = ledger.changedMillis();
+      if (reports.changedMillis() != seen) {
+        seen = reports.changedMillis();
         quietFrom = now;
       }
       if (history.checkpoints().isEmpty()
@@ -357,7 +357,7 @@ public final class Publisher implements Outlet, AutoCloseable {
                 + " is still being written: choose another name with --run, or try again when it is"
                 + " quiet");
       }
-      ledger.poll(Duration.ofMillis(100));
+      reports.poll(Duration.ofMillis(100));
     }
   }
 }

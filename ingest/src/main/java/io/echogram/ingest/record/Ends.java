@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes sends and receives as rows, each with the call that encloses it. */
 final class Ends implements CallStacks.Listener {
   /** An end with what was noted of it when it happened. */
-  static final class Noted extends End {
+  static final class RecordedEnd extends End {
     final boolean send;
     final Containers.Entry rank;
     final long time;
@@ -54,7 +54,7 @@ final class Ends implements CallStacks.Listener {
     private boolean completed;
     private @Nullable Stay completion;
 
-    Noted(boolean send, Containers.Entry rank, long time, @Nullable Frame call) {
+    RecordedEnd(boolean send, Containers.Entry rank, long time, @Nullable Frame call) {
       this.send = send;
       this.rank = rank;
       this.time = time;
@@ -75,14 +75,14 @@ final class Ends implements CallStacks.Listener {
     this.dictionary = dictionary;
   }
 
-  Noted receive(Containers.Entry rank, long time, @Nullable Frame call) {
+  RecordedEnd receive(Containers.Entry rank, long time, @Nullable Frame call) {
     if (call != null && call.receives++ == 0) {
       call.number = ++calls;
     }
-    return new Noted(false, rank, time, call);
+    return new RecordedEnd(false, rank, time, call);
   }
 
-  void write(Noted end) {
+  void write(RecordedEnd end) {
     Frame call = end.call;
     Kind kind = call == null ? Kind.NOT_MPI : call.kind();
     int peer = end.keyed ? NONE : end.peer;
@@ -137,7 +137,7 @@ final class Ends implements CallStacks.Listener {
     }
   }
 
-  void completed(Noted send, @Nullable Stay stay) {
+  void completed(RecordedEnd send, @Nullable Stay stay) {
     send.completed = true;
     send.completion = stay;
     if (send.number != 0) {
@@ -146,7 +146,7 @@ final class Ends implements CallStacks.Listener {
     }
   }
 
-  private static int manner(Noted end) {
+  private static int manner(RecordedEnd end) {
     if (!end.send) {
       return end.manner;
     }
@@ -159,7 +159,7 @@ final class Ends implements CallStacks.Listener {
   }
 
   /** Whether a call other than a plain blocking send can have waited for this send's receiver. */
-  private static boolean canWait(Noted send, Kind kind) {
+  private static boolean canWait(RecordedEnd send, Kind kind) {
     int named = send.call == null ? 0 : send.call.site.manner();
     if (send.collective
         || Manner.is(named | send.manner, Manner.BUFFERED)
@@ -174,7 +174,7 @@ final class Ends implements CallStacks.Listener {
         || (send.bytes == UNKNOWN && send.awaited);
   }
 
-  private void awaitCompletion(Noted send) {
+  private void awaitCompletion(RecordedEnd send) {
     Frame call = send.call;
     if (send.completed) {
       completed(send, send.completion);

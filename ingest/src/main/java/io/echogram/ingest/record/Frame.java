@@ -38,7 +38,7 @@ final class Frame {
   long @Nullable [] send;
 
   /** A send that is complete when this call returns. */
-  Ends.@Nullable Noted enclosed;
+  Ends.@Nullable RecordedEnd enclosed;
 
   Frame(Site site, long entry, @Nullable Frame caller) {
     this.site = site;

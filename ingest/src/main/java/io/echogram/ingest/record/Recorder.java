@@ -267,7 +267,7 @@ public final class Recorder implements TraceSink {
 
   @Override
   public void completed(End send, @Nullable Stay stay) {
-    ends.completed((Ends.Noted) send, stay);
+    ends.completed((Ends.RecordedEnd) send, stay);
   }
 
   @Override
@@ -278,7 +278,7 @@ public final class Recorder implements TraceSink {
   @Override
   public End send(int container, int lane, long time) {
     Containers.Entry rank = containers.rank(container);
-    return new Ends.Noted(true, rank, event(rank, time), stacks.mpiCall(lane));
+    return new Ends.RecordedEnd(true, rank, event(rank, time), stacks.mpiCall(lane));
   }
 
   @Override
@@ -290,22 +290,22 @@ public final class Recorder implements TraceSink {
 
   @Override
   public void emit(End end) {
-    Ends.Noted noted = (Ends.Noted) end;
+    Ends.RecordedEnd recorded = (Ends.RecordedEnd) end;
     end.causal &= !clocksInDoubt;
     if (end.collective) {
       containers.noteCollectiveMessage();
     }
-    containers.place(noted.rank, this);
+    containers.place(recorded.rank, this);
     if (!end.keyed && end.peer != NONE) {
       Containers.Entry peer = containers.rank(end.peer);
-      if (noted.send) {
+      if (recorded.send) {
         containers.place(peer, this);
-        containers.route(noted.rank, peer, this);
+        containers.route(recorded.rank, peer, this);
       }
-    } else if (noted.send) {
-      containers.noRoute(noted.rank, this);
+    } else if (recorded.send) {
+      containers.noRoute(recorded.rank, this);
     }
-    ends.write(noted);
+    ends.write(recorded);
   }
 
   @Override

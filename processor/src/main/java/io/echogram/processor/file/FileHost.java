@@ -1,8 +1,8 @@
 package io.echogram.processor.file;
 
+import io.echogram.processor.core.Output;
+import io.echogram.processor.core.RunKeeper;
 import io.echogram.processor.store.Runs;
-import io.echogram.processor.topology.Output;
-import io.echogram.processor.topology.RunKeeper;
 import io.echogram.schemas.avro.EventBatch;
 import java.nio.file.Path;
 import java.util.List;

@@ -30,7 +30,7 @@ final class StoredOverflow implements Overflow {
   private final Changes changes;
   private final Keys keys;
   private final RunState state;
-  private final List<OverflowFronts> held = new ArrayList<>();
+  private final List<OverflowHeads> held = new ArrayList<>();
 
   /** Finds a group's place in that list. */
   private final Cells places = new Cells(4, List.of());
@@ -45,7 +45,7 @@ final class StoredOverflow implements Overflow {
 
   /** The ends in any value of the overflow. */
   static Rows ends(byte[] value) {
-    return Layout.ENDS.widen(Packing.unpack(value, OverflowFronts.headerBytes(value)));
+    return Layout.ENDS.widen(Packing.unpack(value, OverflowHeads.headerBytes(value)));
   }
 
   @Override
@@ -60,7 +60,7 @@ final class StoredOverflow implements Overflow {
 
   @Override
   public void take(Channel channel, int count) {
-    OverflowFronts.Head head = heads(channel).change(channel);
+    OverflowHeads.Head head = heads(channel).change(channel);
     Rows left = new Rows(End.WIDTH, head.ends.size() - count);
     for (int row = count; row < head.ends.size(); row++) {
       left.add(head.ends, row);
@@ -77,7 +77,7 @@ final class StoredOverflow implements Overflow {
 
   @Override
   public void append(Channel channel, Rows ends) {
-    OverflowFronts.Head head = heads(channel).change(channel);
+    OverflowHeads.Head head = heads(channel).change(channel);
     int from = 0;
     while (head.next == head.limit && head.ends.size() < APPENDED_ROWS && from < ends.size()) {
       head.ends.add(ends, from++);
@@ -109,7 +109,7 @@ final class StoredOverflow implements Overflow {
         .scan(
             prefix,
             (key, value) -> {
-              channels.addAll(OverflowFronts.channels(keys.channelOf(key), value));
+              channels.addAll(OverflowHeads.channels(keys.channelOf(key), value));
               return true;
             });
     return channels;
@@ -117,7 +117,7 @@ final class StoredOverflow implements Overflow {
 
   @Override
   public void flush() {
-    for (OverflowFronts heads : held) {
+    for (OverflowHeads heads : held) {
       if (heads.isChanged()) {
         changes.put(keys.overflow(heads.first(), 0), heads.toBytes());
       }
@@ -127,11 +127,11 @@ final class StoredOverflow implements Overflow {
     heldRows = 0;
   }
 
-  private OverflowFronts heads(Channel channel) {
+  private OverflowHeads heads(Channel channel) {
     if (heldRows > MOST_HELD_ROWS) {
       flush();
     }
-    Channel first = OverflowFronts.firstOfGroup(channel);
+    Channel first = OverflowHeads.firstOfGroup(channel);
     int place =
         places.at(
             first.sender() + (first.sends() ? 1 : 0),
@@ -139,7 +139,7 @@ final class StoredOverflow implements Overflow {
             first.context(),
             first.tag());
     if (place == held.size()) {
-      held.add(new OverflowFronts(first, changes.get(keys.overflow(first, 0))));
+      held.add(new OverflowHeads(first, changes.get(keys.overflow(first, 0))));
       heldRows += 2 + held.get(place).rows();
     }
     return held.get(place);

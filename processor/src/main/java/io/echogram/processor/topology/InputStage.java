@@ -1,6 +1,7 @@
 package io.echogram.processor.topology;
 
 import io.echogram.ingest.events.InputSource;
+import io.echogram.processor.core.RunKeeper;
 import io.echogram.processor.store.Changes;
 import io.echogram.processor.store.InputLog;
 import io.echogram.processor.store.InputLog.Progress;

@@ -2,6 +2,7 @@ package io.echogram.processor.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.echogram.processor.core.RunKeeper;
 import io.echogram.processor.store.Keys;
 import io.echogram.processor.store.StoredRun;
 import io.echogram.schemas.Labels;

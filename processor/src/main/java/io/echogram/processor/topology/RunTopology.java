@@ -1,5 +1,6 @@
 package io.echogram.processor.topology;
 
+import io.echogram.processor.core.RunKeeper;
 import io.echogram.processor.topology.TopicOutput.Sink;
 import io.echogram.schemas.wire.Cluster;
 import io.echogram.schemas.wire.TopicSetup;

@@ -2,6 +2,8 @@ package io.echogram.processor.topology;
 
 import io.echogram.analysis.measure.TooLargeException;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.processor.core.Output;
+import io.echogram.processor.core.RunKeeper;
 import io.echogram.processor.store.Changes;
 import io.echogram.processor.store.StoredRun;
 import io.echogram.schemas.avro.EventBatch;

@@ -22,12 +22,12 @@ import org.apache.kafka.common.serialization.StringDeserializer;
  * Looks for an ingest's last batches on the rejected topic. A processor that cannot read them, as
  * with another schema registry, cannot tell whose they are, and so answers nowhere else.
  */
-final class SetAside {
+final class RejectedBatches {
   private final Cluster cluster;
   private final Set<String> origins = ConcurrentHashMap.newKeySet();
   private long read;
 
-  SetAside(Cluster cluster) {
+  RejectedBatches(Cluster cluster) {
     this.cluster = cluster;
   }
 

@@ -1,4 +1,4 @@
-package io.echogram.processor.topology;
+package io.echogram.processor.core;
 
 import static io.echogram.schemas.Values.NONE;
 import static java.util.Objects.requireNonNull;
@@ -58,7 +58,7 @@ final class BatchAnalysis {
   private final Map<Layout, Rows> sections = new EnumMap<>(Layout.class);
   private final Map<Fact, Rows> facts = new EnumMap<>(Fact.class);
   private final IdentityHashMap<Rows, byte[]> asReceived = new IdentityHashMap<>();
-  private final Spares spares = Spares.take();
+  private final BufferPool buffers = BufferPool.take();
   private final boolean last;
   private final int source;
   private final FoundWaits found = new FoundWaits();
@@ -76,7 +76,7 @@ final class BatchAnalysis {
     for (Section section : batch.getSections()) {
       Layout layout = Layout.values()[section.getLayout()];
       byte[] packed = Utils.toArray(section.getRows());
-      Rows sent = Packing.unpack(packed, spares.section(layout));
+      Rows sent = Packing.unpack(packed, buffers.section(layout));
       if (sent.width() < layout.firstWidth() || sent.width() > layout.width()) {
         throw new IllegalArgumentException("its " + layout + " have " + sent.width() + " columns");
       }
@@ -121,7 +121,7 @@ final class BatchAnalysis {
     facts.values().removeIf(Rows::isEmpty);
     List<Measure> measures = writer.keep(Measures.ALL.stream().filter(this::applies).toList());
     storeAndMeasure(measures);
-    spares.giveBack(last);
+    buffers.giveBack(last);
     return messages;
   }
 
@@ -153,7 +153,7 @@ final class BatchAnalysis {
     Waits waits =
         new Waits(
             writer.carried(Carried.RECEIVING_CALLS, Waits.OPEN_IDS, Waits.OPEN_WIDTH),
-            spares.openCalls(),
+            buffers.openCalls(),
             writer.parking(),
             catalog::compare,
             found);
@@ -168,7 +168,7 @@ final class BatchAnalysis {
             mayHaveLooseIds ? Integer.MAX_VALUE : mostWaiting,
             overflow,
             waits,
-            spares.messages());
+            buffers.messages());
     long sends = state.getPendingSends() + result.sends();
     long receives = state.getPendingReceives() + result.receives();
     waiting = result.waiting();
@@ -257,7 +257,7 @@ final class BatchAnalysis {
       if (measure instanceof RollUp rolled && tasks.containsKey(rolled.source())) {
         coarser.add(rolled);
       } else {
-        Cells cells = spares.cells(measure);
+        Cells cells = buffers.cells(measure);
         tasks.put(measure, ForkJoinTask.adapt(() -> measure(measure, cells), cells).fork());
         lastFirst.push(measure);
       }
@@ -267,7 +267,7 @@ final class BatchAnalysis {
       writer.append(measure, requireNonNull(tasks.get(measure)).join(), width(measure));
     }
     for (RollUp measure : coarser) {
-      Cells cells = spares.cells(measure);
+      Cells cells = buffers.cells(measure);
       measure.addUp(requireNonNull(tasks.get(measure.source())).join().rows(), cells);
       writer.append(measure, cells, width(measure));
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * for its place in the group, a byte for its number of ends, and the numbers of its first page and
  * of the page after its last. The packed ends of all follow.
  */
-final class OverflowFronts {
+final class OverflowHeads {
   /** One channel's. Its pages are numbered from {@code next} up to {@code limit}. */
   static final class Head {
     Rows ends = new Rows(End.WIDTH, 1);
@@ -32,7 +32,7 @@ final class OverflowFronts {
   private final Channel first;
   private boolean changed;
 
-  OverflowFronts(Channel first, byte @Nullable [] value) {
+  OverflowHeads(Channel first, byte @Nullable [] value) {
     this.first = first;
     if (value == null) {
       return;

@@ -1,4 +1,4 @@
-package io.echogram.processor.topology;
+package io.echogram.processor.core;
 
 import io.echogram.analysis.fact.Message;
 import io.echogram.analysis.match.Waits;
@@ -15,24 +15,24 @@ import java.util.stream.Stream;
  * The tables that a thread fills for each batch. Made anew, they would be tens of megabytes to
  * clear and for the garbage collector to copy. Each method gives an empty one.
  */
-final class Spares {
+final class BufferPool {
   /** What a server's batches need: 24 MB. */
   private static final int USUAL_VALUES = 3 << 20;
 
-  private static final ThreadLocal<Spares> KEPT = ThreadLocal.withInitial(Spares::new);
+  private static final ThreadLocal<BufferPool> KEPT = ThreadLocal.withInitial(BufferPool::new);
 
   private final Map<Layout, Rows> sections = new EnumMap<>(Layout.class);
   private final Map<Measure, Cells> cells = new HashMap<>();
   private final Rows messages = new Rows(Message.WIDTH);
   private final Cells openCalls = Waits.newTable();
 
-  private Spares() {}
+  private BufferPool() {}
 
   /**
    * Those of a batch that fails are not given back, since a helper may still be writing to them.
    */
-  static Spares take() {
-    Spares own = KEPT.get();
+  static BufferPool take() {
+    BufferPool own = KEPT.get();
     KEPT.remove();
     return own;
   }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * What the runs topic says of one run and one of its sources: how far they have come, and who else
  * is writing to it.
  */
-final class Ledger implements AutoCloseable {
+final class RunStatusReader implements AutoCloseable {
   private final Cluster cluster;
   private final String run;
   private final Source source;
@@ -46,7 +46,7 @@ final class Ledger implements AutoCloseable {
   private long firstClaimant;
   private boolean withdrawn;
 
-  Ledger(Cluster cluster, String run, Source source) {
+  RunStatusReader(Cluster cluster, String run, Source source) {
     this.source = source;
     this.cluster = cluster;
     this.run = run;

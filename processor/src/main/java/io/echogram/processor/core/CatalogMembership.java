@@ -1,4 +1,4 @@
-package io.echogram.processor.topology;
+package io.echogram.processor.core;
 
 import static io.echogram.schemas.Values.NONE;
 

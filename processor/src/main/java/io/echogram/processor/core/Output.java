@@ -1,4 +1,4 @@
-package io.echogram.processor.topology;
+package io.echogram.processor.core;
 
 import io.echogram.analysis.run.Catalog;
 import io.echogram.processor.store.Changes;
