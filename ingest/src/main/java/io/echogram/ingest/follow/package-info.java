@@ -1,0 +1,2 @@
+/** Reads files and FIFOs that are still being written. */
+package io.echogram.ingest.follow;

@@ -1,0 +1,2 @@
+/** Starts an MPI job with the collector loaded into its ranks. */
+package io.echogram.ingest.job;

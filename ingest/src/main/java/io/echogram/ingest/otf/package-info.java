@@ -1,0 +1,2 @@
+/** Reads OTF archives, as VampirTrace writes them. */
+package io.echogram.ingest.otf;

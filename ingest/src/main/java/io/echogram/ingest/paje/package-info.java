@@ -1,0 +1,2 @@
+/** Reads Paje traces. */
+package io.echogram.ingest.paje;

@@ -1,0 +1,2 @@
+/** Turns a reader's events into batches of rows, each with its position and digest. */
+package io.echogram.ingest.record;

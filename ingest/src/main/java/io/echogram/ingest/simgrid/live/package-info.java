@@ -1,0 +1,2 @@
+/** Starts a SimGrid simulation so that its trace can be read while it runs. */
+package io.echogram.ingest.simgrid.live;
