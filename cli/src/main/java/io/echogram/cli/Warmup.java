@@ -3,11 +3,13 @@ package io.echogram.cli;
 import io.echogram.schemas.wire.BuiltInRegistry;
 import java.lang.management.ManagementFactory;
 import javax.management.JMException;
-import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import org.slf4j.LoggerFactory;
 
-/** What a second core can prepare while the arguments are read. No result depends on it. */
+/**
+ * Parses the Avro schemas, and gives a server's compiler its directives, while the arguments are
+ * read. No result depends on it.
+ */
 final class Warmup {
   private Warmup() {}
 
@@ -17,24 +19,23 @@ final class Warmup {
     thread.start();
   }
 
-  /** Kafka's clients need JMX, and every command needs the schemas. */
   private static void run() {
-    MBeanServer management = ManagementFactory.getPlatformMBeanServer();
     String directives = System.getProperty("echogram.compiler");
     if (directives != null) {
-      direct(management, directives);
+      direct(directives);
     }
     var unused = new BuiltInRegistry();
   }
 
   /** Java has an option for such a file, but with it writes a line to standard output. */
-  private static void direct(MBeanServer management, String file) {
+  private static void direct(String file) {
     try {
-      management.invoke(
-          new ObjectName("com.sun.management:type=DiagnosticCommand"),
-          "compilerDirectivesAdd",
-          new Object[] {new String[] {'"' + file + '"'}},
-          new String[] {String[].class.getName()});
+      ManagementFactory.getPlatformMBeanServer()
+          .invoke(
+              new ObjectName("com.sun.management:type=DiagnosticCommand"),
+              "compilerDirectivesAdd",
+              new Object[] {new String[] {'"' + file + '"'}},
+              new String[] {String[].class.getName()});
     } catch (JMException e) {
       LoggerFactory.getLogger(Warmup.class).warn("the compiler did not take {}", file, e);
     }

@@ -39,6 +39,19 @@ class InstallingIT {
         .contains("ring: complete");
   }
 
+  /** Those that the build has saved: Java 17 saves none of a jar with a blank in its path. */
+  @Test
+  void theSavedClassesIncludeThoseOfAServer() {
+    Map<String, String> logging = Map.of("ECHOGRAM_JAVA_OPTS", "-Xlog:class+load:file=classes.log");
+    Object[] serve = {"serve", "--data-dir=data", "--port=0", "--kafka-port=0"};
+    try (Echogram server = Echogram.startWith(logging, folder, serve)) {
+      server.awaitApi();
+    }
+    assertThat(folder.resolve("classes.log"))
+        .content()
+        .contains("KafkaRaftServer source: shared", ".KafkaStreams source: shared");
+  }
+
   @Test
   void java25UsesItsLinkedClassesAndAnotherJavaDoesWithout() {
     String java25 =
