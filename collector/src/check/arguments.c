@@ -90,7 +90,8 @@ static bool is_tag(struct call *call, char letter) {
     return true;
   if (!greatest) {
     int *bound = NULL, found = 0;
-    REAL(Comm_get_attr)(MPI_COMM_WORLD, MPI_TAG_UB, &bound, &found);
+    if (host_has_world())
+      REAL(Comm_get_attr)(MPI_COMM_WORLD, MPI_TAG_UB, &bound, &found);
     greatest = found ? *bound : INT32_MAX;
   }
   int tag = ARGUMENT(int, call, letter);

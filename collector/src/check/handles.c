@@ -78,7 +78,7 @@ static word handle_of(const struct call *call) {
 }
 
 static void change(struct call *call, enum item_kind kind, enum handle_state state) {
-  word handle = handle_of(call);
+  word handle = kind == UNMADE ? call->released : handle_of(call);
   if (!handle)
     return;
   struct rank *rank = call->thread->rank;
@@ -98,18 +98,23 @@ static void change(struct call *call, enum item_kind kind, enum handle_state sta
     log_item(call->thread, (struct item){.kind = kind, .tag = kind_of(call), .handle = handle});
 }
 
-// Before the call, since another thread may be given the same handle as soon as it is free.
+static bool frees(const struct call *call) {
+  return call->function->handler == &unmake_handler || call->function->handler == &forget_handler;
+}
+
+// The handle counts as freed only after the call, since delete callbacks may still use it.
 void handles_before(struct call *call) {
-  const struct handler *handler = call->function->handler;
-  if (handler == &unmake_handler || handler == &forget_handler)
-    change(call, UNMADE, GONE);
+  if (frees(call))
+    call->released = handle_of(call);
 }
 
 void handles_after(struct call *call) {
   const struct handler *handler = call->function->handler;
   const char *detail = call->function->detail;
   struct rank *rank = call->thread->rank;
-  if (handler == &make_handler || handler == &derive_handler || handler == &found_handler) {
+  if (frees(call)) {
+    change(call, UNMADE, GONE);
+  } else if (handler == &make_handler || handler == &derive_handler || handler == &found_handler) {
     bool copy = !strcmp(detail, "type-copy");
     change(call, MADE,
            copy                        ? state_of(rank, (word)ARGUMENT(MPI_Datatype, call, 't'))

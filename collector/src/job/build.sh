@@ -11,12 +11,14 @@ echo '#include <mpi.h>' >declared.c
 awk -f "$src/mpi/wrappers.awk" "$src/mpi/calls.txt" declared.i >wrappers.inc
 # As needed, so that it does not link to MPI. Only its hot part is worth the time to optimise.
 "$compiler" -std=gnu11 -O1 -fPIC -fvisibility=hidden -I. "$@" -c "$src/mpi/wrappers.c"
+# Optimising across files would lose the symbols that its assembly names.
+"$compiler" -std=gnu11 -D_GNU_SOURCE -O2 -fPIC -fvisibility=hidden "$@" -c "$src/job/dlsym.c"
 for file in "$src"/mpi/*.c "$src"/check/*.c "$src"/job/*.c; do
-  [ "$file" = "$src/mpi/wrappers.c" ] || set -- "$@" "$file"
+  case $file in */wrappers.c | */dlsym.c) ;; *) set -- "$@" "$file" ;; esac
 done
 link() {
   "$compiler" -std=gnu11 -D_GNU_SOURCE -O2 -fPIC -fvisibility=hidden -shared -pthread -Wl,--as-needed \
-    "$@" wrappers.o -o "$library" -ldl
+    "$@" wrappers.o dlsym.o -o "$library" -ldl
 }
 # Optimising across files takes a sixth off each call's cost, and not every linker can.
 link -flto --param max-inline-insns-auto=80 "$@" 2>/dev/null || link "$@"

@@ -117,26 +117,27 @@ static void find_node(struct header *header) {
 }
 
 // Without messages, the nodes' time of day is all that there is.
-static void use_wall_clock(struct header *header) {
+static void use_wall_clock(struct header *header, int64_t earliest) {
   struct timespec wall;
   clock_gettime(CLOCK_REALTIME, &wall);
-  int64_t now = host_now();
-  header->first = (struct comparison){now, wall.tv_sec * 1000000000LL + wall.tv_nsec - now, -1};
+  int64_t offset = wall.tv_sec * 1000000000LL + wall.tv_nsec - host_now();
+  header->first = (struct comparison){earliest, offset, -1};
 }
 
-void clocks_start(struct header *header, int64_t earliest) {
+bool clocks_prepare(struct header *header) {
   read_line("/proc/sys/kernel/random/boot_id", header->machine, sizeof header->machine);
-  const char *setting = getenv("ECHOGRAM_CLOCKS");
-  if (setting && !strcasecmp(setting, "off")) {
-    use_wall_clock(header);
-    return;
-  }
   me = header->rank;
   ranks = header->ranks;
   members = calloc((size_t)ranks, sizeof *members);
   comparisons = calloc((size_t)ranks, sizeof *comparisons);
-  if (!members || !comparisons) // The others would wait for ever.
-    abort();
+  return members && comparisons;
+}
+
+void clocks_start(struct header *header, int64_t earliest, bool with_messages) {
+  if (!with_messages) {
+    use_wall_clock(header, earliest);
+    return;
+  }
   struct member self = {hash_text(0, header->node), clock_identity(header), earliest};
   REAL(Allgather)(&self, 3, MPI_INT64_T, members, 3, MPI_INT64_T, MPI_COMM_WORLD);
   find_node(header);

@@ -38,10 +38,11 @@ static void end_job(const char *call, int error) {
 // Takes the place of MPI_ERRORS_ARE_FATAL. The call returns first, so that its status is recorded.
 static void on_error(int error) {
   struct thread *thread = host_thread();
-  if (!thread || !thread->call)
+  const struct open_call *open = thread && thread->depth ? &thread->open[thread->depth - 1] : NULL;
+  if (!open)
     end_job("A call", error);
-  else if (thread->call->in_mpi)
-    thread->call->fatal = true;
+  else if (open->in_mpi)
+    open->call->fatal = true;
 }
 
 static void on_communicator_error(MPI_Comm *on, int *error, ...) { (void)on, on_error(*error); }
@@ -49,14 +50,16 @@ static void on_communicator_error(MPI_Comm *on, int *error, ...) { (void)on, on_
 static void on_window_error(MPI_Win *on, int *error, ...) { (void)on, on_error(*error); }
 
 void host_before_checked(struct call *call) {
-  if (has(call, 'E') && ARGUMENT(MPI_Errhandler, call, 'E') == MPI_ERRORS_ARE_FATAL)
+  if (host_has_world() && has(call, 'E') &&
+      ARGUMENT(MPI_Errhandler, call, 'E') == MPI_ERRORS_ARE_FATAL)
     *slot(call, 'E') =
         (word)(strstr(call->function->name, "_Win_") ? for_windows : for_communicators);
 }
 
 void host_after_checked(struct call *call) {
   if (call->result == MPI_SUCCESS) {
-    if (call->function->handler == &derive_handler && call->function->detail[0] == 'w')
+    if (host_has_world() && call->function->handler == &derive_handler &&
+        call->function->detail[0] == 'w')
       REAL(Win_set_errhandler)(*ARGUMENT(MPI_Win *, call, 'o'), for_windows);
     return;
   }
@@ -91,8 +94,8 @@ static void on_signal(int number, siginfo_t *info, void *context) {
   struct thread *thread = host_thread();
   if (thread) {
     void *frames[DEEPEST_STACK];
-    int32_t site = thread->call ? thread->call->site
-                                : site_of_crash(thread, frames, backtrace(frames, DEEPEST_STACK));
+    int32_t site = thread->depth ? thread->open[thread->depth - 1].site
+                                 : site_of_crash(thread, frames, backtrace(frames, DEEPEST_STACK));
     char text[32];
     stpcpy(stpcpy(text, "it got "), SIGNALS[at].name);
     log_fault(thread, "aborted", site, NO_SITE, text);
@@ -102,11 +105,14 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     (void)raise(number);
 }
 
-void failures_start(void) {
+void failures_take_world(void) {
   REAL(Comm_create_errhandler)(on_communicator_error, &for_communicators);
   REAL(Win_create_errhandler)(on_window_error, &for_windows);
   REAL(Comm_set_errhandler)(MPI_COMM_WORLD, for_communicators);
   REAL(Comm_set_errhandler)(MPI_COMM_SELF, for_communicators);
+}
+
+void failures_start(void) {
   void *frame = NULL;
   backtrace(&frame, 1); // The first use loads a library.
   struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};

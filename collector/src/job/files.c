@@ -44,8 +44,13 @@ void rank_end(enum state state, int error) {
 
 void host_out_of_memory(void) { rank_end(UNWRITABLE, ENOMEM); }
 
-void files_leave_note(const char *text) {
+const char *out_folder(void) {
   const char *out = getenv("ECHOGRAM_OUT");
+  return out && *out ? out : NULL;
+}
+
+void files_leave_note(const char *text) {
+  const char *out = out_folder();
   if (!out)
     return;
   char path[PATH_MAX], host[64] = "";
@@ -53,13 +58,14 @@ void files_leave_note(const char *text) {
   (void)snprintf(path, sizeof path, "%s/%s-%d.note", out, host, (int)getpid());
   mkdir(out, 0700);
   FILE *note = fopen(path, "we");
-  bool written = note && fprintf(note, "%s\n", text) > 0;
+  bool written = note && !files_reserve(fileno(note), 0, (int64_t)strlen(text) + 1) &&
+                 fprintf(note, "%s\n", text) > 0;
   if ((note && fclose(note)) || !written)
     (void)fprintf(stderr, "echogram: this process is not recorded: %s\n", text);
 }
 
-// Gives an errno. Blocks are taken beforehand, since a mapping answers a full disk with SIGBUS.
-static int reserve(int descriptor, int64_t from, int64_t to) {
+// Blocks are taken beforehand, since a mapping answers a full disk with SIGBUS.
+int files_reserve(int descriptor, int64_t from, int64_t to) {
   struct rlimit most;
   struct statvfs disk;
   if (!getrlimit(RLIMIT_FSIZE, &most) && most.rlim_cur != RLIM_INFINITY &&
@@ -92,7 +98,7 @@ static RARE bool grow(struct file *file, int64_t length, int64_t size) {
     return false;
   }
   int64_t start = length - length % sysconf(_SC_PAGESIZE);
-  int error = reserve(file->descriptor, old_end, end);
+  int error = files_reserve(file->descriptor, old_end, end);
   char *window = error ? MAP_FAILED
                        : mmap(NULL, (size_t)(end - start), PROT_READ | PROT_WRITE, MAP_SHARED,
                               file->descriptor, start);
@@ -132,14 +138,15 @@ void host_write(struct thread *thread, const void *record, size_t size, int64_t 
     atomic_store_explicit(&file->header->latest, time, memory_order_release);
 }
 
-// Sets errno if it fails.
-static struct file *create(void) {
+// Takes the descriptor of the next thread's file, or -1 to make it. Sets errno if it fails.
+static struct file *create(int descriptor) {
   char path[PATH_MAX + 64];
   (void)snprintf(path, sizeof path, "%s/rank-%d.%d.events", folder, model.rank, model.thread);
-  int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor < 0)
+    descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0)
     return NULL;
-  int error = reserve(descriptor, 0, sizeof model);
+  int error = files_reserve(descriptor, 0, sizeof model);
   struct header *header =
       error ? MAP_FAILED
             : mmap(NULL, sizeof model, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
@@ -147,13 +154,18 @@ static struct file *create(void) {
   if (!file) {
     error = error ? error : errno;
     close(descriptor);
-    unlink(path);
+    // Rank 0 may still be counting the first files.
+    if (model.thread > 0)
+      unlink(path);
     errno = error;
     return NULL;
   }
   // The kernel lets go of the lock when the process ends, however it does: followers see that.
   struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
   model.locked = !fcntl(descriptor, F_SETLK, &whole);
+  // A copy has no lock either, and is told from the file of a killed rank by this.
+  struct stat status;
+  model.inode = fstat(descriptor, &status) ? 0 : (uint32_t)status.st_ino;
   memcpy(header, &model, sizeof model);
   header->length = sizeof model;
   atomic_thread_fence(memory_order_release);
@@ -169,22 +181,15 @@ static void forget_in_child(void) {
   first = NULL;
 }
 
-bool files_start(const struct header *header) {
-  const char *out = getenv("ECHOGRAM_OUT"), *most = getenv("ECHOGRAM_LIMIT");
-  if (!out)
-    return false;
+bool files_start(const struct header *header, const char *launch, int descriptor) {
+  const char *most = getenv("ECHOGRAM_LIMIT");
   memcpy(&model, header, sizeof model);
+  (void)snprintf(folder, sizeof folder, "%s", launch);
   if (most && strtoll(most, NULL, 10) > 0)
     limit = strtoll(most, NULL, 10) - (int64_t)sizeof model;
-  mkdir(out, 0700);
-  free_files = realpath(out, folder) ? create() : NULL;
-  if (!free_files) {
-    char text[PATH_MAX + 200];
-    (void)snprintf(text, sizeof text, "rank %d cannot write to %s: %s", model.rank, out,
-                   errno == EEXIST ? "an earlier job has used the folder" : strerror(errno));
-    files_leave_note(text);
+  free_files = create(descriptor);
+  if (!free_files)
     return false;
-  }
   first = free_files->header;
   pthread_atfork(NULL, NULL, forget_in_child);
   return true;
@@ -192,7 +197,7 @@ bool files_start(const struct header *header) {
 
 struct file *file_take(void) {
   pthread_mutex_lock(&lock);
-  struct file *file = free_files ? free_files : create();
+  struct file *file = free_files ? free_files : create(-1);
   if (file)
     free_files = file->next_free;
   else

@@ -3,7 +3,11 @@
 
 #include "../mpi/call.h"
 
-enum { FORMAT_VERSION = 1 };
+#include <limits.h>
+
+enum { FORMAT_VERSION = 2 };
+
+#define EXPORTED __attribute__((visibility("default")))
 
 enum state { RUNNING, EXITED, AT_LIMIT, UNWRITABLE };
 
@@ -22,8 +26,8 @@ struct header {
   int32_t locked, node_ranks, node_index, nodes;
   int64_t origin;
   struct comparison first, last;
-  char node[128], machine[40], library[208];
-  int32_t unused;
+  char node[128], machine[40], library[144], program[64];
+  uint32_t inode;
   _Atomic int32_t threads;
 };
 
@@ -38,9 +42,20 @@ struct file {
   struct file *next_free;
 };
 
-// Gives false, and leaves a note if it can, where this process cannot be recorded.
-bool files_start(const struct header *model);
+// NULL unless this process is to be recorded.
+const char *out_folder(void);
+
+// Takes thread 0's file, which is empty so far. Gives false and sets errno if it cannot be written.
+bool files_start(const struct header *model, const char *folder, int descriptor);
 void files_leave_note(const char *text);
+// Makes room in a file without the risk of a signal. Gives an errno.
+int files_reserve(int descriptor, int64_t from, int64_t to);
+
+// Finds the folder of the rank's launch, and makes thread 0's file in it. Gives its descriptor, or
+// -1 with errno set.
+int launch_join(const struct header *header, char folder[PATH_MAX]);
+// Whether all ranks of the launch have the collector. All that have it get the same answer.
+bool launch_is_whole(const struct header *header, const char *folder);
 
 // A file for the calling thread; NULL if the recording has stopped.
 struct file *file_take(void);
@@ -53,13 +68,29 @@ extern atomic_bool recording;
 
 void now_start(void);
 
-void failures_start(void);
-void threads_start(void);
-extern __thread bool starting_mpi;
+// dlsym as it is without the collector. RTLD_NEXT searches the libraries after the collector.
+void *look_up(void *handle, const char *name);
+// Whether an address is in the collector.
+bool is_ours(const void *address);
+const char *collector_path(void);
+// Whether both lie in one library.
+bool are_together(const void *one, const void *other);
+// Whether a list of libraries, as in LD_PRELOAD, has the collector.
+bool has_collector(const char *libraries);
+
+// Makes this thread the rank's first, and starts the recording.
+struct thread *process_start(void);
 bool host_is_in_mpi(void);
 
-// All ranks must call these two, whether or not they are recorded.
-void clocks_start(struct header *header, int64_t earliest);
+void failures_start(void);
+void failures_take_world(void);
+void threads_start(void);
+extern __thread bool starting_mpi;
+
+// Gives false without the memory that comparing clocks takes.
+bool clocks_prepare(struct header *header);
+// With messages, all ranks must call these two.
+void clocks_start(struct header *header, int64_t earliest, bool with_messages);
 void clocks_finish(struct header *header);
 
 // The entries of this thread's functions and blocks from before it had a file.

@@ -3,8 +3,6 @@
 
 #include <stdio.h>
 
-#define EXPORTED __attribute__((visibility("default")))
-
 enum { MOST_EARLY = 32, LONGEST_EARLY_NAME = 64 };
 
 struct early {
@@ -18,10 +16,10 @@ static __thread int depth;
 
 static void log_entry(struct thread *thread, const void *function, const char *block,
                       int64_t time) {
-  thread->inside = true; // A program may have its own malloc, and have instrumented it.
+  thread->busy = true; // A program may have its own malloc, and have instrumented it.
   int32_t site = function ? site_of_function(thread, function) : site_of_text(thread, BLOCK, block);
   log_call(thread, ENTER, site, time);
-  thread->inside = false;
+  thread->busy = false;
 }
 
 int64_t regions_earliest(int64_t otherwise) { return depth > 0 ? early[0].time : otherwise; }
@@ -34,9 +32,16 @@ void regions_catch_up(struct thread *thread) {
   }
 }
 
+// The functions of a callback count as a part of the MPI call that runs it.
+static bool is_inside(struct thread *thread) {
+  if (thread && !thread->busy)
+    calls_end_left(thread, __builtin_frame_address(0));
+  return thread && (thread->busy || thread->depth);
+}
+
 static void enter(const void *function, const char *block) {
   struct thread *thread = host_thread();
-  if (thread && thread->inside)
+  if (is_inside(thread))
     return;
   if (thread) {
     log_entry(thread, function, block, host_now());
@@ -50,7 +55,7 @@ static void enter(const void *function, const char *block) {
 
 static void leave(void) {
   struct thread *thread = host_thread();
-  if (depth == 0 || (thread && thread->inside))
+  if (depth == 0 || is_inside(thread))
     return;
   depth--;
   if (thread)

@@ -22,8 +22,9 @@ static void count(int change) {
 }
 
 void threads_start(void) {
-  int level = MPI_THREAD_SINGLE;
-  REAL(Query_thread)(&level);
+  int level = MPI_THREAD_MULTIPLE; // As a session may have.
+  if (host_has_world())
+    REAL(Query_thread)(&level);
   may_call_mpi = level == MPI_THREAD_MULTIPLE;
   count(0);
 }
@@ -47,11 +48,9 @@ static bool is_of_program(void *(*routine)(void *)) {
          !(dladdr((void *)routine, &symbol) && strstr(symbol.dli_fname, "blas"));
 }
 
-__attribute__((visibility("default"))) int pthread_create(pthread_t *thread,
-                                                          const pthread_attr_t *attributes,
-                                                          void *(*routine)(void *),
-                                                          void *argument) {
-  __typeof__(&pthread_create) real = dlsym(RTLD_NEXT, "pthread_create");
+EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                            void *(*routine)(void *), void *argument) {
+  __typeof__(&pthread_create) real = look_up(RTLD_NEXT, "pthread_create");
   struct start *start = is_check_asked() && is_of_program(routine) ? malloc(sizeof *start) : NULL;
   if (!start)
     return real(thread, attributes, routine, argument);

@@ -18,9 +18,25 @@ void *needed_symbol(const char *name) {
   return found;
 }
 
-static RARE void prepare(struct function *function) {
+static bool is_among(const char *name, const char *const *parts) {
+  while (*parts && !strstr(name, *parts))
+    parts++;
+  return *parts;
+}
+
+// Gives false if the process has no such function.
+static RARE bool prepare(struct function *function) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  void *real = needed_symbol(function->symbol);
+  static const char *const anytime[] = {
+      "_Initialized",   "_Finalized", "_version",  "_Info_", "_Error_",
+      "rrhandler_free", "_error_",    "_Session_", "_Abi_",  "_Get_hw_",
+      "_Get_address",   "_Abort",     NULL};
+  static const char *const attribute_callbacks[] = {"_attr",     "_Attr_",          "dup",
+                                                    "Comm_free", "Comm_disconnect", "Type_free",
+                                                    "Win_free",  "inalize",         NULL};
+  void *real = host_symbol(function->symbol);
+  if (!real)
+    return false;
   pthread_mutex_lock(&lock);
   if (!function->real) {
     for (uint8_t at = 0; function->letters[at]; at++)
@@ -29,24 +45,35 @@ static RARE void prepare(struct function *function) {
 #ifndef SIMULATED // SimGrid's own lines must fall between a call's ENTER and its LEAVE.
     function->quiet = !strcmp(function->detail, "quiet");
 #endif
-    static const char *const anytime[] = {
-        "_Initialized", "_Finalized", "_version", "_Info_",   "_Error_",      "rrhandler_free",
-        "_error_",      "_Session_",  "_Abi_",    "_Get_hw_", "_Get_address", "_Abort"};
-    for (size_t i = 0; i < sizeof anytime / sizeof *anytime; i++)
-      function->anytime |= strstr(function->name, anytime[i]) != NULL;
+    function->anytime = is_among(function->name, anytime);
+    function->attribute_callbacks = is_among(function->name, attribute_callbacks);
     function->real = real;
   }
   pthread_mutex_unlock(&lock);
+  return true;
+}
+
+int call_with(void *function, const word *a) {
+  return ((any_function *)function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9],
+                                    a[10], a[11], a[12]);
 }
 
 int call_real(const struct call *call) {
-  const word *a = call->arguments;
-  any_function *real = atomic_load_explicit(&call->function->real, memory_order_relaxed);
-  return real(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12]);
+  return call_with(atomic_load_explicit(&call->function->real, memory_order_relaxed),
+                   call->arguments);
+}
+
+int call_absent(const struct function *function, const word *arguments) {
+  if (!strstr(function->name, "MPI_Initialized") && !strstr(function->name, "MPI_Finalized"))
+    return MPI_ERR_OTHER;
+  *(int *)arguments[0] = 0;
+  return MPI_SUCCESS;
 }
 
 static void record(struct call *call) {
   const struct handler *handler = call->function->handler;
+  struct thread *thread = call->thread;
+  struct open_call *open = call->open;
   bool sound = !checking || check_arguments(call);
   if (sound && handler->before)
     handler->before(call);
@@ -54,13 +81,15 @@ static void record(struct call *call) {
     check_before(call);
     host_before_checked(call);
   }
-  int64_t start = host_now();
+  open->start = host_now();
   if (!call->function->quiet)
-    log_call(call->thread, ENTER, call->site, start);
+    call_write_entry(thread, open);
   host_resume();
-  call->in_mpi = true;
+  open->in_mpi = true;
   call->result = call_real(call);
-  call->in_mpi = false;
+  if (!call_is_still_open(call))
+    return;
+  open->in_mpi = false;
   int64_t end = host_now();
   if (sound && handler->after)
     handler->after(call);
@@ -68,51 +97,51 @@ static void record(struct call *call) {
     check_after(call);
   if (checking)
     host_after_checked(call);
-  if (call->function->quiet)
-    log_quiet_call(call->thread, call->site, start, end);
+  if (open->written)
+    log_call(thread, LEAVE, call->truncated ? MPI_SUCCESS : call->result, end);
   else
-    log_call(call->thread, LEAVE, call->truncated ? MPI_SUCCESS : call->result, end);
+    log_quiet_call(thread, call->site, open->start, end);
   if (checking)
     host_end_checked(call);
+  thread->depth--;
 }
 
 static bool is_only_timed(const struct handler *handler) {
-  return !handler->before && !handler->after && (!checking || handler == &timed_handler);
+  return !handler->before && !handler->after && !handler->instead &&
+         (!checking || handler == &timed_handler);
+}
+
+int record_call(struct call *call) {
+  bool essential = !is_only_timed(call->function->handler);
+  call->thread = host_thread();
+  if (!call->thread) {
+    host_unrecorded(call);
+    return call_real(call);
+  }
+#ifdef SIMULATED // SimGrid's own trace has such a call, or it needs no time.
+  if (!essential)
+    return call_real(call);
+#endif
+  if (!call_open(call, essential))
+    return call_real(call);
+  record(call);
+  host_resume();
+  return call->result;
+}
+
+int handle_call(struct call *call) {
+  struct function *function = call->function;
+  if (!atomic_load_explicit(&function->real, memory_order_acquire) && !prepare(function))
+    return call_absent(function, call->arguments);
+  return function->handler->instead ? function->handler->instead(call) : record_call(call);
 }
 
 int intercept(struct function *function, word *arguments, const void *from) {
-  if (!atomic_load_explicit(&function->real, memory_order_acquire))
-    prepare(function);
-  struct call call = {.function = function, .arguments = arguments, .from = from};
-  if (function->handler->instead)
-    return function->handler->instead(&call);
-  call.thread = host_thread();
-  if (!call.thread)
-    host_unrecorded(&call);
-  if (!call.thread || call.thread->inside)
-    return call_real(&call);
-#ifdef SIMULATED // SimGrid's own trace has such a call, or it needs no time.
-  if (is_only_timed(function->handler))
-    return call_real(&call);
-#endif
-
-  call.thread->inside = true;
-  host_pause();
-  call.site = site_of_call(call.thread, function->name, !is_only_timed(function->handler), from);
-  if (call.site == NO_SITE) {
-    call.result = call_real(&call);
-  } else {
-    call.thread->call = &call;
-    record(&call);
-    call.thread->call = NULL;
-  }
-  host_resume();
-  call.thread->inside = false;
-  return call.result;
+  return handle_call(&(struct call){.function = function, .arguments = arguments, .from = from});
 }
 
 int64_t bytes_of(int64_t count, MPI_Datatype type) {
-  if (count <= 0 || type == MPI_DATATYPE_NULL)
+  if (count <= 0 || type == MPI_DATATYPE_NULL || !type)
     return count == 0 ? 0 : -1;
   MPI_Count size = 0;
   return REAL(Type_size_x)(type, &size) == MPI_SUCCESS ? count * size : -1;

@@ -37,13 +37,16 @@ struct call {
   word *arguments;
   const void *from;
   struct thread *thread;
+  struct open_call *open;
+  bool by_mpi_name; // Not by the PMPI_ one, which is what MPI uses within itself.
   int result;
   int32_t site;
+  word released; // The handle that it frees.
+  struct communicator *freed;
 
   // For the checks.
-  bool in_mpi, faulty, truncated, fatal;
+  bool faulty, truncated, fatal;
   struct pending *pending;
-  word released;
 };
 
 // A communicator, or a window with the members of the one that it was made on.
@@ -74,14 +77,32 @@ struct rank {
   size_t pending_count;
 };
 
-// Each host has these. The first is for a call while nothing is recorded, and the others surround
-// one that is checked.
+// Each host has these.
+MPI_Group host_world_group(void); // The caller frees it.
+bool host_has_world(void);        // A program that uses only sessions has no MPI_COMM_WORLD.
+// The first is for a call while nothing is recorded, and the others surround one that is checked.
 void host_unrecorded(struct call *call);
 void host_before_checked(struct call *call);
 void host_after_checked(struct call *call);
 void host_end_checked(struct call *call);
 
+// Takes a call that has come in by either name.
+int handle_call(struct call *call);
+// Records a call if it is the program's own, and passes it on to MPI.
+int record_call(struct call *call);
 int call_real(const struct call *call);
+int call_with(void *function, const word *arguments);
+// Answers a call in a process that has no MPI.
+int call_absent(const struct function *function, const word *arguments);
+
+// Opens a call on its thread, and gives false if it is not to be recorded.
+bool call_open(struct call *call, bool essential);
+// Writes its ENTER, unless that is done.
+void call_write_entry(struct thread *thread, struct open_call *open);
+// Whether it is the thread's innermost call, once those that have been left by a jump are ended.
+bool call_is_still_open(struct call *call);
+// Ends the calls that a frame at this address of the stack cannot be inside.
+void calls_end_left(struct thread *thread, const void *frame);
 
 static inline bool has(const struct call *call, char letter) {
   return call->function->places[letter - 'A'];

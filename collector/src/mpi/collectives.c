@@ -63,13 +63,39 @@ struct usage usage_of(const struct call *call, const struct communicator *on, bo
   return usage;
 }
 
+// At the edge of a grid that is not periodic, the neighbour is MPI_PROC_NULL and gets nothing.
+static bool has_neighbour(const struct call *call, int number) {
+  int both[2] = {0, 0};
+#ifndef SIMULATED
+  MPI_Comm handle = ARGUMENT(MPI_Comm, call, 'c');
+  int topology = MPI_UNDEFINED;
+  REAL(Topo_test)(handle, &topology);
+  if (topology == MPI_CART)
+    REAL(Cart_shift)(handle, number / 2, 1, &both[0], &both[1]);
+#else
+  (void)call;
+#endif
+  return both[number % 2] != MPI_PROC_NULL;
+}
+
+// MPI answers a null pointer with an error, which the program may be ready for.
+static bool are_arrays_given(const struct call *call, struct side side) {
+  return (!has(call, side.counts) || *slot(call, side.counts)) &&
+         (!has(call, side.types) || *slot(call, side.types));
+}
+
 static int64_t amount(const struct call *call, const struct communicator *on, bool receiving) {
   struct usage usage = usage_of(call, on, receiving);
-  bool alike = !has(call, usage.side.counts);
+  bool to_neighbours = call->function->detail[receiving] == 'n';
+  bool alike = !has(call, usage.side.counts) && !to_neighbours;
+  if (!are_arrays_given(call, usage.side))
+    return 0;
   int64_t sum = 0;
   for (int i = 0; i < usage.members && (!alike || i == 0); i++) {
-    int64_t bytes = bytes_of(count_in(call, usage.side, usage.first + i),
-                             type_in(call, usage.side, usage.first + i));
+    int64_t bytes = to_neighbours && !has_neighbour(call, i)
+                        ? 0
+                        : bytes_of(count_in(call, usage.side, usage.first + i),
+                                   type_in(call, usage.side, usage.first + i));
     sum += bytes > 0 ? bytes : 0;
   }
   return alike ? usage.members * sum : sum;

@@ -30,10 +30,9 @@ static int32_t add_runs(MPI_Group group, int size, struct run *runs, uint64_t *h
   int *ranks = calloc(2 * (size_t)size + 1, sizeof *ranks);
   int32_t count = ranks ? 0 : -1;
   if (ranks) {
-    MPI_Group world;
+    MPI_Group world = host_world_group();
     for (int i = 0; i < size; i++)
       ranks[size + i] = i;
-    REAL(Comm_group)(MPI_COMM_WORLD, &world);
     REAL(Group_translate_ranks)(group, size, ranks + size, world, ranks);
     REAL(Group_free)(&world);
   }
@@ -107,6 +106,15 @@ static void discard(struct communicator *communicator) {
   free(communicator);
 }
 
+// The rank's lock must be held.
+static void forget(struct rank *rank, size_t at) {
+  // Other threads' caches may still point to it, so only its members are given back.
+  free(all(rank)[at]->runs);
+  all(rank)[at]->runs = NULL;
+  all(rank)[at] = all(rank)[--rank->communicator_count];
+  rank->communicators_freed++;
+}
+
 // Takes one whose members are filled in. The descent is 0 without a parent.
 static struct communicator *define(struct thread *thread, struct communicator *made, word handle,
                                    uint64_t descent, const char *name) {
@@ -115,6 +123,10 @@ static struct communicator *define(struct thread *thread, struct communicator *m
   made->runs = fitted ? fitted : made->runs;
   made->handle = handle;
   pthread_mutex_lock(&rank->lock);
+  // MPI gives a handle out again only when it is free, whether or not that was seen.
+  for (size_t i = rank->communicator_count; i-- > 0;)
+    if (all(rank)[i]->handle == handle)
+      forget(rank, i);
   bool room = buffer_reserve(&rank->communicators, (rank->communicator_count + 1) * sizeof(void *));
   if (room) {
     descent = descent ? descent : hash_text(count_orphan(rank, made->identity), name);
@@ -133,7 +145,7 @@ static struct communicator *define(struct thread *thread, struct communicator *m
 
 static struct communicator *define_asked(struct thread *thread, MPI_Comm handle, uint64_t descent,
                                          const char *name) {
-  struct communicator *made = handle == MPI_COMM_NULL ? NULL : calloc(1, sizeof *made);
+  struct communicator *made = handle == MPI_COMM_NULL || !handle ? NULL : calloc(1, sizeof *made);
   if (made && ask_members(made, handle))
     return define(thread, made, (word)handle, descent, name);
   discard(made);
@@ -229,31 +241,27 @@ static void after_found(struct call *call) {
     define_asked(call->thread, *ARGUMENT(MPI_Comm *, call, 'o'), 0, bare_name(call));
 }
 
-// Before the call, since another thread may be given the same handle as soon as it is free.
 static void before_forget(struct call *call) {
-  struct rank *rank = call->thread->rank;
   if (!*slot(call, 'o'))
     return;
-  word handle = is_of_window(call) ? (word)*ARGUMENT(MPI_Win *, call, 'o')
-                                   : (word)*ARGUMENT(MPI_Comm *, call, 'o');
+  call->freed =
+      find(call->thread->rank, is_of_window(call) ? (word)*ARGUMENT(MPI_Win *, call, 'o')
+                                                  : (word)*ARGUMENT(MPI_Comm *, call, 'o'));
+  if (is_of_window(call))
+    note_meeting(call, call->freed);
+}
+
+// Only now, since delete callbacks may still use it. Another thread may have its handle already.
+static void after_forget(struct call *call) {
+  struct rank *rank = call->thread->rank;
   pthread_mutex_lock(&rank->lock);
-  for (size_t i = rank->communicator_count; i-- > 0;) {
-    struct communicator *each = all(rank)[i];
-    if (each->handle == handle) {
-      if (is_of_window(call))
-        note_meeting(call, each);
-      all(rank)[i] = all(rank)[--rank->communicator_count];
-      rank->communicators_freed++;
-      // Other threads' caches may still point to it, so only its members are given back.
-      free(each->runs);
-      each->runs = NULL;
-      break;
-    }
-  }
+  for (size_t i = rank->communicator_count; call->result == MPI_SUCCESS && i-- > 0;)
+    if (all(rank)[i] == call->freed)
+      forget(rank, i);
   pthread_mutex_unlock(&rank->lock);
 }
 
 const struct handler derive_handler = {.before = before_meeting, .after = after_derive};
 const struct handler found_handler = {.after = after_found};
-const struct handler forget_handler = {.before = before_forget};
+const struct handler forget_handler = {.before = before_forget, .after = after_forget};
 const struct handler fence_handler = {.before = before_meeting};

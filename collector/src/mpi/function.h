@@ -15,7 +15,7 @@ struct call;
 struct handler {
   void (*before)(struct call *call);
   void (*after)(struct call *call);
-  int (*instead)(struct call *call); // For the calls that begin and end the recording.
+  int (*instead)(struct call *call); // For the calls that start and end MPI.
 };
 
 struct function {
@@ -23,10 +23,11 @@ struct function {
   const struct handler *handler;
   bool large;
 
-  // Set at the first call.
-  _Atomic(void *) real;
+  // Set at the first call: MPI's own function, and where a call of the MPI_ name goes next.
+  _Atomic(void *) real, next;
   bool quiet, persistent;
-  bool anytime; // It may be called before MPI_Init and after MPI_Finalize.
+  bool anytime;             // It may be called before MPI_Init and after MPI_Finalize.
+  bool attribute_callbacks; // It runs the program's copy or delete callbacks.
 
   uint8_t places['z' - 'A' + 1]; // By letter, counted from 1.
 };
@@ -34,10 +35,12 @@ struct function {
 extern const struct handler timed_handler, send_handler, receive_handler, exchange_handler,
     probe_handler, take_handler, start_handler, complete_handler, release_handler, cancel_handler,
     collective_handler, derive_handler, found_handler, forget_handler, fence_handler,
-    transfer_handler, init_handler, finalize_handler;
+    transfer_handler, init_handler, finalize_handler, open_session_handler, close_session_handler;
 
 // These calls are only timed, unless the checks are on.
 extern const struct handler make_handler, unmake_handler, noted_handler, peek_handler,
     flush_handler;
 
+// The two ways in: by the PMPI_ name of a function, and by its MPI_ name.
 int intercept(struct function *function, word *arguments, const void *from);
+int dispatch(struct function *function, word *arguments, const void *from);

@@ -10,7 +10,7 @@
 // Keeps a function out of the code that every call runs.
 #define RARE __attribute__((cold, noinline))
 
-enum { POLL_SITES = 16, CACHED_COMMUNICATORS = 8 };
+enum { POLL_SITES = 16, CACHED_COMMUNICATORS = 8, DEEPEST_NESTING = 8 };
 
 struct buffer {
   void *bytes;
@@ -28,18 +28,29 @@ struct written {
   uint64_t head, items[REPEATED_ITEMS * sizeof(struct item) / sizeof(uint64_t)];
 };
 
+// A call that has not returned. An exception or a longjmp can take its frame away, so all that is
+// needed to end it afterwards is kept here.
+struct open_call {
+  struct call *call;
+  const void *from;
+  int32_t site;
+  int64_t start;
+  bool in_mpi, written, attribute_callbacks;
+  struct buffer handles, statuses; // Each depth has its own, since MPI writes to them.
+};
+
 struct thread {
   struct rank *rank;
-  bool inside; // What MPI calls on its own behalf is not the program's doing.
+  bool busy; // The collector is at work outside any call, so nothing is to be recorded.
 
-  struct call *call; // The one that is being recorded.
+  int depth; // More than one call is open while MPI runs a callback that calls MPI.
+  struct open_call open[DEEPEST_NESTING];
+
   struct buffer record;
   size_t items;
   int64_t last_time; // Of the last ENTER or LEAVE.
   uint8_t next_place, places_by_hash[4 * PLACES];
   struct written written[PLACES];
-
-  struct buffer handles, statuses;
 
   struct site_slot *slots;
   size_t slot_count, slots_used;
@@ -59,13 +70,17 @@ struct place {
   const char *module, *caller, *source;
 };
 
+// Whose code lies at an address. A wrapper is a language binding, a PMPI tool or the collector.
+enum owner { PROGRAM, WRAPPER, MPI_ITSELF };
+
 // Each host has these.
 struct thread *host_thread(void); // NULL while nothing is to be recorded.
 int64_t host_now(void);
 void host_write(struct thread *thread, const void *record, size_t size, int64_t time);
 void host_out_of_memory(void);
 void *host_symbol(const char *name);
-bool host_is_binding(const char *module);
+enum owner host_owner(const void *address);
+bool host_is_wrapped(const char *name); // Whether a PMPI tool has a function of this name.
 void host_locate(struct place *place);
 void host_pause(void);
 void host_resume(void);
@@ -112,6 +127,8 @@ void log_definition(struct thread *thread, enum record_kind kind, const struct h
                     int text_count);
 
 enum { NO_SITE = -1 };
+
+enum owner owner_of(struct thread *thread, const void *address);
 
 // The site of an MPI call that returns to an address. NO_SITE if a binding made it for itself.
 int32_t site_of_call(struct thread *thread, const char *name, bool essential, const void *from);

@@ -17,7 +17,7 @@ MPI_Status *want_statuses(struct call *call, size_t count) {
   word *given = slot(call, 's');
   if (*given == (word)MPI_STATUS_IGNORE || *given == (word)MPI_STATUSES_IGNORE) {
     static MPI_Status spare;
-    MPI_Status *own = buffer_reserve(&call->thread->statuses, (count + 1) * sizeof *own);
+    MPI_Status *own = buffer_reserve(&call->open->statuses, (count + 1) * sizeof *own);
     if (!own && count > 1)
       return NULL;
     *given = (word)(own ? own : &spare);
@@ -75,7 +75,7 @@ static void before_cancel(struct call *call) {
 
 static void before_complete(struct call *call) {
   size_t count = request_count(call);
-  MPI_Request *saved = buffer_reserve(&call->thread->handles, (count + 1) * sizeof(MPI_Request));
+  MPI_Request *saved = buffer_reserve(&call->open->handles, (count + 1) * sizeof(MPI_Request));
   if (saved && count)
     memcpy(saved, ARGUMENT(MPI_Request *, call, 'q'), count * sizeof(MPI_Request));
   want_statuses(call, has(call, 'i') ? 1 : count);
@@ -84,7 +84,7 @@ static void before_complete(struct call *call) {
 }
 
 static void note_done(struct call *call, size_t request, size_t status) {
-  MPI_Request before = ((MPI_Request *)call->thread->handles.bytes)[request];
+  MPI_Request before = ((MPI_Request *)call->open->handles.bytes)[request];
   if (before != MPI_REQUEST_NULL) {
     struct item done = status_item(call, DONE, ARGUMENT(MPI_Status *, call, 's') + status);
     done.handle = (word)before;
@@ -95,7 +95,7 @@ static void note_done(struct call *call, size_t request, size_t status) {
 
 // Which statuses hold anything is not certain, but which requests are gone is.
 static void note_failure(struct call *call, size_t count) {
-  const MPI_Request *before = call->thread->handles.bytes;
+  const MPI_Request *before = call->open->handles.bytes;
   const MPI_Status *statuses = ARGUMENT(MPI_Status *, call, 's');
   bool own_status = !has(call, 'i') && !has(call, 'x'), truncated = false;
   for (size_t i = 0; i < count; i++) {

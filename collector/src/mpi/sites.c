@@ -7,10 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Beside sites, the table remembers which addresses lie in one of MPI's own libraries.
-enum { IN_BINDING = -2, IN_PROGRAM = -3 };
+// The site of a call that comes through a binding or a tool is found anew each time.
+enum { IN_WRAPPER = -2 };
 
-enum { FIRST_SLOTS = 32, DEEPEST_BINDING = 10 };
+// Unwinding costs by the frame, and a binding has only one or two.
+enum { FIRST_SLOTS = 32, USUAL_WRAPPERS = 10, DEEPEST_WRAPPERS = 64, MOST_HELPERS = 4 };
 
 static struct site_slot *probe(struct site_slot *slots, size_t count, const void *what,
                                const void *where) {
@@ -43,9 +44,9 @@ static int32_t remember(struct thread *thread, const void *what, const void *whe
     thread->slots = slots;
     thread->slot_count = count;
   }
-  *probe(thread->slots, thread->slot_count, what, where) =
-      (struct site_slot){what, where, site, true};
-  thread->slots_used++;
+  struct site_slot *slot = probe(thread->slots, thread->slot_count, what, where);
+  thread->slots_used += !slot->used;
+  *slot = (struct site_slot){what, where, site, true};
   return site;
 }
 
@@ -74,14 +75,9 @@ static int32_t define(struct thread *thread, enum site_sort sort, const char *na
   return thread->sites++;
 }
 
-static bool is_in_binding(struct thread *thread, const void *address) {
+enum owner owner_of(struct thread *thread, const void *address) {
   const struct site_slot *slot = known(thread, NULL, address);
-  if (slot)
-    return slot->site == IN_BINDING;
-  Dl_info symbol;
-  const struct link_map *module = module_of(address, &symbol);
-  bool binding = module && host_is_binding(module->l_name);
-  return remember(thread, NULL, address, binding ? IN_BINDING : IN_PROGRAM) == IN_BINDING;
+  return (enum owner)(slot ? slot->site : remember(thread, NULL, address, host_owner(address)));
 }
 
 // Fortran's mpi_alltoallv asks for the communicator's size, which the program did not.
@@ -91,34 +87,58 @@ static bool is_errand(const char *name, const void *from) {
          !strcasestr(symbol.dli_sname, strchr(name, '_') + 1);
 }
 
-// The first return address outside MPI's libraries, beyond one within them.
-static RARE const void *beyond_binding(struct thread *thread, const void *from) {
-  void *frames[DEEPEST_BINDING];
-  int count = backtrace(frames, DEEPEST_BINDING);
+static int index_of(const void *address, void *const *frames, int count) {
   int at = 0;
-  while (at < count && frames[at] != from)
+  while (at < count && frames[at] != address)
     at++;
-  while (at < count && is_in_binding(thread, frames[at]))
+  return at;
+}
+
+// A tool that is linked into the program can call MPI from helpers that look like the program's
+// own functions. They are known by its wrapper of the same call, just above them.
+static void note_helpers(struct thread *thread, const char *name, const void *from) {
+  void *frames[2 * USUAL_WRAPPERS];
+  int count = backtrace(frames, 2 * USUAL_WRAPPERS), first = index_of(from, frames, count);
+  for (int at = first; at < count && at <= first + MOST_HELPERS; at++) {
+    Dl_info symbol;
+    if (owner_of(thread, frames[at]) == PROGRAM)
+      continue;
+    if (module_of(frames[at], &symbol) && symbol.dli_sname && !strcmp(symbol.dli_sname, name))
+      while (at-- > first)
+        remember(thread, NULL, frames[at], WRAPPER);
+    return;
+  }
+}
+
+// The first return address in the program, beyond one that is not.
+static RARE const void *beyond_wrappers(struct thread *thread, const void *from, int most) {
+  void *frames[DEEPEST_WRAPPERS];
+  int count = backtrace(frames, most), at = index_of(from, frames, count);
+  while (at < count && owner_of(thread, frames[at]) != PROGRAM)
     at++;
   return at < count ? frames[at] : NULL;
 }
 
 static RARE int32_t first_call(struct thread *thread, const char *name, bool essential,
                                const void *from) {
-  int32_t site = !from || !is_in_binding(thread, from) ? define(thread, MPI_CALL, name, from)
-                 : !essential && is_errand(name, from) ? NO_SITE
-                                                       : IN_BINDING;
+  if (from && host_is_wrapped(name))
+    note_helpers(thread, name, from);
+  int32_t site = !from || owner_of(thread, from) == PROGRAM ? define(thread, MPI_CALL, name, from)
+                 : !essential && is_errand(name, from)      ? NO_SITE
+                                                            : IN_WRAPPER;
   return remember(thread, name, from, site);
 }
 
 int32_t site_of_call(struct thread *thread, const char *name, bool essential, const void *from) {
   const struct site_slot *slot = known(thread, name, from);
   int32_t site = slot ? slot->site : first_call(thread, name, essential, from);
-  if (site != IN_BINDING)
-    return site;
-  from = beyond_binding(thread, from);
-  slot = known(thread, name, from);
-  return slot ? slot->site : first_call(thread, name, essential, from);
+  while (site == IN_WRAPPER) {
+    const void *near = beyond_wrappers(thread, from, USUAL_WRAPPERS);
+    from = near ? near : beyond_wrappers(thread, from, DEEPEST_WRAPPERS);
+    slot = known(thread, name, from);
+    site = slot ? slot->site : first_call(thread, name, true, from);
+  }
+  return site;
 }
 
 int32_t site_of_function(struct thread *thread, const void *entry) {

@@ -38,7 +38,7 @@ function wrap(symbol,    name, large, handler) {
   name = symbol
   large = sub(/_c$/, "", name)
   handler = name in handlers ? handlers[name] : "timed"
-  if (simulated && handler ~ /^(timed|finalize)$/)
+  if (simulated && handler ~ /^(timed|finalize|.*_session)$/)
     return
   printf "WRAP(%s, \"%s\", %s, \"%s\", \"%s\", %d)\n", symbol, name, handler, arguments[name], details[name], large
 }

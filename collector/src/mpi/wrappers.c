@@ -7,25 +7,28 @@
   word a, word b, word c, word d, word e, word f, word g, word h, word i, word j, word k, word l,  \
       word m
 
+#define ENTRY(name, way, function)                                                                 \
+  EXPORTED int name(WORDS) {                                                                       \
+    word arguments[MOST_ARGUMENTS] = {a, b, c, d, e, f, g, h, i, j, k, l, m};                      \
+    return way(&(function), arguments, __builtin_return_address(0));                               \
+  }
+
 #ifdef SIMULATED
 #define PREFIX "PMPI_" // As in SimGrid's own trace.
-#define ALIAS(name)
+#define MPI_ENTRY(own)
 #else
 #define PREFIX "MPI_"
-#define ALIAS(name) EXPORTED int MPI_##name(WORDS) __attribute__((alias("PMPI_" #name)));
+#define MPI_ENTRY(own) ENTRY(MPI_##own, dispatch, own##_function)
 #endif
 
 #define WRAP(own, shown, how, its_letters, its_detail, is_large)                                   \
-  EXPORTED int PMPI_##own(WORDS) {                                                                 \
-    static struct function function = {.name = PREFIX shown,                                       \
-                                       .symbol = "PMPI_" #own,                                     \
-                                       .letters = (its_letters),                                   \
-                                       .detail = (its_detail),                                     \
-                                       .handler = &how##_handler,                                  \
-                                       .large = (is_large)};                                       \
-    word arguments[MOST_ARGUMENTS] = {a, b, c, d, e, f, g, h, i, j, k, l, m};                      \
-    return intercept(&function, arguments, __builtin_return_address(0));                           \
-  }                                                                                                \
-  ALIAS(own)
+  static struct function own##_function = {.name = PREFIX shown,                                   \
+                                           .symbol = "PMPI_" #own,                                 \
+                                           .letters = (its_letters),                               \
+                                           .detail = (its_detail),                                 \
+                                           .handler = &how##_handler,                              \
+                                           .large = (is_large)};                                   \
+  ENTRY(PMPI_##own, intercept, own##_function)                                                     \
+  MPI_ENTRY(own)
 
 #include "wrappers.inc"

@@ -69,7 +69,24 @@ void host_out_of_memory(void) {
 
 void *host_symbol(const char *name) { return dlsym(RTLD_NEXT, name); }
 
-bool host_is_binding(const char *module) { return strstr(module, "/libsimgrid."); }
+enum owner host_owner(const void *address) {
+  Dl_info symbol;
+  return dladdr(address, &symbol) && strstr(symbol.dli_fname, "/libsimgrid.") ? MPI_ITSELF
+                                                                              : PROGRAM;
+}
+
+bool host_is_wrapped(const char *name) {
+  (void)name;
+  return false;
+}
+
+bool host_has_world(void) { return true; }
+
+MPI_Group host_world_group(void) {
+  MPI_Group world;
+  REAL(Comm_group)(MPI_COMM_WORLD, &world);
+  return world;
+}
 
 void host_write(struct thread *thread, const void *record, size_t size, int64_t time) {
   static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -175,7 +192,7 @@ static int init(struct call *call) {
 static void log_block(const char *name) {
   struct thread *thread = host_thread();
   struct simulated *rank = self();
-  if (!thread || thread->inside || (!name && !rank->blocks))
+  if (!thread || thread->depth || (!name && !rank->blocks))
     return;
   host_pause();
   rank->blocks += name ? 1 : -1;

@@ -4,22 +4,25 @@ import io.echogram.analysis.check.Finding;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.run.RunView;
 import io.echogram.cli.broker.Scratch;
-import io.echogram.cli.live.Interruption;
 import io.echogram.cli.live.Lookout;
 import io.echogram.cli.live.Watch;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.job.JobCommand;
+import io.echogram.ingest.preload.Supervisor;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.processor.Pipeline;
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.NaturalOrder;
 import io.echogram.server.Tables;
 import io.echogram.server.report.FindingsText;
 import io.echogram.server.report.ResultFolder;
 import io.echogram.server.report.Sarif;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -73,20 +76,35 @@ final class CheckCommand implements Callable<Integer> {
     if (out != null) {
       ResultFolder.check(out);
     }
-    RunView run = isCommand() ? runCommand() : opener.open(words.get(0));
+    List<RunView> runs = isCommand() ? runCommand() : opener.openLaunches(words.get(0));
+    List<Finding> findings = runs.stream().flatMap(run -> Findings.of(run).stream()).toList();
     if (out != null) {
-      ResultFolder.write(
-          out,
-          run.name(),
-          folder -> {
-            folder.writeSummary(run);
-            folder.writeTable(run, Tables.named("findings"));
-            Sarif.write(Findings.of(run), silenced, folder);
-          });
+      write(runs, findings, silenced, out);
     }
-    new FindingsText(run, System.out).printAll(silenced);
+    for (int at = 0; at < runs.size(); at++) {
+      System.out.print(at > 0 ? "\n" : "");
+      new FindingsText(runs.get(at), System.out).printAll(silenced);
+    }
     return interrupted.getNow(
-        Findings.of(run).stream().filter(silenced.negate()).anyMatch(Finding::isError) ? 1 : 0);
+        findings.stream().filter(silenced.negate()).anyMatch(Finding::isError) ? 1 : 0);
+  }
+
+  /** The findings of all launches, and the summary of the first that has an error. */
+  private static void write(
+      List<RunView> runs, List<Finding> findings, Predicate<Finding> silenced, Path out) {
+    RunView summarised =
+        runs.stream()
+            .filter(run -> Findings.of(run).stream().anyMatch(Finding::isError))
+            .findFirst()
+            .orElse(runs.get(0));
+    ResultFolder.write(
+        out,
+        summarised.name(),
+        folder -> {
+          folder.writeSummary(summarised);
+          folder.writeTable(runs, Tables.named("findings"));
+          Sarif.write(findings, silenced, folder);
+        });
   }
 
   /** A single word after -- has always been able to name a trace. */
@@ -101,7 +119,7 @@ final class CheckCommand implements Callable<Integer> {
     return words.size() > 1 || JobCommand.isLikely(words);
   }
 
-  private RunView runCommand() {
+  private List<RunView> runCommand() {
     TraceOptions options = opener.optionsForCommand();
     CompletableFuture<Pipeline> starting = opener.scratch();
     Watch watch =
@@ -115,24 +133,31 @@ final class CheckCommand implements Callable<Integer> {
     // Ranks that spin in a deadlock would slow the start, and so its discovery.
     Pipeline pipeline = starting.join();
     pipeline.ready().join();
-    interrupted = Interruption.listen();
-    var unused = interrupted.thenRun(watch::stop);
-    try (Publisher publisher = watch.connect(pipeline.cluster());
-        var lookout =
-            new Lookout(pipeline.runs(), watch.run(), false, finding -> react(finding, watch))) {
-      watch.start();
-      watch.feed(publisher);
-      watch.await(out != null);
-    } catch (RuntimeException e) {
-      throw watch.outlast(e);
+    interrupted = Supervisor.get().interrupted();
+    watch.start("The job is not affected, but it is not checked.");
+    Map<String, RunView> runs = new ConcurrentSkipListMap<>(NaturalOrder::compare);
+    boolean recorded =
+        watch.feed(
+            (run, trace) -> {
+              try (Publisher publisher = new Publisher(pipeline.cluster(), run);
+                  var lookout =
+                      new Lookout(pipeline.runs(), run, false, finding -> react(finding, watch))) {
+                Watch.publish(run, trace, publisher);
+              }
+              runs.put(run, RunOpener.awaitResults(pipeline, run));
+            });
+    watch.await(out != null || !recorded || watch.hasGaps());
+    Supervisor.get().takeStatus();
+    if (!recorded) {
+      throw new BadInputException("nothing was checked, since no rank was recorded");
     }
-    return RunOpener.awaitResults(pipeline, watch.run());
+    return List.copyOf(runs.values());
   }
 
   private static void react(Finding finding, Watch watch) {
     if (finding.kind().equals(Finding.DEADLOCK)) {
       Watch.say("No rank can go on, so the job is ended.");
-      watch.stop();
+      watch.endDeadlock();
     } else if (finding.kind().equals("stalled")) {
       Watch.say(
           finding.message()

@@ -6,6 +6,7 @@ import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.Formats;
 import io.echogram.ingest.archive.Part;
 import io.echogram.ingest.collector.Folder;
+import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.collector.Share;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.ingest.record.Recording;
@@ -87,18 +88,24 @@ final class IngestCommand implements Runnable {
     if (node != null && (!follow || part != null)) {
       throw new BadInputException("--node needs --follow, and takes the place of --part");
     }
-    Supplier<Trace> trace;
-    Source source = share.source();
     if (!follow || name.equals("-")) {
-      trace = whole(share);
-    } else if (node != null || share.count() > 1 || Files.isDirectory(Path.of(name))) {
-      Trace job = followedJob(new Share(share, node), chosen);
-      source = job.writer();
-      trace = () -> job;
+      boolean named = run != null && traceOptions.launch().isPresent();
+      for (TraceOptions options : traceOptions.forEachLaunch(name)) {
+        Trace trace = whole(share, options);
+        publish(named ? chosen : trace.runName(chosen), share.source(), () -> trace);
+      }
+    } else if (node != null
+        || share.count() > 1
+        || traceOptions.launch().isPresent()
+        || Files.isDirectory(Path.of(name))) {
+      followJob(new Share(share, node), chosen);
     } else {
       Duration idle = checkFollowing();
-      trace = () -> Following.open(Path.of(name), idle, traceOptions);
+      publish(chosen, share.source(), () -> Following.open(Path.of(name), idle, traceOptions));
     }
+  }
+
+  private void publish(String chosen, Source source, Supplier<Trace> trace) {
     String servers = kafka.bootstrapServers == null ? "localhost:9092" : kafka.bootstrapServers;
     try (Publisher publisher = new Publisher(kafka.cluster(servers), chosen, source)) {
       Recording.Result result = trace.get().read(chosen, publisher);
@@ -135,22 +142,20 @@ final class IngestCommand implements Runnable {
     return name.equals("-") ? "stdin" : Trace.defaultRunName(Path.of(name));
   }
 
-  private Supplier<Trace> whole(Part share) {
+  private Trace whole(Part share, TraceOptions options) {
     if (idleTimeout != null) {
       throw new BadInputException("--idle-timeout needs --follow, and a file or a FIFO");
     }
     if (speed != null && !(speed > 0 && Double.isFinite(speed))) {
       throw new BadInputException("--speed must be a number above 0");
     }
-    Trace trace =
-        (share.count() > 1
-                ? Trace.named(name, traceOptions, share)
-                : new RunOpener().trace(name, traceOptions))
-            .withSpeed(speed == null ? 0 : speed);
-    return () -> trace;
+    return (share.count() > 1
+            ? Trace.named(name, options, share)
+            : new RunOpener().trace(name, options))
+        .withSpeed(speed == null ? 0 : speed);
   }
 
-  private Trace followedJob(Share share, String run) {
+  private void followJob(Share share, String first) {
     Folder folder = new Folder(Path.of(name));
     if (Files.isRegularFile(folder.path())
         || (!folder.hasRanks() && Formats.isArchive(folder.path()))) {
@@ -158,7 +163,14 @@ final class IngestCommand implements Runnable {
           name
               + ": --follow takes a text file, a FIFO or a collector's folder, and divides only the last");
     }
-    return Following.open(folder, share, run, checkFollowing(), traceOptions);
+    int launch = traceOptions.launch().orElse(1);
+    Following.launches(
+        folder.path(),
+        share,
+        run == null ? Launch.runName(first, launch) : first,
+        checkFollowing(),
+        traceOptions,
+        (each, trace) -> publish(each, trace.writer(), () -> trace));
   }
 
   /**

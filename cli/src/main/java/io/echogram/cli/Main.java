@@ -1,12 +1,8 @@
 package io.echogram.cli;
 
-import io.echogram.cli.broker.FatalErrors;
-import io.echogram.schemas.BadInputException;
+import io.echogram.ingest.preload.Supervisor;
 import io.echogram.server.report.Words;
-import java.io.UncheckedIOException;
-import java.nio.file.FileSystemException;
 import java.util.List;
-import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -30,9 +26,6 @@ import picocli.CommandLine.ScopeType;
       "Exit status: 0 done, 1 a check failed, 2 wrong usage or unreadable input, 3 anything else."
     })
 public final class Main {
-  private static final int BAD_INPUT = 2;
-  private static final int FAILED = 3;
-
   private static final List<Class<?>> COMMANDS =
       List.of(
           AnalyzeCommand.class,
@@ -78,8 +71,11 @@ public final class Main {
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java[.](sql|time)[.].*");
     Thread.setDefaultUncaughtExceptionHandler((thread, cause) -> onUncaught(cause, verbose));
+    Supervisor.attach(words);
     Warmup.start();
-    System.exit(run(args));
+    int status = run(args);
+    Supervisor.detach();
+    System.exit(status);
   }
 
   /** Runs a command, and gives its exit status. */
@@ -98,7 +94,7 @@ public final class Main {
                 System.err.println(
                     "echogram: " + Words.plain(problem.getMessage() + " (see '" + help + "')"));
               }
-              return BAD_INPUT;
+              return Failures.BAD_INPUT;
             })
         .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, main.verbose))
         .execute(args);
@@ -127,32 +123,6 @@ public final class Main {
     if (verbose) {
       failure.printStackTrace();
     }
-    if (!(failure instanceof BadInputException)) {
-      FatalErrors.stopIfUnwritable();
-    }
-    Throwable shown = failure;
-    while ((shown instanceof CompletionException || shown instanceof UncheckedIOException)
-        && shown.getCause() != null) {
-      shown = shown.getCause();
-    }
-    Throwable root = shown;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
-    String message = describe(shown);
-    if (!(shown instanceof BadInputException) && !message.contains(describe(root))) {
-      message += ": " + describe(root);
-    }
-    System.err.println("echogram: " + Words.plain(message));
-    return shown instanceof BadInputException ? BAD_INPUT : FAILED;
-  }
-
-  private static String describe(Throwable failure) {
-    if (failure instanceof OutOfMemoryError) {
-      return "out of memory: give Java more, as in ECHOGRAM_JAVA_OPTS=-Xmx8g";
-    }
-    return failure.getMessage() == null || failure instanceof FileSystemException
-        ? failure.toString()
-        : failure.getMessage();
+    return Failures.say(failure);
   }
 }

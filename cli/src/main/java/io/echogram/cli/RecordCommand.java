@@ -1,6 +1,5 @@
 package io.echogram.cli;
 
-import io.echogram.cli.live.Interruption;
 import io.echogram.cli.live.Watch;
 import io.echogram.cli.load.LabelOption;
 import io.echogram.ingest.job.JobCommand;
@@ -12,7 +11,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -78,18 +76,16 @@ final class RecordCommand implements Callable<Integer> {
     job.create();
     LabelOption.keep(labels, job.folder().path());
     if (env) {
-      job.environment()
-          .forEach(
-              (name, value) ->
-                  System.out.println("export " + name + "='" + value.replace("'", "'\\''") + "'"));
+      job.exports().forEach(System.out::println);
       return 0;
     }
-    Child child = new Child(job.command(), job.environment(), ending -> {});
-    CompletableFuture<Integer> interrupted = Interruption.listen();
-    var unused = interrupted.thenRun(child::stop);
-    child.start();
-    Child.Ending ending = child.await();
+    Child.Ending ending =
+        job.start(
+                "The job is not affected, and is recorded in "
+                    + job.folder().path()
+                    + ". Keep the program as it is built, since the trace will need it for its lines.")
+            .await();
     Watch.say("The job " + ending.words() + ". " + job.conclude());
-    return interrupted.getNow(ending.status());
+    return ending.status();
   }
 }

@@ -16,6 +16,7 @@ import io.echogram.server.http.RemotePartition;
 import io.echogram.server.http.Token;
 import java.net.URI;
 import java.util.HashSet;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
@@ -54,6 +55,16 @@ final class RunOpener {
     }
     Trace trace = trace(argument, traceOptions);
     return analyse(trace, trace.defaultRunName());
+  }
+
+  /** The same for each launch of a collector's folder. Any other argument gives one run. */
+  List<RunView> openLaunches(String argument) {
+    return server != null
+        ? List.of(open(argument))
+        : traceOptions.forEachLaunch(argument).stream()
+            .map(options -> trace(argument, options))
+            .map(trace -> analyse(trace, trace.defaultRunName()))
+            .toList();
   }
 
   /** A trace that is ready to be read. Correcting its clocks takes a pass of its own, made here. */

@@ -29,7 +29,12 @@ final class ServeCommand implements Runnable {
   @Override
   public void run() {
     RunOpener opener = new RunOpener();
-    List<Trace> opened = traces.stream().map(name -> opener.trace(name, traceOptions)).toList();
+    List<Trace> opened =
+        traces.stream()
+            .flatMap(
+                name ->
+                    traceOptions.forEachLaunch(name).stream().map(each -> opener.trace(name, each)))
+            .toList();
     Server server = Server.start(options, kafka);
     Runtime.getRuntime().addShutdownHook(new Thread(server::close));
     System.out.println(

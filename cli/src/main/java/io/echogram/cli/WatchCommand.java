@@ -2,13 +2,14 @@ package io.echogram.cli;
 
 import io.echogram.analysis.check.Finding;
 import io.echogram.cli.broker.DataFolder;
-import io.echogram.cli.live.Interruption;
 import io.echogram.cli.live.Lookout;
 import io.echogram.cli.live.Watch;
+import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
+import io.echogram.ingest.preload.Supervisor;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.processor.Pipeline;
-import io.echogram.processor.store.Runs;
+import io.echogram.schemas.wire.Cluster;
 import io.echogram.server.report.FindingsText;
 import io.echogram.server.report.Words;
 import java.nio.file.Files;
@@ -30,6 +31,7 @@ import picocli.CommandLine.Parameters;
     customSynopsis = "echogram watch [OPTIONS] -- COMMAND...",
     description = {
       "Runs an MPI job or a SimGrid simulation and shows it live, then serves until it is interrupted.",
+      "Signals go to the command, and no failure of Echogram's ends it.",
       "With --bootstrap-servers it only feeds that cluster, and ends with the command."
     },
     footer = {
@@ -72,11 +74,21 @@ final class WatchCommand implements Callable<Integer> {
     traceOptions.checkReadOnce("a running command");
     Watch watch =
         new Watch(command, this::name, options.dataDir, limit.bytes(), check, traceOptions);
-    CompletableFuture<Integer> interrupted = Interruption.listen();
-    var unused = interrupted.thenRun(watch::stop);
-    return kafka.bootstrapServers == null
-        ? serve(watch, interrupted)
-        : feed(watch, kafka.bootstrapServers, interrupted);
+    Cluster cluster = kafka.bootstrapServers == null ? null : kafka.cluster(kafka.bootstrapServers);
+    try {
+      return cluster == null ? serve(watch) : feed(watch, cluster);
+    } catch (RuntimeException e) {
+      return outlast(watch, e);
+    }
+  }
+
+  /** The command, which may have waited long for its nodes, runs whatever fails here. */
+  private static int outlast(Watch watch, RuntimeException failure) {
+    watch.start();
+    int own = Failures.say(failure);
+    watch.await();
+    // The user sees the command's status instead, unless the command had ended and this served on.
+    return own;
   }
 
   static String stamped(String program) {
@@ -92,29 +104,44 @@ final class WatchCommand implements Callable<Integer> {
     return kafka.bootstrapServers == null ? name : name + "-" + ProcessHandle.current().pid();
   }
 
-  private int feed(Watch watch, String servers, CompletableFuture<Integer> interrupted) {
-    try (Publisher publisher = watch.connect(kafka.cluster(servers))) {
-      Watch.say("Feeding the run '" + watch.run() + "' at " + servers + ".");
-      watch.start();
-      watch.feed(publisher);
-    } catch (RuntimeException e) {
-      throw watch.outlast(e);
+  private int feed(Watch watch, Cluster cluster) {
+    if (isRefused(watch, cluster)) {
+      return Failures.BAD_INPUT;
     }
-    return interrupted.getNow(watch.await());
+    watch.start();
+    Watch.say("Feeding the run '" + watch.run() + "' at " + kafka.bootstrapServers + ".");
+    watch.feed(
+        (name, trace) -> {
+          try (Publisher publisher = new Publisher(cluster, name)) {
+            Watch.publish(name, trace, publisher);
+          }
+        });
+    return watch.await();
   }
 
-  private int serve(Watch watch, CompletableFuture<Integer> interrupted) {
+  private int serve(Watch watch) {
     try (Server server = Server.start(options, kafka, folder -> startEarly(watch, folder))) {
-      int status = show(watch, server);
-      if (exit || interrupted.isDone()) {
-        return interrupted.getNow(status);
+      if (isRefused(watch, server.pipeline().cluster())) {
+        return Failures.BAD_INPUT;
       }
+      watch.start();
+      Watch.say(
+          "Echogram is at "
+              + server.url()
+              + " with the run '"
+              + watch.run()
+              + "'. Ctrl-C stops it.");
+      watch.feed((name, trace) -> show(name, trace, server.pipeline()));
+      int status = watch.await();
+      CompletableFuture<Integer> interrupted = Supervisor.get().interrupted();
+      if (exit || interrupted.isDone()) {
+        return status;
+      }
+      Supervisor.get().takeStatus();
       Watch.say("Still serving at " + server.url() + " until Ctrl-C.");
       CompletableFuture.anyOf(interrupted, server.pipeline().failure()).join();
       requireAlive(server.pipeline());
       return 0;
-    } catch (RuntimeException e) {
-      throw watch.outlast(e);
     }
   }
 
@@ -125,26 +152,27 @@ final class WatchCommand implements Callable<Integer> {
     }
   }
 
-  private int show(Watch watch, Server server) {
-    Runs runs = server.pipeline().runs();
-    try (Publisher publisher = watch.connect(server.pipeline().cluster());
-        Lookout lookout =
-            check ? new Lookout(runs, watch.run(), true, WatchCommand::print) : null) {
+  private boolean isRefused(Watch watch, Cluster cluster) {
+    boolean taken = run != null && !watch.hasStarted() && watch.isNameTaken(cluster);
+    if (taken) {
       Watch.say(
-          "Echogram is at "
-              + server.url()
-              + " with the run '"
-              + watch.run()
-              + "'. Ctrl-C stops it.");
-      watch.start();
-      watch.feed(publisher);
-      int status = watch.await();
-      long messages = publisher.awaitResults(() -> requireAlive(server.pipeline()));
+          "echogram: there is already a run '"
+              + run
+              + "': choose another name with --run, or delete it");
+    }
+    return taken;
+  }
+
+  private void show(String name, Trace trace, Pipeline pipeline) {
+    try (Publisher publisher = new Publisher(pipeline.cluster(), name);
+        Lookout lookout =
+            check ? new Lookout(pipeline.runs(), name, true, WatchCommand::print) : null) {
+      Watch.publish(name, trace, publisher);
+      long messages = publisher.awaitResults(() -> requireAlive(pipeline));
       if (lookout != null) {
-        lookout.look(RunOpener.awaitResults(server.pipeline(), watch.run()));
+        lookout.look(RunOpener.awaitResults(pipeline, name));
       }
-      Watch.say("The run '" + watch.run() + "' has " + Words.count(messages, "message") + ".");
-      return status;
+      Watch.say("The run '" + name + "' has " + Words.count(messages, "message") + ".");
     }
   }
 

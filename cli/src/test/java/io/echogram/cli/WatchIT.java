@@ -98,11 +98,11 @@ class WatchIT {
   }
 
   @Test
-  void killingSmpirunAloneLeavesNoSimulatorAndAnOldTraceIsNotRead() throws Exception {
+  void aKilledSimulationSaysSoAndAnOldTraceIsNotRead() throws Exception {
     Files.copy(Fixtures.sample("halo.trace"), folder.resolve("own.trace"));
     try (Echogram watch = feed("watch-killed", "-trace-file own.trace ./stages")) {
       List<ProcessHandle> tree = firstStage(watch, "watch-killed");
-      watch.process().children().forEach(ProcessHandle::destroyForcibly);
+      tree.forEach(ProcessHandle::destroyForcibly);
 
       assertThat(watch.awaitExit()).isEqualTo(137);
       assertEnded(tree, "watch-killed", "simulation_failed", "killed by SIGKILL");
@@ -135,7 +135,17 @@ class WatchIT {
     try (Updates updates = new Updates(SharedServer.get().api(), run)) {
       updates.until(event -> event.get("messages").asInt() == 40);
     }
-    List<ProcessHandle> tree = watch.process().descendants().toList();
+    List<ProcessHandle> tree =
+        watch
+            .process()
+            .descendants()
+            .filter(
+                each ->
+                    each.info()
+                        .commandLine()
+                        .orElse("")
+                        .matches("\\S+ \\S*/smpirun .*|\\S*/smpimain .*"))
+            .toList();
     assertThat(tree).as("smpirun and smpimain").hasSize(2);
     return tree;
   }

@@ -131,8 +131,7 @@ final class Deadlocks {
         && ranks.stream().allMatch(rank -> rank.openSite != NONE || rank.finalized)
         && stuck.stream()
             .anyMatch(rank -> names.call(rank.openSite).kind() != MpiCall.Kind.FINALIZE)
-        && Reasons.damage(run).stream()
-            .allMatch(each -> KILLED.contains(each.getKind()))
+        && Reasons.damage(run).stream().allMatch(each -> KILLED.contains(each.getKind()))
         && stuck.stream().allMatch(blocked::isStuck);
   }
 

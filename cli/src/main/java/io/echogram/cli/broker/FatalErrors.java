@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.echogram.ingest.preload.Supervisor;
 import io.echogram.server.report.Words;
 import java.io.File;
 import java.io.IOException;
@@ -91,7 +92,7 @@ public final class FatalErrors {
   /** Never returns. Shutdown hooks get some time, though a failed broker can block them. */
   private static void stop(String why) {
     if (STOPPING.compareAndSet(false, true)) {
-      System.err.println("echogram: " + Words.plain(why));
+      Supervisor.sayFailure(Words.plain(why), false);
       daemon(() -> System.exit(STATUS));
       long deadline = System.nanoTime() + SECONDS.toNanos(CLOSING_SECONDS);
       while (System.nanoTime() < deadline) {

@@ -3,7 +3,8 @@ package io.echogram.cli.live;
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.collector.Folder;
-import io.echogram.ingest.collector.FolderReader;
+import io.echogram.ingest.collector.JobStatus;
+import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.collector.Share;
 import io.echogram.ingest.follow.FollowedFile;
 import io.echogram.ingest.simgrid.platform.PlatformFiles;
@@ -16,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,44 +48,53 @@ public final class Following {
   }
 
   /**
-   * Waits until a rank of the share has begun. From now on, Ctrl-C ends the run and not the
-   * process.
+   * Feeds each launch of a collector's folder that has ranks of the share, until the job has ended.
+   * From now on, Ctrl-C ends the runs and not the process.
    */
-  public static Trace open(
-      Folder folder,
+  public static void launches(
+      Path path,
       Share share,
       String run,
       @Nullable Duration idleTimeout,
-      TraceOptions options) {
+      TraceOptions options,
+      Feeder feeder) {
     CompletableFuture<Integer> interrupted = Interruption.listen();
     System.err.println(
         Words.plain(
-            (folder.hasRanks() ? "Following " : "Waiting for ")
-                + folder.path()
+            (Launch.in(path).isEmpty() ? "Waiting for " : "Following ")
+                + path
                 + ". Ctrl-C ends the run."));
-    long[] bytes = {-1};
-    long[] grewAt = {0};
-    BooleanSupplier over =
-        () -> {
-          long now = idleTimeout == null ? 0 : folder.recordedBytes();
-          grewAt[0] = now == bytes[0] ? grewAt[0] : System.nanoTime();
-          bytes[0] = now;
-          return interrupted.isDone()
-              || (idleTimeout != null && System.nanoTime() - grewAt[0] > idleTimeout.toNanos());
-        };
-    FolderReader first = new FolderReader(folder, share, null);
-    while (first.source().isEmpty()) {
-      if (over.getAsBoolean()) {
-        throw new BadInputException(
-            folder.path()
-                + ": no rank"
-                + (share.node() == null ? "" : " of the node " + share.node())
-                + " has begun");
-      }
-      LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+    JobStatus job = JobStatus.of(new Folder(path));
+    BooleanSupplier idle =
+        idleTimeout == null ? () -> false : new Idleness(path, idleTimeout)::isIdle;
+    BooleanSupplier over = () -> interrupted.isDone() || idle.getAsBoolean() || job.hasEnded();
+    if (new LaunchFollower(path, share, run, options, over, job::mayGoOn).follow(feeder) == 0) {
+      throw new BadInputException(
+          path
+              + ": no rank"
+              + (share.node() == null ? "" : " of the node " + share.node())
+              + " has begun");
     }
-    return Trace.following(folder, share, run, over, true, options)
-        .asSource(first.source().orElseThrow());
+  }
+
+  /** Tells when nothing has been written to a folder for some time. */
+  private static final class Idleness {
+    private final Path folder;
+    private final Duration timeout;
+    private long bytes = -1;
+    private long grewAt;
+
+    Idleness(Path folder, Duration timeout) {
+      this.folder = folder;
+      this.timeout = timeout;
+    }
+
+    synchronized boolean isIdle() {
+      long now = Launch.in(folder).stream().mapToLong(each -> each.folder().recordedBytes()).sum();
+      grewAt = now == bytes ? grewAt : System.nanoTime();
+      bytes = now;
+      return System.nanoTime() - grewAt > timeout.toNanos();
+    }
   }
 
   /** SimGrid names its platform in the second line, and a replay would find it there. */

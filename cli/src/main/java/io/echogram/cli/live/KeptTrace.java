@@ -2,7 +2,6 @@ package io.echogram.cli.live;
 
 import io.echogram.ingest.simgrid.live.LiveCommand;
 import io.echogram.ingest.simgrid.platform.PlatformFiles;
-import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,7 +48,7 @@ final class KeptTrace {
       copy(command.platform().map(PlatformFiles::platform));
       hostfile = copy(command.platform().map(PlatformFiles::hostfile));
     } catch (IOException e) {
-      throw new BadInputException("cannot keep the trace in " + folder + ": " + e, e);
+      throw new IllegalStateException("cannot keep the trace in " + folder, e);
     }
   }
 

@@ -1,6 +1,9 @@
 package io.echogram.cli.live;
 
+import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
+import io.echogram.ingest.collector.Folder;
+import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Child;
 import io.echogram.ingest.publish.Publisher;
@@ -12,7 +15,9 @@ import io.echogram.server.report.Words;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One simulation or job on its way into a run. All it says goes to standard error, in whole lines.
@@ -21,7 +26,7 @@ public final class Watch {
   private final String run;
   private final Watched watched;
   private final Map<String, String> labels;
-  private boolean started;
+  private @Nullable Child child;
   private boolean told;
 
   /**
@@ -42,10 +47,13 @@ public final class Watch {
     String program = job ? JobCommand.programName(words) : LiveCommand.programName(words);
     run = RunNames.check(naming.apply(program));
     labels = options.labels().of(program);
+    // Wrong options are refused now, since nothing is refused once the command runs.
+    options.windowNanos();
+    options.launch();
     KeptTrace kept = new KeptTrace(data, run);
     watched =
         job
-            ? new WatchedJob(words, run, kept.folder(), limit, check, labels, options)
+            ? new WatchedJob(words, kept.folder(), limit, check, labels, options)
             : new WatchedSimulation(words, kept, check, options);
   }
 
@@ -57,33 +65,53 @@ public final class Watch {
     return run;
   }
 
-  /** Gives the way into the run, if there is no run of this name. */
-  public Publisher connect(Cluster cluster) {
-    Publisher publisher = new Publisher(cluster, run);
-    if (!publisher.history().checkpoints().isEmpty()) {
-      publisher.close();
-      throw new BadInputException(
-          "there is already a run '" + run + "': choose another name with --run, or delete it");
+  /** Whether a cluster has a run of this name already. */
+  public boolean isNameTaken(Cluster cluster) {
+    try (Publisher publisher = new Publisher(cluster, run)) {
+      return !publisher.history().checkpoints().isEmpty();
     }
-    return publisher;
+  }
+
+  public boolean hasStarted() {
+    return child != null;
   }
 
   /** Starts the command, if that is still to do. */
   public void start() {
-    if (!started) {
-      watched.start();
-      started = true;
+    start(
+        "The "
+            + watched.noun()
+            + " is not affected and is still recorded, but it is not shown live. 'echogram ingest "
+            + watched.trace()
+            + " --run "
+            + run
+            + "' brings the run up to date.");
+  }
+
+  /**
+   * @param ifFailing what it means for the user if Echogram fails from now on
+   */
+  public void start(String ifFailing) {
+    if (child == null) {
+      child = watched.start(ifFailing);
     }
   }
 
-  public void stop() {
-    watched.child().stop();
+  /** Ends a command in which no rank can go on. */
+  public void endDeadlock() {
+    watched.noteDeadlock();
+    child().stop();
   }
 
-  /** Publishes the trace until the command has ended, or the trace turns out to be unreadable. */
-  public void feed(Publisher publisher) {
+  /** Feeds the command's runs until it has ended. Gives false if it has left none. */
+  public boolean feed(Feeder feeder) {
+    return watched.feed(run, child(), (name, trace) -> feeder.feed(name, trace.withLabels(labels)));
+  }
+
+  /** Publishes a trace until it has ended, or turns out to be unreadable. */
+  public static void publish(String run, Trace trace, Publisher publisher) {
     try {
-      watched.trace().withLabels(labels).read(run, publisher);
+      trace.read(run, publisher);
     } catch (BadInputException e) {
       if (!publisher.isFinished()) {
         throw e;
@@ -93,35 +121,36 @@ public final class Watch {
     }
   }
 
-  /** Holds a failure of Echogram's own back until the command, which may be costly, is done. */
-  public RuntimeException outlast(RuntimeException failure) {
-    if (started && !told) {
-      if (!watched.child().hasEnded()) {
-        say("Watching has failed, and the " + watched.noun() + " goes on: " + failure.getMessage());
-      }
-      await();
-    }
-    return failure;
-  }
-
   /** Waits for the command, says how it ended, and gives its exit status. */
   public int await() {
     return await(true);
   }
 
   /**
-   * @param kept whether the trace outlives this process
+   * @param aboutTrace whether to say what has become of the trace
    */
-  public int await(boolean kept) {
-    Child.Ending ending = watched.child().await();
-    told = true;
-    say(
-        "The "
-            + watched.noun()
-            + " "
-            + ending.words()
-            + "."
-            + (kept ? " " + watched.conclude() : ""));
+  public int await(boolean aboutTrace) {
+    Child.Ending ending = child().await();
+    if (!told) {
+      told = true;
+      say(
+          "The "
+              + watched.noun()
+              + " "
+              + ending.words()
+              + "."
+              + (aboutTrace ? " " + watched.conclude() : ""));
+    }
     return ending.status();
+  }
+
+  /** Whether a process of the job has run without being recorded. */
+  public boolean hasGaps() {
+    return !new Folder(watched.trace()).notes().isEmpty()
+        || Launch.in(watched.trace()).stream().anyMatch(Launch::lacksRanks);
+  }
+
+  private Child child() {
+    return Objects.requireNonNull(child, "the command has not been started");
   }
 }

@@ -1,8 +1,8 @@
 package io.echogram.cli.live;
 
 import io.echogram.cli.load.LabelOption;
-import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
+import io.echogram.ingest.collector.JobStatus;
 import io.echogram.ingest.collector.Share;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Child;
@@ -14,22 +14,19 @@ import java.util.Map;
 /** A real MPI job, whose ranks the collector records in a folder. */
 final class WatchedJob implements Watched {
   private final JobCommand command;
-  private final Child child;
   private final Map<String, String> labels;
-  private final Trace trace;
+  private final TraceOptions options;
 
   WatchedJob(
       List<String> words,
-      String run,
       Path folder,
       long limit,
       boolean check,
       Map<String, String> labels,
       TraceOptions options) {
     this.labels = labels;
+    this.options = options;
     command = JobCommand.prepare(words, folder, limit, check, LibraryCache.userFolder());
-    child = new Child(command.command(), command.environment(), ending -> {});
-    trace = Trace.following(command.folder(), Share.ALL, run, child::hasEnded, false, options);
   }
 
   @Override
@@ -38,20 +35,27 @@ final class WatchedJob implements Watched {
   }
 
   @Override
-  public Child child() {
-    return child;
+  public Path trace() {
+    return command.folder().path();
   }
 
   @Override
-  public Trace trace() {
-    return trace;
-  }
-
-  @Override
-  public void start() {
+  public Child start(String ifFailing) {
     command.create();
-    LabelOption.keep(labels, command.folder().path());
-    child.start();
+    LabelOption.keep(labels, trace());
+    return command.start(ifFailing);
+  }
+
+  @Override
+  public boolean feed(String run, Child child, Feeder feeder) {
+    return new LaunchFollower(trace(), Share.ALL, run, options, child::hasEnded, () -> true)
+            .follow(feeder)
+        > 0;
+  }
+
+  @Override
+  public void noteDeadlock() {
+    JobStatus.of(command.folder()).noteEndByCheck();
   }
 
   @Override

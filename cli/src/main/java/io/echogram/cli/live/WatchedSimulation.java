@@ -8,6 +8,7 @@ import io.echogram.ingest.simgrid.live.LiveCommand;
 import io.echogram.ingest.simgrid.live.Simulation;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /** A SimGrid simulation, which writes a Paje trace. */
@@ -34,23 +35,25 @@ final class WatchedSimulation implements Watched {
   }
 
   @Override
-  public Child child() {
-    return simulation.child();
+  public Path trace() {
+    return command.trace();
   }
 
   @Override
-  public Trace trace() {
-    return trace;
+  public boolean feed(String run, Child child, Feeder feeder) {
+    feeder.feed(run, trace);
+    return true;
   }
 
   @Override
-  public void start() {
+  public Child start(String ifFailing) {
     kept.create(command);
     command.warning().ifPresent(Watch::say);
     if (check) {
       Watch.say("In a simulation, changes to the buffer of a pending send are not checked.");
     }
-    simulation.start();
+    simulation.start(ifFailing);
+    return simulation.child();
   }
 
   @Override

@@ -41,7 +41,7 @@ public final class LabelOption {
           folder.resolve(FILE),
           Stream.concat(Stream.of(VERSION), Labels.pairs(labels).stream()).toList());
     } catch (IOException e) {
-      throw new BadInputException("cannot write in the folder " + folder + ": " + e, e);
+      throw new IllegalStateException("cannot write in the folder " + folder, e);
     }
   }
 

@@ -4,6 +4,7 @@ import io.echogram.ingest.Formats;
 import io.echogram.ingest.archive.Part;
 import io.echogram.ingest.collector.Folder;
 import io.echogram.ingest.collector.FolderReader;
+import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.collector.Share;
 import io.echogram.ingest.follow.FollowedFile;
 import io.echogram.ingest.record.Outlet;
@@ -15,6 +16,7 @@ import io.echogram.ingest.trace.TraceReader;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Source;
+import io.echogram.server.report.Words;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -24,6 +26,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -56,6 +60,8 @@ public final class Trace {
   private boolean watched;
   private double speed;
   private Source writer = Source.ONLY;
+  private Part part = Part.WHOLE;
+  private @Nullable Launch launch;
 
   private Trace(
       Path path,
@@ -97,17 +103,43 @@ public final class Trace {
     if (isPipe(path)) {
       return live(path, new FollowedFile(path), options, Optional.empty());
     }
+    Launch launch = launchOf(path, options);
+    Path read = launch == null ? path : launch.folder().path();
     // Opened now, so that a trace that is not there is refused before anything is started.
-    Deque<TraceReader> opened = new ArrayDeque<>(List.of(Formats.open(path, unit, part)));
+    Deque<TraceReader> opened = new ArrayDeque<>(List.of(Formats.open(read, unit, part)));
     Trace trace =
         new Trace(
             path,
             true,
             options,
             Files.isRegularFile(path) ? PlatformFiles.besideTrace(path) : Optional.empty(),
-            recording -> opened.isEmpty() ? Formats.open(path, unit, part) : opened.remove());
+            recording -> opened.isEmpty() ? Formats.open(read, unit, part) : opened.remove());
     trace.writer = part.source();
+    trace.launch = launch;
+    trace.part = part;
     return trace;
+  }
+
+  /** The one that the user has chosen, or else the longest. Null for a trace of another format. */
+  private static @Nullable Launch launchOf(Path path, TraceOptions options) {
+    if (options.launch().isPresent()) {
+      return Launch.numbered(path, options.launch().getAsInt());
+    }
+    List<Launch> all = Launch.in(path);
+    if (all.size() < 2) {
+      return all.isEmpty() ? null : all.get(0);
+    }
+    Launch longest = Collections.max(all, Comparator.comparingLong(Launch::duration));
+    System.err.println(
+        Words.plain(
+            "Taking the longest launch in "
+                + path
+                + ", "
+                + longest.describe()
+                + ". --launch N takes another: "
+                + Launch.describe(all.stream().filter(each -> !each.equals(longest)).toList())
+                + "."));
+    return longest;
   }
 
   private static boolean isPipe(Path path) {
@@ -128,28 +160,27 @@ public final class Trace {
   }
 
   /**
-   * A collector's folder, as it grows.
+   * One launch of a collector's folder, as it grows.
    *
    * @see FolderReader.Following
    */
   public static Trace following(
-      Folder folder,
-      Share share,
-      String run,
-      BooleanSupplier over,
-      boolean endsByItself,
-      TraceOptions options) {
-    return new Trace(
-        folder.path(),
-        false,
-        options,
-        Optional.empty(),
-        recording ->
-            new FolderReader(
-                folder,
-                share,
-                new FolderReader.Following(
-                    run, recording.pause(FOLLOWING_PAUSE), over, endsByItself)));
+      Launch launch, Share share, String run, BooleanSupplier over, TraceOptions options) {
+    Trace trace =
+        new Trace(
+            launch.number() == 1 ? launch.folder().path() : launch.folder().root(),
+            false,
+            options,
+            Optional.empty(),
+            recording -> follower(launch.folder(), share, run, over, recording));
+    trace.launch = launch;
+    return trace;
+  }
+
+  private static TraceReader follower(
+      Folder folder, Share share, String run, BooleanSupplier over, Recording recording) {
+    return new FolderReader(
+        folder, share, new FolderReader.Following(run, recording.pause(FOLLOWING_PAUSE), over));
   }
 
   /** Which of its run's sources it is. */
@@ -195,7 +226,12 @@ public final class Trace {
 
   /** The run's name unless the user gives one: the file's, without its endings. */
   public String defaultRunName() {
-    return defaultRunName(path);
+    return runName(defaultRunName(path));
+  }
+
+  /** The run's name, given that of the first launch's run. */
+  public String runName(String first) {
+    return launch == null ? first : launch.runName(first);
   }
 
   public static String defaultRunName(Path path) {
@@ -228,12 +264,23 @@ public final class Trace {
     Map<String, String> all = new HashMap<>(LabelOption.kept(path));
     boolean recorded = watched || !all.isEmpty();
     all.putAll(labels);
-    try (TraceReader reader = opener.apply(recording);
+    try (TraceReader reader = open(run, outlet, recording);
         ShownProgress shown = new ShownProgress(run)) {
       Labeller labeller = new Labeller(all, recorded);
       return recording.read(reader, outlet.after(labeller::see).after(shown::see), lastWord);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** A run that watch or a follower has begun goes on in the order in which they read it. */
+  private TraceReader open(String run, Outlet outlet, Recording recording) {
+    Folder folder = launch == null || !repeatable ? null : launch.folder();
+    return folder != null
+            && FolderReader.wasFollowed(folder, run, writer)
+            && !outlet.history().checkpoints().isEmpty()
+        ? follower(
+            folder, new Share(part, null), run, () -> !FolderReader.isAlive(folder), recording)
+        : opener.apply(recording);
   }
 }

@@ -1,13 +1,16 @@
 package io.echogram.cli.load;
 
+import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.simgrid.platform.PlatformFiles;
 import io.echogram.ingest.simgrid.platform.SimGridNetwork;
 import io.echogram.ingest.trace.Network;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Durations;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -47,7 +50,40 @@ public final class TraceOptions {
           "Estimate each rank's clock offset in a first pass over the trace, and take it off.")
   private boolean correctClocks;
 
-  @Mixin private final LabelOption labels = new LabelOption();
+  @Option(
+      names = "--launch",
+      paramLabel = "N",
+      description =
+          "Take only this launch of a collector's folder, from 1. By default check and servers take all, and other commands the longest.")
+  private @Nullable Integer launch;
+
+  @Mixin private LabelOption labels = new LabelOption();
+
+  /** The launch that the user has chosen. */
+  public OptionalInt launch() {
+    if (launch != null && launch < 1) {
+      throw new BadInputException("--launch: launches are numbered from 1");
+    }
+    return launch == null ? OptionalInt.empty() : OptionalInt.of(launch);
+  }
+
+  /** These options once for each launch of a trace, unless it has none or the user has chosen. */
+  public List<TraceOptions> forEachLaunch(String trace) {
+    List<Launch> all = launch == null ? Launch.in(Path.of(trace)) : List.of();
+    return all.isEmpty() ? List.of(this) : all.stream().map(this::with).toList();
+  }
+
+  private TraceOptions with(Launch chosen) {
+    TraceOptions copy = new TraceOptions();
+    copy.window = window;
+    copy.timeUnit = timeUnit;
+    copy.platform = platform;
+    copy.hostfile = hostfile;
+    copy.correctClocks = correctClocks;
+    copy.labels = labels;
+    copy.launch = chosen.number();
+    return copy;
+  }
 
   public LabelOption labels() {
     return labels;

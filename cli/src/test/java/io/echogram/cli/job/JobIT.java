@@ -1,7 +1,6 @@
 package io.echogram.cli.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.echogram.cli.Api;
@@ -17,8 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,8 +24,6 @@ import org.junit.jupiter.api.io.TempDir;
 @Needs({"mpicc.openmpi", "mpirun.openmpi"})
 class JobIT {
   private static final Mpi MPI = Mpi.OPEN_MPI_4;
-  private static final Map<String, String> CACHED = Map.of("XDG_CACHE_HOME", Jobs.CACHE.toString());
-  private static final int SECONDS_APART = 30;
   private static String program;
 
   @TempDir Path folder;
@@ -118,7 +113,7 @@ class JobIT {
                       + row.get("tag"))
           .containsExactly("MPI_Recv rank-1 40", "MPI_Recv rank-0 41");
       watch.process().destroy();
-      assertThat(watch.awaitExit()).isEqualTo(143);
+      assertThat(watch.awaitExit()).as("mpirun's own status after SIGTERM").isEqualTo(1);
     }
     api.awaitEnd("hanging");
     assertThat(api.json(Api.run("hanging") + "/findings").get(0).toString())
@@ -127,8 +122,6 @@ class JobIT {
 
   @Test
   void eachNodeHasAFollowerAndAClockOfItsOwn() throws Exception {
-    assumeTrue(Fixtures.mayUnshare(), "needs the right to make namespaces");
-    Fixtures.requireTool("ip");
     try (Echogram job = start("record --out run", onTwoNodes("stages"));
         Echogram first = follow("node-a");
         Echogram killed = follow("node-b")) {
@@ -157,7 +150,7 @@ class JobIT {
                 assertThat(link.get("messages").asInt()).isEqualTo(40);
                 assertThat(link.get("latency_min_s").asDouble())
                     .as("%s: %s", run, link)
-                    .isBetween(0.0, SECONDS_APART / 2.0);
+                    .isBetween(0.0, Jobs.SECONDS_APART / 2.0);
               });
     }
   }
@@ -177,35 +170,16 @@ class JobIT {
   }
 
   private Echogram start(String words, List<String> job) {
-    return Echogram.startWith(
-        CACHED,
-        folder,
-        Stream.concat(Stream.of((words + " --").split(" ")), job.stream()).toArray());
+    return Jobs.start(folder, words, job);
   }
 
   private long messages(String run) {
-    return api.send("GET", Api.run(run)).statusCode() == 200
-        ? api.json(Api.run(run)).get("messages").asLong()
-        : 0;
+    return Jobs.messages(api, run);
   }
 
-  private static List<String> onTwoNodes(String mishap) {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                "unshare",
-                "--net",
-                "--uts",
-                "sh",
-                Jobs.source("nodes.sh").toString(),
-                "" + SECONDS_APART,
-                MPI.tool("mpirun")));
-    command.addAll(
-        List.of(
-            "--allow-run-as-root --oversubscribe --bind-to none --mca btl self,tcp --mca pml ob1 --mca mpi_yield_when_idle 1 --host node-a:2,192.0.2.2:2 -np 4"
-                .split(" ")));
-    command.addAll(List.of(program, mishap));
-    return command;
+  private static List<String> onTwoNodes(String mishap) throws Exception {
+    return Jobs.withTwoNodes(
+        "sh", "-c", String.join(" ", MPI.tool("mpirun"), Jobs.ON_TWO_NODES, program, mishap));
   }
 
   @Test
@@ -217,7 +191,8 @@ class JobIT {
       assertThat(stuck.out())
           .startsWith("error: deadlock")
           .contains(Jobs.marked("deadlock"))
-          .contains("rank-1 waits for tag 1 from rank-0");
+          .contains("rank-1 waits for tag 1 from rank-0", "check ended rank-0")
+          .doesNotContain("crashed");
       assertThat(slow.awaitExit()).as(slow.out()).isZero();
     }
     JsonNode result =

@@ -1,8 +1,10 @@
 package io.echogram.cli.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.echogram.analysis.run.RunView;
+import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
 import io.echogram.cli.Replay;
 import io.echogram.ingest.job.JobCommand;
@@ -15,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Records real MPI jobs as {@code echogram record} does, but from this process. */
 public final class Jobs {
@@ -22,6 +25,15 @@ public final class Jobs {
 
   /** Shared by all tests, since each library takes seconds to build. */
   public static final Path CACHE = Fixtures.ROOT.resolve("cli/target/cache").toAbsolutePath();
+
+  static final Map<String, String> CACHED = Map.of("XDG_CACHE_HOME", CACHE.toString());
+
+  /** How far the second node's clock is ahead. */
+  static final int SECONDS_APART = 30;
+
+  /** Open MPI's options for four ranks on the nodes of {@link #withTwoNodes}. */
+  static final String ON_TWO_NODES =
+      "--allow-run-as-root --oversubscribe --bind-to none --mca btl self,tcp --mca pml ob1 --mca mpi_yield_when_idle 1 --host node-a:2,192.0.2.2:2 -np 4";
 
   /** A job that has ended, with what it printed. */
   public record Ended(Path trace, int status, String out, String err, String conclusion) {}
@@ -33,6 +45,37 @@ public final class Jobs {
         .resolve("cli/src/test/resources/io/echogram/cli/job")
         .resolve(name)
         .toAbsolutePath();
+  }
+
+  /** Starts a packaged command, such as "record --out run", around a job. */
+  static Echogram start(Path folder, String words, List<String> job) {
+    return Echogram.startWith(
+        CACHED,
+        folder,
+        Stream.concat(Stream.of((words + " --").split(" ")), job.stream()).toArray());
+  }
+
+  /** A command on the first of two nodes, which are network namespaces with no way out. */
+  static List<String> withTwoNodes(String... command) throws IOException, InterruptedException {
+    assumeTrue(Fixtures.mayUnshare(), "needs the right to make namespaces");
+    Fixtures.requireTool("ip");
+    return Stream.concat(
+            Stream.of(
+                "unshare",
+                "--net",
+                "--uts",
+                "sh",
+                source("nodes.sh").toString(),
+                "" + SECONDS_APART),
+            Stream.of(command))
+        .toList();
+  }
+
+  /** Those of a run on a server so far. */
+  static long messages(Api api, String run) {
+    return api.send("GET", Api.run(run)).statusCode() == 200
+        ? api.json(Api.run(run)).get("messages").asLong()
+        : 0;
   }
 
   /** A job that must succeed. */
@@ -70,7 +113,7 @@ public final class Jobs {
     try {
       Echogram.await("the job", () -> !process.isAlive());
     } finally {
-      new ProcessTree(process.toHandle()).kill();
+      new ProcessTree(List.of(process.toHandle())).kill();
     }
     return new Ended(
         out, process.exitValue(), Files.readString(said), Files.readString(errors), job.conclude());

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Two nodes on one machine, each with its own network, name and clock, and no way out.
-#   unshare --net --uts sh nodes.sh SECONDS MPIRUN [ARGUMENT]...
+#   unshare --net --uts sh nodes.sh SECONDS COMMAND [ARGUMENT]...
 # This is node-a. Open MPI reaches node-b, whose clock is so many seconds ahead, through an agent
 # that drops the environment, as ssh does.
 set -eu
@@ -23,7 +23,7 @@ nsenter -t "$other" -n sh -c 'ip address add 192.0.2.2/24 dev veth1; ip link set
 cat >agent <<AGENT
 #!/bin/sh
 shift
-exec env -i PATH="$PATH" nsenter -t $other -n unshare --uts --time --monotonic $ahead --fork sh -c "hostname node-b; \$*"
+exec env -i HOME="$HOME" PATH="$PATH" nsenter -t $other -n unshare --uts --time --monotonic $ahead --fork sh -c "hostname node-b; \$*"
 AGENT
 chmod +x agent
-OMPI_MCA_plm_rsh_agent=$PWD/agent "$@"
+OMPI_MCA_plm_rsh_agent=$PWD/agent PRTE_MCA_plm_ssh_agent=$PWD/agent "$@"

@@ -13,14 +13,13 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Does what the items of one thread's MPI calls say. The collector records no call inside another.
- */
+/** Does what the items of an MPI call say. It serves one call after another. */
 final class CallItems {
   /** Enough to show what a call waits for, and few enough to send ten times a second. */
   private static final int MOST_AWAITS = 64;
@@ -36,6 +35,8 @@ final class CallItems {
   private final Deque<Begun> plans = new ArrayDeque<>(1);
   private final Deque<List<Operation>> started = new ArrayDeque<>(1);
 
+  private MpiJob.@Nullable Site current;
+
   /**
    * @param names gives the text that the thread has defined under a number
    */
@@ -45,7 +46,13 @@ final class CallItems {
     this.names = names;
   }
 
+  /** That of the call that was entered last. */
+  MpiJob.Site site() {
+    return Objects.requireNonNull(current);
+  }
+
   void enter(CallRecord record, MpiJob.Site site, long time) {
+    current = site;
     List<Begun.Typed> typed = rank.checked ? typed(record) : List.of();
     if (site.call().kind() == MpiCall.Kind.IPROBE) {
       // What it asked for is not recorded.
@@ -68,13 +75,13 @@ final class CallItems {
     }
   }
 
-  void leave(CallRecord record, MpiJob.Site site, long time) {
+  void leave(CallRecord record, long time) {
     Item status = null;
     for (Item item : record.items()) {
       if (item.kind() == Item.DONE && item.handle() == 0) {
         status = item;
       } else {
-        outcome(item, site, time);
+        outcome(item, site(), time);
       }
     }
     while (!started.isEmpty()) {
@@ -172,18 +179,22 @@ final class CallItems {
   }
 
   private void release(Item request, MpiJob.Site site, long time) {
-    for (Operation operation : free(request, time)) {
-      if (rank.checked && operation.item.kind() == Item.RECEIVE && !operation.cancelled) {
+    for (Operation operation : forget(request)) {
+      boolean stillMatches = operation.item.kind() == Item.RECEIVE && !operation.cancelled;
+      if (stillMatches) {
+        rank.freeReceive(operation, lane, time);
+      } else {
+        rank.end(operation, null, lane, time);
+      }
+      if (stillMatches && rank.checked) {
         rank.leaks.freedReceive(site.id(), operation.origin.site().id());
       }
     }
   }
 
-  private List<Operation> free(Item request, long time) {
+  private List<Operation> forget(Item request) {
     rank.requests.persistent.remove(request.handle());
-    List<Operation> freed = rank.requests.take(request);
-    freed.forEach(operation -> rank.end(operation, null, lane, time));
-    return freed;
+    return rank.requests.take(request);
   }
 
   private void outcome(Item item, MpiJob.Site site, long time) {
@@ -193,7 +204,7 @@ final class CallItems {
           rank.end(operation, item, lane, time);
         }
       }
-      case Item.FREED -> free(item, time);
+      case Item.FREED -> forget(item).forEach(operation -> rank.end(operation, null, lane, time));
       case Item.FOUND -> {
         Operation found = rank.begin(new Begun(item, site, List.of()), lane, time);
         if (found != null) {
@@ -201,6 +212,7 @@ final class CallItems {
         }
       }
       case Item.REQUEST -> bind(item, site, time);
+      case Item.UNMADE -> rank.leaks.freed(item);
       case Item.MADE -> rank.leaks.made(item, site.id());
       default -> {}
     }

@@ -34,6 +34,8 @@ record FileHeader(
     String node,
     String machine,
     String library,
+    String program,
+    int inode,
     int threads) {
   /**
    * At its time, the rank's clock plus the offset is rank 0's. A time of 0 means that none was
@@ -47,7 +49,7 @@ record FileHeader(
   static final int EXITED = 1;
   static final int AT_LIMIT = 2;
 
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final byte[] MAGIC = "ECHOGRAM".getBytes(StandardCharsets.US_ASCII);
 
   /** Null for a file that is still being made, or was killed at that. */
@@ -64,9 +66,9 @@ record FileHeader(
       throw Damage.cutOff("it ends within its header");
     } else if (!in.slice(0, MAGIC.length).equals(ByteBuffer.wrap(MAGIC))) {
       throw Damage.unreadable("it is not a file of the collector's");
-    } else if (in.getInt(8) != VERSION) {
+    } else if (in.getInt(8) < 1 || in.getInt(8) > VERSION) {
       throw Damage.unreadable(
-          "it has format " + in.getInt(8) + ", and this Echogram knows only " + VERSION);
+          "it has format " + in.getInt(8) + ", and this Echogram knows only 1 to " + VERSION);
     }
     FileHeader header =
         new FileHeader(
@@ -87,7 +89,9 @@ record FileHeader(
             comparison(in, 104),
             text(in, 128, 128),
             text(in, 256, 40),
-            text(in, 296, 208),
+            text(in, 296, in.getInt(8) == 1 ? 208 : 144),
+            in.getInt(8) == 1 ? "" : text(in, 440, 64),
+            in.getInt(504),
             in.getInt(508));
     if (header.ranks > Limits.CONTAINERS
         || header.rank < 0
@@ -135,6 +139,25 @@ record FileHeader(
     try (FileChannel file = FileChannel.open(path)) {
       return locked && file.tryLock(0, Long.MAX_VALUE, true) == null;
     } catch (IOException | OverlappingFileLockException e) {
+      return false;
+    }
+  }
+
+  /** Whether it was written on this machine, since that was last started. */
+  boolean isLocal() {
+    return machine.equals(Machine.ID);
+  }
+
+  /**
+   * Whether its process is known to be gone. A copy of a running rank's file has no lock either.
+   */
+  boolean isOrphaned() {
+    try {
+      return locked
+          && isLocal()
+          && ((Number) Files.getAttribute(path, "unix:ino")).intValue() == inode
+          && !isHeld();
+    } catch (IOException e) {
       return false;
     }
   }

@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The files that the collector has written so far. */
+/** The files that the collector has written so far for one launch. */
 public record Folder(Path path) {
   /** One thread's file. */
   record Entry(int rank, int thread) implements Comparable<Entry> {
@@ -30,12 +30,28 @@ public record Folder(Path path) {
   private static final Pattern EVENTS =
       Pattern.compile("rank-(0|[1-9]\\d{0,8})\\.(0|[1-9]\\d{0,8})\\.events");
 
+  static final Pattern LAUNCH = Pattern.compile("launch-[1-9]\\d{0,8}");
+
   static String name(int rank, int thread) {
     return "rank-" + rank + "." + thread + ".events";
   }
 
+  /** The job's folder, which is that of its first launch. */
+  public Path root() {
+    Path whole = path.toAbsolutePath().normalize();
+    Path parent = whole.getParent();
+    return parent != null && LAUNCH.matcher(String.valueOf(whole.getFileName())).matches()
+        ? parent
+        : path;
+  }
+
   public boolean hasRanks() {
     return !entries().isEmpty();
+  }
+
+  /** Whether the recording of any rank has stopped while the rank went on. */
+  public boolean hasStopped() {
+    return firstHeaders().stream().anyMatch(header -> header.state() > FileHeader.EXITED);
   }
 
   /** How much all threads have written. */
@@ -85,7 +101,16 @@ public record Folder(Path path) {
     }
   }
 
-  private List<String> names() {
+  /** The sound ones of the ranks' first threads. */
+  List<FileHeader> firstHeaders() {
+    return entries().stream()
+        .filter(entry -> entry.thread == 0)
+        .map(this::header)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  List<String> names() {
     String[] names = path.toFile().list();
     return names == null ? List.of() : List.of(names);
   }

@@ -30,15 +30,15 @@ public final class FolderReader implements TraceReader {
    *
    * @param run tells this follower's notes from those of others
    * @param pause waits a little for more
-   * @param over whether to take what there is and end
-   * @param endsByItself whether to do so too once the ranks are gone
+   * @param over whether to take what there is and end, even if ranks are left
    */
-  public record Following(String run, Runnable pause, BooleanSupplier over, boolean endsByItself) {}
+  public record Following(String run, Runnable pause, BooleanSupplier over) {}
 
-  /** Ranks that are not there this long after the others have gone will not come. */
+  /**
+   * Ranks that are not there this long after the others have gone will not come, and what other
+   * machines have written has arrived.
+   */
   private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(3);
-
-  private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
 
   private final Folder folder;
   private final Share share;
@@ -65,6 +65,20 @@ public final class FolderReader implements TraceReader {
       throw reader.empty();
     }
     return Optional.of(reader);
+  }
+
+  /**
+   * Whether a follower has fed a run from this folder. Its order of events is not that of a plain
+   * reading, so only following can resume the run.
+   */
+  public static boolean wasFollowed(Folder folder, String run, Source source) {
+    return Files.exists(Rounds.path(folder, run, source));
+  }
+
+  /** Whether anything on this machine shows that the launch may still write. */
+  public static boolean isAlive(Folder folder) {
+    return JobStatus.of(folder).runsHere()
+        || folder.firstHeaders().stream().anyMatch(FileHeader::isHeld);
   }
 
   /** Which of its run's sources it is; empty until one of its ranks has begun. */
@@ -119,8 +133,7 @@ public final class FolderReader implements TraceReader {
 
   private void follow(FileHeader job, JobPlayer playing, Following how, TraceSink sink)
       throws IOException {
-    String machine = Files.exists(BOOT_ID) ? Files.readString(BOOT_ID).strip() : "";
-    try (Rounds rounds = new Rounds(folder, how.run + "\0" + share.source(job).id())) {
+    try (Rounds rounds = new Rounds(Rounds.path(folder, how.run, share.source(job)))) {
       for (List<Rounds.Extent> round = rounds.repeat(); !round.isEmpty(); round = rounds.repeat()) {
         playing.play(round);
       }
@@ -132,19 +145,17 @@ public final class FolderReader implements TraceReader {
             .anyMatch(
                 main ->
                     main.state() == FileHeader.RUNNING
-                        && (!main.locked() || !main.machine().equals(machine) || main.isHeld()))) {
+                        && (!main.locked() || !main.isLocal() || main.isHeld()))) {
           lastSeenAlive = System.nanoTime();
         } else {
           last |=
-              how.endsByItself
-                  && (mains.size() == share.size(job)
-                      || System.nanoTime() - lastSeenAlive > GRACE_NANOS);
+              ((mains.size() == share.size(job) && mains.stream().allMatch(FileHeader::isLocal))
+                  || System.nanoTime() - lastSeenAlive > GRACE_NANOS);
         }
         // What another machine writes through a mapping can be seen here in pieces, and out of
         // order.
         boolean all = last;
-        List<FileHeader> readable =
-            mains.stream().filter(main -> all || main.machine().equals(machine)).toList();
+        List<FileHeader> readable = mains.stream().filter(main -> all || main.isLocal()).toList();
         List<Rounds.Extent> round = extents(readable).stream().filter(playing::isBehind).toList();
         if (!round.isEmpty()) {
           note(rounds, round);

@@ -23,6 +23,9 @@ import java.util.function.LongUnaryOperator;
 
 /** Tells a sink one share of a job, round after round, and then how its ranks have ended. */
 final class JobPlayer implements Closeable {
+  static final String WHY_UNCOMPARED =
+      "ECHOGRAM_CLOCKS is off, the program uses only sessions, or not all ranks were seen to have the collector";
+
   private static final int ALL_BUFFERS_BYTES = 32 << 20;
   private static final int NO_SPACE = 28;
   private static final Map<Integer, String> ERRORS =
@@ -149,11 +152,13 @@ final class JobPlayer implements Closeable {
           .forEach(
               note ->
                   sink.anomaly(CollectorAnomalies.NOT_RECORDED, folder.path().toString(), note));
-      if (job.isByWallClock()) {
+      if (job.isByWallClock()
+          && folder.firstHeaders().stream()
+              .anyMatch(each -> !each.machine().equals(job.machine()))) {
         sink.anomaly(
             ArchiveAnomalies.UNSYNCHRONISED_CLOCKS,
             folder.path().toString(),
-            "ECHOGRAM_CLOCKS=off, so the nodes' clocks were not compared");
+            "the nodes' clocks were not compared, since " + WHY_UNCOMPARED);
       }
     }
   }
@@ -227,18 +232,7 @@ final class JobPlayer implements Closeable {
       loss = Optional.of("the recording of rank-" + number + " stopped, since " + why);
       sink.anomaly(CollectorAnomalies.RECORDING_STOPPED, where, loss.get());
     } else if (header != null && !rank.finalized && loss.isEmpty()) {
-      if (header.state() == FileHeader.RUNNING && header.isHeld()) {
-        sink.anomaly(TraceAnomalies.CUT_OFF, where, "rank-" + number + " is still running");
-      } else {
-        sink.anomaly(
-            CollectorAnomalies.RANK_FAILED,
-            where,
-            "rank-"
-                + number
-                + (header.state() == FileHeader.EXITED
-                    ? " exited without MPI_Finalize"
-                    : " crashed or was killed"));
-      }
+      explainEarlyEnd(header, where);
     }
     loss.ifPresent(why -> omits(rank.container, why));
     // A rank that was killed may have been in its call for as long as any other went on.
@@ -251,6 +245,30 @@ final class JobPlayer implements Closeable {
               ? Objects.requireNonNull(clocks.get(number)).applyAsLong(header.stateTime())
               : last;
       sink.destroy(rank.container, exit > last && exit < Limits.TIME_NS ? exit : last);
+    }
+  }
+
+  private void explainEarlyEnd(FileHeader header, String where) {
+    String rank = "rank-" + header.rank();
+    JobStatus status = JobStatus.of(folder);
+    if (header.state() == FileHeader.EXITED) {
+      sink.anomaly(CollectorAnomalies.RANK_FAILED, where, rank + " exited without MPI_Finalize");
+    } else if (status.wasEndedByCheck()) {
+      sink.anomaly(
+          CollectorAnomalies.ENDED_BY_CHECK,
+          where,
+          "check ended " + rank + " because of a deadlock");
+    } else if (header.isHeld()) {
+      sink.anomaly(TraceAnomalies.CUT_OFF, where, rank + " is still running");
+    } else if (header.isOrphaned() || status.hasEnded() || Places.areKept(folder)) {
+      sink.anomaly(CollectorAnomalies.RANK_FAILED, where, rank + " crashed or was killed");
+    } else {
+      sink.anomaly(
+          TraceAnomalies.CUT_OFF,
+          where,
+          "the records of "
+              + rank
+              + " stop before MPI_Finalize, and nothing shows that the job had ended. The folder may have been copied while it ran");
     }
   }
 

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** One recorded rank: begins and ends its operations, which its threads share. */
 public final class MpiRank {
   private static final List<String> TRANSFERS = List.of("put", "get", "atomic");
+  private static final String FREED_OR_FAILED =
+      "the rank freed a receive before it was complete, or one failed";
 
   final MpiJob job;
   final int container;
@@ -41,8 +43,16 @@ public final class MpiRank {
   /** Tells why it ends, should it not get through MPI_Finalize: a program can survive a signal. */
   @Nullable Runnable lastWords;
 
-  /** Whether it has left MPI_Finalize. */
+  /** Whether it has left MPI_Finalize, and has no session open. */
   boolean finalized;
+
+  private boolean inWorld;
+  private int sessions;
+  private long finalizeEntered = Values.UNKNOWN;
+  private boolean leaksReported;
+
+  /** How many of its receives are {@link Operation#freed} and not yet known to be complete. */
+  private int freedReceives;
 
   private final TraceSink sink;
   private final int number;
@@ -75,13 +85,65 @@ public final class MpiRank {
    * @param finalized whether it has left MPI_Finalize
    */
   public void finish(boolean finalized) {
+    if (finalizeEntered != Values.UNKNOWN && sessions == 0) {
+      reportLeaks(finalizeEntered);
+    }
     receives.flush();
     collectives.finish();
     if (!finalized && lastWords != null) {
       lastWords.run();
     }
-    if (finalized && receives.open().findAny().isPresent()) {
+    if (freedReceives > 0) {
+      sink.omitsReceives(container, FREED_OR_FAILED);
+    } else if (finalized && receives.open().findAny().isPresent()) {
       sink.omitsReceives(container, "the rank posted a receive and never completed it");
+    }
+  }
+
+  void finalizing(long time) {
+    finalizeEntered = time;
+  }
+
+  /** Follows the calls that start and end MPI. */
+  void returned(MpiCall call, boolean succeeded, long time) {
+    if (call.kind() == MpiCall.Kind.FINALIZE) {
+      inWorld = false;
+    } else if (call.kind() != MpiCall.Kind.OTHER || !succeeded) {
+      return;
+    } else {
+      switch (call.name()) {
+        case "MPI_Init", "MPI_Init_thread" -> inWorld = true;
+        case "MPI_Session_init" -> sessions++;
+        case "MPI_Session_finalize" -> sessions--;
+        default -> {
+          return;
+        }
+      }
+    }
+    finalized = !inWorld && sessions <= 0;
+    // Only now, since the callbacks inside these calls free handles too.
+    if (finalized) {
+      reportLeaks(call.kind() == MpiCall.Kind.FINALIZE ? finalizeEntered : time);
+    }
+  }
+
+  private void reportLeaks(long time) {
+    if (!leaksReported) {
+      leaksReported = true;
+      leaks.report(this, checked, time);
+    }
+  }
+
+  /** Takes a receive whose request is freed while it may still be waiting for its message. */
+  void freeReceive(Operation receive, int lane, long time) {
+    if (receive.isWildcard()) {
+      sink.anomaly(
+          ArchiveAnomalies.UNCERTAIN_ORDER,
+          "a receive from any source or with any tag was freed, so its message is not known");
+      end(receive, null, lane, time);
+    } else {
+      receive.freed = true;
+      freedReceives++;
     }
   }
 
@@ -177,10 +239,10 @@ public final class MpiRank {
       }
       case Item.RECEIVE, Item.FOUND -> {
         if (status == null) {
-          sink.omitsReceives(
-              container, "the rank freed a receive before it was complete, or one failed");
+          sink.omitsReceives(container, FREED_OR_FAILED);
         } else if (!cancelled) {
           receive(operation, status, lane, time);
+          completeFreedBefore(operation, time);
         }
         receives.settle(operation);
       }
@@ -192,6 +254,19 @@ public final class MpiRank {
         }
       }
       default -> {}
+    }
+  }
+
+  /** Messages do not overtake, so a later one on their channel shows that they have had theirs. */
+  private void completeFreedBefore(Operation receive, long time) {
+    if (freedReceives == 0 || receive.end == null) {
+      return;
+    }
+    for (Operation freed : receives.freedBefore(receive, receive.end)) {
+      freedReceives--;
+      freed.over = true;
+      receive(freed, new Item(Item.DONE, 0, 0, 0, 0, Values.UNKNOWN, 0), Values.NONE, time);
+      receives.settle(freed);
     }
   }
 

@@ -18,6 +18,7 @@ public final class MpiThread {
   private static final int POLL_COUNTS = 24;
   private static final int POLL_COUNT_BYTES = 16;
 
+  private static final int DEEPEST_NESTING = 8;
   private static final int FAULT_TEXTS = 16;
   static final String ABORTED = "aborted";
 
@@ -28,11 +29,12 @@ public final class MpiThread {
   private final List<MpiJob.Site> sites = new ArrayList<>();
   private long latest = Values.UNKNOWN;
 
-  private final CallItems items;
   private final Repeats repeats = new Repeats();
 
-  /** The MPI call that it is in. */
-  private MpiJob.@Nullable Site call;
+  /** By depth. An MPI call is open inside another while MPI runs a callback of the program's. */
+  private final List<CallItems> calls = new ArrayList<>();
+
+  private int depth;
 
   /**
    * @param clock takes the thread's stamps to the run's time
@@ -42,17 +44,12 @@ public final class MpiThread {
     this.lane = lane;
     this.clock = clock;
     sink = rank.job.sink;
-    items =
-        new CallItems(
-            rank,
-            lane,
-            number -> number >= 0 && number < sites.size() ? sites.get(number).name() : null);
-    sink.awaiting(lane, items::awaits);
+    sink.awaiting(lane, () -> depth == 0 ? List.of() : innermost().awaits());
   }
 
   /** The MPI call that it is in, if any. */
   public @Nullable MpiCall call() {
-    return call == null ? null : call.call();
+    return depth == 0 ? null : innermost().site().call();
   }
 
   /** Takes one whole record. */
@@ -105,20 +102,30 @@ public final class MpiThread {
   }
 
   private void enter(CallRecord record, MpiJob.Site site, long time) throws Damage {
-    if (call != null) {
-      throw Damage.unreadable("a call is entered inside " + call.name());
+    if (depth > 0 && (!site.call().isMpi() || depth == DEEPEST_NESTING)) {
+      throw Damage.unreadable("a call is entered inside " + innermost().site().name());
     }
     sink.enter(lane, site.id(), time);
     if (!site.call().isMpi()) {
       return;
     }
-    call = site;
-    items.enter(record, site, time);
-    if (site.call().kind() == MpiCall.Kind.FINALIZE && !rank.finalized) {
-      rank.leaks.report(rank, rank.checked, time);
+    if (depth++ == calls.size()) {
+      calls.add(
+          new CallItems(
+              rank,
+              lane,
+              number -> number >= 0 && number < sites.size() ? sites.get(number).name() : null));
+    }
+    innermost().enter(record, site, time);
+    if (site.call().kind() == MpiCall.Kind.FINALIZE) {
+      rank.finalizing(time);
     } else if (site.call().name().equals("MPI_Abort")) {
       dies(site.id(), "it ends the job");
     }
+  }
+
+  private CallItems innermost() {
+    return calls.get(depth - 1);
   }
 
   private void fault(RecordView record) throws Damage {
@@ -144,18 +151,18 @@ public final class MpiThread {
   }
 
   private void leave(CallRecord record, long time) {
-    MpiJob.Site left = call;
-    if (left != null) {
-      items.leave(record, left, time);
+    boolean inMpi = depth > 0;
+    if (inMpi) {
+      MpiCall left = innermost().site().call();
+      innermost().leave(record, time);
       if (record.number() != 0) {
         sink.anomaly(
-            CollectorAnomalies.FAILED_CALL,
-            left.call().name() + " returned the error " + record.number());
+            CollectorAnomalies.FAILED_CALL, left.name() + " returned the error " + record.number());
       }
-      rank.finalized |= left.call().kind() == MpiCall.Kind.FINALIZE;
+      rank.returned(left, record.number() == 0, time);
     }
     sink.leave(lane, time);
-    call = null;
+    depth -= inMpi ? 1 : 0;
   }
 
   /** The counted calls are laid end to end from the start of their span. */

@@ -35,6 +35,9 @@ final class Operation {
   boolean over;
   boolean cancelled;
 
+  /** Of a receive whose request was freed. It still takes a message, but no call tells when. */
+  boolean freed;
+
   /** Of a receive, the bits of {@link io.echogram.schemas.rows.Manner}. */
   int manner;
 

@@ -83,6 +83,11 @@ public final class Places implements Closeable {
     }
   }
 
+  /** Whether that was done, which is only after the job has ended. */
+  static boolean areKept(Folder folder) {
+    return Files.exists(folder.path().resolve(FILE));
+  }
+
   Symbols.Place of(RecordedSite site) {
     if (site.module().isEmpty()) {
       return Symbols.Place.UNKNOWN;

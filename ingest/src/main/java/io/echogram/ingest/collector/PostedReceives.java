@@ -5,6 +5,7 @@ import io.echogram.ingest.trace.TraceSink;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
@@ -71,6 +72,18 @@ final class PostedReceives {
       queue(new Channel(end.communicator, end.peer, end.tag), receive);
     }
     channels.values().removeIf(this::drain);
+  }
+
+  /** The freed receives that took the messages before the one that a receive has just got. */
+  List<Operation> freedBefore(Operation receive, End message) {
+    PriorityQueue<Operation> queue =
+        channels.get(new Channel(message.communicator, message.peer, message.tag));
+    return queue == null
+        ? List.of()
+        : queue.stream()
+            .filter(other -> other.freed && !other.over && other.order < receive.order)
+            .sorted(BY_POSTING)
+            .toList();
   }
 
   /** Those that have had no message yet. */

@@ -1,11 +1,13 @@
 package io.echogram.ingest.collector;
 
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.Source;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -29,19 +31,20 @@ final class Rounds implements Closeable {
 
   private final RandomAccessFile file;
 
-  /**
-   * @param follower its run and source
-   */
-  Rounds(Folder folder, String follower) throws IOException {
-    String name = UUID.nameUUIDFromBytes(follower.getBytes(StandardCharsets.UTF_8)) + ".rounds";
-    file = new RandomAccessFile(folder.path().resolve(name).toFile(), "rw");
+  Rounds(Path path) throws IOException {
+    file = new RandomAccessFile(path.toFile(), "rw");
     if (file.length() < Integer.BYTES) {
       file.writeInt(VERSION);
     } else if (file.readInt() != VERSION) {
       file.close();
-      throw new BadInputException(
-          folder.path().resolve(name) + ": a later Echogram has followed this run");
+      throw new BadInputException(path + ": a later Echogram has followed this run");
     }
+  }
+
+  /** Where the follower of one source of a run keeps its notes. */
+  static Path path(Folder folder, String run, Source source) {
+    byte[] follower = (run + "\0" + source.id()).getBytes(StandardCharsets.UTF_8);
+    return folder.path().resolve(UUID.nameUUIDFromBytes(follower) + ".rounds");
   }
 
   /** The next round of an earlier follower; empty when there are no more. */

@@ -33,7 +33,9 @@ public record Share(Part part, @Nullable String node) {
   Source source(FileHeader job) {
     if (node != null && job.nodes() < 1) {
       throw new BadInputException(
-          "with ECHOGRAM_CLOCKS=off the job has not counted its nodes: use --part in the place of --node");
+          "the job has not counted its nodes, since "
+              + JobPlayer.WHY_UNCOMPARED
+              + ": use --part in the place of --node");
     }
     return node == null
         ? part.source()

@@ -1,7 +1,10 @@
 package io.echogram.ingest.job;
 
 import io.echogram.ingest.collector.Folder;
+import io.echogram.ingest.collector.JobStatus;
+import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.collector.Places;
+import io.echogram.ingest.preload.Child;
 import io.echogram.ingest.preload.CollectorSources;
 import io.echogram.ingest.preload.Invocation;
 import io.echogram.schemas.BadInputException;
@@ -21,20 +24,21 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A user's MPI command, and what makes it load the collector.
+ * A user's MPI command, and what makes it load the collector. The command itself stays as it is:
+ * the collector sees to it that launchers pass it on.
  *
- * @param environment what is to be added to the user's
+ * @param library the collector
+ * @param settings its variables
  * @param staticProgram one that it names, into which nothing can be preloaded
  */
 public record JobCommand(
     List<String> command,
-    Map<String, String> environment,
+    Path library,
+    Map<String, String> settings,
     Folder folder,
     Optional<Path> staticProgram) {
   private static final Pattern LAUNCHERS =
       Pattern.compile("(mpirun|mpiexec|orterun|prterun|srun|aprun|jsrun|lrun|ibrun|flux)(\\..*)?");
-  private static final Pattern OPEN_MPI_LAUNCHERS =
-      Pattern.compile("(.*/)?(mpirun|mpiexec|orterun|prterun)(\\..*)?");
   private static final Pattern WRAPPERS =
       Pattern.compile(
           "env|time|nice|nohup|timeout|taskset|numactl|stdbuf|(ba|da|z)?sh|python[\\d.]*");
@@ -80,24 +84,20 @@ public record JobCommand(
   public static JobCommand prepare(
       List<String> command, Path out, long limit, boolean check, Path cache) {
     Folder folder = new Folder(out.toAbsolutePath().normalize());
-    if (folder.hasRanks() || !folder.notes().isEmpty()) {
+    if (!Launch.in(folder.path()).isEmpty() || !folder.notes().isEmpty()) {
       throw new BadInputException(
           out + " already holds a recording: choose another folder, or remove it");
     }
     List<Invocation> programs = programs(command);
     Map<String, String> own =
         programs.isEmpty() ? System.getenv() : programs.get(programs.size() - 1).environment();
-    MpiCompiler compiler;
     Path library;
     try {
-      compiler = MpiCompiler.find(programs, own);
-      library = compiler.collector(cache, own);
+      library = MpiCompiler.find(programs, own).collector(cache, own);
     } catch (IOException e) {
-      throw new BadInputException("the collector cannot be built: " + e.getMessage(), e);
+      throw new IllegalStateException("the collector cannot be built: " + e.getMessage());
     }
     Map<String, String> added = new LinkedHashMap<>();
-    added.put(
-        "LD_PRELOAD", Invocation.preloads(System.getenv().getOrDefault("LD_PRELOAD", ""), library));
     added.put("ECHOGRAM_OUT", folder.path().toString());
     if (limit > 0) {
       added.put("ECHOGRAM_LIMIT", Long.toString(limit));
@@ -106,30 +106,10 @@ public record JobCommand(
       added.put(CollectorSources.CHECK_VARIABLE, "1");
     }
     if (programs.stream().anyMatch(program -> program.libraries().contains("libasan"))) {
-      // The sanitizer refuses to start unless it is loaded first.
+      // The collector tells the sanitizer the same, but a program can have defaults of its own.
       added.put(
           "ASAN_OPTIONS",
           System.getenv().getOrDefault("ASAN_OPTIONS", "") + ":verify_asan_link_order=0");
-    }
-    List<String> words = new ArrayList<>();
-    boolean forwards = compiler.isOpenMpi() && !own.containsKey("OMPI_MCA_mca_base_env_list");
-    boolean launched = false;
-    for (String word : command) {
-      words.add(
-          word.startsWith("LD_PRELOAD=")
-              ? Invocation.preload(word.substring("LD_PRELOAD=".length()), library)
-              : word);
-      // Open MPI gives other nodes only the variables that are named, for each program of a job.
-      if (forwards
-          && (launched
-              ? word.equals(":")
-              : OPEN_MPI_LAUNCHERS.matcher(word).matches()
-                  && !word.matches(".*\\.(mpich|hydra)"))) {
-        launched = true;
-        Stream.concat(
-                added.keySet().stream(), Stream.of("ECHOGRAM_CLOCKS").filter(own::containsKey))
-            .forEach(name -> words.addAll(List.of("-x", name)));
-      }
     }
     Optional<Path> unlinked =
         programs.stream()
@@ -137,49 +117,99 @@ public record JobCommand(
                 program -> begins(program.file(), "\177ELF") && !program.libraries().contains("=>"))
             .map(Invocation::file)
             .findFirst();
-    return new JobCommand(List.copyOf(words), added, folder, unlinked);
+    return new JobCommand(command, library, added, folder, unlinked);
+  }
+
+  /** What is to be added to this process's environment. */
+  public Map<String, String> environment() {
+    Map<String, String> all = new LinkedHashMap<>(settings);
+    all.put(
+        "LD_PRELOAD", Invocation.preloads(System.getenv().getOrDefault("LD_PRELOAD", ""), library));
+    return all;
+  }
+
+  /** The same for a shell, which keeps whatever it preloads by then. */
+  public List<String> exports() {
+    return Stream.concat(
+            Stream.of(
+                "export LD_PRELOAD=\"${LD_PRELOAD:+$LD_PRELOAD:}\"" + quoted(library.toString())),
+            settings.entrySet().stream()
+                .map(each -> "export " + each.getKey() + "=" + quoted(each.getValue())))
+        .toList();
   }
 
   /** Makes the folder. */
   public void create() {
     try {
       PrivateFiles.createFolder(folder.path());
+      // A job that recorded nothing may have used the folder before.
+      Files.deleteIfExists(JobStatus.of(folder).file());
     } catch (IOException e) {
-      throw new BadInputException("cannot make the folder " + folder.path() + ": " + e, e);
+      throw new IllegalStateException("cannot make the folder " + folder.path(), e);
     }
+  }
+
+  /**
+   * Starts the job in the folder that has been made.
+   *
+   * @param ifFailing what it means for the user if Echogram fails from now on
+   */
+  public Child start(String ifFailing) {
+    JobStatus status = JobStatus.of(folder);
+    Child child = new Child(command, environment(), ending -> {});
+    child.start(status.file().toString(), ifFailing).ifPresent(status::noteStart);
+    return child;
   }
 
   /** Keeps the names of the job's sites with its records, and says what has become of those. */
   public String conclude() {
-    if (!folder.hasRanks()) {
-      return "No rank was recorded: "
-          + folder.notes().stream()
-              .findFirst()
-              .or(
-                  () ->
-                      staticProgram.map(
-                          file ->
-                              file
-                                  + " is linked statically, so nothing can be preloaded into it; link it to MPI's shared library"))
-              .orElse(
-                  "no process that had the collector called MPI_Init. A static program cannot load it, and a launcher or container may drop LD_PRELOAD")
-          + ".";
+    List<Launch> launches = Launch.in(folder.path());
+    if (launches.isEmpty()) {
+      return "No rank was recorded: " + whyUnrecorded() + ".";
+    }
+    String said = "Its trace is " + folder.path();
+    if (launches.size() > 1 || launches.get(0).lacksRanks()) {
+      said += ", with " + Launch.describe(launches);
     }
     try {
-      Places.keep(folder);
+      for (Launch launch : launches) {
+        Places.keep(launch.folder());
+      }
     } catch (IOException e) {
-      return "Its trace is "
-          + folder.path()
-          + ", which needs the program for its lines, since they could not be kept: "
-          + e.getMessage();
+      said +=
+          ". It needs the program for its lines, since they could not be kept: " + e.getMessage();
     }
-    return "Its trace is " + folder.path();
+    if (launches.stream().anyMatch(launch -> launch.folder().hasStopped())) {
+      said += ". The recording stopped before the job did, at --limit or on a full disk";
+    }
+    return folder.notes().isEmpty()
+        ? said
+        : said + ". Not all was recorded: " + folder.notes().get(0);
+  }
+
+  /** For a job that has left no rank. */
+  public String whyUnrecorded() {
+    return folder.notes().stream()
+        .findFirst()
+        .or(
+            () ->
+                staticProgram.map(
+                    file ->
+                        file
+                            + " is linked statically, so nothing can be preloaded into it; link it to MPI's shared library"))
+        .orElse(
+            "no process that had the collector started MPI. A static program cannot load it, a container may drop LD_PRELOAD, and calls through dlsym are seen only on x86-64");
+  }
+
+  private static String quoted(String text) {
+    return "'" + text.replace("'", "'\\''") + "'";
   }
 
   /** Every word that names a program. */
   private static List<Invocation> programs(List<String> command) {
     List<Invocation> all = new ArrayList<>();
-    Invocation.find(command, Path.of("").toAbsolutePath(), System.getenv(), found -> !all.add(found));
+    Invocation.find(
+        command, Path.of("").toAbsolutePath(), System.getenv(), found -> !all.add(found));
     return all;
   }
 

@@ -5,6 +5,7 @@ import io.echogram.ingest.preload.Invocation;
 import io.echogram.ingest.preload.LibraryCache;
 import io.echogram.ingest.preload.Tool;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,7 +89,8 @@ record MpiCompiler(Path file, String shown, boolean isOpenMpi) {
   Path collector(Path cache, Map<String, String> environment) throws IOException {
     List<String> command = new ArrayList<>(List.of("env", "BUILT_WITH=" + shown));
     // A packaged MPI can name a compiler that is not installed. Any will do for the collector.
-    if (!shown.isEmpty() && Invocation.executable(shown.split(" ")[0], cache, environment) == null) {
+    if (!shown.isEmpty()
+        && Invocation.executable(shown.split(" ")[0], cache, environment) == null) {
       command.addAll(List.of("OMPI_CC=cc", "MPICH_CC=cc"));
     }
     command.addAll(List.of("sh", "job/build.sh", LibraryCache.OUTPUT, file.toString()));
@@ -103,17 +105,20 @@ record MpiCompiler(Path file, String shown, boolean isOpenMpi) {
             environment);
   }
 
-  private static MpiCompiler of(Path file, Map<String, String> environment) {
+  private static MpiCompiler of(Path file, Map<String, String> environment) throws IOException {
     // Open MPI's answers by itself, and MPICH's shows the command that it would run.
     String version = ask(file, List.of("--showme:version", "-show"), environment);
     return new MpiCompiler(
         file, ask(file, List.of("-show"), environment), version.contains("Open MPI"));
   }
 
-  private static String ask(Path file, List<String> options, Map<String, String> environment) {
+  private static String ask(Path file, List<String> options, Map<String, String> environment)
+      throws IOException {
     try {
       return Tool.run(
           Stream.concat(Stream.of(file.toString()), options.stream()).toList(), environment);
+    } catch (InterruptedIOException tooSlow) {
+      throw tooSlow;
     } catch (IOException unknownOption) {
       return "";
     }

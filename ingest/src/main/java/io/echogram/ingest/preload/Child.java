@@ -1,23 +1,22 @@
 package io.echogram.ingest.preload;
 
-import io.echogram.schemas.BadInputException;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** A user's command, run on this process's own standard streams. */
+/** A user's command, which the {@link Supervisor} runs. Only {@link #stop} ever ends it. */
 public final class Child {
   /**
    * How it ended.
    *
    * @param status as a shell would give it
-   * @param interrupted whether {@link #stop} ended it
+   * @param interrupted whether it failed after a signal to Echogram, or after {@link #stop}
+   * @param outlived whether processes that it had started are still running
    */
-  public record Ending(int status, boolean interrupted) {
+  public record Ending(int status, boolean interrupted, boolean outlived) {
     private static final int SIGNALLED = 128;
     private static final int ABORTED = SIGNALLED + 6;
     private static final Map<Integer, String> SIGNALS =
@@ -42,9 +41,6 @@ public final class Child {
 
   private static final long RAREST_SURVEY_MILLIS = 2000;
 
-  /** The launcher changes the plain locale for Java's sake, and says here what LC_ALL was. */
-  private static final @Nullable String LOCALE = System.getProperty("echogram.locale");
-
   private final List<String> command;
   private final Map<String, String> environment;
   private final Consumer<Ending> last;
@@ -52,7 +48,7 @@ public final class Child {
   private final CompletableFuture<Void> stop = new CompletableFuture<>();
 
   /**
-   * @param environment what to add to this process's
+   * @param environment what to add to the user's
    * @param last done when it has ended, before anyone else learns of that
    */
   public Child(List<String> command, Map<String, String> environment, Consumer<Ending> last) {
@@ -61,28 +57,20 @@ public final class Child {
     this.last = last;
   }
 
-  /** Starts it, unless it was stopped. */
-  public void start() {
-    if (stop.isDone()) {
-      end(new Ending(0, true));
-      return;
-    }
-    ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
-    if (LOCALE != null) {
-      builder.environment().compute("LC_ALL", (name, ours) -> LOCALE.isEmpty() ? null : LOCALE);
-    }
-    builder.environment().putAll(environment);
-    Process process;
-    try {
-      process = builder.start();
-    } catch (IOException e) {
-      throw new BadInputException(String.valueOf(e.getMessage()), e);
-    }
-    ProcessTree tree = new ProcessTree(process.toHandle());
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> killUnlessEnded(tree)));
-    Thread keeper = new Thread(() -> keep(process, tree), "echogram-child");
+  /**
+   * Starts it, and gives its process unless that is gone already.
+   *
+   * @see Supervisor#start
+   */
+  public Optional<ProcessHandle> start(String statusFile, String ifFailing) {
+    Supervisor supervisor = Supervisor.get();
+    Optional<ProcessHandle> process =
+        ProcessHandle.of(supervisor.start(command, environment, statusFile, ifFailing));
+    ProcessTree tree = new ProcessTree(process.stream().toList());
+    Thread keeper = new Thread(() -> keep(supervisor, tree), "echogram-child");
     keeper.setDaemon(true);
     keeper.start();
+    return process;
   }
 
   /** Begins to end it, with every process that it has started. Any thread may call it. */
@@ -94,38 +82,31 @@ public final class Child {
     return ending.isDone();
   }
 
-  /** Waits until it has ended, and all its processes too if it failed. */
   public Ending await() {
     return ending.join();
   }
 
-  private void keep(Process process, ProcessTree tree) {
-    CompletableFuture<Object> over = CompletableFuture.anyOf(process.onExit(), stop);
+  private void keep(Supervisor supervisor, ProcessTree tree) {
+    CompletableFuture<Object> over = CompletableFuture.anyOf(supervisor.ended(), stop);
     long pause = FIRST_SURVEY_MILLIS;
     while (!over.isDone()) {
       tree.survey();
-      over.copy().completeOnTimeout(process, pause, TimeUnit.MILLISECONDS).join();
+      over.copy().completeOnTimeout(tree, pause, TimeUnit.MILLISECONDS).join();
       pause = Math.min(RAREST_SURVEY_MILLIS, pause * 3 / 2);
     }
-    boolean finished = !process.isAlive() && process.exitValue() == 0;
-    if (!finished) {
-      // If only the launcher was killed, the program is still running.
+    if (stop.isDone()) {
       tree.end();
     }
-    end(new Ending(process.onExit().join().exitValue(), !finished && stop.isDone()));
-  }
-
-  private void end(Ending how) {
+    int status = supervisor.ended().join();
+    // A launcher that fails can be gone a moment before its ranks have written their last.
+    boolean outlived = status != 0 && !tree.awaitEnd();
+    Ending how =
+        new Ending(
+            status, status != 0 && (stop.isDone() || supervisor.interrupted().isDone()), outlived);
     try {
       last.accept(how);
     } finally {
       ending.complete(how);
-    }
-  }
-
-  private void killUnlessEnded(ProcessTree tree) {
-    if (!hasEnded()) {
-      tree.kill();
     }
   }
 }

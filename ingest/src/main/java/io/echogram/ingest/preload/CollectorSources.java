@@ -11,7 +11,7 @@ public final class CollectorSources {
   public static final String CHECK_VARIABLE = "ECHOGRAM_CHECK";
 
   private static final String MPI =
-      "call.c call.h calls.txt collectives.c communicators.c function.h log.c log.h messages.c record.h requests.c sites.c wrappers.awk wrappers.c";
+      "call.c call.h calls.txt collectives.c communicators.c function.h log.c log.h messages.c nesting.c record.h requests.c sites.c wrappers.awk wrappers.c";
 
   private static final String CHECK =
       "arguments.c buffers.c check.h checks.c datatypes.c handles.c";
@@ -20,7 +20,8 @@ public final class CollectorSources {
 
   public static List<String> forJob() {
     return with(
-        "job", "build.sh clocks.c failures.c files.c job.h now.c process.c regions.c threads.c");
+        "job",
+        "build.sh clocks.c dlsym.c exec.c failures.c files.c job.h launch.c launchers.c lifecycle.c now.c process.c regions.c symbols.c threads.c weak.c");
   }
 
   public static List<String> forSimGrid() {

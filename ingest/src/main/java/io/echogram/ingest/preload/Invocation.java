@@ -32,7 +32,10 @@ public record Invocation(
 
   /** The first word that names an executable file which {@code wanted} accepts. */
   public static Optional<Invocation> find(
-      List<String> command, Path start, Map<String, String> inherited, Predicate<Invocation> wanted) {
+      List<String> command,
+      Path start,
+      Map<String, String> inherited,
+      Predicate<Invocation> wanted) {
     Map<String, String> environment = new HashMap<>(inherited);
     Path folder = start;
     boolean inEnv = false;

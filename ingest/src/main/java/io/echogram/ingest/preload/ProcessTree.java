@@ -10,31 +10,40 @@ import java.util.concurrent.locks.LockSupport;
 public final class ProcessTree {
   private static final Duration GRACE = Duration.ofSeconds(3);
 
-  private final ProcessHandle root;
-  private final Set<ProcessHandle> members = new LinkedHashSet<>();
+  private final List<ProcessHandle> roots;
+  private final Set<ProcessHandle> members;
 
-  public ProcessTree(ProcessHandle root) {
-    this.root = root;
-    members.add(root);
+  public ProcessTree(List<ProcessHandle> roots) {
+    this.roots = roots;
+    members = new LinkedHashSet<>(roots);
   }
 
   /** Looks for new members, and gives those that live, parents first. */
-  public synchronized List<ProcessHandle> survey() {
+  synchronized List<ProcessHandle> survey() {
     members.removeIf(member -> !member.isAlive());
-    for (ProcessHandle top : members.contains(root) ? List.of(root) : List.copyOf(members)) {
+    for (ProcessHandle top : members.containsAll(roots) ? roots : List.copyOf(members)) {
       top.descendants().forEach(members::add);
     }
     return List.copyOf(members);
   }
 
   /** Asks first, so that the program can write its last events and its launcher can tidy up. */
-  public void end() {
+  void end() {
     survey().forEach(ProcessHandle::destroy);
+    awaitEnd();
+    kill();
+  }
+
+  /** Waits a few seconds at most, and gives whether all are gone. */
+  boolean awaitEnd() {
     long deadline = System.nanoTime() + GRACE.toNanos();
-    while (survey().stream().anyMatch(ProcessTree::isBusy) && System.nanoTime() - deadline < 0) {
+    while (survey().stream().anyMatch(ProcessTree::isBusy)) {
+      if (System.nanoTime() - deadline > 0) {
+        return false;
+      }
       LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
     }
-    kill();
+    return true;
   }
 
   public void kill() {

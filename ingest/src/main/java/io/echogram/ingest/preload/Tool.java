@@ -3,6 +3,7 @@ package io.echogram.ingest.preload;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,7 +16,10 @@ public final class Tool {
 
   private Tool() {}
 
-  /** All that the program printed. If it fails, the exception quotes its first error. */
+  /**
+   * All that the program printed. If it fails, the exception quotes its first error. If it takes
+   * too long, that is an InterruptedIOException.
+   */
   public static String run(List<String> command, Map<String, String> environment)
       throws IOException {
     return run(command, environment, Path.of("").toAbsolutePath());
@@ -28,7 +32,8 @@ public final class Tool {
       ProcessBuilder builder =
           new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
       builder.directory(folder.toFile()).environment().putAll(environment);
-      int status = await(builder.start(), command.get(0));
+      int status =
+          await(builder.start(), command.get(0).equals("env") ? "the compiler" : command.get(0));
       String output = new String(Files.readAllBytes(log), UTF_8).strip();
       if (status != 0) {
         String cause =
@@ -51,14 +56,16 @@ public final class Tool {
     try {
       process.getOutputStream().close();
       if (!process.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
-        throw new IOException(name + " did not finish in " + PATIENCE_SECONDS + " s");
+        throw new InterruptedIOException(name + " did not finish in " + PATIENCE_SECONDS + " s");
       }
       return process.exitValue();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IOException("interrupted while " + name + " ran", e);
     } finally {
-      process.destroy();
+      if (process.isAlive()) {
+        new ProcessTree(List.of(process.toHandle())).kill();
+      }
     }
   }
 }

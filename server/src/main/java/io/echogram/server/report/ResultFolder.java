@@ -114,7 +114,15 @@ public final class ResultFolder {
   }
 
   public void writeTable(RunView run, Table table) {
-    write(table.name(), table.columns(), out -> table.write(run, Query.ALL, out));
+    writeTable(List.of(run), table);
+  }
+
+  /** Writes the rows of several runs, one run after another. */
+  public void writeTable(List<RunView> runs, Table table) {
+    write(
+        table.name(),
+        table.columns(),
+        out -> runs.forEach(run -> table.write(run, Query.ALL, out)));
   }
 
   /** Writes rows that are already in memory. */

@@ -91,11 +91,15 @@ public record LiveCommand(
 
   private static Optional<Invocation> find(
       List<String> command, Path folder, Map<String, String> environment) {
-    return Invocation.find(command, folder, environment, found -> Invocation.isSmpirun(found.program()))
-        .or(() -> Invocation.find(command, folder, environment, found -> linked(found).isPresent()));
+    return Invocation.find(
+            command, folder, environment, found -> Invocation.isSmpirun(found.program()))
+        .or(
+            () ->
+                Invocation.find(command, folder, environment, found -> linked(found).isPresent()));
   }
 
-  private static Invocation launch(List<String> command, Path folder, Map<String, String> environment) {
+  private static Invocation launch(
+      List<String> command, Path folder, Map<String, String> environment) {
     return find(command, folder, environment)
         .orElseThrow(
             () ->
@@ -143,7 +147,8 @@ public record LiveCommand(
     }
   }
 
-  private static String traceName(Invocation launch, @Nullable SmpirunOptions smpirun, Path otherwise) {
+  private static String traceName(
+      Invocation launch, @Nullable SmpirunOptions smpirun, Path otherwise) {
     String name = launch.settings().get(FILENAME);
     if (name == null && smpirun != null) {
       name = smpirun.get("-trace-file");

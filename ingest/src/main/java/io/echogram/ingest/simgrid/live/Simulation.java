@@ -6,7 +6,6 @@ import io.echogram.ingest.follow.FollowedFile;
 import io.echogram.ingest.preload.Child;
 import io.echogram.ingest.preload.CollectorSources;
 import io.echogram.ingest.trace.TraceSink;
-import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.anomaly.LiveAnomalies;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -37,10 +36,14 @@ public final class Simulation {
     return child;
   }
 
-  /** An old trace is emptied first, or it would be read. */
-  public void start() {
+  /**
+   * An old trace is emptied first, or it would be read.
+   *
+   * @param ifFailing what it means for the user if Echogram fails from now on
+   */
+  public void start(String ifFailing) {
     prepareFile(command.trace());
-    child.start();
+    child.start("", ifFailing);
   }
 
   /** The trace, from its start until the simulation has ended. */
@@ -70,7 +73,7 @@ public final class Simulation {
   }
 
   private void end(Child.Ending how) {
-    if (isBad(how) && Files.isRegularFile(command.trace())) {
+    if (isBad(how) && !how.outlived() && Files.isRegularFile(command.trace())) {
       // So that a replay knows it too. A line that is cut off must stay so.
       try (RandomAccessFile file = new RandomAccessFile(command.trace().toFile(), "rw")) {
         file.seek(Math.max(0, file.length() - 1));
@@ -104,7 +107,7 @@ public final class Simulation {
         Files.newOutputStream(file, TRUNCATE_EXISTING).close();
       }
     } catch (IOException e) {
-      throw new BadInputException("cannot write the trace " + file + ": " + e, e);
+      throw new IllegalStateException("cannot write the trace " + file, e);
     }
   }
 }

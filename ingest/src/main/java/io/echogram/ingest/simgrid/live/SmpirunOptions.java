@@ -69,7 +69,9 @@ final class SmpirunOptions {
     StringBuilder wrapper = new StringBuilder("env ").append(launch.preload(library));
     for (String word : values.getOrDefault("-wrapper", "").split("\\s+")) {
       if (word.startsWith("LD_PRELOAD=")) {
-        wrapper.append(' ').append(Invocation.preload(word.substring("LD_PRELOAD=".length()), library));
+        wrapper
+            .append(' ')
+            .append(Invocation.preload(word.substring("LD_PRELOAD=".length()), library));
       } else if (!word.isEmpty()) {
         wrapper.append(' ').append(word);
       }

@@ -1,0 +1,99 @@
+package io.echogram.ingest.collector;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Properties;
+
+/**
+ * What record, watch and check note in a folder about the command that they run. Ranks cannot tell
+ * whether their job script will start another launch, or who has killed them.
+ *
+ * @param file it is only appended to. The launcher adds the line {@code status=N} at the end
+ */
+public record JobStatus(Path file) {
+  private static final String VERSION = "1";
+
+  /** A process's start is reckoned from the time of day, which may have been set since. */
+  private static final long SAME_START_SECONDS = 5;
+
+  public static JobStatus of(Folder folder) {
+    return new JobStatus(folder.root().resolve("job.properties"));
+  }
+
+  public void noteStart(ProcessHandle command) {
+    append(
+        "version=" + VERSION,
+        "machine=" + Machine.ID,
+        "pid=" + command.pid(),
+        "started=" + startOf(command));
+  }
+
+  public void noteEndByCheck() {
+    append("ended_by=check");
+  }
+
+  boolean wasEndedByCheck() {
+    return read().containsKey("ended_by");
+  }
+
+  /** Whether the command is known to have ended. */
+  public boolean hasEnded() {
+    return read().containsKey("status");
+  }
+
+  /** Whether the command runs on this machine now. */
+  boolean runsHere() {
+    Properties known = read();
+    try {
+      long started = Long.parseLong(known.getProperty("started", ""));
+      return isOpen(known)
+          && Machine.ID.equals(known.getProperty("machine"))
+          && ProcessHandle.of(Long.parseLong(known.getProperty("pid", "")))
+              // A zombie has no command, and in a container nobody may ever reap it.
+              .filter(process -> process.info().commandLine().isPresent())
+              .filter(process -> Math.abs(startOf(process) - started) <= SAME_START_SECONDS)
+              .isPresent();
+    } catch (NumberFormatException notStarted) {
+      return false;
+    }
+  }
+
+  /** Whether the command may yet start a launch. One on another machine may until it says not. */
+  public boolean mayGoOn() {
+    Properties known = read();
+    return isOpen(known) && (!Machine.ID.equals(known.getProperty("machine")) || runsHere());
+  }
+
+  private static boolean isOpen(Properties known) {
+    return VERSION.equals(known.getProperty("version")) && !known.containsKey("status");
+  }
+
+  private static long startOf(ProcessHandle process) {
+    return process.info().startInstant().map(Instant::getEpochSecond).orElse(0L);
+  }
+
+  private Properties read() {
+    Properties known = new Properties();
+    try (Reader in = Files.newBufferedReader(file)) {
+      known.load(in);
+    } catch (IOException | IllegalArgumentException nothingKnown) {
+      // A folder from 'record --env' has no such file.
+    }
+    return known;
+  }
+
+  private void append(String... lines) {
+    try {
+      Files.write(file, List.of(lines), CREATE, APPEND);
+    } catch (IOException fullDisk) {
+      // Readers then say that they cannot tell how the job ended.
+    }
+  }
+}
