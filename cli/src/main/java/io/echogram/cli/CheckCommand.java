@@ -3,14 +3,14 @@ package io.echogram.cli;
 import io.echogram.analysis.check.Finding;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.run.RunView;
-import io.echogram.cli.broker.Scratch;
 import io.echogram.cli.live.Lookout;
+import io.echogram.cli.live.TemporaryFolder;
 import io.echogram.cli.live.Watch;
+import io.echogram.cli.load.FileOutlet;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Supervisor;
-import io.echogram.ingest.publish.Publisher;
-import io.echogram.processor.Pipeline;
+import io.echogram.processor.file.FileHost;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.NaturalOrder;
 import io.echogram.server.Tables;
@@ -121,30 +121,26 @@ final class CheckCommand implements Callable<Integer> {
 
   private List<RunView> runCommand() {
     TraceOptions options = opener.optionsForCommand();
-    CompletableFuture<Pipeline> starting = opener.scratch();
+    FileHost host = opener.host();
     Watch watch =
         new Watch(
             words,
             UnaryOperator.identity(),
-            out != null ? out : Scratch.folder(),
+            out != null ? out : TemporaryFolder.create(),
             0,
             true,
             options);
-    // Ranks that spin in a deadlock would slow the start, and so its discovery.
-    Pipeline pipeline = starting.join();
-    pipeline.ready().join();
     interrupted = Supervisor.get().interrupted();
     watch.start("The job is not affected, but it is not checked.");
     Map<String, RunView> runs = new ConcurrentSkipListMap<>(NaturalOrder::compare);
     boolean recorded =
         watch.feed(
             (run, trace) -> {
-              try (Publisher publisher = new Publisher(pipeline.cluster(), run);
-                  var lookout =
-                      new Lookout(pipeline.runs(), run, false, finding -> react(finding, watch))) {
-                Watch.publish(run, trace, publisher);
+              try (var lookout =
+                  new Lookout(host.runs(), run, false, finding -> react(finding, watch))) {
+                Watch.publish(run, trace, new FileOutlet(host));
               }
-              runs.put(run, RunOpener.awaitResults(pipeline, run));
+              runs.put(run, host.runs().open(run));
             });
     watch.await(out != null || !recorded || watch.hasGaps());
     Supervisor.get().takeStatus();

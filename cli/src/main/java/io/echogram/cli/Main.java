@@ -100,11 +100,13 @@ public final class Main {
         .execute(args);
   }
 
-  /** Reading a command's annotations is slow, so one that is named is the only one read. */
+  /** Reading a command's options is slow, so one that is named is the only one read. */
   private static CommandLine commandLine(Main main, String[] args) {
-    String first = args.length == 0 ? "" : args[0] + "Command";
+    String first = args.length == 0 ? "" : args[0];
     List<Class<?>> named =
-        COMMANDS.stream().filter(each -> each.getSimpleName().equalsIgnoreCase(first)).toList();
+        COMMANDS.stream()
+            .filter(each -> each.getAnnotation(Command.class).name().equals(first))
+            .toList();
     CommandLine line = new CommandLine(main);
     (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
     return line;

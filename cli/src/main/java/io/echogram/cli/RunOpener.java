@@ -1,7 +1,6 @@
 package io.echogram.cli;
 
 import io.echogram.analysis.run.RunView;
-import io.echogram.cli.broker.Scratch;
 import io.echogram.cli.load.ClockPass;
 import io.echogram.cli.load.FileOutlet;
 import io.echogram.cli.load.Trace;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.common.KafkaException;
@@ -46,7 +44,6 @@ final class RunOpener {
 
   private final Set<String> names = ConcurrentHashMap.newKeySet();
   private @Nullable FileHost host;
-  private @Nullable CompletableFuture<Pipeline> scratch;
 
   /** The results for a command's TRACE argument. */
   RunView open(String argument) {
@@ -96,14 +93,6 @@ final class RunOpener {
     return host;
   }
 
-  /** Starts the scratch pipeline, if that is still to do. */
-  CompletableFuture<Pipeline> scratch() {
-    if (scratch == null) {
-      scratch = Scratch.start();
-    }
-    return scratch;
-  }
-
   /** The options for a command that is run, whose trace can be read only once. */
   TraceOptions optionsForCommand() {
     if (server != null) {
@@ -123,18 +112,15 @@ final class RunOpener {
     return host().runs().open(run);
   }
 
+  /** Waits until a server's processor has finished a run. */
   static RunView awaitResults(Pipeline pipeline, String run) {
-    pipeline.ready().join();
     while (!pipeline.failure().isDone()) {
       try {
         if (pipeline.runs().isDone(run)) {
           return pipeline.runs().open(run);
         }
-        if (pipeline.runs().rejectedRecords() > 0) {
-          throw new IllegalStateException("the processor could not use a part of the trace");
-        }
       } catch (UnavailableException e) {
-        // The partition is still being handed to the processor.
+        // The partition is being moved or restored.
       }
       LockSupport.parkNanos(10_000_000);
     }

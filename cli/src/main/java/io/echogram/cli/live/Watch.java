@@ -7,6 +7,8 @@ import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Child;
 import io.echogram.ingest.publish.Publisher;
+import io.echogram.ingest.record.NameTakenException;
+import io.echogram.ingest.record.Outlet;
 import io.echogram.ingest.simgrid.live.LiveCommand;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.RunNames;
@@ -69,6 +71,8 @@ public final class Watch {
   public boolean isNameTaken(Cluster cluster) {
     try (Publisher publisher = new Publisher(cluster, run)) {
       return !publisher.history().checkpoints().isEmpty();
+    } catch (NameTakenException byAnotherRelease) {
+      return true;
     }
   }
 
@@ -108,12 +112,12 @@ public final class Watch {
     return watched.feed(run, child(), (name, trace) -> feeder.feed(name, trace.withLabels(labels)));
   }
 
-  /** Publishes a trace until it has ended, or turns out to be unreadable. */
-  public static void publish(String run, Trace trace, Publisher publisher) {
+  /** Sends a trace until it has ended, or turns out to be unreadable. */
+  public static void publish(String run, Trace trace, Outlet outlet) {
     try {
-      trace.read(run, publisher);
+      trace.read(run, outlet);
     } catch (BadInputException e) {
-      if (!publisher.isFinished()) {
+      if (!outlet.isFinished()) {
         throw e;
       }
       // The run is there, and has this among its anomalies.

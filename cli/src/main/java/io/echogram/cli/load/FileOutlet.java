@@ -46,7 +46,7 @@ public final class FileOutlet implements Outlet {
     finished = last;
   }
 
-  /** Whether the run's last batch has been processed. */
+  @Override
   public boolean isFinished() {
     return finished;
   }

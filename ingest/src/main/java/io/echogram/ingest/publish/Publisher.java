@@ -171,7 +171,7 @@ public final class Publisher implements Outlet, AutoCloseable {
     }
   }
 
-  /** Whether the run's last batch has been delivered. */
+  @Override
   public boolean isFinished() {
     return finalPosition >= 0;
   }

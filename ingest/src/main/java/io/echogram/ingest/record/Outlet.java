@@ -35,6 +35,11 @@ public interface Outlet {
   /** Sends one stretch of the trace: a batch for each partition, in their order. */
   void send(List<EventBatch> batches);
 
+  /** Whether it is known to have delivered the run's last batch. */
+  default boolean isFinished() {
+    return false;
+  }
+
   /** This outlet, with each stretch shown to another before it is sent. */
   default Outlet after(Consumer<List<EventBatch>> step) {
     Outlet next = this;
