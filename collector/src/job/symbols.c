@@ -96,8 +96,10 @@ static RARE void *find_next(struct function *function, const void *from) {
     return callers[at].next;
   const char *name = function->symbol + 1;
   void *found = look_up_globally(name);
-  if (found)
-    return function->next = destination(function, found);
+  if (found) {
+    function->next = destination(function, found);
+    return function->next;
+  }
   Dl_info symbol;
   const struct link_map *caller = module_of(from, &symbol);
   found = caller ? look_up_in(caller->l_name, name) : NULL;
