@@ -70,7 +70,14 @@ public final class TraceOptions {
   /** These options once for each launch of a trace, unless it has none or the user has chosen. */
   public List<TraceOptions> forEachLaunch(String trace) {
     List<Launch> all = launch == null ? Launch.in(Path.of(trace)) : List.of();
-    return all.isEmpty() ? List.of(this) : all.stream().map(this::with).toList();
+    List<Launch> readable = all.stream().filter(Launch::isReadable).toList();
+    if (readable.isEmpty()) {
+      return List.of(this);
+    }
+    all.stream()
+        .filter(each -> !readable.contains(each))
+        .forEach(each -> System.err.println("Leaving out " + each.describe() + "."));
+    return readable.stream().map(this::with).toList();
   }
 
   private TraceOptions with(Launch chosen) {

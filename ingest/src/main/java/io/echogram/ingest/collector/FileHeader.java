@@ -113,6 +113,11 @@ record FileHeader(
     return first.error < 0;
   }
 
+  /** When the launch began, on the rank's own clock. */
+  long start() {
+    return isByWallClock() ? first.time : origin - first.offset;
+  }
+
   boolean isOfJob(FileHeader other) {
     return ranks == other.ranks && origin == other.origin;
   }

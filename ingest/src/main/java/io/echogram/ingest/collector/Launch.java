@@ -69,7 +69,7 @@ public record Launch(int number, Folder folder) {
   /** The nanoseconds for which its longest-lived rank was recorded. */
   public long duration() {
     return folder.firstHeaders().stream()
-        .mapToLong(header -> Math.max(header.latest(), header.stateTime()) - header.first().time())
+        .mapToLong(header -> Math.max(header.latest(), header.stateTime()) - header.start())
         .reduce(0, Math::max);
   }
 
@@ -77,7 +77,7 @@ public record Launch(int number, Folder folder) {
   public String describe() {
     List<FileHeader> headers = folder.firstHeaders();
     if (headers.isEmpty()) {
-      return "launch " + number + " (unreadable)";
+      return "launch " + number + " (no readable rank)";
     }
     FileHeader first = headers.get(0);
     return "launch "
@@ -89,6 +89,11 @@ public record Launch(int number, Folder folder) {
         + (first.ranks() == 1 ? " rank, " : " ranks, ")
         + Durations.describe(duration())
         + ")";
+  }
+
+  /** False for one that was killed inside MPI_Init, or whose files are all damaged. */
+  public boolean isReadable() {
+    return !folder.firstHeaders().isEmpty();
   }
 
   /** Whether some of its ranks have left no file. */
