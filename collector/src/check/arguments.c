@@ -3,31 +3,36 @@
 
 #define REFUSE(...) (fault(call, "invalid_argument", NO_SITE, __VA_ARGS__), false)
 
-static const char *side_name(const struct call *call, char letter) {
+static const char *side_name(const struct call *call, enum argument which) {
   if (call->function->handler == &transfer_handler)
-    return letter < 'a' ? "origin " : "target ";
-  return !has(call, 'T') || !has(call, 't') ? "" : letter < 'a' ? "receive " : "send ";
+    return which == ARG_RECV_COUNT ? "origin " : "target ";
+  return !has(call, ARG_RECV_TYPE) || !has(call, ARG_TYPE) ? ""
+         : which == ARG_RECV_COUNT                         ? "receive "
+                                                           : "send ";
 }
 
 static bool has_pointers(struct call *call) {
-  static const char letters[] = "rofixsq";
-  static const char *const names[] = {"request", "result", "flag",   "index",
-                                      "count",   "status", "request"};
-  for (int i = 0; letters[i]; i++) {
-    char letter = letters[i];
-    bool needed = letter == 's'   ? MPI_STATUS_IGNORE != NULL && count_of(call, 'n') > 0
-                  : letter == 'q' ? count_of(call, 'n') > 0
-                                  : true;
-    if (has(call, letter) && needed && !*slot(call, letter))
-      return REFUSE("the address of the %s is a null pointer", names[i]);
+  static const struct {
+    enum argument which;
+    const char *name;
+  } pointers[] = {{ARG_NEW_REQUEST, "request"}, {ARG_HANDLE, "result"},  {ARG_FLAG, "flag"},
+                  {ARG_INDEX, "index"},         {ARG_OUTCOUNT, "count"}, {ARG_STATUS, "status"},
+                  {ARG_REQUESTS, "request"}};
+  for (size_t i = 0; i < sizeof pointers / sizeof *pointers; i++) {
+    enum argument which = pointers[i].which;
+    bool needed = which == ARG_STATUS ? MPI_STATUS_IGNORE != NULL && count_of(call, ARG_COUNT) > 0
+                  : which == ARG_REQUESTS ? count_of(call, ARG_COUNT) > 0
+                                          : true;
+    if (has(call, which) && needed && !*slot(call, which))
+      return REFUSE("the address of the %s is a null pointer", pointers[i].name);
   }
   return true;
 }
 
 static bool has_communicator(struct call *call) {
-  if (!has(call, 'c') || is_on_window(call))
+  if (!has(call, ARG_COMM) || is_on_window(call))
     return true;
-  MPI_Comm handle = ARGUMENT(MPI_Comm, call, 'c');
+  MPI_Comm handle = ARGUMENT(MPI_Comm, call, ARG_COMM);
   if (handle == MPI_COMM_NULL || !handle)
     return REFUSE("the communicator is %s", handle ? "MPI_COMM_NULL" : "a null pointer");
   return state_of(call->thread->rank, (word)handle) != GONE ||
@@ -68,25 +73,25 @@ static bool has_shares(struct call *call, const struct communicator *on, bool re
   return true;
 }
 
-static bool is_peer(struct call *call, const struct communicator *on, char letter) {
-  if (!has(call, letter) || !on)
+static bool is_peer(struct call *call, const struct communicator *on, enum argument which) {
+  if (!has(call, which) || !on)
     return true;
-  int peer = ARGUMENT(int, call, letter), size = on->remote_size ? on->remote_size : on->size;
+  int peer = ARGUMENT(int, call, which), size = on->remote_size ? on->remote_size : on->size;
   bool rooted = call->function->handler == &collective_handler;
-  if ((peer >= 0 && peer < size) || (letter == 'P' && peer == MPI_ANY_SOURCE) ||
+  if ((peer >= 0 && peer < size) || (which == ARG_SOURCE && peer == MPI_ANY_SOURCE) ||
       (peer == MPI_PROC_NULL && (!rooted || on->remote_size)) ||
       (peer == MPI_ROOT && rooted && on->remote_size))
     return true;
   return REFUSE("the %s is %d, and the ranks are 0 to %d",
-                rooted          ? "root"
-                : letter == 'P' ? "source"
-                                : "destination",
+                rooted                ? "root"
+                : which == ARG_SOURCE ? "source"
+                                      : "destination",
                 peer, size - 1);
 }
 
-static bool is_tag(struct call *call, char letter) {
+static bool is_tag(struct call *call, enum argument which) {
   static _Atomic int greatest;
-  if (!has(call, letter))
+  if (!has(call, which))
     return true;
   if (!greatest) {
     int *bound = NULL, found = 0;
@@ -94,15 +99,15 @@ static bool is_tag(struct call *call, char letter) {
       REAL(Comm_get_attr)(MPI_COMM_WORLD, MPI_TAG_UB, &bound, &found);
     greatest = found ? *bound : INT32_MAX;
   }
-  int tag = ARGUMENT(int, call, letter);
-  return (tag >= 0 && tag <= greatest) || (letter == 'G' && tag == MPI_ANY_TAG) ||
+  int tag = ARGUMENT(int, call, which);
+  return (tag >= 0 && tag <= greatest) || (which == ARG_RECV_TAG && tag == MPI_ANY_TAG) ||
          REFUSE("the tag is %d, and the tags are 0 to %d", tag, greatest);
 }
 
 static bool is_reduction(struct call *call) {
-  if (!has(call, 'e'))
+  if (!has(call, ARG_OP))
     return true;
-  MPI_Op operation = ARGUMENT(MPI_Op, call, 'e');
+  MPI_Op operation = ARGUMENT(MPI_Op, call, ARG_OP);
   if (operation == MPI_OP_NULL || !operation)
     return REFUSE("the operation is null");
   if (operation == MPI_REPLACE || operation == MPI_NO_OP)
@@ -113,10 +118,10 @@ static bool is_reduction(struct call *call) {
 
 // MPI may send a small message at once, and so not notice that there is no room for it.
 static void check_room(struct call *call) {
-  if (call->function->handler != &send_handler || call->function->detail[0] != 'b' ||
-      call->function->persistent || ARGUMENT(int, call, 'p') == MPI_PROC_NULL)
+  if (call->function->handler != &send_handler || call->function->detail != IS_BUFFERED ||
+      call->function->persistent || ARGUMENT(int, call, ARG_PEER) == MPI_PROC_NULL)
     return;
-  int64_t bytes = bytes_of(count_of(call, 'n'), ARGUMENT(MPI_Datatype, call, 't'));
+  int64_t bytes = bytes_of(count_of(call, ARG_COUNT), ARGUMENT(MPI_Datatype, call, ARG_TYPE));
   int64_t room = call->thread->rank->attached;
   if (room >= 0 && bytes + MPI_BSEND_OVERHEAD > room)
     fault(call, "invalid_argument", NO_SITE,
@@ -130,14 +135,14 @@ bool check_arguments(struct call *call) {
     return call->function->anytime || REFUSE("it is called after MPI_Finalize");
   if (!has_pointers(call) || !has_communicator(call))
     return false;
-  bool addressed = has(call, 'p') || has(call, 'P');
+  bool addressed = has(call, ARG_PEER) || has(call, ARG_SOURCE);
   bool collective = call->function->handler == &collective_handler;
   const struct communicator *on = addressed || collective ? communicator_of(call) : NULL;
   if (collective && !on)
     return false;
-  bool sound = is_peer(call, on, 'p') && is_peer(call, on, 'P') && is_tag(call, 'g') &&
-               is_tag(call, 'G') && has_shares(call, on, false) && has_shares(call, on, true) &&
-               is_reduction(call);
+  bool sound = is_peer(call, on, ARG_PEER) && is_peer(call, on, ARG_SOURCE) &&
+               is_tag(call, ARG_TAG) && is_tag(call, ARG_RECV_TAG) && has_shares(call, on, false) &&
+               has_shares(call, on, true) && is_reduction(call);
   if (sound)
     check_room(call);
   return sound;

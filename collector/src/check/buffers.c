@@ -125,7 +125,8 @@ static void activate(struct call *call, struct pending *own) {
     }
   }
   own->active = true;
-  own->summed = !call->faulty && (own->persistent || has(call, 'r') || is_on_window(call)) &&
+  own->summed = !call->faulty &&
+                (own->persistent || has(call, ARG_NEW_REQUEST) || is_on_window(call)) &&
                 own->sent.count && is_readable(&own->sent);
   own->sum = own->summed ? sum_of(&own->sent) : 0;
 }
@@ -171,9 +172,9 @@ void buffers_before(struct call *call, struct region *sent, struct region *recei
 
 void buffers_start(struct call *call) {
   struct rank *rank = call->thread->rank;
-  MPI_Request *requests = ARGUMENT(MPI_Request *, call, 'q');
+  MPI_Request *requests = ARGUMENT(MPI_Request *, call, ARG_REQUESTS);
   pthread_mutex_lock(&rank->lock);
-  for (int64_t at = 0; at < count_of(call, 'n'); at++) {
+  for (int64_t at = 0; at < count_of(call, ARG_COUNT); at++) {
     for (size_t i = 0; i < rank->pending_count; i++) {
       struct pending *each = all(rank)[i];
       if (each->persistent && each->handle == (word)requests[at]) {
@@ -213,22 +214,24 @@ static void complete(struct call *call, word handle, int32_t variable, bool free
 
 static void keep(struct call *call, struct pending *own) {
   struct rank *rank = call->thread->rank;
-  bool lasts = call->result == MPI_SUCCESS && (has(call, 'r') || is_on_window(call));
+  bool lasts = call->result == MPI_SUCCESS && (has(call, ARG_NEW_REQUEST) || is_on_window(call));
   if (!lasts || !buffer_reserve(&rank->pending, (rank->pending_count + 1) * sizeof(void *))) {
     discard(own);
     return;
   }
-  own->variable = has(call, 'r') ? variable_of(ARGUMENT(MPI_Request *, call, 'r')) : 0;
-  own->handle = has(call, 'r') ? (word)*ARGUMENT(MPI_Request *, call, 'r')
-                               : (word)ARGUMENT(MPI_Win, call, 'c');
-  own->partitioned = has(call, 'k');
+  own->variable =
+      has(call, ARG_NEW_REQUEST) ? variable_of(ARGUMENT(MPI_Request *, call, ARG_NEW_REQUEST)) : 0;
+  own->handle = has(call, ARG_NEW_REQUEST) ? (word)*ARGUMENT(MPI_Request *, call, ARG_NEW_REQUEST)
+                                           : (word)ARGUMENT(MPI_Win, call, ARG_COMM);
+  own->partitioned = has(call, ARG_PARTITIONS);
   all(rank)[rank->pending_count++] = own;
 }
 
 void buffers_after(struct call *call) {
   struct rank *rank = call->thread->rank;
   const struct handler *handler = call->function->handler;
-  MPI_Request *requests = has(call, 'q') ? ARGUMENT(MPI_Request *, call, 'q') : NULL;
+  MPI_Request *requests =
+      has(call, ARG_REQUESTS) ? ARGUMENT(MPI_Request *, call, ARG_REQUESTS) : NULL;
   pthread_mutex_lock(&rank->lock);
   if (call->pending)
     keep(call, call->pending);
@@ -248,11 +251,9 @@ void buffers_after(struct call *call) {
   }
   if (handler == &release_handler)
     complete(call, call->released, variable_of(requests), true);
-  else if (handler == &peek_handler && *ARGUMENT(int *, call, 'f'))
-    complete(call, (word)ARGUMENT(MPI_Request, call, 'h'), 0, false);
+  else if (handler == &peek_handler && *ARGUMENT(int *, call, ARG_FLAG))
+    complete(call, (word)ARGUMENT(MPI_Request, call, ARG_REQUEST), 0, false);
   else if (handler == &fence_handler || handler == &flush_handler)
-    complete(call, (word)ARGUMENT(MPI_Win, call, 'c'), 0, false);
+    complete(call, (word)ARGUMENT(MPI_Win, call, ARG_COMM), 0, false);
   pthread_mutex_unlock(&rank->lock);
 }
-
-const struct handler peek_handler = {0}, flush_handler = {0};

@@ -24,13 +24,16 @@ struct share {
 __attribute__((format(printf, 4, 5))) void fault(struct call *call, const char *kind, int32_t other,
                                                  const char *format, ...);
 
+bool is_check_asked(void);
+void checks_start(struct thread *thread);
+
+// Each host has these, which surround a call that is checked. The last comes after its record.
+void host_before_checked(struct call *call);
+void host_after_checked(struct call *call);
+void host_end_checked(struct call *call);
+
 // Gives false, after a fault, if the call must not be looked at any further.
 bool check_arguments(struct call *call);
-void check_before(struct call *call);
-void check_after(struct call *call);
-
-// Gives true if the error is a receive that was too short, which the analysis reports.
-bool is_truncation(const struct call *call, int error);
 
 // What the checks know of a datatype, communicator, group or operation that the program made.
 enum handle_state { USABLE, UNCOMMITTED, GONE };

@@ -19,13 +19,6 @@ void fault(struct call *call, const char *kind, int32_t other, const char *forma
   log_fault(call->thread, kind, call->site, other, text);
 }
 
-bool is_truncation(const struct call *call, int error) {
-  int class = MPI_SUCCESS;
-  if (error != MPI_SUCCESS && checking && call->function->handler != &collective_handler)
-    REAL(Error_class)(error, &class);
-  return class == MPI_ERR_TRUNCATE;
-}
-
 static void note_type(struct call *call, struct region *region, struct share share, uint16_t flags,
                       int32_t member) {
   int32_t name = region_add(call, region, share);
@@ -36,33 +29,34 @@ static void note_type(struct call *call, struct region *region, struct share sha
                                        .bytes = bytes_of(share.count, share.type)});
 }
 
-static bool is_nobody(const struct call *call, char peer) {
+static bool is_nobody(const struct call *call, enum argument peer) {
   return has(call, peer) && ARGUMENT(int, call, peer) == MPI_PROC_NULL;
 }
 
-static struct share share_named(const struct call *call, const char letters[3]) {
-  int64_t partitions = has(call, 'k') ? ARGUMENT(int, call, 'k') : 1;
-  return (struct share){has(call, letters[0]) ? *slot(call, letters[0]) : 0,
-                        partitions * count_of(call, letters[1]),
-                        ARGUMENT(MPI_Datatype, call, letters[2])};
+static struct share share_named(const struct call *call, struct side side) {
+  int64_t partitions = has(call, ARG_PARTITIONS) ? ARGUMENT(int, call, ARG_PARTITIONS) : 1;
+  return (struct share){has(call, side.buffer) ? *slot(call, side.buffer) : 0,
+                        partitions * count_of(call, side.count),
+                        ARGUMENT(MPI_Datatype, call, side.type)};
 }
 
 static void note_message(struct call *call, struct region *sent, struct region *received) {
-  bool replaces = has(call, 'P') && !has(call, 'B') && has(call, 'b');
-  if (has(call, 'b') && !is_nobody(call, 'p'))
-    note_type(call, replaces ? NULL : sent, share_named(call, "bnt"), 0, ANY);
-  if ((has(call, 'B') || replaces) && !is_nobody(call, 'P'))
-    note_type(call, received, share_named(call, replaces ? "bnt" : "BNT"), RECEIVING, ANY);
+  bool replaces = has(call, ARG_SOURCE) && !has(call, ARG_RECV_BUFFER) && has(call, ARG_BUFFER);
+  if (has(call, ARG_BUFFER) && !is_nobody(call, ARG_PEER))
+    note_type(call, replaces ? NULL : sent, share_named(call, SENDING_SIDE), 0, ANY);
+  if ((has(call, ARG_RECV_BUFFER) || replaces) && !is_nobody(call, ARG_SOURCE))
+    note_type(call, received, share_named(call, replaces ? SENDING_SIDE : RECEIVING_SIDE),
+              RECEIVING, ANY);
 }
 
 // Both ends of a one-sided transfer are among its own arguments.
 static void note_transfer(struct call *call, struct region *sent) {
-  if (!has(call, 'T') || is_nobody(call, 'p'))
+  if (!has(call, ARG_RECV_TYPE) || is_nobody(call, ARG_PEER))
     return;
-  bool gets = call->function->detail[0] == 'g';
-  note_type(call, gets || has(call, 'r') ? NULL : sent, share_named(call, "BNT"),
-            gets ? RECEIVING : 0, ANY);
-  note_type(call, NULL, share_named(call, "_nt"), gets ? 0 : RECEIVING, ANY);
+  bool gets = call->function->detail == IS_GET;
+  note_type(call, gets || has(call, ARG_NEW_REQUEST) ? NULL : sent,
+            share_named(call, RECEIVING_SIDE), gets ? RECEIVING : 0, ANY);
+  note_type(call, NULL, share_named(call, SENDING_SIDE), gets ? 0 : RECEIVING, ANY);
 }
 
 static int64_t displacement(const struct call *call, struct side side, int member) {
@@ -74,7 +68,7 @@ static void note_side(struct call *call, const struct communicator *on, struct r
                       bool receiving) {
   struct usage usage = usage_of(call, on, receiving);
   struct side side = usage.side;
-  char buffer = receiving && has(call, 'B') ? 'B' : 'b';
+  enum argument buffer = receiving && has(call, ARG_RECV_BUFFER) ? ARG_RECV_BUFFER : ARG_BUFFER;
   bool each = has(call, side.counts), whole = usage.members > 1 || usage.first == 0;
   // What is in place counts as received, and the first rank of an exclusive scan gets nothing.
   if (ARGUMENT(void *, call, buffer) == MPI_IN_PLACE ||
@@ -116,12 +110,13 @@ static const char *operation_name(MPI_Op operation) {
 
 static void note_collective(struct call *call, struct region *sent, struct region *received) {
   const struct communicator *on = communicator_of(call);
-  if (has(call, 'e'))
+  if (has(call, ARG_OP))
     log_item(call->thread,
              (struct item){.kind = REDUCTION,
                            .tag = site_of_text(call->thread, NAME,
-                                               operation_name(ARGUMENT(MPI_Op, call, 'e')))});
-  if (on && !on->remote_size && has(call, 'b') && call->function->detail[1] != 'n') {
+                                               operation_name(ARGUMENT(MPI_Op, call, ARG_OP)))});
+  if (on && !on->remote_size && has(call, ARG_BUFFER) &&
+      call->function->receives != SHARE_NEIGHBOURS) {
     note_side(call, on, sent, false);
     note_side(call, on, received, true);
   }
@@ -135,7 +130,7 @@ static bool is_null(struct call *call, const struct region *region, const char *
   return null;
 }
 
-void check_before(struct call *call) {
+static void check_before(struct call *call) {
   const struct handler *handler = call->function->handler;
   struct region sent = {0}, received = {0};
   handles_before(call);
@@ -150,10 +145,25 @@ void check_before(struct call *call) {
   if (is_null(call, &sent, "send") || is_null(call, &received, "receive"))
     sent.count = received.count = 0;
   buffers_before(call, &sent, &received);
+  host_before_checked(call);
 }
 
-void check_after(struct call *call) {
-  if (call->result == MPI_SUCCESS)
+static void check_after(struct call *call, bool sound) {
+  if (sound && call->result == MPI_SUCCESS)
     handles_after(call);
-  buffers_after(call);
+  if (sound)
+    buffers_after(call);
+  host_after_checked(call);
+}
+
+bool is_check_asked(void) {
+  const char *setting = getenv("ECHOGRAM_CHECK");
+  return setting && !strcmp(setting, "1");
+}
+
+void checks_start(struct thread *thread) {
+  static const struct checker all = {check_arguments, check_before, check_after, host_end_checked};
+  struct head head = {0};
+  checker = &all;
+  log_definition(thread, CHECKS, &head, sizeof head, NULL, 0, NULL, 0);
 }

@@ -43,35 +43,37 @@ enum handle_state state_of(struct rank *rank, word handle) {
 }
 
 static enum handle_kind kind_of(const struct call *call) {
-  switch (call->function->detail[0]) {
-  case 't':
+  switch (call->function->detail) {
+  case IS_TYPE:
+  case IS_TYPE_COPY:
+  case IS_TYPE_COMMIT:
     return DATATYPE;
-  case 'g':
+  case IS_GROUP:
     return GROUP;
-  case 'o':
+  case IS_OPERATION:
     return OPERATION;
-  case 'w':
+  case IS_WINDOW:
     return WINDOW;
   default:
     return COMMUNICATOR_HANDLE;
   }
 }
 
-// The handle behind the call's letter o; 0 for one that need not be freed.
+// The handle that the call makes or frees; 0 for one that need not be freed.
 static word handle_of(const struct call *call) {
   switch (kind_of(call)) {
   case DATATYPE:
-    return (word)*ARGUMENT(MPI_Datatype *, call, 'o');
+    return (word)*ARGUMENT(MPI_Datatype *, call, ARG_HANDLE);
   case GROUP: {
-    MPI_Group group = *ARGUMENT(MPI_Group *, call, 'o');
+    MPI_Group group = *ARGUMENT(MPI_Group *, call, ARG_HANDLE);
     return group == MPI_GROUP_EMPTY || group == MPI_GROUP_NULL ? 0 : (word)group;
   }
   case OPERATION:
-    return (word)*ARGUMENT(MPI_Op *, call, 'o');
+    return (word)*ARGUMENT(MPI_Op *, call, ARG_HANDLE);
   case WINDOW:
-    return (word)*ARGUMENT(MPI_Win *, call, 'o');
+    return (word)*ARGUMENT(MPI_Win *, call, ARG_HANDLE);
   default: {
-    MPI_Comm communicator = *ARGUMENT(MPI_Comm *, call, 'o');
+    MPI_Comm communicator = *ARGUMENT(MPI_Comm *, call, ARG_HANDLE);
     return communicator == MPI_COMM_NULL ? 0 : (word)communicator;
   }
   }
@@ -110,26 +112,24 @@ void handles_before(struct call *call) {
 
 void handles_after(struct call *call) {
   const struct handler *handler = call->function->handler;
-  const char *detail = call->function->detail;
+  enum detail detail = call->function->detail;
   struct rank *rank = call->thread->rank;
   if (frees(call)) {
     change(call, UNMADE, GONE);
   } else if (handler == &make_handler || handler == &derive_handler || handler == &found_handler) {
-    bool copy = !strcmp(detail, "type-copy");
+    bool copy = detail == IS_TYPE_COPY;
     change(call, MADE,
-           copy                        ? state_of(rank, (word)ARGUMENT(MPI_Datatype, call, 't'))
+           copy ? state_of(rank, (word)ARGUMENT(MPI_Datatype, call, ARG_TYPE))
            : kind_of(call) == DATATYPE ? UNCOMMITTED
                                        : USABLE);
-  } else if (!strcmp(detail, "type-commit")) {
+  } else if (detail == IS_TYPE_COMMIT) {
     change(call, 0, USABLE);
-  } else if (!strcmp(detail, "unseen")) {
+  } else if (detail == IS_UNSEEN) {
     rank->has_unseen_handles = true;
-  } else if (!strcmp(detail, "attach") && rank->attached >= 0) {
+  } else if (detail == IS_ATTACH && rank->attached >= 0) {
     // MPI 4.1 can find the room by itself, and then takes no size.
-    rank->attached = count_of(call, 'z') <= 1 ? -1 : count_of(call, 'z');
-  } else if (!strcmp(detail, "detach") && rank->attached >= 0) {
+    rank->attached = count_of(call, ARG_SIZE) <= 1 ? -1 : count_of(call, ARG_SIZE);
+  } else if (detail == IS_DETACH && rank->attached >= 0) {
     rank->attached = 0;
   }
 }
-
-const struct handler make_handler = {0}, unmake_handler = {0}, noted_handler = {0};

@@ -1,5 +1,4 @@
 // With the checks on, keeps the reason why a rank ends badly: a call that fails, or a signal.
-#include "../check/check.h"
 #include "job.h"
 #include <execinfo.h>
 #include <signal.h>
@@ -50,17 +49,17 @@ static void on_communicator_error(MPI_Comm *on, int *error, ...) { (void)on, on_
 static void on_window_error(MPI_Win *on, int *error, ...) { (void)on, on_error(*error); }
 
 void host_before_checked(struct call *call) {
-  if (host_has_world() && has(call, 'E') &&
-      ARGUMENT(MPI_Errhandler, call, 'E') == MPI_ERRORS_ARE_FATAL)
-    *slot(call, 'E') =
+  if (host_has_world() && has(call, ARG_ERRHANDLER) &&
+      ARGUMENT(MPI_Errhandler, call, ARG_ERRHANDLER) == MPI_ERRORS_ARE_FATAL)
+    *slot(call, ARG_ERRHANDLER) =
         (word)(strstr(call->function->name, "_Win_") ? for_windows : for_communicators);
 }
 
 void host_after_checked(struct call *call) {
   if (call->result == MPI_SUCCESS) {
     if (host_has_world() && call->function->handler == &derive_handler &&
-        call->function->detail[0] == 'w')
-      REAL(Win_set_errhandler)(*ARGUMENT(MPI_Win *, call, 'o'), for_windows);
+        call->function->detail == IS_WINDOW)
+      REAL(Win_set_errhandler)(*ARGUMENT(MPI_Win *, call, ARG_HANDLE), for_windows);
     return;
   }
   // A file that cannot be opened is no fault of the program's.

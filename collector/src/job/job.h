@@ -1,7 +1,7 @@
 // A rank of a real MPI job: its files, its clock and its threads.
 #pragma once
 
-#include "../mpi/call.h"
+#include "../check/check.h"
 
 #include <limits.h>
 

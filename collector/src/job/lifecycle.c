@@ -137,7 +137,7 @@ static void take_world(void) {
   REAL(Comm_create_keyval)(copy_nothing, on_finalize, &key, NULL);
   REAL(Comm_set_attr)(MPI_COMM_SELF, key, NULL);
   REAL(Comm_free_keyval)(&key);
-  if (checking)
+  if (checker)
     failures_take_world();
 }
 
@@ -158,7 +158,7 @@ static int start(struct call *call, void (*started)(struct call *call)) {
       log_call(thread, LEAVE, 0, host_now());
     }
     if (thread && is_check_asked()) {
-      log_checks(thread);
+      checks_start(thread);
       failures_start();
       threads_start();
     }
@@ -198,7 +198,7 @@ static int finalize(struct call *call) {
   struct thread *thread = call->thread = host_thread();
   if (!thread || !call_open(call, true))
     return call_real(call);
-  if (checking && !has_world)
+  if (checker && !has_world)
     log_fault(thread, "invalid_argument", call->site, NO_SITE, "it is called after MPI_Finalize");
   call->open->in_mpi = true;
   int result = call_real(call);
@@ -221,7 +221,7 @@ const struct handler finalize_handler = {.instead = finalize};
 static void after_open_session(struct call *call) {
   if (call->result != MPI_SUCCESS)
     return;
-  note_session(*ARGUMENT(MPI_Session *, call, 'o'), true);
+  note_session(*ARGUMENT(MPI_Session *, call, ARG_HANDLE), true);
   if (call->thread)
     call->thread->rank->finalized = false;
 }
@@ -231,7 +231,7 @@ static int open_session(struct call *call) {
 }
 
 static void before_close_session(struct call *call) {
-  call->released = *slot(call, 'o') ? (word)*ARGUMENT(MPI_Session *, call, 'o') : 0;
+  call->released = *slot(call, ARG_HANDLE) ? (word)*ARGUMENT(MPI_Session *, call, ARG_HANDLE) : 0;
 }
 
 static void after_close_session(struct call *call) {

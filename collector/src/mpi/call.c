@@ -1,4 +1,4 @@
-#include "../check/check.h"
+#include "call.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,7 +7,10 @@
 typedef int any_function(word, word, word, word, word, word, word, word, word, word, word, word,
                          word);
 
-const struct handler timed_handler = {0};
+const struct handler timed_handler = {0}, make_handler = {0}, unmake_handler = {0},
+                     noted_handler = {0}, peek_handler = {0}, flush_handler = {0};
+
+const struct checker *checker;
 
 void *needed_symbol(const char *name) {
   void *found = host_symbol(name);
@@ -39,11 +42,9 @@ static RARE bool prepare(struct function *function) {
     return false;
   pthread_mutex_lock(&lock);
   if (!function->real) {
-    for (uint8_t at = 0; function->letters[at]; at++)
-      function->places[function->letters[at] - 'A'] = at + 1;
-    function->persistent = strstr(function->name, "_init") && function->places['r' - 'A'];
+    function->persistent = strstr(function->name, "_init") && function->places[ARG_NEW_REQUEST];
 #ifndef SIMULATED // SimGrid's own lines must fall between a call's ENTER and its LEAVE.
-    function->quiet = !strcmp(function->detail, "quiet");
+    function->quiet = function->detail == IS_QUIET;
 #endif
     function->anytime = is_among(function->name, anytime);
     function->attribute_callbacks = is_among(function->name, attribute_callbacks);
@@ -74,13 +75,11 @@ static void record(struct call *call) {
   const struct handler *handler = call->function->handler;
   struct thread *thread = call->thread;
   struct open_call *open = call->open;
-  bool sound = !checking || check_arguments(call);
+  bool sound = !checker || checker->arguments(call);
   if (sound && handler->before)
     handler->before(call);
-  if (sound && checking) {
-    check_before(call);
-    host_before_checked(call);
-  }
+  if (sound && checker)
+    checker->before(call);
   open->start = host_now();
   if (!call->function->quiet)
     call_write_entry(thread, open);
@@ -93,22 +92,20 @@ static void record(struct call *call) {
   int64_t end = host_now();
   if (sound && handler->after)
     handler->after(call);
-  if (sound && checking)
-    check_after(call);
-  if (checking)
-    host_after_checked(call);
+  if (checker)
+    checker->after(call, sound);
   if (open->written)
     log_call(thread, LEAVE, call->truncated ? MPI_SUCCESS : call->result, end);
   else
     log_quiet_call(thread, call->site, open->start, end);
-  if (checking)
-    host_end_checked(call);
+  if (checker)
+    checker->recorded(call);
   thread->depth--;
 }
 
 static bool is_only_timed(const struct handler *handler) {
   return !handler->before && !handler->after && !handler->instead &&
-         (!checking || handler == &timed_handler);
+         (!checker || handler == &timed_handler);
 }
 
 int record_call(struct call *call) {

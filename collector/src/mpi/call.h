@@ -78,13 +78,18 @@ struct rank {
 };
 
 // Each host has these.
-MPI_Group host_world_group(void); // The caller frees it.
-bool host_has_world(void);        // A program that uses only sessions has no MPI_COMM_WORLD.
-// The first is for a call while nothing is recorded, and the others surround one that is checked.
-void host_unrecorded(struct call *call);
-void host_before_checked(struct call *call);
-void host_after_checked(struct call *call);
-void host_end_checked(struct call *call);
+MPI_Group host_world_group(void);        // The caller frees it.
+bool host_has_world(void);               // A program that uses only sessions has no MPI_COMM_WORLD.
+void host_unrecorded(struct call *call); // Hears of a call while nothing is recorded.
+
+// What the checks do around each call. It is NULL unless they are on.
+extern const struct checker {
+  bool (*arguments)(
+      struct call *call); // Gives false if the call must not be looked at any further.
+  void (*before)(struct call *call);
+  void (*after)(struct call *call, bool sound);
+  void (*recorded)(struct call *call);
+} * checker;
 
 // Takes a call that has come in by either name.
 int handle_call(struct call *call);
@@ -104,27 +109,27 @@ bool call_is_still_open(struct call *call);
 // Ends the calls that a frame at this address of the stack cannot be inside.
 void calls_end_left(struct thread *thread, const void *frame);
 
-static inline bool has(const struct call *call, char letter) {
-  return call->function->places[letter - 'A'];
+static inline bool has(const struct call *call, enum argument which) {
+  return call->function->places[which];
 }
 
-static inline word *slot(const struct call *call, char letter) {
-  return &call->arguments[call->function->places[letter - 'A'] - 1];
+static inline word *slot(const struct call *call, enum argument which) {
+  return &call->arguments[call->function->places[which] - 1];
 }
 
 // An int or a handle fills only a part of its word, so it is always read as its own type.
-#define ARGUMENT(type, call, letter) ((type)*slot(call, letter))
+#define ARGUMENT(type, call, which) ((type)*slot(call, which))
 
-static inline int64_t count_of(const struct call *call, char letter) {
-  if (!has(call, letter))
+static inline int64_t count_of(const struct call *call, enum argument which) {
+  if (!has(call, which))
     return 1;
-  return call->function->large || has(call, 'k') ? *slot(call, letter)
-                                                 : ARGUMENT(int, call, letter);
+  return call->function->large || has(call, ARG_PARTITIONS) ? *slot(call, which)
+                                                            : ARGUMENT(int, call, which);
 }
 
 // The flags of an item that begins something.
 static inline uint16_t timing(const struct call *call) {
-  return call->function->persistent ? PERSISTENT : has(call, 'r') ? LATER : 0;
+  return call->function->persistent ? PERSISTENT : has(call, ARG_NEW_REQUEST) ? LATER : 0;
 }
 
 static inline int32_t peer_of(int rank) {
@@ -143,6 +148,9 @@ void note_request(struct call *call);
 // Gives a call room for statuses where the program wants none, and returns them.
 MPI_Status *want_statuses(struct call *call, size_t count);
 
+// With the checks on, a receive that was too short still counts, and the analysis reports it.
+bool is_truncation(const struct call *call, int error);
+
 struct item status_item(const struct call *call, enum item_kind kind, MPI_Status *status);
 
 // The call's communicator or window; NULL if it has none that is valid.
@@ -155,13 +163,15 @@ static inline int32_t variable_of(const MPI_Request *request) {
   return (int32_t)(uintptr_t)request;
 }
 
-// The letters of one side of a call.
+// The arguments of one side of a call.
 struct side {
-  char buffer, count, counts, places, type, types;
+  enum argument buffer, count, counts, places, type, types;
 };
 
-static const struct side SENDING_SIDE = {'b', 'n', 'v', 'd', 't', 'w'},
-                         RECEIVING_SIDE = {'B', 'N', 'V', 'D', 'T', 'W'};
+static const struct side SENDING_SIDE = {ARG_BUFFER, ARG_COUNT, ARG_COUNTS,
+                                         ARG_DISPLS, ARG_TYPE,  ARG_TYPES},
+                         RECEIVING_SIDE = {ARG_RECV_BUFFER, ARG_RECV_COUNT, ARG_RECV_COUNTS,
+                                           ARG_RECV_DISPLS, ARG_RECV_TYPE,  ARG_RECV_TYPES};
 
 // The arguments that tell what a rank sends or receives in a collective, and the members whose
 // shares count. MPI gives the others no meaning on this rank, so they may be anything.

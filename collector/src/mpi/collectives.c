@@ -15,7 +15,7 @@ int64_t count_in(const struct call *call, struct side side, int member) {
 static int neighbours(const struct call *call, int rank, bool receiving) {
   int counts[2] = {0, 0};
 #ifndef SIMULATED // SMPI has no such collectives.
-  MPI_Comm handle = ARGUMENT(MPI_Comm, call, 'c');
+  MPI_Comm handle = ARGUMENT(MPI_Comm, call, ARG_COMM);
   int topology = MPI_UNDEFINED, weighted = 0;
   REAL(Topo_test)(handle, &topology);
   if (topology == MPI_DIST_GRAPH) {
@@ -33,30 +33,34 @@ static int neighbours(const struct call *call, int rank, bool receiving) {
 }
 
 static int32_t root_of(const struct call *call, const struct communicator *on) {
-  if (!has(call, 'p'))
+  if (!has(call, ARG_PEER))
     return ANY;
-  return on->remote_size && ARGUMENT(int, call, 'p') == MPI_ROOT
+  return on->remote_size && ARGUMENT(int, call, ARG_PEER) == MPI_ROOT
              ? ITSELF
-             : peer_of(ARGUMENT(int, call, 'p'));
+             : peer_of(ARGUMENT(int, call, ARG_PEER));
+}
+
+static enum shares shares_of(const struct call *call, bool receiving) {
+  return receiving ? call->function->receives : call->function->sends;
 }
 
 struct usage usage_of(const struct call *call, const struct communicator *on, bool receiving) {
-  char shape = call->function->detail[receiving];
+  enum shares shape = shares_of(call, receiving);
   int32_t root = root_of(call, on);
-  bool two_sided = has(call, 'T') || has(call, 'W');
+  bool two_sided = has(call, ARG_RECV_TYPE) || has(call, ARG_RECV_TYPES);
   bool is_root = root == ITSELF || (!on->remote_size && root == on->rank);
   struct usage usage = {receiving && two_sided ? RECEIVING_SIDE : SENDING_SIDE, 0, 0};
-  if (shape == '-' || root == NO_PROCESS || (root == ITSELF && shape == '1') ||
-      (is_root ? shape == 'o' : shape == 'r' || shape == 'R'))
+  if (shape == SHARE_NOTHING || root == NO_PROCESS || (root == ITSELF && shape == SHARE_ONCE) ||
+      (is_root ? shape == SHARE_AT_OTHERS : shape == SHARE_AT_ROOT || shape == SHARE_EACH_AT_ROOT))
     return usage;
   if (two_sided && ARGUMENT(void *, call, usage.side.buffer) == MPI_IN_PLACE) {
-    if (shape == '1' && has(call, 'p') && !is_root)
+    if (shape == SHARE_ONCE && has(call, ARG_PEER) && !is_root)
       return usage;
     usage.side = receiving ? SENDING_SIDE : RECEIVING_SIDE;
   }
-  if (shape == 'n')
+  if (shape == SHARE_NEIGHBOURS)
     usage.members = neighbours(call, on->rank, receiving);
-  else if (shape == '*' || shape == 'R')
+  else if (shape == SHARE_EACH || shape == SHARE_EACH_AT_ROOT)
     usage.members = on->remote_size && two_sided ? on->remote_size : on->size;
   else
     usage = (struct usage){usage.side, on->rank, 1};
@@ -67,7 +71,7 @@ struct usage usage_of(const struct call *call, const struct communicator *on, bo
 static bool has_neighbour(const struct call *call, int number) {
   int both[2] = {0, 0};
 #ifndef SIMULATED
-  MPI_Comm handle = ARGUMENT(MPI_Comm, call, 'c');
+  MPI_Comm handle = ARGUMENT(MPI_Comm, call, ARG_COMM);
   int topology = MPI_UNDEFINED;
   REAL(Topo_test)(handle, &topology);
   if (topology == MPI_CART)
@@ -86,7 +90,7 @@ static bool are_arrays_given(const struct call *call, struct side side) {
 
 static int64_t amount(const struct call *call, const struct communicator *on, bool receiving) {
   struct usage usage = usage_of(call, on, receiving);
-  bool to_neighbours = call->function->detail[receiving] == 'n';
+  bool to_neighbours = shares_of(call, receiving) == SHARE_NEIGHBOURS;
   bool alike = !has(call, usage.side.counts) && !to_neighbours;
   if (!are_arrays_given(call, usage.side))
     return 0;
@@ -116,16 +120,17 @@ static void before_collective(struct call *call) {
 
 static void before_transfer(struct call *call) {
   const struct communicator *window = communicator_of(call);
-  char kind = call->function->detail[0];
+  enum detail kind = call->function->detail;
   if (window)
-    log_item(call->thread, (struct item){.kind = TRANSFER,
-                                         .communicator = window->number,
-                                         .peer = peer_of(ARGUMENT(int, call, 'p')),
-                                         .tag = kind == 'p'   ? PUT
-                                                : kind == 'g' ? GET
-                                                              : ATOMIC,
-                                         .bytes = bytes_of(count_of(call, 'n'),
-                                                           ARGUMENT(MPI_Datatype, call, 't'))});
+    log_item(call->thread,
+             (struct item){.kind = TRANSFER,
+                           .communicator = window->number,
+                           .peer = peer_of(ARGUMENT(int, call, ARG_PEER)),
+                           .tag = kind == IS_PUT   ? PUT
+                                  : kind == IS_GET ? GET
+                                                   : ATOMIC,
+                           .bytes = bytes_of(count_of(call, ARG_COUNT),
+                                             ARGUMENT(MPI_Datatype, call, ARG_TYPE))});
 }
 
 const struct handler collective_handler = {.before = before_collective, .after = note_request};

@@ -11,7 +11,7 @@ struct orphans {
 };
 
 static bool is_of_window(const struct call *call) {
-  return call->function->detail[0] == 'w' || call->function->handler == &transfer_handler;
+  return call->function->detail == IS_WINDOW || call->function->handler == &transfer_handler;
 }
 
 static struct communicator **all(const struct rank *rank) { return rank->communicators.bytes; }
@@ -190,7 +190,8 @@ bool is_on_window(const struct call *call) {
 const struct communicator *communicator_of(const struct call *call) {
   struct thread *thread = call->thread;
   bool window = is_on_window(call);
-  word handle = window ? (word)ARGUMENT(MPI_Win, call, 'c') : (word)ARGUMENT(MPI_Comm, call, 'c');
+  word handle =
+      window ? (word)ARGUMENT(MPI_Win, call, ARG_COMM) : (word)ARGUMENT(MPI_Comm, call, ARG_COMM);
   unsigned freed = atomic_load_explicit(&thread->rank->communicators_freed, memory_order_relaxed);
   if (freed != thread->communicators_as_of) {
     memset(thread->communicators, 0, sizeof thread->communicators);
@@ -210,7 +211,7 @@ static void note_meeting(struct call *call, const struct communicator *on) {
 }
 
 static void before_meeting(struct call *call) {
-  if (!has(call, 'r'))
+  if (!has(call, ARG_NEW_REQUEST))
     note_meeting(call, communicator_of(call));
 }
 
@@ -219,34 +220,34 @@ static const char *bare_name(const struct call *call) {
 }
 
 static void after_derive(struct call *call) {
-  struct communicator *parent = call->result == MPI_SUCCESS
-                                    ? find_or_define(call->thread, ARGUMENT(MPI_Comm, call, 'c'))
-                                    : NULL;
+  struct communicator *parent =
+      call->result == MPI_SUCCESS ? find_or_define(call->thread, ARGUMENT(MPI_Comm, call, ARG_COMM))
+                                  : NULL;
   if (!parent)
     return;
   uint64_t descent = mix(parent->identity, ++parent->children) | 1;
   if (is_of_window(call))
-    define_copy(call->thread, parent, (word)*ARGUMENT(MPI_Win *, call, 'o'), descent,
+    define_copy(call->thread, parent, (word)*ARGUMENT(MPI_Win *, call, ARG_HANDLE), descent,
                 bare_name(call));
-  else if (has(call, 'r')) // It may not be asked about until the request is complete.
-    define_copy(call->thread, parent, (word)*ARGUMENT(MPI_Comm *, call, 'o'), descent,
+  else if (has(call, ARG_NEW_REQUEST)) // It may not be asked about until the request is complete.
+    define_copy(call->thread, parent, (word)*ARGUMENT(MPI_Comm *, call, ARG_HANDLE), descent,
                 bare_name(call));
   else
-    define_asked(call->thread, *ARGUMENT(MPI_Comm *, call, 'o'), descent, bare_name(call));
+    define_asked(call->thread, *ARGUMENT(MPI_Comm *, call, ARG_HANDLE), descent, bare_name(call));
   note_request(call);
 }
 
 static void after_found(struct call *call) {
   if (call->result == MPI_SUCCESS)
-    define_asked(call->thread, *ARGUMENT(MPI_Comm *, call, 'o'), 0, bare_name(call));
+    define_asked(call->thread, *ARGUMENT(MPI_Comm *, call, ARG_HANDLE), 0, bare_name(call));
 }
 
 static void before_forget(struct call *call) {
-  if (!*slot(call, 'o'))
+  if (!*slot(call, ARG_HANDLE))
     return;
   call->freed =
-      find(call->thread->rank, is_of_window(call) ? (word)*ARGUMENT(MPI_Win *, call, 'o')
-                                                  : (word)*ARGUMENT(MPI_Comm *, call, 'o'));
+      find(call->thread->rank, is_of_window(call) ? (word)*ARGUMENT(MPI_Win *, call, ARG_HANDLE)
+                                                  : (word)*ARGUMENT(MPI_Comm *, call, ARG_HANDLE));
   if (is_of_window(call))
     note_meeting(call, call->freed);
 }

@@ -10,6 +10,85 @@
 typedef intptr_t word;
 enum { MOST_ARGUMENTS = 13 };
 
+// The arguments that the collector looks at. A call with only one buffer, as a send or a reduction
+// has, uses the first kind for it. ARG_NONE is never there.
+enum argument {
+  ARG_NONE,
+  ARG_BUFFER,
+  ARG_COUNT,
+  ARG_TYPE,
+  ARG_COUNTS,
+  ARG_TYPES,
+  ARG_DISPLS,
+  ARG_PEER,
+  ARG_TAG,
+  ARG_RECV_BUFFER,
+  ARG_RECV_COUNT,
+  ARG_RECV_TYPE,
+  ARG_RECV_COUNTS,
+  ARG_RECV_TYPES,
+  ARG_RECV_DISPLS,
+  ARG_SOURCE,
+  ARG_RECV_TAG,
+  ARG_COMM,
+  ARG_HANDLE, // Where the communicator, datatype or the like is that the call makes or frees.
+  ARG_PARTITIONS,
+  ARG_REQUEST,  // One that is only looked at.
+  ARG_REQUESTS, // Those that are started, completed or freed.
+  ARG_NEW_REQUEST,
+  ARG_MESSAGE,
+  ARG_STATUS,
+  ARG_FLAG,
+  ARG_INDEX,
+  ARG_OUTCOUNT,
+  ARG_INDICES,
+  ARG_OP,
+  ARG_SIZE,
+  ARG_ERRHANDLER,
+  ARGUMENT_KINDS,
+
+  // These are handled as the arguments that they are like.
+  ARG_ROOT = ARG_PEER,
+  ARG_TARGET = ARG_PEER,
+  ARG_WIN = ARG_COMM,
+  ARG_ORIGIN_BUFFER = ARG_RECV_BUFFER,
+  ARG_ORIGIN_COUNT = ARG_RECV_COUNT,
+  ARG_ORIGIN_TYPE = ARG_RECV_TYPE
+};
+
+// How many times its count a rank sends or receives in a collective.
+enum shares {
+  SHARE_NOTHING,
+  SHARE_ONCE,
+  SHARE_EACH,       // Once for each member.
+  SHARE_NEIGHBOURS, // Once for each neighbour.
+  SHARE_OWN,        // Its own part of the whole.
+  SHARE_AT_ROOT,    // Once at the root, and nothing elsewhere.
+  SHARE_EACH_AT_ROOT,
+  SHARE_AT_OTHERS // Once, but for the root.
+};
+
+// What tells a function from the others of its handler.
+enum detail {
+  IS_PLAIN,
+  IS_QUIET, // It is called in loops, and only counted when it repeats.
+  IS_SYNCHRONOUS,
+  IS_BUFFERED,
+  IS_PUT,
+  IS_GET,
+  IS_ATOMIC,
+  // The kind of handle that it works on, if that is no communicator.
+  IS_WINDOW,
+  IS_GROUP,
+  IS_OPERATION,
+  IS_TYPE,
+  IS_TYPE_COPY,
+  IS_TYPE_COMMIT,
+  IS_UNSEEN, // It gives the program handles that are not followed.
+  IS_ATTACH, // It gives room for MPI_Bsend.
+  IS_DETACH
+};
+
 struct call;
 
 struct handler {
@@ -19,17 +98,18 @@ struct handler {
 };
 
 struct function {
-  const char *name, *symbol, *letters, *detail;
+  const char *name, *symbol;
   const struct handler *handler;
   bool large;
+  enum detail detail;
+  enum shares sends, receives;
+  uint8_t places[ARGUMENT_KINDS]; // Counted from 1; 0 for an argument that it has not.
 
   // Set at the first call: MPI's own function, and where a call of the MPI_ name goes next.
   _Atomic(void *) real, next;
   bool quiet, persistent;
   bool anytime;             // It may be called before MPI_Init and after MPI_Finalize.
   bool attribute_callbacks; // It runs the program's copy or delete callbacks.
-
-  uint8_t places['z' - 'A' + 1]; // By letter, counted from 1.
 };
 
 extern const struct handler timed_handler, send_handler, receive_handler, exchange_handler,

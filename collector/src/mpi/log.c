@@ -144,19 +144,6 @@ void log_definition(struct thread *thread, enum record_kind kind, const struct h
     free(record);
 }
 
-bool checking;
-
-bool is_check_asked(void) {
-  const char *setting = getenv("ECHOGRAM_CHECK");
-  return setting && !strcmp(setting, "1");
-}
-
-void log_checks(struct thread *thread) {
-  struct head head = {0};
-  checking = true;
-  log_definition(thread, CHECKS, &head, sizeof head, NULL, 0, NULL, 0);
-}
-
 void log_fault(struct thread *thread, const char *kind, int32_t site, int32_t other,
                const char *text) {
   struct fault_record record = {.head.number = site, .other_site = other};

@@ -114,10 +114,6 @@ static inline const struct item *logged_items(const struct thread *thread) {
                        : NULL;
 }
 
-// Whether the checks are on, which log_checks makes them.
-extern bool checking;
-bool is_check_asked(void);
-void log_checks(struct thread *thread);
 void log_fault(struct thread *thread, const char *kind, int32_t site, int32_t other,
                const char *text);
 

@@ -1,10 +1,10 @@
 // Sends, receives and probes.
-#include "../check/check.h"
+#include "call.h"
 
 static int32_t tag_of(int tag) { return tag >= 0 ? tag : tag == MPI_ANY_TAG ? ANY : INVALID; }
 
-static inline struct item end_of(const struct call *call, enum item_kind kind, char peer,
-                                 char tag) {
+static inline struct item end_of(const struct call *call, enum item_kind kind, enum argument peer,
+                                 enum argument tag) {
   const struct communicator *communicator = communicator_of(call);
   return (struct item){.kind = kind,
                        .flags = timing(call),
@@ -14,16 +14,17 @@ static inline struct item end_of(const struct call *call, enum item_kind kind, c
 }
 
 static void before_send(struct call *call) {
-  struct item send = end_of(call, SEND, 'p', 'g');
-  char mode = call->function->detail[0];
-  int64_t partitions = has(call, 'k') ? ARGUMENT(int, call, 'k') : 1;
-  send.flags |= mode == 's' ? SYNCHRONOUS : mode == 'b' ? BUFFERED : 0;
-  send.bytes = bytes_of(partitions * count_of(call, 'n'), ARGUMENT(MPI_Datatype, call, 't'));
+  struct item send = end_of(call, SEND, ARG_PEER, ARG_TAG);
+  enum detail mode = call->function->detail;
+  int64_t partitions = has(call, ARG_PARTITIONS) ? ARGUMENT(int, call, ARG_PARTITIONS) : 1;
+  send.flags |= mode == IS_SYNCHRONOUS ? SYNCHRONOUS : mode == IS_BUFFERED ? BUFFERED : 0;
+  send.bytes =
+      bytes_of(partitions * count_of(call, ARG_COUNT), ARGUMENT(MPI_Datatype, call, ARG_TYPE));
   log_item(call->thread, send);
 }
 
 static void before_receive(struct call *call) {
-  log_item(call->thread, end_of(call, RECEIVE, 'P', 'G'));
+  log_item(call->thread, end_of(call, RECEIVE, ARG_SOURCE, ARG_RECV_TAG));
   want_statuses(call, 1);
 }
 
@@ -33,26 +34,26 @@ static void before_exchange(struct call *call) {
 }
 
 static void after_receive(struct call *call) {
-  if (has(call, 'r'))
+  if (has(call, ARG_NEW_REQUEST))
     note_request(call);
   else if (call->result == MPI_SUCCESS || (call->truncated = is_truncation(call, call->result)))
-    log_item(call->thread, status_item(call, DONE, ARGUMENT(MPI_Status *, call, 's')));
+    log_item(call->thread, status_item(call, DONE, ARGUMENT(MPI_Status *, call, ARG_STATUS)));
 }
 
 static void before_probe(struct call *call) {
-  if (!has(call, 'f'))
-    log_item(call->thread, end_of(call, PROBE, 'P', 'G'));
+  if (!has(call, ARG_FLAG))
+    log_item(call->thread, end_of(call, PROBE, ARG_SOURCE, ARG_RECV_TAG));
   want_statuses(call, 1);
 }
 
 static void after_probe(struct call *call) {
 #ifndef SIMULATED // SMPI has no matched probes.
-  if (call->result != MPI_SUCCESS || !has(call, 'm') ||
-      (has(call, 'f') && !*ARGUMENT(int *, call, 'f')))
+  if (call->result != MPI_SUCCESS || !has(call, ARG_MESSAGE) ||
+      (has(call, ARG_FLAG) && !*ARGUMENT(int *, call, ARG_FLAG)))
     return;
-  struct item found = status_item(call, FOUND, ARGUMENT(MPI_Status *, call, 's'));
-  found.communicator = end_of(call, FOUND, 'P', 'G').communicator;
-  found.handle = (word)*ARGUMENT(MPI_Message *, call, 'm');
+  struct item found = status_item(call, FOUND, ARGUMENT(MPI_Status *, call, ARG_STATUS));
+  found.communicator = end_of(call, FOUND, ARG_SOURCE, ARG_RECV_TAG).communicator;
+  found.handle = (word)*ARGUMENT(MPI_Message *, call, ARG_MESSAGE);
   log_item(call->thread, found);
 #else
   (void)call;
@@ -61,7 +62,7 @@ static void after_probe(struct call *call) {
 
 static void before_take(struct call *call) {
 #ifndef SIMULATED
-  const MPI_Message *message = ARGUMENT(MPI_Message *, call, 'm');
+  const MPI_Message *message = ARGUMENT(MPI_Message *, call, ARG_MESSAGE);
   if (message)
     log_item(call->thread,
              (struct item){.kind = TAKE, .flags = timing(call), .handle = (word)*message});

@@ -1,20 +1,21 @@
 // Starts, waits and tests. Only handles are recorded: the reader knows what each stands for.
-#include "../check/check.h"
+#include "call.h"
 
 #include <string.h>
 
 void note_request(struct call *call) {
-  if (has(call, 'r') && call->result == MPI_SUCCESS)
-    log_item(call->thread,
-             (struct item){.kind = REQUEST,
-                           .communicator = variable_of(ARGUMENT(MPI_Request *, call, 'r')),
-                           .handle = (word)*ARGUMENT(MPI_Request *, call, 'r')});
+  if (has(call, ARG_NEW_REQUEST) && call->result == MPI_SUCCESS)
+    log_item(
+        call->thread,
+        (struct item){.kind = REQUEST,
+                      .communicator = variable_of(ARGUMENT(MPI_Request *, call, ARG_NEW_REQUEST)),
+                      .handle = (word)*ARGUMENT(MPI_Request *, call, ARG_NEW_REQUEST)});
 }
 
 MPI_Status *want_statuses(struct call *call, size_t count) {
-  if (!has(call, 's'))
+  if (!has(call, ARG_STATUS))
     return NULL;
-  word *given = slot(call, 's');
+  word *given = slot(call, ARG_STATUS);
   if (*given == (word)MPI_STATUS_IGNORE || *given == (word)MPI_STATUSES_IGNORE) {
     static MPI_Status spare;
     MPI_Status *own = buffer_reserve(&call->open->statuses, (count + 1) * sizeof *own);
@@ -23,6 +24,13 @@ MPI_Status *want_statuses(struct call *call, size_t count) {
     *given = (word)(own ? own : &spare);
   }
   return (MPI_Status *)*given;
+}
+
+bool is_truncation(const struct call *call, int error) {
+  int class = MPI_SUCCESS;
+  if (error != MPI_SUCCESS && checker && call->function->handler != &collective_handler)
+    REAL(Error_class)(error, &class);
+  return class == MPI_ERR_TRUNCATE;
 }
 
 struct item status_item(const struct call *call, enum item_kind kind, MPI_Status *status) {
@@ -45,12 +53,12 @@ struct item status_item(const struct call *call, enum item_kind kind, MPI_Status
 }
 
 static size_t request_count(const struct call *call) {
-  int64_t count = count_of(call, 'n');
-  return count > 0 && *slot(call, 'q') ? (size_t)count : 0;
+  int64_t count = count_of(call, ARG_COUNT);
+  return count > 0 && *slot(call, ARG_REQUESTS) ? (size_t)count : 0;
 }
 
 static void note_requests(struct call *call, enum item_kind kind) {
-  const MPI_Request *requests = ARGUMENT(MPI_Request *, call, 'q');
+  const MPI_Request *requests = ARGUMENT(MPI_Request *, call, ARG_REQUESTS);
   for (size_t i = 0, count = request_count(call); i < count; i++)
     if (requests[i] != MPI_REQUEST_NULL)
       log_item(call->thread, (struct item){.kind = kind,
@@ -65,7 +73,7 @@ static void after_start(struct call *call) { note_requests(call, REQUEST); }
 
 static void before_release(struct call *call) {
   note_requests(call, FREED);
-  call->released = request_count(call) ? (word)*ARGUMENT(MPI_Request *, call, 'q') : 0;
+  call->released = request_count(call) ? (word)*ARGUMENT(MPI_Request *, call, ARG_REQUESTS) : 0;
 }
 
 static void before_cancel(struct call *call) {
@@ -77,18 +85,18 @@ static void before_complete(struct call *call) {
   size_t count = request_count(call);
   MPI_Request *saved = buffer_reserve(&call->open->handles, (count + 1) * sizeof(MPI_Request));
   if (saved && count)
-    memcpy(saved, ARGUMENT(MPI_Request *, call, 'q'), count * sizeof(MPI_Request));
-  want_statuses(call, has(call, 'i') ? 1 : count);
-  if (call->function->detail[0] != 'q')
+    memcpy(saved, ARGUMENT(MPI_Request *, call, ARG_REQUESTS), count * sizeof(MPI_Request));
+  want_statuses(call, has(call, ARG_INDEX) ? 1 : count);
+  if (call->function->detail != IS_QUIET)
     note_requests(call, AWAIT);
 }
 
 static void note_done(struct call *call, size_t request, size_t status) {
   MPI_Request before = ((MPI_Request *)call->open->handles.bytes)[request];
   if (before != MPI_REQUEST_NULL) {
-    struct item done = status_item(call, DONE, ARGUMENT(MPI_Status *, call, 's') + status);
+    struct item done = status_item(call, DONE, ARGUMENT(MPI_Status *, call, ARG_STATUS) + status);
     done.handle = (word)before;
-    done.communicator = variable_of(ARGUMENT(MPI_Request *, call, 'q') + request);
+    done.communicator = variable_of(ARGUMENT(MPI_Request *, call, ARG_REQUESTS) + request);
     log_item(call->thread, done);
   }
 }
@@ -96,11 +104,12 @@ static void note_done(struct call *call, size_t request, size_t status) {
 // Which statuses hold anything is not certain, but which requests are gone is.
 static void note_failure(struct call *call, size_t count) {
   const MPI_Request *before = call->open->handles.bytes;
-  const MPI_Status *statuses = ARGUMENT(MPI_Status *, call, 's');
-  bool own_status = !has(call, 'i') && !has(call, 'x'), truncated = false;
+  const MPI_Status *statuses = ARGUMENT(MPI_Status *, call, ARG_STATUS);
+  bool own_status = !has(call, ARG_INDEX) && !has(call, ARG_OUTCOUNT), truncated = false;
   for (size_t i = 0; i < count; i++) {
-    const MPI_Request *request = ARGUMENT(MPI_Request *, call, 'q') + i;
-    int error = !has(call, 'n') || (has(call, 'i') && *ARGUMENT(int *, call, 'i') == (int)i)
+    const MPI_Request *request = ARGUMENT(MPI_Request *, call, ARG_REQUESTS) + i;
+    int error = !has(call, ARG_COUNT) ||
+                        (has(call, ARG_INDEX) && *ARGUMENT(int *, call, ARG_INDEX) == (int)i)
                     ? call->result
                 : own_status ? statuses[i].MPI_ERROR
                              : MPI_SUCCESS;
@@ -122,15 +131,15 @@ static void after_complete(struct call *call) {
     return;
   if (call->result != MPI_SUCCESS) {
     note_failure(call, count);
-  } else if (has(call, 'f') && !*ARGUMENT(int *, call, 'f')) {
+  } else if (has(call, ARG_FLAG) && !*ARGUMENT(int *, call, ARG_FLAG)) {
     return;
-  } else if (has(call, 'i')) {
-    int index = *ARGUMENT(int *, call, 'i');
+  } else if (has(call, ARG_INDEX)) {
+    int index = *ARGUMENT(int *, call, ARG_INDEX);
     if (index >= 0 && (size_t)index < count)
       note_done(call, (size_t)index, 0);
-  } else if (has(call, 'x')) {
-    for (int i = 0; i < *ARGUMENT(int *, call, 'x'); i++)
-      note_done(call, (size_t)ARGUMENT(int *, call, 'j')[i], (size_t)i);
+  } else if (has(call, ARG_OUTCOUNT)) {
+    for (int i = 0; i < *ARGUMENT(int *, call, ARG_OUTCOUNT); i++)
+      note_done(call, (size_t)ARGUMENT(int *, call, ARG_INDICES)[i], (size_t)i);
   } else {
     for (size_t i = 0; i < count; i++)
       note_done(call, i, i);

@@ -3,10 +3,10 @@
 
 FNR == NR {
   if (NF && $1 !~ /^#/) {
-    know($1, $2, $3, $4)
+    know($1, $2, $3, $4, $5)
     if ($2 == "collective") {
-      know("I" tolower($1), $2, $3 "r", $4)
-      know($1 "_init", $2, $3 "_r", $4)
+      know("I" tolower($1), $2, $3 ",new_request", $4, $5)
+      know($1 "_init", $2, $3 ",_,new_request", $4, $5)
     }
   }
   next
@@ -25,10 +25,17 @@ END {
     }
 }
 
-function know(name, handler, letters, detail) {
+function know(name, handler, arguments, detail, second,    count, names, i, text) {
   handlers[name] = handler
-  arguments[name] = letters
-  details[name] = detail
+  count = split(arguments, names, ",")
+  for (i = 1; i <= count; i++)
+    if (names[i] != "_")
+      text = text ", .places[ARG_" toupper(names[i]) "] = " i
+  if (second != "")
+    text = text ", .sends = SHARE_" toupper(detail) ", .receives = SHARE_" toupper(second)
+  else if (detail != "")
+    text = text ", .detail = IS_" toupper(detail)
+  fields[name] = text
 }
 
 function wrap(symbol,    name, large, handler) {
@@ -40,5 +47,5 @@ function wrap(symbol,    name, large, handler) {
   handler = name in handlers ? handlers[name] : "timed"
   if (simulated && handler ~ /^(timed|finalize|.*_session)$/)
     return
-  printf "WRAP(%s, \"%s\", %s, \"%s\", \"%s\", %d)\n", symbol, name, handler, arguments[name], details[name], large
+  printf "WRAP(%s, \"%s\", .handler = &%s_handler, .large = %d%s)\n", symbol, name, handler, large, fields[name]
 }

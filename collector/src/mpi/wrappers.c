@@ -21,13 +21,9 @@
 #define MPI_ENTRY(own) ENTRY(MPI_##own, dispatch, own##_function)
 #endif
 
-#define WRAP(own, shown, how, its_letters, its_detail, is_large)                                   \
-  static struct function own##_function = {.name = PREFIX shown,                                   \
-                                           .symbol = "PMPI_" #own,                                 \
-                                           .letters = (its_letters),                               \
-                                           .detail = (its_detail),                                 \
-                                           .handler = &how##_handler,                              \
-                                           .large = (is_large)};                                   \
+#define WRAP(own, shown, ...)                                                                      \
+  static struct function own##_function = {                                                        \
+      .name = PREFIX shown, .symbol = "PMPI_" #own, __VA_ARGS__};                                  \
   ENTRY(PMPI_##own, intercept, own##_function)                                                     \
   MPI_ENTRY(own)
 

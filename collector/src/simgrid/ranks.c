@@ -1,6 +1,6 @@
 // The collector in an SMPI simulation: all ranks are actors of one process, and their records go
 // into SimGrid's trace.
-#include "../mpi/call.h"
+#include "../check/check.h"
 #include "flush.h"
 
 #include <dlfcn.h>
@@ -185,7 +185,7 @@ static int init(struct call *call) {
   rank->thread.rank = &rank->rank;
   REAL(Comm_rank)(MPI_COMM_WORLD, &rank->number);
   if (is_check_asked())
-    log_checks(&rank->thread);
+    checks_start(&rank->thread);
   return result;
 }
 
