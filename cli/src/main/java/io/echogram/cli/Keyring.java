@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a private server leaves its token for its user's own commands: a file for each port. A
- * token thus never goes to another user's server on the same machine.
+ * Where a server leaves its token for its user's own commands: a file for each port. A token thus
+ * never goes to another user's server on the same machine.
  */
 final class Keyring {
   private static final Pattern LOCAL =

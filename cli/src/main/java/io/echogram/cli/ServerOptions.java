@@ -1,5 +1,6 @@
 package io.echogram.cli;
 
+import io.echogram.cli.broker.Login;
 import io.echogram.cli.broker.Ports;
 import io.echogram.processor.Peers;
 import io.echogram.processor.PipelineSettings;
@@ -7,6 +8,7 @@ import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.wire.TopicSetup;
 import io.echogram.server.http.Access;
+import io.echogram.server.http.OwnUser;
 import io.echogram.server.http.Token;
 import java.net.InetAddress;
 import java.net.URI;
@@ -88,19 +90,38 @@ final class ServerOptions {
 
   @Mixin private final TokenOptions tokenOptions = new TokenOptions();
 
-  @Option(names = "--no-auth", description = "Answer anyone without a token, off loopback too.")
+  @Option(
+      names = "--shared",
+      description = "Let the other users of this machine in. Without it only you get in.")
+  private boolean shared;
+
+  @Option(
+      names = "--no-auth",
+      description = "Let the API answer anyone without a token, off loopback too.")
   private boolean noAuth;
 
   @Option(
       names = "--private",
       description =
-          "Let only you in: the API and the embedded broker demand the token, which is made if none is given.")
-  boolean isPrivate;
+          "Demand the token even of you, at the API and the embedded broker. It is made if none is given.")
+  private boolean isPrivate;
 
-  /** Checks who may ask, before anything listens. */
-  Access access(boolean embedded) {
+  /**
+   * Who gets in.
+   *
+   * @param broker null if anyone on this machine does
+   * @param kept the token, if the server is to leave it for its user's commands
+   */
+  record Admission(Access api, @Nullable Login broker, @Nullable Token kept) {}
+
+  /**
+   * Checks who may ask, before anything listens.
+   *
+   * @param user empty where the system cannot tell whose a connection is
+   */
+  Admission admission(boolean embedded, Optional<OwnUser> user) {
     InetAddress address = address();
-    Token token = token(address.isLoopbackAddress());
+    Token given = token(address.isLoopbackAddress());
     if (advertised != null
         && !Urls.ofServer("--advertised-url", advertised).getPath().matches("/?")) {
       throw new BadInputException("--advertised-url takes a scheme, a host and a port, no path");
@@ -110,21 +131,31 @@ final class ServerOptions {
     if (url == null) {
       url = Urls.of(address.isAnyLocalAddress() ? ownName(embedded) : host, free);
     }
-    return new Access(host, free, address.isLoopbackAddress(), url, token);
+    OwnUser owner = isPrivate ? null : user.orElse(null);
+    Token made = given == null && !shared && !noAuth ? Token.random() : null;
+    Token token = given != null ? given : made;
+    // A token that is given is asked of the owner too, who may run a proxy for others.
+    Access api =
+        new Access(
+            host, free, address.isLoopbackAddress(), url, token, made == null ? null : owner);
+    Login broker =
+        shared || !embedded
+            ? null
+            : new Login(isPrivate && token != null ? token : Token.random(), owner);
+    return new Admission(api, broker, isPrivate ? token : made);
   }
 
+  /** The token that is given, if the options agree with it and with one another. */
   @Nullable Token token(boolean loopback) {
     Token token = tokenOptions.token();
-    if (isPrivate && noAuth) {
-      throw new BadInputException("--no-auth contradicts --private: drop one");
-    }
-    if (isPrivate) {
-      return token != null ? token : Token.random();
+    if (isPrivate && (noAuth || shared)) {
+      throw new BadInputException(
+          (noAuth ? "--no-auth" : "--shared") + " contradicts --private: drop one");
     }
     if (token != null && noAuth) {
       throw new BadInputException("--no-auth contradicts the token that is given: drop one");
     }
-    if (token == null && !noAuth && !loopback) {
+    if (token == null && !noAuth && !isPrivate && !loopback) {
       throw new BadInputException(
           "other machines can reach "
               + host
@@ -153,17 +184,15 @@ final class ServerOptions {
 
   /** Who else can reach the server; empty if nobody can. */
   Optional<String> exposure(Access access, boolean embedded) {
-    String who =
-        access.token() == null && !access.loopback()
-            ? "Anyone who can reach this machine"
-            : "Other users of this machine";
-    return isPrivate || (access.token() != null && !embedded)
-        ? Optional.empty()
-        : Optional.of(
-            who
-                + " can read and change the runs"
-                + (access.token() == null ? "" : " through the embedded broker")
-                + "; --private prevents that.");
+    if (access.token() == null) {
+      return Optional.of(
+          (access.loopback() ? "Other users of this machine" : "Anyone who can reach this machine")
+              + " can read and change the runs.");
+    }
+    return shared && embedded
+        ? Optional.of(
+            "Other users of this machine can read and change the runs through the embedded broker.")
+        : Optional.empty();
   }
 
   void warnIfIgnored(int existingPartitions) {

@@ -1,17 +1,21 @@
 package io.echogram.cli.broker;
 
+import io.echogram.schemas.wire.Cluster;
+import io.echogram.server.http.OwnUser;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.stream.Stream;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.Feature;
@@ -25,13 +29,16 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   private static final String HOST = "127.0.0.1";
   private static final int NODE = 1;
-  private static final String USER = "echogram";
+  private static final String CLIENTS = "PLAINTEXT";
+  private static final String RELAYED = "RELAYED";
+  static final String CONTROLLER = "CONTROLLER";
 
   /** What a cluster of one needs, and what a start in seconds needs. */
   private static final Map<String, String> SETTINGS =
       Map.ofEntries(
           Map.entry("process.roles", "broker,controller"),
-          Map.entry("controller.listener.names", "CONTROLLER"),
+          Map.entry("controller.listener.names", CONTROLLER),
+          Map.entry("inter.broker.listener.name", CLIENTS),
           Map.entry("auto.create.topics.enable", "false"),
           Map.entry("offsets.topic.replication.factor", "1"),
           Map.entry("offsets.topic.num.partitions", "1"),
@@ -68,93 +75,110 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   private final KafkaRaftServer server;
   private final int port;
+  private final int directPort;
+  private final @Nullable Login login;
+  private @Nullable OwnerRelay relay;
 
-  private EmbeddedBroker(KafkaRaftServer server, int port) {
+  private EmbeddedBroker(KafkaRaftServer server, int port, int directPort, @Nullable Login login) {
     this.server = server;
     this.port = port;
+    this.directPort = directPort;
+    this.login = login;
   }
 
   /**
    * @param port 0 for any free one
-   * @param password what clients must give; null to let anyone in
+   * @param login null to let anyone in
    */
-  public static EmbeddedBroker start(Path folder, int port, @Nullable String password) {
+  @SuppressWarnings("AddressSelection") // The host is an address, not a name.
+  public static EmbeddedBroker start(Path folder, int port, @Nullable Login login) {
+    OwnUser owner = login == null ? null : login.owner();
     int clientPort = port == 0 ? Ports.free() : port;
-    String controller = HOST + ":" + Ports.free();
-    String controllerListener = "CONTROLLER://" + controller;
+    int directPort = owner == null ? clientPort : Ports.free();
+    int controllerPort = Ports.free();
+    Map<String, Integer> listeners =
+        new TreeMap<>(Map.of(CLIENTS, directPort, CONTROLLER, controllerPort));
     Properties settings = new Properties();
     settings.putAll(SETTINGS);
     settings.setProperty("node.id", Integer.toString(NODE));
     settings.setProperty("log.dirs", folder.toString());
-    settings.setProperty("controller.quorum.voters", NODE + "@" + controller);
-    settings.setProperty(
-        "listeners", "PLAINTEXT://" + HOST + ":" + clientPort + "," + controllerListener);
-    if (password != null) {
+    settings.setProperty("controller.quorum.voters", NODE + "@" + HOST + ":" + controllerPort);
+    int relayedPort = owner == null ? 0 : Ports.free();
+    if (owner != null) {
+      listeners.put(RELAYED, relayedPort);
+      // A client is sent on to the address that its listener advertises.
       settings.setProperty(
-          "listener.security.protocol.map", "PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT");
-      settings.setProperty("inter.broker.listener.name", "PLAINTEXT");
-      Stream.of(
-              "sasl.enabled.mechanisms",
-              "sasl.mechanism.inter.broker.protocol",
-              "sasl.mechanism.controller.protocol")
-          .forEach(name -> settings.setProperty(name, "PLAIN"));
-      Stream.of("plaintext", "controller")
-          .forEach(
-              listener ->
-                  settings.setProperty(
-                      "listener.name." + listener + ".plain.sasl.jaas.config",
-                      login(password) + " user_" + USER + "=" + quoted(password) + ";"));
+          "advertised.listeners", addresses(Map.of(CLIENTS, directPort, RELAYED, clientPort)));
     }
-    if (!Files.exists(folder.resolve("meta.properties"))) {
-      format(folder);
+    settings.setProperty("listeners", addresses(listeners));
+    if (login != null) {
+      login.demandOn(List.copyOf(listeners.keySet()), settings);
     }
-    if (KilledBroker.isIn(folder)) {
-      KilledBroker.fence(settings, controllerListener);
-    }
+    prepare(folder, settings);
     KafkaRaftServer server =
         new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
     server.startup();
-    return new EmbeddedBroker(server, clientPort);
+    EmbeddedBroker broker = new EmbeddedBroker(server, clientPort, directPort, login);
+    if (login != null && owner != null) {
+      try {
+        broker.relay =
+            OwnerRelay.start(
+                new InetSocketAddress(HOST, clientPort),
+                new InetSocketAddress(HOST, relayedPort),
+                login.password(),
+                owner);
+      } catch (KafkaException e) {
+        broker.close();
+        throw e;
+      }
+    }
+    return broker;
   }
 
-  /** What a client needs for a broker with a password, as the text of a properties file. */
-  public static String clientProperties(String password) {
-    return "security.protocol=SASL_PLAINTEXT\nsasl.mechanism=PLAIN\nsasl.jaas.config="
-        + login(password).replace("\\", "\\\\")
-        + ";\n";
+  /** Makes a folder fit for a broker's start, be it new or left by a kill. */
+  static void prepare(Path folder, Properties settings) {
+    if (!Files.exists(folder.resolve("meta.properties"))) {
+      format(folder, Integer.parseInt(settings.getProperty("node.id")));
+    }
+    if (KilledBroker.isIn(folder)) {
+      KilledBroker.fence(settings);
+    }
   }
 
-  private static String login(String password) {
-    return PlainLoginModule.class.getName()
-        + " required username="
-        + quoted(USER)
-        + " password="
-        + quoted(password);
-  }
-
-  private static String quoted(String text) {
-    return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
-  }
-
+  /** Where other processes reach it. */
   public String address() {
     return HOST + ":" + port;
   }
 
+  /** For the clients in this process, which have the login and so need no relay. */
+  Cluster direct(Cluster cluster) {
+    return login == null ? cluster : cluster.via(HOST + ":" + directPort, login.clientSettings());
+  }
+
   @Override
   public void close() {
+    if (relay != null) {
+      relay.close();
+    }
     server.shutdown();
     server.awaitShutdown();
   }
 
-  private static void format(Path folder) {
+  private static String addresses(Map<String, Integer> listeners) {
+    return listeners.entrySet().stream()
+        .map(listener -> listener.getKey() + "://" + HOST + ":" + listener.getValue())
+        .collect(Collectors.joining(","));
+  }
+
+  private static void format(Path folder, int node) {
     try {
       new Formatter()
           .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
           .setSupportedFeatures(Feature.PRODUCTION_FEATURES)
           .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
-          .setNodeId(NODE)
+          .setNodeId(node)
           .setClusterId(Uuid.randomUuid().toString())
-          .setControllerListenerName("CONTROLLER")
+          .setControllerListenerName(CONTROLLER)
           .setMetadataLogDirectory(folder.toString())
           .addDirectory(folder.toString())
           .run();

@@ -30,20 +30,21 @@ public record EmbeddedPipeline(EmbeddedBroker broker, Pipeline pipeline) impleme
   /**
    * Returns when the broker is up; the pipeline may still be starting.
    *
-   * @param password null to let anyone in
+   * @param login null to let anyone in
    * @param cluster makes the cluster from the broker's address
    */
   public static EmbeddedPipeline start(
       DataFolder folder,
       int port,
-      @Nullable String password,
+      @Nullable Login login,
       Function<String, Cluster> cluster,
       PipelineSettings settings) {
-    EmbeddedBroker broker = EmbeddedBroker.start(folder.kafka(), port, password);
+    EmbeddedBroker broker = EmbeddedBroker.start(folder.kafka(), port, login);
     try {
       return new EmbeddedPipeline(
           broker,
-          Pipeline.start(cluster.apply(broker.address()), settings.withDefaults(IMPATIENT)));
+          Pipeline.start(
+              broker.direct(cluster.apply(broker.address())), settings.withDefaults(IMPATIENT)));
     } catch (RuntimeException e) {
       broker.close();
       throw e;

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.KafkaException;
@@ -38,11 +39,17 @@ final class KilledBroker {
   }
 
   /** Runs the controller alone until it has given the broker up. */
-  static void fence(Properties broker, String controllerListener) {
+  static void fence(Properties broker) {
     Properties settings = new Properties();
     settings.putAll(broker);
     settings.setProperty("process.roles", "controller");
-    settings.setProperty("listeners", controllerListener);
+    settings.setProperty(
+        "listeners",
+        Stream.of(broker.getProperty("listeners").split(","))
+            .filter(listener -> listener.startsWith(EmbeddedBroker.CONTROLLER + ":"))
+            .findFirst()
+            .orElseThrow());
+    settings.remove("advertised.listeners");
     settings.setProperty("broker.session.timeout.ms", "80");
     // Another broker in this process would keep the name for its own gauge.
     MetricsRegistry metrics = KafkaYammerMetrics.defaultRegistry();

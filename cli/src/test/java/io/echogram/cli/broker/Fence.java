@@ -10,6 +10,6 @@ public final class Fence {
 
   /** To be called between its kill and its start: see {@link KilledBroker}. */
   public static void killed(Path settings, String controller) throws IOException {
-    KilledBroker.fence(Utils.loadProps(settings.toString()), "CONTROLLER://" + controller);
+    KilledBroker.fence(Utils.loadProps(settings.toString()));
   }
 }

@@ -80,7 +80,7 @@ class FullDiskIT {
 
   private void assertOneLineAboutTheDisk(Echogram command) {
     assertThat(command.awaitExit()).as(command.err()).isEqualTo(3);
-    assertThat(command.err().replaceFirst("^Other users.*\n", ""))
+    assertThat(command.err())
         .hasLineCount(1)
         .containsIgnoringCase("no space left")
         .contains(disk.toString(), "make room");

@@ -30,7 +30,7 @@ record OwnServer(Pipeline pipeline, WebServer web, Api api) implements AutoClose
             SharedServer.get().kafka(), Map.of(), new Topics(prefix), new BuiltInRegistry());
     int port = Ports.free();
     String url = "http://127.0.0.1:" + port;
-    Access access = new Access("127.0.0.1", port, true, URI.create(url), null);
+    Access access = new Access("127.0.0.1", port, true, URI.create(url), null, null);
     Pipeline pipeline =
         Pipeline.start(cluster, new PipelineSettings(folder, 2, 1, settings, access, null));
     return new OwnServer(pipeline, WebServer.start(pipeline, access), new Api(url));

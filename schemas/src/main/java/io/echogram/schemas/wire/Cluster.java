@@ -10,14 +10,31 @@ import org.apache.avro.specific.SpecificRecordBase;
  * How to reach one Echogram installation on Kafka.
  *
  * @param settings the user's own, such as TLS and SASL, for every client
+ * @param address what users give as --bootstrap-servers, which this process may bypass
  */
 public record Cluster(
-    String bootstrapServers, Map<String, String> settings, Topics topics, Registry registry) {
+    String bootstrapServers,
+    Map<String, String> settings,
+    Topics topics,
+    Registry registry,
+    String address) {
 
   private static final String TOPIC = "topic.";
 
   /** Below this, the pages of a store would not fit. */
   private static final int LEAST_RECORD_BYTES = 1 << 20;
+
+  public Cluster(
+      String bootstrapServers, Map<String, String> settings, Topics topics, Registry registry) {
+    this(bootstrapServers, settings, topics, registry, bootstrapServers);
+  }
+
+  /** The same cluster through another of its listeners, which needs more settings. */
+  public Cluster via(String listener, Map<String, String> more) {
+    Map<String, String> all = new HashMap<>(settings);
+    all.putAll(more);
+    return new Cluster(listener, all, topics, registry, address);
+  }
 
   /** The user's settings for new topics. An empty one is left to the cluster. */
   public Map<String, String> topicSettings() {
@@ -69,6 +86,6 @@ public record Cluster(
   /** Leaves out the settings, which hold secrets. */
   @Override
   public String toString() {
-    return bootstrapServers;
+    return address;
   }
 }

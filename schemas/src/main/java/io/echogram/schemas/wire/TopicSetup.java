@@ -145,12 +145,18 @@ public final class TopicSetup {
   public static String unreachable(Cluster cluster) {
     return "no Kafka broker answers at "
         + cluster
-        + ": start 'echogram serve', or check --bootstrap-servers and --kafka-config";
+        + ": start 'echogram serve', or check --bootstrap-servers and --kafka-config."
+        + " Another user's server must have --shared";
   }
 
   /** The name that Kafka Streams gives the changelog; creating it with the rest saves a round. */
   public static String changelog(Topics topics) {
     return topics.prefix() + "-runs-v1-changelog";
+  }
+
+  /** That of the input stage's store, which Kafka Streams creates. */
+  public static String inputChangelog(Topics topics) {
+    return topics.prefix() + "-input-v1-changelog";
   }
 
   private static boolean isListening(String address) {

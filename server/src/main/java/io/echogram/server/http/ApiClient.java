@@ -131,7 +131,8 @@ public final class ApiClient {
     int status = connection.getResponseCode();
     try (InputStream body = connection.getErrorStream()) {
       if (status == 401) {
-        return "401: it needs its token, in ECHOGRAM_TOKEN or --token-file";
+        return "401: it needs its token, in ECHOGRAM_TOKEN or --token-file."
+            + " Without one, another user's server must have --shared";
       }
       return body != null && Problems.MEDIA_TYPE.equals(connection.getContentType())
           ? status + ": " + Json.MAPPER.readTree(body).path("detail").asText()

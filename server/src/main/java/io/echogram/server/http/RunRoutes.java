@@ -119,7 +119,7 @@ final class RunRoutes {
             ctx ->
                 ctx.json(
                     new Address(
-                        pipeline.cluster().bootstrapServers(),
+                        pipeline.cluster().address(),
                         pipeline.cluster().topics().prefix()))),
         ApiRoute.get(
             "/health",
