@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.echogram.processor.store.Partition;
+import io.echogram.processor.store.Runs;
 import io.echogram.processor.store.StoredRun;
 import io.echogram.processor.store.UnavailableException;
 import io.echogram.processor.topology.RunStores;
@@ -39,6 +40,7 @@ final class Housekeeper implements AutoCloseable {
   private static final Duration SEGMENT_MARGIN = Duration.ofSeconds(2);
 
   private final Placement placement;
+  private final Runs runs;
   private final TopicCleaner topics;
   private final Orphans orphans;
   private final boolean lasting;
@@ -47,7 +49,9 @@ final class Housekeeper implements AutoCloseable {
       new ScheduledThreadPoolExecutor(
           3, Housekeeper::daemon, new ThreadPoolExecutor.DiscardPolicy());
 
-  Housekeeper(Cluster cluster, Admin admin, Placement placement, PipelineSettings settings) {
+  Housekeeper(
+      Cluster cluster, Admin admin, Placement placement, Runs runs, PipelineSettings settings) {
+    this.runs = runs;
     this.placement = placement;
     retention = settings.retention();
     lasting = settings.isReachable();
@@ -69,6 +73,10 @@ final class Housekeeper implements AutoCloseable {
    * store has any of the run.
    */
   void delete(String run) {
+    runs.delete(run, () -> remove(run));
+  }
+
+  private void remove(String run) {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     order(
         "deletion",

@@ -78,7 +78,7 @@ public final class Pipeline implements AutoCloseable {
             new LostCommits(
                 admin, TopicSetup.changelog(cluster.topics()), installation.partitions()));
     runs = new Runs(placement::all);
-    housekeeper = new Housekeeper(cluster, admin, placement, settings);
+    housekeeper = new Housekeeper(cluster, admin, placement, runs, settings);
   }
 
   /** Creates the topics that are missing and starts processing, without waiting for it. */

@@ -30,26 +30,31 @@ import java.util.function.ToLongFunction;
  * written against this.
  *
  * <p>A running run moves on while it is read. Its catalog grows to cover every row that is handed
- * out, so size nothing by the catalog before reading.
+ * out, so size nothing by the catalog before reading. Once its deletion begins, every read throws
+ * {@link NoSuchRunException}.
  */
 public final class RunView {
-  public record Part(int number, RunShard stored, RunState state) {}
+  public record Part(int number, RunShard stored, RunState state) {
+    /** Its present state, which a run that has been deleted does not have. */
+    public RunState requirePresent() {
+      return stored.state().orElseThrow(() -> new NoSuchRunException(state.getRun()));
+    }
+  }
 
   private static final int FEW_RANKS = 256;
 
   private final List<Part> parts;
-  private final int partitions;
   private final RunState lead;
   private final RunNaming naming;
   private final long backlogMs;
   private final Map<Class<?>, Worked> worked;
 
   /**
+   * @param parts one for each partition
    * @param backlogMs how long the latest batches of any run had to wait for the processor
    */
-  public RunView(List<Part> parts, int partitions, RunNaming naming, long backlogMs) {
+  public RunView(List<Part> parts, RunNaming naming, long backlogMs) {
     this.parts = parts;
-    this.partitions = partitions;
     this.naming = naming;
     this.backlogMs = backlogMs;
     lead = SourceStates.furthest(lead(parts).state(), parts.stream().map(Part::state).toList());
@@ -72,6 +77,11 @@ public final class RunView {
 
   public String name() {
     return lead.getRun();
+  }
+
+  /** Throws if the run has been deleted, as every read of its rows does. */
+  public void requirePresent() {
+    parts.forEach(Part::requirePresent);
   }
 
   public Catalog catalog() {
@@ -99,8 +109,7 @@ public final class RunView {
 
   /** True until every partition has every event and has published its windows. */
   public boolean isRunning() {
-    return parts.size() < partitions
-        || parts.stream().anyMatch(part -> part.state().getPhase() != Phase.DONE);
+    return parts.stream().anyMatch(part -> part.state().getPhase() != Phase.DONE);
   }
 
   /**
@@ -134,12 +143,7 @@ public final class RunView {
   /** The time up to which every source and every partition has come; at most {@link #end}. */
   public long reached() {
     long least =
-        parts.size() < partitions
-            ? Scope.EARLIEST
-            : parts.stream()
-                .mapToLong(part -> SourceStates.reached(part.state()))
-                .min()
-                .orElseThrow();
+        parts.stream().mapToLong(part -> SourceStates.reached(part.state())).min().orElseThrow();
     return Math.max(start(), Math.min(least, end()));
   }
 
@@ -264,7 +268,7 @@ public final class RunView {
         lead.getExpectedSources() > 1
             ? Partitioning.sharedId(String.valueOf(catalog().name(query.receiver())))
             : query.receiver();
-    Partitioning where = new Partitioning(name(), partitions);
+    Partitioning where = new Partitioning(name(), parts.size());
     return parts.stream()
         .filter(part -> part.number() == where.of(id) || part.state().getHasKeyedEnds())
         .toList();
@@ -296,7 +300,7 @@ public final class RunView {
 
   private void refresh(Part part) {
     if (part.state().getPhase() == Phase.RUNNING) {
-      naming.extend(part, part.stored().state().orElseThrow(() -> new NoSuchRunException(name())));
+      naming.extend(part, part.requirePresent());
     }
   }
 }

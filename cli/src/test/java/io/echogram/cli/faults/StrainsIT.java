@@ -25,6 +25,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -114,6 +115,26 @@ class StrainsIT {
                     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
                         .endsWith("------"));
       }
+    }
+  }
+
+  @Test
+  void aQueryDuringADeletionIsWholeOr404() throws IOException {
+    Path trace = RingTrace.write(folder.resolve("ring.trace"), 64, 200);
+    String links = Api.run("fading") + "/links?format=csv";
+    for (int round = 0; round < 3; round++) {
+      server.load("fading", trace);
+      String whole = server.api().text(links);
+
+      var deletion =
+          CompletableFuture.supplyAsync(() -> server.api().send("DELETE", Api.run("fading")));
+      while (!deletion.isDone()) {
+        HttpResponse<String> answer = server.api().send("GET", links);
+        if (answer.statusCode() != 404) {
+          assertThat(answer.body()).isEqualTo(whole);
+        }
+      }
+      assertThat(deletion.join().statusCode()).isEqualTo(204);
     }
   }
 

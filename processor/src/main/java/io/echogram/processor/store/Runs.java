@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 
 /** The runs in a set of partitions, wherever those are. */
@@ -24,6 +25,9 @@ public final class Runs {
 
   private final Supplier<List<Partition>> partitions;
   private final Map<String, Finished> catalogs = new ConcurrentHashMap<>();
+
+  /** A name is here once for each deletion that this process waits for. */
+  private final List<String> deleting = new CopyOnWriteArrayList<>();
 
   /**
    * @param partitions gives every partition once, in order, or throws
@@ -47,14 +51,47 @@ public final class Runs {
       try {
         runs.add(open(name, stores));
       } catch (NoSuchRunException e) {
-        // It is being deleted.
+        // It is being deleted, or has only just begun.
       }
     }
     return runs;
   }
 
+  /**
+   * A run exists while every partition has it. With fewer, its first batch is still on its way or
+   * its deletion has begun, and either way they hold only a part of its rows.
+   */
   public RunView open(String name) {
     return open(name, partitions.get());
+  }
+
+  /**
+   * A fresh view of a run that was opened before, and never of a later one of its name.
+   *
+   * @param created as {@link RunView#created} gave it
+   */
+  public RunView reopen(String name, long created) {
+    RunView run = open(name);
+    if (run.created() != created) {
+      throw new NoSuchRunException(name);
+    }
+    return run;
+  }
+
+  /**
+   * Has a run removed, or what is left of one. Meanwhile it cannot be opened, since one partition
+   * may hold a new run of its name before another has begun to remove the old.
+   */
+  public void delete(String name, Runnable removal) {
+    if (partitions.get().stream().allMatch(store -> new StoredRun(store, name).state().isEmpty())) {
+      throw new NoSuchRunException(name);
+    }
+    deleting.add(name);
+    try {
+      removal.run();
+    } finally {
+      deleting.remove(name);
+    }
   }
 
   /**
@@ -78,20 +115,20 @@ public final class Runs {
   private RunView open(String name, List<Partition> stores) {
     List<RunView.Part> parts = new ArrayList<>();
     for (int number = 0; number < stores.size(); number++) {
-      StoredRun stored = new StoredRun(stores.get(number), name);
-      RunState state = stored.state().orElse(null);
-      if (state != null) {
-        parts.add(new RunView.Part(number, stored, state));
-      }
+      Partition store = stores.get(number);
+      RunState state =
+          new StoredRun(store, name)
+              .state()
+              .filter(found -> !found.getDeleting() && !deleting.contains(name))
+              .orElseThrow(() -> new NoSuchRunException(name));
+      parts.add(new RunView.Part(number, new StoredRun(new OpenedRun(store, state), name), state));
     }
-    if (parts.isEmpty() || parts.stream().anyMatch(part -> part.state().getDeleting())) {
-      throw new NoSuchRunException(name);
+    if (parts.stream().map(part -> part.state().getDigest()).distinct().count() > 1) {
+      // The first states may be of a run that was replaced before the last were read.
+      parts.forEach(RunView.Part::requirePresent);
     }
-    boolean finished =
-        parts.size() == stores.size()
-            && parts.stream().allMatch(part -> part.state().getPhase() != Phase.RUNNING);
-    return new RunView(
-        parts, stores.size(), naming(parts, finished), finished ? 0 : backlogMs(stores));
+    boolean finished = parts.stream().allMatch(part -> part.state().getPhase() != Phase.RUNNING);
+    return new RunView(parts, naming(parts, finished), finished ? 0 : backlogMs(stores));
   }
 
   private static long backlogMs(List<Partition> stores) {

@@ -53,7 +53,7 @@ public final class StoredRun implements RunShard {
 
   static byte[] required(byte @Nullable [] value) {
     if (value == null) {
-      throw new UnavailableException("the run is being deleted or restored");
+      throw new UnavailableException("the run is being restored");
     }
     return value;
   }

@@ -142,7 +142,7 @@ class KeptMeasuresTest {
   private long count(Measure measure) {
     RunView.Part part = new RunView.Part(0, new StoredRun(store, "run"), state);
     Cells cells =
-        new RunView(List.of(part), 1, new RunNaming(part, List.of(part), true), 0)
+        new RunView(List.of(part), new RunNaming(part, List.of(part), true), 0)
             .cells(measure, Query.ALL);
     return cells.get(cells.at(0), 1);
   }

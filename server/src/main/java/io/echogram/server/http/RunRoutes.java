@@ -78,7 +78,7 @@ final class RunRoutes {
             List.of(),
             Map.of(),
             ctx -> {
-              pipeline.delete(open(ctx).name());
+              pipeline.delete(ctx.pathParam("run"));
               ctx.status(204);
             }),
         new ApiRoute(
@@ -119,8 +119,7 @@ final class RunRoutes {
             ctx ->
                 ctx.json(
                     new Address(
-                        pipeline.cluster().address(),
-                        pipeline.cluster().topics().prefix()))),
+                        pipeline.cluster().address(), pipeline.cluster().topics().prefix()))),
         ApiRoute.get(
             "/health",
             "200 when queries work, else 503.",

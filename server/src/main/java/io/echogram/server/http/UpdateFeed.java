@@ -14,6 +14,9 @@ import org.slf4j.LoggerFactory;
 
 /** The clients of one run, who share each event. For one thread. */
 final class UpdateFeed {
+  /** A name can be used again after its run is deleted. */
+  record Key(String run, long created) {}
+
   /** Differs whenever a partition has taken a batch, or a source falls silent. */
   private record Version(
       long positions,
@@ -34,15 +37,15 @@ final class UpdateFeed {
   }
 
   private final Runs runs;
-  private final String name;
+  private final Key key;
   private final List<ClientStream> clients = new ArrayList<>();
   private @Nullable Version version;
   private @Nullable Update latest;
   private boolean toldTheEnd;
 
-  UpdateFeed(Runs runs, String name) {
+  UpdateFeed(Runs runs, Key key) {
     this.runs = runs;
-    this.name = name;
+    this.key = key;
   }
 
   void add(ClientStream client) {
@@ -56,7 +59,7 @@ final class UpdateFeed {
   boolean refresh() {
     clients.removeIf(client -> client.closed().isDone());
     try {
-      RunView run = runs.open(name);
+      RunView run = runs.reopen(key.run(), key.created());
       Version now = Version.of(run);
       if (!now.equals(version)) {
         Update update = new Update(run);
@@ -74,7 +77,7 @@ final class UpdateFeed {
     } catch (NoSuchRunException deleted) {
       end();
     } catch (RuntimeException e) {
-      LoggerFactory.getLogger(UpdateFeed.class).error("failed to update {}", name, e);
+      LoggerFactory.getLogger(UpdateFeed.class).error("failed to update {}", key.run(), e);
       end();
     }
     return !clients.isEmpty();

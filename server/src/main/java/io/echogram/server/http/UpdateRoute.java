@@ -36,7 +36,7 @@ final class UpdateRoute {
 
   private volatile long lingerUntil = System.nanoTime();
   private final Runs runs;
-  private final Map<String, UpdateFeed> feeds = new HashMap<>();
+  private final Map<UpdateFeed.Key, UpdateFeed> feeds = new HashMap<>();
   private final ScheduledThreadPoolExecutor thread =
       new ScheduledThreadPoolExecutor(
           1, UpdateRoute::daemon, new ThreadPoolExecutor.DiscardPolicy());
@@ -76,21 +76,21 @@ final class UpdateRoute {
         () -> {
           ClientStream client = new ClientStream(out);
           out.setWriteListener(client);
-          thread.execute(() -> subscribe(run.name(), client));
+          thread.execute(() -> subscribe(new UpdateFeed.Key(run.name(), run.created()), client));
           return client.closed();
         });
   }
 
-  private void subscribe(String run, ClientStream client) {
+  private void subscribe(UpdateFeed.Key run, ClientStream client) {
     boolean first = !feeds.containsKey(run);
-    UpdateFeed feed = feeds.computeIfAbsent(run, name -> new UpdateFeed(runs, name));
+    UpdateFeed feed = feeds.computeIfAbsent(run, key -> new UpdateFeed(runs, key));
     feed.add(client);
     if (first) {
       thread.execute(() -> refresh(run, feed));
     }
   }
 
-  private void refresh(String run, UpdateFeed feed) {
+  private void refresh(UpdateFeed.Key run, UpdateFeed feed) {
     long began = CPU.getCurrentThreadCpuTime();
     if (feed.refresh()) {
       long rest = Math.min(LONGEST_REST_NANOS, REST * (CPU.getCurrentThreadCpuTime() - began));

@@ -33,7 +33,11 @@ public final class Overviews {
   private static final long LEAST_REST_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   /** A name can be used again after its run is deleted. */
-  private record Identity(String run, long created, boolean running) {}
+  private record Identity(String run, long created, boolean running) {
+    static Identity of(RunView run) {
+      return new Identity(run.name(), run.created(), run.isRunning());
+    }
+  }
 
   private static final class Entry {
     volatile @Nullable Summary summary;
@@ -70,7 +74,12 @@ public final class Overviews {
     List<Overview> all = new ArrayList<>();
     for (RunView run : some) {
       try {
-        all.add(Overview.of(run, summary(run), verdict(run)));
+        Verdict verdict = verdict(run);
+        if (verdict == null) {
+          // Or else a deletion would pass for findings that are not counted yet.
+          run.requirePresent();
+        }
+        all.add(Overview.of(run, summary(run), verdict));
       } catch (NoSuchRunException deleted) {
         entries.remove(run.name());
       }
@@ -98,7 +107,7 @@ public final class Overviews {
   }
 
   private Entry entry(RunView run) {
-    Identity identity = new Identity(run.name(), run.created(), run.isRunning());
+    Identity identity = Identity.of(run);
     return entries
         .compute(
             run.name(),
@@ -115,20 +124,21 @@ public final class Overviews {
       if (entry.working.isDone()
           && (entry.verdict == null || run.isRunning())
           && System.nanoTime() - entry.restUntil >= 0) {
-        String name = run.name();
-        entry.working = CompletableFuture.runAsync(() -> work(name, entry), worker);
+        Identity identity = Identity.of(run);
+        entry.working = CompletableFuture.runAsync(() -> work(identity, entry), worker);
       }
       return entry.working;
     }
   }
 
   /** With a view of its own, since that of a running run is for one thread. */
-  private void work(String run, Entry entry) {
+  private void work(Identity identity, Entry entry) {
     long start = System.nanoTime();
     try {
-      entry.verdict = Verdict.of(runs.open(run));
+      entry.verdict = Verdict.of(runs.reopen(identity.run(), identity.created()));
     } catch (RuntimeException | OutOfMemoryError e) {
-      LoggerFactory.getLogger(Overviews.class).info("no findings of the run '{}'", run, e);
+      LoggerFactory.getLogger(Overviews.class)
+          .info("no findings of the run '{}'", identity.run(), e);
     }
     entry.restUntil =
         System.nanoTime() + Math.max(LEAST_REST_NANOS, REST_PER_WORK * (System.nanoTime() - start));
