@@ -75,8 +75,7 @@ public final class Pipeline implements AutoCloseable {
             installation,
             leases,
             settings.peers(),
-            new LostCommits(
-                admin, TopicSetup.changelog(cluster.topics()), installation.partitions()));
+            new LostCommits(admin, cluster.topics()));
     runs = new Runs(placement::all);
     housekeeper = new Housekeeper(cluster, admin, placement, runs, settings);
   }
