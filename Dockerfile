@@ -5,7 +5,9 @@ RUN --mount=type=cache,target=/root/.m2 mvn -B -q package -Dmaven.test.skip=true
  && tar -xzf cli/target/echogram-*.tar.gz -C /opt
 
 FROM eclipse-temurin:17-jre-noble
-RUN useradd --system --uid 10001 echogram && install -d -o echogram /data
+# The second folder is for the broker of docker-compose.yml.
+RUN useradd --system --uid 10001 echogram && install -d -o echogram /data \
+ && install -d -o 1000 /var/lib/kafka/data
 COPY --from=build /opt/echogram /opt/echogram
 USER 10001
 WORKDIR /data

@@ -6,5 +6,7 @@ rule_files:
 
 scrape_configs:
   - job_name: echogram
+    authorization:
+      credentials_file: echogram-token
     static_configs:
       - targets: ["processor:8080"]

@@ -5,7 +5,7 @@ datasources:
     uid: prometheus
     type: prometheus
     access: proxy
-    url: http://prometheus:9090
+    url: http://127.0.0.1:9090
     jsonData:
       timeInterval: 5s
 
@@ -17,3 +17,6 @@ datasources:
     url: http://processor:8080
     jsonData:
       allowedHosts: ["http://processor:8080"]
+      auth_method: bearerToken
+    secureJsonData:
+      bearerToken: $ECHOGRAM_TOKEN

@@ -13,8 +13,7 @@ import org.testcontainers.kafka.KafkaContainer;
     value = "hasLocalEngine",
     disabledReason = "needs a Docker engine: /var/run/docker.sock, or a unix:// DOCKER_HOST")
 class DockerKafkaIT extends KafkaContract {
-  /** The image of docker-compose.yml. */
-  static final String IMAGE = "apache/kafka:4.1.1";
+  private static final String IMAGE = "apache/kafka:4.1.1";
 
   private static KafkaContainer kafka;
   private static Echogram server;

@@ -3,8 +3,8 @@ package io.echogram.cli.faults;
 import static java.util.stream.Collectors.joining;
 
 import io.echogram.cli.Echogram;
-import io.echogram.cli.broker.Fence;
 import io.echogram.cli.broker.Ports;
+import io.echogram.cli.broker.StandaloneBroker;
 import io.echogram.schemas.wire.BuiltInRegistry;
 import io.echogram.schemas.wire.Cluster;
 import io.echogram.schemas.wire.Topics;
@@ -84,10 +84,6 @@ final class Brokers implements AutoCloseable {
 
   /** Returns when it answers, since a command that starts without a broker gives up. */
   void restart(int node) throws IOException {
-    if (processes.length == 1) {
-      // With no other to lead its partitions, it could lose a commit, as HalfCommitIT shows.
-      Fence.killed(settings(node), controllers.get(node));
-    }
     start(node);
     awaitAll();
   }
@@ -114,7 +110,8 @@ final class Brokers implements AutoCloseable {
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
                 "-cp",
                 Echogram.LAUNCHER.resolve("../../lib").normalize() + "/*",
-                "kafka.Kafka",
+                // With no other to lead its partitions, one broker could lose a commit.
+                processes.length == 1 ? StandaloneBroker.class.getName() : "kafka.Kafka",
                 settings(node).toString())
             .redirectErrorStream(true)
             .redirectOutput(folder.resolve("broker-" + node + ".log").toFile())

@@ -5,9 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
+import io.echogram.cli.broker.Ports;
+import io.echogram.server.http.Access;
+import io.echogram.server.http.Token;
+import io.echogram.server.http.WebServer;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -122,8 +128,14 @@ class MetricsIT {
             Files.readString(sample("mixed.trace"))
                 .replaceAll("\"rank-(\\d)\"", "r$1-@@")
                 .replace("@@", HOSTILE_RANK));
+    int port = Ports.free();
+    URI url = URI.create("http://127.0.0.1:" + port);
+    Access withToken =
+        new Access("127.0.0.1", port, true, url, new Token(Prometheus.TOKEN, ""), null);
     try (OwnServer server = OwnServer.ready("hostile", folder);
-        Prometheus prometheus = Prometheus.scraping(server.api(), folder)) {
+        WebServer unused = WebServer.start(server.pipeline(), withToken);
+        Prometheus prometheus =
+            Prometheus.scraping(new Api(withToken.advertised().toString()), folder)) {
       server.leaveRunning(HOSTILE_RUN, trace);
 
       assertThat(prometheus.await("echogram_link_messages_total"))

@@ -17,6 +17,8 @@ import java.nio.file.Path;
 
 /** A real Prometheus, with the configuration of Compose turned to one server and made faster. */
 record Prometheus(Process process, Api api) implements AutoCloseable {
+  static final String TOKEN = "scrape-me";
+
   static Prometheus scraping(Api server, Path folder) throws IOException {
     Fixtures.requireTool("prometheus");
     Path config =
@@ -26,6 +28,7 @@ record Prometheus(Process process, Api api) implements AutoCloseable {
                 .replace("processor:8080", URI.create(server.url()).getAuthority())
                 .replace("scrape_interval: 5s", "scrape_interval: 3s"));
     Files.copy(Fixtures.ROOT.resolve("docker/alerts.yml"), folder.resolve("alerts.yml"));
+    Files.writeString(folder.resolve("echogram-token"), TOKEN);
     String address = "127.0.0.1:" + Ports.free();
     Process process =
         new ProcessBuilder(
