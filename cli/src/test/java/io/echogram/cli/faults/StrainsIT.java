@@ -1,8 +1,11 @@
 package io.echogram.cli.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.echogram.analysis.run.NoSuchRunException;
+import io.echogram.analysis.run.RunView;
 import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
 import io.echogram.cli.Replay;
@@ -10,14 +13,17 @@ import io.echogram.cli.RingTrace;
 import io.echogram.cli.SharedServer;
 import io.echogram.cli.broker.Ports;
 import io.echogram.ingest.publish.Publisher;
+import io.echogram.processor.store.Runs;
 import io.echogram.schemas.wire.BuiltInRegistry;
 import io.echogram.schemas.wire.Cluster;
 import io.echogram.schemas.wire.TopicSetup;
 import io.echogram.schemas.wire.Topics;
+import io.echogram.server.http.RemotePartition;
 import io.echogram.testsupport.Fixtures;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -136,6 +142,20 @@ class StrainsIT {
       }
       assertThat(deletion.join().statusCode()).isEqualTo(204);
     }
+  }
+
+  @Test
+  void aRunThatIsReadFromAfarIsNotContinuedByTheNextOfItsName() {
+    server.load("twice", Fixtures.sample("mixed.trace"));
+    RunView run =
+        new Runs(() -> RemotePartition.allOf(URI.create(server.api().url()), null)).open("twice");
+    assertThat(Replay.csv(run, "messages"))
+        .isEqualTo(server.api().text(Api.run("twice") + "/messages?format=csv"));
+
+    assertThat(server.api().send("DELETE", Api.run("twice")).statusCode()).isEqualTo(204);
+    assertThatThrownBy(() -> Replay.csv(run, "messages")).isInstanceOf(NoSuchRunException.class);
+    server.load("twice", Fixtures.sample("late_sender.trace"));
+    assertThatThrownBy(() -> Replay.csv(run, "messages")).isInstanceOf(NoSuchRunException.class);
   }
 
   @Test

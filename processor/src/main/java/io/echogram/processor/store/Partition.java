@@ -5,6 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the state store of one partition, wherever it is. */
 public interface Partition {
+  /** Throws to refuse a read. */
+  interface Check {
+    void accept(byte @Nullable [] value);
+  }
+
   byte @Nullable [] get(byte[] key);
 
   /**
@@ -12,6 +17,14 @@ public interface Partition {
    * it answers false.
    */
   void scan(byte[] prefix, BiPredicate<byte[], byte[]> visitor);
+
+  /**
+   * The same partition, where each read is followed by one of a key. The check gets that key's
+   * value before the caller gets anything.
+   */
+  default Partition checking(byte[] key, Check check) {
+    return new CheckedPartition(this, key, check);
+  }
 
   /**
    * Tells the store that has been read from any other that serves the partition before or after it.

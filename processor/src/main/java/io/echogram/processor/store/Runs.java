@@ -121,7 +121,7 @@ public final class Runs {
               .state()
               .filter(found -> !found.getDeleting() && !deleting.contains(name))
               .orElseThrow(() -> new NoSuchRunException(name));
-      parts.add(new RunView.Part(number, new StoredRun(new OpenedRun(store, state), name), state));
+      parts.add(new RunView.Part(number, DeletionCheck.open(store, state), state));
     }
     if (parts.stream().map(part -> part.state().getDigest()).distinct().count() > 1) {
       // The first states may be of a run that was replaced before the last were read.

@@ -11,12 +11,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HexFormat;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Raw reads of the state stores, for {@link RemotePartition}. They are no part of the public API:
  * the path carries the version of the stored format, so that both sides agree on it.
  *
- * <p>An answer is a list of byte strings, each after its length, and then {@link #END}.
+ * <p>An answer is a list of byte strings, each after its length, and then {@link #END}. If the
+ * request has a key to check, its value comes first, or END if it has none.
  */
 final class PartitionRoutes {
   /** For a command's --server: any partition, wherever it is. */
@@ -26,6 +28,7 @@ final class PartitionRoutes {
   static final String OWN = "/internal/runs-v1/installations/{id}/partitions";
 
   static final String LEASE = "Echogram-Tenure";
+  static final String CHECKED = "Echogram-Checked";
   static final int END = -1;
 
   private interface Reading {
@@ -75,7 +78,12 @@ final class PartitionRoutes {
         "application/octet-stream",
         stream -> {
           DataOutputStream out = new DataOutputStream(stream);
-          reading.write(store, key(ctx), out);
+          Partition read = store;
+          if (ctx.queryParam("check") != null) {
+            read = store.checking(key(ctx, "check"), value -> write(value, out));
+            ctx.header(CHECKED, "true");
+          }
+          reading.write(read, key(ctx, "key"), out);
           out.writeInt(END);
           ctx.header(LEASE, Long.toString(store.lease()));
         });
@@ -89,18 +97,20 @@ final class PartitionRoutes {
     return Integer.parseInt(number);
   }
 
-  private static byte[] key(Context ctx) {
-    String key = String.valueOf(ctx.queryParam("key"));
+  private static byte[] key(Context ctx, String parameter) {
+    String key = String.valueOf(ctx.queryParam(parameter));
     if (!key.matches("[0-9a-f]+") || key.length() % 2 != 0) {
       throw new NotFoundResponse("the key is not hexadecimal");
     }
     return HexFormat.of().parseHex(key);
   }
 
-  private static boolean write(byte[] bytes, DataOutputStream out) {
+  private static boolean write(byte @Nullable [] bytes, DataOutputStream out) {
     try {
-      out.writeInt(bytes.length);
-      out.write(bytes);
+      out.writeInt(bytes == null ? END : bytes.length);
+      if (bytes != null) {
+        out.write(bytes);
+      }
       return true;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -12,6 +12,7 @@ import java.net.URI;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +26,23 @@ public final class RemotePartition implements Partition {
     T from(DataInputStream body) throws IOException;
   }
 
+  private record Checking(String key, Check check) {}
+
   private final ApiClient server;
   private final String path;
-  private volatile long lease;
+  private final AtomicLong lease;
+  private final @Nullable Checking checking;
 
   private RemotePartition(URI server, @Nullable Token token, String path) {
-    this.server = new ApiClient(server, token);
+    this(new ApiClient(server, token), path, new AtomicLong(), null);
+  }
+
+  private RemotePartition(
+      ApiClient server, String path, AtomicLong lease, @Nullable Checking checking) {
+    this.server = server;
     this.path = path;
+    this.lease = lease;
+    this.checking = checking;
   }
 
   /** All the partitions that a server answers for. */
@@ -71,9 +82,16 @@ public final class RemotePartition implements Partition {
         });
   }
 
+  /** The key's value comes with each answer, which saves a second request. */
+  @Override
+  public Partition checking(byte[] key, Check check) {
+    return new RemotePartition(
+        server, path, lease, new Checking(HexFormat.of().formatHex(key), check));
+  }
+
   @Override
   public long lease() {
-    return lease;
+    return lease.get();
   }
 
   private static Optional<byte[]> next(DataInputStream in) throws IOException {
@@ -89,14 +107,24 @@ public final class RemotePartition implements Partition {
   private <T> T ask(String what, Reading<T> reading) {
     return server.ask(
         "GET",
-        path + what,
+        path + what + (checking == null ? "" : "&check=" + checking.key()),
         (answer, body) -> {
           long now = answer.getHeaderFieldLong(PartitionRoutes.LEASE, 0);
-          if (lease != 0 && lease != now) {
+          long first = lease.compareAndExchange(0, now);
+          if (first != 0 && first != now) {
             throw new UnavailableException("a partition moved or was restored while it was read");
           }
-          lease = now;
-          return reading.from(new DataInputStream(new BufferedInputStream(body)));
+          DataInputStream in = new DataInputStream(new BufferedInputStream(body));
+          if (checking != null) {
+            // A server of release 0.2.0 does not send the value.
+            Optional<byte[]> value =
+                answer.getHeaderField(PartitionRoutes.CHECKED) != null
+                    ? next(in)
+                    : new RemotePartition(server, path, lease, null)
+                        .ask("/value?key=" + checking.key(), RemotePartition::next);
+            checking.check().accept(value.orElse(null));
+          }
+          return reading.from(in);
         });
   }
 }

@@ -60,8 +60,8 @@ class OwnUserTest {
     assertThat(
             new OwnUser(tables, "0")
                 .owns(
-                    new InetSocketAddress("127.0.0.1", 0xC000),
-                    new InetSocketAddress("127.0.0.1", 0x1F90)))
+                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 0xC000),
+                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 0x1F90)))
         .isEqualTo(owned);
   }
 

@@ -10,7 +10,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -19,6 +22,8 @@ import org.junit.jupiter.api.Test;
 class RemotePartitionTest {
   private static final byte[] KEY = {1};
 
+  private final List<String> queries = new CopyOnWriteArrayList<>();
+  private volatile boolean checks;
   private HttpServer peer;
   private Partition partition;
   private volatile String body = "";
@@ -31,6 +36,10 @@ class RemotePartitionTest {
         "/",
         exchange -> {
           exchange.getResponseHeaders().add(PartitionRoutes.LEASE, lease);
+          if (checks) {
+            exchange.getResponseHeaders().add(PartitionRoutes.CHECKED, "true");
+          }
+          queries.add(exchange.getRequestURI().getQuery());
           exchange.sendResponseHeaders(200, 0);
           exchange.getResponseBody().write(HexFormat.of().parseHex(body.replace(" ", "")));
           exchange.close();
@@ -54,6 +63,21 @@ class RemotePartitionTest {
     assertThatThrownBy(() -> partition.get(KEY)).isInstanceOf(UnavailableException.class);
     body = "";
     assertThatThrownBy(() -> partition.get(KEY)).isInstanceOf(UnavailableException.class);
+  }
+
+  @Test
+  void aCheckedReadIsOneRequestAndTwoForAServerThatSendsNoValueToCheck() {
+    List<byte[]> checked = new ArrayList<>();
+    Partition checking = partition.checking(new byte[] {0}, checked::add);
+    body = "00000001 2a ffffffff";
+    assertThat(checking.get(KEY)).containsExactly(42);
+    assertThat(queries).containsExactly("key=01&check=00", "key=00");
+
+    checks = true;
+    body = "00000001 07 00000001 2a ffffffff";
+    assertThat(checking.get(KEY)).containsExactly(42);
+    assertThat(queries).hasSize(3);
+    assertThat(checked).containsExactly(new byte[] {42}, new byte[] {7});
   }
 
   @Test
