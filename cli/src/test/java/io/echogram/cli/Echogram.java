@@ -42,6 +42,12 @@ public final class Echogram implements AutoCloseable {
     out.toFile().deleteOnExit();
     err.toFile().deleteOnExit();
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    // A server that is killed leaves its token there, which is not for the developer's home.
+    builder
+        .environment()
+        .put(
+            "XDG_STATE_HOME",
+            Fixtures.ROOT.resolve("cli/target/state").toAbsolutePath().toString());
     builder.environment().putAll(environment);
     process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
   }
