@@ -75,10 +75,9 @@ public final class Pipeline implements AutoCloseable {
             installation,
             leases,
             settings.peers(),
-            new LostCommits(
-                admin, TopicSetup.changelog(cluster.topics()), installation.partitions()));
+            new LostCommits(admin, cluster.topics()));
     runs = new Runs(placement::all);
-    housekeeper = new Housekeeper(cluster, admin, placement, settings);
+    housekeeper = new Housekeeper(cluster, admin, placement, runs, settings);
   }
 
   /** Creates the topics that are missing and starts processing, without waiting for it. */
