@@ -208,7 +208,6 @@ class DeletionTest {
 
   private void delete(int partition) {
     send(partition, DELETION);
-    replay.tick();
   }
 
   private void send(int partition, EventBatch batch) {

@@ -7,13 +7,10 @@ import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.UnavailableException;
 import io.echogram.processor.topology.RunTopology;
 import io.echogram.processor.topology.StoreLease;
-import io.echogram.processor.topology.Workings;
-import io.echogram.schemas.wire.Topics;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiPredicate;
-import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.state.Stores;
 import org.junit.jupiter.api.Test;
@@ -40,10 +37,7 @@ class StoreLeaseTest {
     TopologyTestDriver task =
         new TopologyTestDriver(
             RunTopology.build(
-                Replay.CLUSTER,
-                Stores.inMemoryKeyValueStore(RunTopology.STORE),
-                new Workings(1, true, Topics.LARGEST_RECORD_BYTES),
-                leases));
+                Replay.CLUSTER, Stores.inMemoryKeyValueStore(RunTopology.STORE), 1, leases));
     Partition store = Objects.requireNonNull(leases.get(0)).guard(new Obliging());
     assertThat(store.get(KEY)).isEqualTo(KEY);
 
@@ -54,20 +48,5 @@ class StoreLeaseTest {
         };
     assertThatThrownBy(() -> store.scan(KEY, endTask)).isInstanceOf(UnavailableException.class);
     assertThatThrownBy(() -> store.get(KEY)).isInstanceOf(UnavailableException.class);
-  }
-
-  @Test
-  void aStoreWithoutAChangelogIsNotBegunAgain() {
-    Topology topology =
-        RunTopology.build(
-            Replay.CLUSTER,
-            Stores.inMemoryKeyValueStore(RunTopology.STORE),
-            new Workings(1, false, Topics.LARGEST_RECORD_BYTES),
-            new HashMap<>());
-    new TopologyTestDriver(topology).close();
-
-    assertThatThrownBy(() -> new TopologyTestDriver(topology).close())
-        .rootCause()
-        .hasMessageContaining("repeat the command");
   }
 }

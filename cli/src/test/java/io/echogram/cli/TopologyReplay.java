@@ -6,7 +6,6 @@ import io.echogram.processor.core.RunKeeper;
 import io.echogram.processor.store.Partition;
 import io.echogram.processor.topology.LocalPartition;
 import io.echogram.processor.topology.RunTopology;
-import io.echogram.processor.topology.Workings;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -66,7 +65,7 @@ public final class TopologyReplay extends Replay {
             RunTopology.build(
                 CLUSTER,
                 Stores.inMemoryKeyValueStore(RunTopology.STORE),
-                new Workings(mostWaiting, true, CLUSTER.largestRecord()),
+                mostWaiting,
                 new HashMap<>()),
             settings));
   }

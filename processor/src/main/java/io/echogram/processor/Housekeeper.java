@@ -43,7 +43,6 @@ final class Housekeeper implements AutoCloseable {
   private final Runs runs;
   private final TopicCleaner topics;
   private final Orphans orphans;
-  private final boolean lasting;
   private final @Nullable Duration retention;
   private final ScheduledThreadPoolExecutor threads =
       new ScheduledThreadPoolExecutor(
@@ -54,7 +53,6 @@ final class Housekeeper implements AutoCloseable {
     this.runs = runs;
     this.placement = placement;
     retention = settings.retention();
-    lasting = settings.isReachable();
     topics = new TopicCleaner(cluster, admin, placement.installation().partitions());
     orphans = new Orphans(admin, cluster.topics().prefix());
   }
@@ -65,7 +63,7 @@ final class Housekeeper implements AutoCloseable {
     every(5, () -> onlyIf(placement.isHere(0), topics::trimEvents));
     every(5, () -> onlyIf(placement.isHere(0), this::expire));
     every(2, () -> onlyIf(isRebalancing(), orphans::abort));
-    every(5, () -> onlyIf(lasting && isRebalancing(), placement.lostCommits()::look));
+    every(5, () -> onlyIf(isRebalancing(), placement.lostCommits()::look));
   }
 
   /**
@@ -81,10 +79,8 @@ final class Housekeeper implements AutoCloseable {
     order(
         "deletion",
         () -> {
-          if (lasting) {
-            // First, or what that stage still sends would begin the run again.
-            await(topics.orderForgetting(run), run, deadline);
-          }
+          // First, or what that stage still sends would begin the run again.
+          await(topics.orderForgetting(run), run, deadline);
           Map<TopicPartition, Long> orders = topics.orderDeletion(run);
           try {
             await(orders, run, deadline);

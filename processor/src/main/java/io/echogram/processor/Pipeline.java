@@ -1,13 +1,13 @@
 package io.echogram.processor;
 
 import io.echogram.analysis.run.RunView;
+import io.echogram.processor.core.RunKeeper;
 import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.Runs;
 import io.echogram.processor.store.UnavailableException;
 import io.echogram.processor.topology.RunStores;
 import io.echogram.processor.topology.RunTopology;
 import io.echogram.processor.topology.StoreLease;
-import io.echogram.processor.topology.Workings;
 import io.echogram.schemas.Labels;
 import io.echogram.schemas.wire.Cluster;
 import io.echogram.schemas.wire.TopicSetup;
@@ -46,23 +46,15 @@ public final class Pipeline implements AutoCloseable {
     this.cluster = cluster;
     this.admin = admin;
     Installation installation =
-        TopicSetup.ensure(
-            admin, cluster, settings.partitions(), settings.replication(), settings.isReachable());
+        TopicSetup.ensure(admin, cluster, settings.partitions(), settings.replication());
     dropForeignState(settings.stateDir().resolve(cluster.topics().prefix()), installation);
     Map<Integer, StoreLease> leases = new ConcurrentHashMap<>();
-    Topology topology =
-        RunTopology.build(
-            cluster,
-            stores,
-            new Workings(RunTopology.MOST_WAITING, settings.isReachable(), cluster.largestRecord()),
-            leases);
-    if (settings.isReachable()) {
-      RunTopology.addInput(
-          topology,
-          cluster,
-          Stores.persistentKeyValueStore(RunTopology.INPUT_STORE),
-          installation.partitions());
-    }
+    Topology topology = RunTopology.build(cluster, stores, RunKeeper.MOST_WAITING, leases);
+    RunTopology.addInput(
+        topology,
+        cluster,
+        Stores.persistentKeyValueStore(RunTopology.INPUT_STORE),
+        installation.partitions());
     Map<String, Object> config = settings.streamsConfig(cluster);
     // A store that is older than the tombstones would bring deleted runs back.
     config.computeIfAbsent(

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param partitions for topics that do not exist yet
  * @param replication likewise; -1 for the cluster's default
  * @param more further settings of Kafka Streams
- * @param peers null for an instance that is sure to be the only one
  * @param retention how long a run is kept after its last event came; null for ever
  */
 public record PipelineSettings(
@@ -24,7 +23,7 @@ public record PipelineSettings(
     int partitions,
     int replication,
     Map<String, Object> more,
-    @Nullable Peers peers,
+    Peers peers,
     @Nullable Duration retention) {
 
   /** These settings, with others that count where these say nothing. */
@@ -32,14 +31,6 @@ public record PipelineSettings(
     Map<String, Object> all = new HashMap<>(defaults);
     all.putAll(more);
     return new PipelineSettings(stateDir, partitions, replication, all, peers, retention);
-  }
-
-  /**
-   * An instance that nobody can reach has no use for the input stage and the feeds, and is quicker
-   * without.
-   */
-  boolean isReachable() {
-    return peers != null;
   }
 
   Map<String, Object> streamsConfig(Cluster cluster) {
@@ -71,11 +62,9 @@ public record PipelineSettings(
     config.put(StreamsConfig.APPLICATION_ID_CONFIG, cluster.topics().prefix());
     config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     config.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
-    if (peers != null) {
-      config.put(
-          StreamsConfig.APPLICATION_SERVER_CONFIG,
-          Utils.formatAddress(peers.self().host(), peers.self().port()));
-    }
+    config.put(
+        StreamsConfig.APPLICATION_SERVER_CONFIG,
+        Utils.formatAddress(peers.self().host(), peers.self().port()));
     return config;
   }
 }

@@ -15,14 +15,13 @@ import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.StreamsMetadata;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
 import org.apache.kafka.streams.state.QueryableStoreTypes;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the one active store of each partition, here or on another instance. */
 record Placement(
     KafkaStreams streams,
     Installation installation,
     Map<Integer, StoreLease> leases,
-    @Nullable Peers peers,
+    Peers peers,
     LostCommits lostCommits) {
 
   List<Partition> all() {
@@ -57,9 +56,8 @@ record Placement(
 
   private Partition elsewhere(int number) {
     for (StreamsMetadata instance : streams.streamsMetadataForStore(RunTopology.STORE)) {
-      if (peers != null
-          && instance.topicPartitions().stream()
-              .anyMatch(each -> each.partition() == number && each.topic().endsWith(".events"))) {
+      if (instance.topicPartitions().stream()
+          .anyMatch(each -> each.partition() == number && each.topic().endsWith(".events"))) {
         if (instance.hostInfo().equals(peers.self())) {
           throw new UnavailableException(
               "partition "

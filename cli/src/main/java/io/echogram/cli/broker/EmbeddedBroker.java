@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A real single-node KRaft broker inside this process, on loopback. */
 public final class EmbeddedBroker implements AutoCloseable {
-  /** Two weeks. */
-  static final int LONGEST_TIMEOUT_MS = 14 * 24 * 3_600_000;
-
   private static final String HOST = "127.0.0.1";
   private static final int NODE = 1;
   private static final String CLIENTS = "PLAINTEXT";
@@ -47,8 +44,6 @@ public final class EmbeddedBroker implements AutoCloseable {
           Map.entry("transaction.state.log.num.partitions", "1"),
           Map.entry("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000"),
           Map.entry("group.initial.rebalance.delay.ms", "0"),
-          Map.entry("group.max.session.timeout.ms", Integer.toString(LONGEST_TIMEOUT_MS)),
-          Map.entry("transaction.max.timeout.ms", Integer.toString(LONGEST_TIMEOUT_MS)),
           Map.entry("group.coordinator.threads", "1"),
           Map.entry("broker.heartbeat.interval.ms", "500"),
           Map.entry("broker.session.timeout.ms", "2000"),

@@ -71,7 +71,7 @@ class FullDiskIT {
   @Test
   void analyzeSaysSoAndLeavesNothingBehind() throws Exception {
     Path large = Workload.write(folder.resolve("large.trace"), 5, 20_000);
-    resize(28 << 20);
+    resize(2 << 20);
     try (Echogram analyze = Instance.launch(disk, "analyze", large, "--out", folder.resolve("o"))) {
       assertOneLineAboutTheDisk(analyze);
     }

@@ -159,7 +159,7 @@ class HalfCommitIT {
                 cluster(broker).config(Map.of("transactional.id", "half")),
                 new StringSerializer(),
                 new ByteArraySerializer())) {
-      TopicSetup.ensure(admin, cluster(broker), 1, -1, true);
+      TopicSetup.ensure(admin, cluster(broker), 1, -1);
       // Kafka gives the commit up while it resigns from the partitions, so those must be many.
       NewTopic results = new NewTopic("results", topic.equals("results") ? 100 : 1, (short) 1);
       NewTopic input = new NewTopic(TopicSetup.inputChangelog(TOPICS), 1, (short) 1);

@@ -20,9 +20,7 @@ import io.echogram.schemas.wire.TopicSetup;
 import io.echogram.schemas.wire.Topics;
 import io.echogram.server.http.RemotePartition;
 import io.echogram.testsupport.Fixtures;
-import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -222,41 +220,6 @@ class StrainsIT {
       assertThat(topics.get(events).get("segment.bytes").value()).isEqualTo("104857600");
       assertThat(topics.get(windows).get("segment.bytes").value()).isEqualTo("104857600");
       assertThat(topics.get(windows).get("compression.type").value()).isEqualTo("gzip");
-    }
-  }
-
-  @Test
-  void anAnalysisOutlivesBeingSuspended() throws Exception {
-    Path temporary = Files.createDirectory(folder.resolve("temporary"));
-    byte[] trace = Files.readAllBytes(RingTrace.write(folder.resolve("ring.trace"), 8, 50));
-    try (Echogram analyze =
-        Echogram.startWith(
-            Map.of("ECHOGRAM_JAVA_OPTS", "-Djava.io.tmpdir=" + temporary),
-            folder,
-            "analyze",
-            "-",
-            "--out",
-            "results")) {
-      try (OutputStream in = analyze.process().getOutputStream()) {
-        in.write(trace, 0, trace.length / 2);
-        in.flush();
-        Echogram.await(
-            "the store",
-            () ->
-                Stream.of(temporary.toFile().listFiles())
-                    .anyMatch(each -> new File(each, "state/echogram/0_0/rocksdb").exists()));
-        // A server's instance loses its partitions after 10 s.
-        Fixtures.run(
-            folder,
-            "bash",
-            "-c",
-            "sleep 1; kill -STOP $0; sleep 12; kill -CONT $0; sleep 4",
-            "" + analyze.process().pid());
-        in.write(trace, trace.length / 2, trace.length - trace.length / 2);
-      }
-
-      assertThat(analyze.awaitExit()).as(analyze.err()).isZero();
-      assertThat(analyze.out()).contains("800 messages");
     }
   }
 

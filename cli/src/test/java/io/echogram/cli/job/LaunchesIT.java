@@ -48,7 +48,9 @@ class LaunchesIT {
             folder, "record --out run", List.of("env", "MPICC=mpicc.mpich", script.get(0)))) {
       assertThat(record.awaitExit()).as(record.err()).isZero();
       assertThat(record.err()).contains("launch 1 (mishaps, 1 rank", "launch 4 (mishaps, 2 ranks");
-      assertThat(record.err()).as("the last one waited for 3 s").containsPattern("2 ranks, \\d\\d?\\.?\\d* s\\)\n");
+      assertThat(record.err())
+          .as("the last one waited for 3 s")
+          .containsPattern("2 ranks, \\d\\d?\\.?\\d* s\\)\n");
     }
     Echogram longest = Echogram.run(0, folder, "analyze", "run", "--out", "longest");
     assertThat(longest.err())

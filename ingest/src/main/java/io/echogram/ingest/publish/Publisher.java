@@ -329,8 +329,7 @@ public final class Publisher implements Outlet, AutoCloseable {
 
   private static int createTopics(Cluster cluster) {
     try (Admin admin = Admin.create(cluster.config(Map.of()))) {
-      return TopicSetup.ensure(admin, cluster, TopicSetup.DEFAULT_PARTITIONS, -1, true)
-          .partitions();
+      return TopicSetup.ensure(admin, cluster, TopicSetup.DEFAULT_PARTITIONS, -1).partitions();
     }
   }
 

@@ -32,7 +32,8 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
   private static final Duration WORK_INTERVAL = Duration.ofMillis(100);
 
   private final Codecs codecs;
-  private final Workings workings;
+  private final int largestRecord;
+  private final int mostWaiting;
   private final Map<Integer, StoreLease> leases;
 
   /** Runs that may have windows to publish or keys to delete. The store is what says so. */
@@ -47,9 +48,10 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
   /** Whether the latest step has left work for the next. */
   private boolean midway;
 
-  RunProcessor(Codecs codecs, Workings workings, Map<Integer, StoreLease> leases) {
+  RunProcessor(Codecs codecs, int largestRecord, int mostWaiting, Map<Integer, StoreLease> leases) {
     this.codecs = codecs;
-    this.workings = workings;
+    this.largestRecord = largestRecord;
+    this.mostWaiting = mostWaiting;
     this.leases = leases;
   }
 
@@ -62,14 +64,11 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
         new RunKeeper(
             partition,
             changes -> LocalPartition.write(changes, store),
-            new TopicOutput(context, codecs, workings),
-            workings.mostWaiting());
+            new TopicOutput(context, codecs, largestRecord),
+            mostWaiting);
     timer = null;
     lease = new StoreLease();
-    if (leases.put(context.taskId().partition(), lease) != null && !workings.lasting()) {
-      throw new IllegalStateException(
-          "a transaction failed, and its store was lost with it: repeat the command");
-    }
+    leases.put(context.taskId().partition(), lease);
     StoredRun.all(partition).forEach(state -> schedule(state.getRun()));
   }
 

@@ -34,18 +34,16 @@ public final class RunTopology {
   /** The header of a record on the input topic that has the stage forget the run in its key. */
   public static final String DELETION = "echogram-delete";
 
-  /** The usual {@link Workings#mostWaiting}. */
-  public static final int MOST_WAITING = RunKeeper.MOST_WAITING;
-
   private RunTopology() {}
 
   /**
+   * @param mostWaiting see {@link RunKeeper#MOST_WAITING}
    * @param leases gets each partition's, as its store becomes whole and active
    */
   public static Topology build(
       Cluster cluster,
       KeyValueBytesStoreSupplier store,
-      Workings workings,
+      int mostWaiting,
       Map<Integer, StoreLease> leases) {
     Topics topics = cluster.topics();
     Codecs codecs = Codecs.of(cluster);
@@ -59,12 +57,11 @@ public final class RunTopology {
                 new ByteArrayDeserializer(),
                 new ByteArrayDeserializer(),
                 topics.events())
-            .addProcessor("ANALYSE", () -> new RunProcessor(codecs, workings, leases), "EVENTS")
-            .addStateStore(
-                workings.lasting()
-                    ? logged(store, cluster)
-                    : logged(store, cluster).withLoggingDisabled(),
-                "ANALYSE");
+            .addProcessor(
+                "ANALYSE",
+                () -> new RunProcessor(codecs, cluster.largestRecord(), mostWaiting, leases),
+                "EVENTS")
+            .addStateStore(logged(store, cluster), "ANALYSE");
     addSink(topology, Sink.MESSAGES, topics.messages());
     addSink(topology, Sink.WINDOWS, topics.windows());
     addSink(topology, Sink.RUNS, topics.runs());

@@ -35,13 +35,13 @@ final class TopicOutput implements Output {
   private final ProcessorContext<String, byte[]> context;
   private final int partition;
   private final Codecs codecs;
-  private final Workings workings;
+  private final int largestRecord;
 
-  TopicOutput(ProcessorContext<String, byte[]> context, Codecs codecs, Workings workings) {
+  TopicOutput(ProcessorContext<String, byte[]> context, Codecs codecs, int largestRecord) {
     this.context = context;
     this.partition = context.taskId().partition();
     this.codecs = codecs;
-    this.workings = workings;
+    this.largestRecord = largestRecord;
   }
 
   /** Each value of the store is a record of its changelog. */
@@ -51,7 +51,7 @@ final class TopicOutput implements Output {
   }
 
   private void checkSize(int bytes) {
-    if (bytes > workings.largestRecord() - RECORD_OVERHEAD) {
+    if (bytes > largestRecord - RECORD_OVERHEAD) {
       throw new TooLargeException("a record of " + bytes + " bytes would be too large for Kafka");
     }
   }
@@ -59,9 +59,7 @@ final class TopicOutput implements Output {
   @Override
   public void messages(RunState state, Rows messages, Catalog catalog) {
     List<byte[]> records =
-        !workings.lasting()
-            ? List.of()
-            : MessageFeed.records(state.getRun(), messages, catalog, codecs.messages());
+        MessageFeed.records(state.getRun(), messages, catalog, codecs.messages());
     records.forEach(record -> checkSize(record.length));
     for (byte[] record : records) {
       long number = state.getMessageBatches();
@@ -72,7 +70,7 @@ final class TopicOutput implements Output {
 
   @Override
   public boolean windows(RunState state, StoredRun stored, Catalog catalog) {
-    return !workings.lasting() || windowFeed(state, stored, catalog).step();
+    return windowFeed(state, stored, catalog).step();
   }
 
   @Override

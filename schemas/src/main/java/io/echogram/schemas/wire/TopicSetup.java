@@ -73,12 +73,10 @@ public final class TopicSetup {
    * The number of partitions is that of the events topic, if that exists.
    *
    * @param replication -1 for the cluster's default
-   * @param lasting false for a pipeline that ends with its command, which needs only three
    */
-  public static Installation ensure(
-      Admin admin, Cluster cluster, int partitions, int replication, boolean lasting) {
+  public static Installation ensure(Admin admin, Cluster cluster, int partitions, int replication) {
     try {
-      return createMissing(admin, cluster, partitions, replication, lasting);
+      return createMissing(admin, cluster, partitions, replication);
     } catch (ExecutionException e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
       throw new KafkaException(
@@ -92,7 +90,7 @@ public final class TopicSetup {
   }
 
   private static Installation createMissing(
-      Admin admin, Cluster cluster, int partitions, int replication, boolean lasting)
+      Admin admin, Cluster cluster, int partitions, int replication)
       throws ExecutionException, InterruptedException {
     Topics topics = cluster.topics();
     ListTopicsOptions soon = new ListTopicsOptions().timeoutMs((int) patience(cluster).toMillis());
@@ -106,13 +104,11 @@ public final class TopicSetup {
     missing.add(topic(cluster, topics.runs(), 1, replication, COMPACTED));
     missing.add(
         topic(cluster, topics.rejected(), 1, replication, Map.of("retention.ms", "2592000000")));
-    if (lasting) {
-      // One partition keeps each source in order, whatever keys its producer gives.
-      missing.add(topic(cluster, topics.input(), 1, replication, QUEUE));
-      missing.add(topic(cluster, topics.messages(), count, replication, COMPACTED));
-      missing.add(topic(cluster, topics.windows(), count, replication, WINDOWS));
-      missing.add(topic(cluster, changelog(topics), count, replication, COMPACTED));
-    }
+    // One partition keeps each source in order, whatever keys its producer gives.
+    missing.add(topic(cluster, topics.input(), 1, replication, QUEUE));
+    missing.add(topic(cluster, topics.messages(), count, replication, COMPACTED));
+    missing.add(topic(cluster, topics.windows(), count, replication, WINDOWS));
+    missing.add(topic(cluster, changelog(topics), count, replication, COMPACTED));
     missing.removeIf(topic -> present.contains(topic.name()));
 
     CreateTopicsResult created = admin.createTopics(missing);
@@ -120,7 +116,7 @@ public final class TopicSetup {
     for (KafkaFuture<Void> each : created.values().values()) {
       raced |= existed(each);
     }
-    String identifying = lasting ? changelog(topics) : topics.events();
+    String identifying = changelog(topics);
     if (raced || present.contains(identifying)) {
       return new Installation(
           describe(admin, identifying).topicId().toString(),
