@@ -42,7 +42,7 @@ final class Housekeeper implements AutoCloseable {
   private final Placement placement;
   private final Runs runs;
   private final TopicCleaner topics;
-  private final Orphans orphans;
+  private final OrphanedTransactions orphans;
   private final @Nullable Duration retention;
   private final ScheduledThreadPoolExecutor threads =
       new ScheduledThreadPoolExecutor(
@@ -54,7 +54,7 @@ final class Housekeeper implements AutoCloseable {
     this.placement = placement;
     retention = settings.retention();
     topics = new TopicCleaner(cluster, admin, placement.installation().partitions());
-    orphans = new Orphans(admin, cluster.topics().prefix());
+    orphans = new OrphanedTransactions(admin, cluster.topics().prefix());
   }
 
   /** What concerns the whole installation falls to the instance that has partition 0. */

@@ -57,7 +57,8 @@ public record PipelineSettings(
     defaults.put("producer.transaction.timeout.ms", 90_000);
     defaults.putAll(more);
     Map<String, Object> config = cluster.config(defaults);
-    // Only the names that Kafka Streams gives its clients tell Orphans which process each is.
+    // Only the names that Kafka Streams gives its clients tell OrphanedTransactions which process
+    // each is.
     config.keySet().removeIf(name -> name.matches("(main\\.)?(consumer\\.)?client\\.id"));
     config.put(StreamsConfig.APPLICATION_ID_CONFIG, cluster.topics().prefix());
     config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);

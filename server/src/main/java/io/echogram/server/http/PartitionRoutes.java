@@ -54,7 +54,7 @@ final class PartitionRoutes {
         });
   }
 
-  /** Each path has its own turns, since reads of one wait for those of the other. */
+  /** Each path has its own limit on queries, since reads of one wait for those of the other. */
   private static void install(RoutesConfig routes, String path, Function<Context, Partition> find) {
     Spool spool = new Spool(READS_AT_ONCE);
     Reading value =

@@ -42,16 +42,16 @@ final class Spool {
 
   private static final int BUFFER_BYTES = 1 << 16;
 
-  private final Turns turns;
+  private final QueryAdmission admission;
 
   Spool(int atOnce) {
-    turns = new Turns(atOnce);
+    admission = new QueryAdmission(atOnce);
   }
 
   void answer(Context ctx, String mediaType, Body body) throws IOException, InterruptedException {
 
     boolean zipped = String.valueOf(ctx.header("Accept-Encoding")).matches(".*gzip(?!;q=0\\b).*");
-    FileChannel file = turns.take(() -> hasLeft(ctx), () -> fill(body, zipped));
+    FileChannel file = admission.run(() -> hasLeft(ctx), () -> fill(body, zipped));
     ctx.contentType(mediaType).header("Vary", "Accept-Encoding");
     if (zipped) {
       ctx.header("Content-Encoding", "gzip");

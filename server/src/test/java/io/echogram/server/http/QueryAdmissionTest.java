@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-class TurnsTest {
-  private final Turns turns = new Turns(1);
+class QueryAdmissionTest {
+  private final QueryAdmission admission = new QueryAdmission(1);
   private final AtomicBoolean gone = new AtomicBoolean();
   private final CountDownLatch begun = new CountDownLatch(3);
 
@@ -34,11 +34,11 @@ class TurnsTest {
   void aCheapQueryPassesCostlyOnesWhichEndWithTheirClients() throws Exception {
     ExecutorService clients = Executors.newCachedThreadPool();
     List<Future<String>> costly =
-        Stream.generate(() -> clients.submit(() -> turns.take(gone::get, this::endless)))
+        Stream.generate(() -> clients.submit(() -> admission.run(gone::get, this::endless)))
             .limit(3)
             .toList();
     begun.await();
-    assertThat(turns.take(() -> false, () -> "answered")).isEqualTo("answered");
+    assertThat(admission.run(() -> false, () -> "answered")).isEqualTo("answered");
     assertThat(costly).noneMatch(Future::isDone);
     gone.set(true);
     costly.forEach(

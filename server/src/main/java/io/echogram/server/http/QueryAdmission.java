@@ -12,10 +12,11 @@ import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 
 /**
- * Decides who may work. Every query begins among the quick ones. One that takes longer must find
- * room among the slow, or else begins again when there is: so the cheap never wait for the costly.
+ * Limits how many queries run at once. Every query begins among the quick ones. One that takes
+ * longer must find room among the slow, or else begins again when there is: so the cheap never wait
+ * for the costly.
  */
-final class Turns {
+final class QueryAdmission {
   interface Work<T> {
     T run() throws IOException;
   }
@@ -37,7 +38,7 @@ final class Turns {
   private final Semaphore slow;
 
   /** Each query may need tens of megabytes of heap. */
-  Turns(int atOnce) {
+  QueryAdmission(int atOnce) {
     quick = new Semaphore(atOnce, true);
     slow = new Semaphore(atOnce, true);
   }
@@ -46,21 +47,21 @@ final class Turns {
    * @param gone whether the client has left, which ends the work with a {@link
    *     CancellationException}
    */
-  <T> T take(BooleanSupplier gone, Work<T> work) throws IOException, InterruptedException {
+  <T> T run(BooleanSupplier gone, Work<T> work) throws IOException, InterruptedException {
     try {
-      return new Turn(quick, gone).run(work);
+      return new Slot(quick, gone).run(work);
     } catch (Overdue e) {
-      return new Turn(slow, gone).run(work);
+      return new Slot(slow, gone).run(work);
     }
   }
 
-  private final class Turn {
+  private final class Slot {
     private final BooleanSupplier gone;
     private Semaphore lane;
     private long began;
     private long looked;
 
-    Turn(Semaphore lane, BooleanSupplier gone) {
+    Slot(Semaphore lane, BooleanSupplier gone) {
       this.lane = lane;
       this.gone = gone;
     }

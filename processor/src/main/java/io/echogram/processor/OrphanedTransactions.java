@@ -18,14 +18,14 @@ import org.slf4j.LoggerFactory;
  * can take over their partitions until these end, and Kafka would wait for their timeout, which has
  * to be long enough for a busy machine. An instance that was only slow rejoins and loses nothing.
  */
-final class Orphans {
+final class OrphanedTransactions {
   private final Admin admin;
   private final String group;
 
   /** Kafka Streams begins its transactions' and its clients' names with the group and process. */
   private final Pattern process;
 
-  Orphans(Admin admin, String group) {
+  OrphanedTransactions(Admin admin, String group) {
     this.admin = admin;
     this.group = group;
     process = Pattern.compile(Pattern.quote(group) + "-\\p{XDigit}{8}-[-\\p{XDigit}]{27}-");
@@ -58,7 +58,8 @@ final class Orphans {
       }
     }
     if (!orphans.isEmpty()) {
-      LoggerFactory.getLogger(Orphans.class).info("aborting the transactions of {}", orphans);
+      LoggerFactory.getLogger(OrphanedTransactions.class)
+          .info("aborting the transactions of {}", orphans);
       admin.fenceProducers(orphans).all().get();
     }
   }
