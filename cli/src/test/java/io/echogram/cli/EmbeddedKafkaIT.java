@@ -28,7 +28,13 @@ class EmbeddedKafkaIT extends KafkaContract {
   Stream<DynamicTest> everyTraceOfTheCorpusGivesItsKnownLinksOverHttp() throws IOException {
     List<Path> answers;
     try (Stream<Path> files = Files.walk(corpus(""), 2)) {
-      answers = files.filter(file -> file.toString().endsWith(ANSWER)).sorted().toList();
+      // The corpus also has Paraver's traces, which Echogram does not read.
+      answers =
+          files
+              .filter(
+                  file -> file.toString().endsWith(ANSWER) && !file.getParent().endsWith("paraver"))
+              .sorted()
+              .toList();
     }
     assertThat(answers).isNotEmpty();
     return Stream.concat(
