@@ -52,8 +52,8 @@ void files_leave_note(const char *text);
 int files_reserve(int descriptor, int64_t from, int64_t to);
 
 // Finds the folder of the rank's launch, and makes thread 0's file in it. Gives its descriptor, or
-// -1 with errno set.
-int launch_join(const struct header *header, char folder[PATH_MAX]);
+// -1 with errno set. A rank that is not willing to exchange messages keeps all from doing so.
+int launch_join(const struct header *header, bool willing, char folder[PATH_MAX]);
 // Whether all ranks of the launch have the collector. All that have it get the same answer.
 bool launch_is_whole(const struct header *header, const char *folder);
 

@@ -76,7 +76,7 @@ static uint64_t identity(int ranks) {
   return hash_text(hash_text(hash, ours ? ours : ""), pmix ? pmix : "");
 }
 
-int launch_join(const struct header *header, char folder[PATH_MAX]) {
+int launch_join(const struct header *header, bool willing, char folder[PATH_MAX]) {
   char out[PATH_MAX], name[VALUE_BYTES], own[VALUE_BYTES], agreed[VALUE_BYTES], path[PATH_BYTES];
   mkdir(out_folder(), 0700);
   if (!realpath(out_folder(), out))
@@ -94,6 +94,10 @@ int launch_join(const struct header *header, char folder[PATH_MAX]) {
       errno = ENAMETOOLONG;
       return -1;
     }
+    // A rank that will not take part says so before its file can be counted.
+    (void)snprintf(name, sizeof name, "%d.whole", number);
+    if (!willing && !agree(header, name, "no", agreed))
+      return -1;
     mkdir(folder, 0777);
     (void)snprintf(path, sizeof path, "%s/rank-%d.0.events", folder, header->rank);
     int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -142,6 +146,8 @@ bool launch_is_whole(const struct header *header, const char *folder) {
   char name[VALUE_BYTES], agreed[VALUE_BYTES], first[PATH_BYTES];
   (void)snprintf(name, sizeof name, "%d.whole", number);
   (void)snprintf(first, sizeof first, "%s/rank-0.0.events", folder);
+  if (read_agreed(name, agreed))
+    return !strcmp(agreed, "yes");
   // Rank 0 counts the files. The others say no if it has not answered in time.
   bool whole = header->rank == 0 && do_all_come(folder, header->ranks);
   for (int64_t start = host_now(); header->rank > 0 && !read_agreed(name, agreed);

@@ -96,11 +96,11 @@ static bool start_files(int64_t earliest) {
   char folder[PATH_MAX];
   describe_rank(&header);
   bool prepared = clocks_prepare(&header);
-  int descriptor = prepared ? launch_join(&header, folder) : -1, error = errno;
-  clocks_start(
-      &header, earliest,
-      has_world && prepared && !is_clocks_setting("off") &&
-          (is_clocks_setting("on") || (descriptor >= 0 && launch_is_whole(&header, folder))));
+  bool willing = prepared && has_world && !is_clocks_setting("off");
+  int descriptor = launch_join(&header, willing, folder), error = errno;
+  bool with_messages =
+      willing && (is_clocks_setting("on") || (descriptor >= 0 && launch_is_whole(&header, folder)));
+  clocks_start(&header, earliest, with_messages);
   if (descriptor >= 0 && files_start(&header, folder, descriptor))
     return true;
   char text[PATH_MAX + 200];

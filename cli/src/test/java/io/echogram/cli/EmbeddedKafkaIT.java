@@ -28,7 +28,13 @@ class EmbeddedKafkaIT extends KafkaContract {
   Stream<DynamicTest> everyTraceOfTheCorpusGivesItsKnownLinksOverHttp() throws IOException {
     List<Path> answers;
     try (Stream<Path> files = Files.walk(corpus(""), 2)) {
-      answers = files.filter(file -> file.toString().endsWith(ANSWER)).sorted().toList();
+      // The corpus also has answers for formats that are not read.
+      answers =
+          files
+              .filter(file -> file.toString().endsWith(ANSWER))
+              .filter(file -> !file.startsWith(corpus("paraver")))
+              .sorted()
+              .toList();
     }
     assertThat(answers).isNotEmpty();
     return Stream.concat(

@@ -48,7 +48,9 @@ class LaunchesIT {
             folder, "record --out run", List.of("env", "MPICC=mpicc.mpich", script.get(0)))) {
       assertThat(record.awaitExit()).as(record.err()).isZero();
       assertThat(record.err()).contains("launch 1 (mishaps, 1 rank", "launch 4 (mishaps, 2 ranks");
-      assertThat(record.err()).as("the last one waited for 3 s").containsPattern("2 ranks, \\d\\d?\\.?\\d* s\\)\n");
+      assertThat(record.err())
+          .as("the last one waited for 3 s")
+          .containsPattern("2 ranks, \\d\\d?\\.?\\d* s\\)\n");
     }
     Echogram longest = Echogram.run(0, folder, "analyze", "run", "--out", "longest");
     assertThat(longest.err())
@@ -87,6 +89,21 @@ class LaunchesIT {
     assertThat(folder.resolve("found/findings.sarif")).content().contains("buffer_overlap");
     Echogram.run(1, folder, "check", "found/traces/job.sh");
     Echogram.run(0, folder, "check", "found/traces/job.sh", "--launch", 1);
+  }
+
+  @Test
+  void checkSaysWhichLaunchItHasEnded() throws Exception {
+    List<String> script =
+        script(line(MPI.run(2, program, "kill")), line(MPI.run(2, program, "hang")));
+    try (Echogram check = Jobs.start(folder, "check --out found", script)) {
+      assertThat(check.awaitExit()).as(check.err()).isEqualTo(1);
+    }
+    assertThat(Echogram.run(1, folder, "check", "found/traces/job.sh", "--launch", 1).out())
+        .contains("crashed or was killed")
+        .doesNotContain("check ended");
+    assertThat(Echogram.run(1, folder, "check", "found/traces/job.sh", "--launch", 2).out())
+        .contains("error: deadlock", "check ended rank-0")
+        .doesNotContain("crashed");
   }
 
   @Test

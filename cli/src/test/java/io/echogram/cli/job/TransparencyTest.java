@@ -138,6 +138,16 @@ class TransparencyTest {
     assertThat(ChecksTest.aboutCorrectness(run)).isEmpty();
   }
 
+  @Test
+  void norDoesOneThatWillNotCompareClocks() throws Exception {
+    String script = "[ $PMIX_RANK != 1 ] || export ECHOGRAM_CLOCKS=off; exec \"$0\" none";
+    Jobs.Ended job =
+        Jobs.record(folder, MPI.run(3, "sh", "-c", script, MPI.compile(folder, "mishaps.c")));
+    RunView run = replay.load(job.trace());
+    assertThat(Jobs.links(run)).hasSize(3);
+    assertThat(Replay.anomalyKinds(run)).isEmpty();
+  }
+
   @ParameterizedTest
   @CsvSource({
     "MPICH_4, false",

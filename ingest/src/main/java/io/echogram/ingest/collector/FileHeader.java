@@ -167,6 +167,11 @@ record FileHeader(
     }
   }
 
+  /** Whether its process may still be running, as far as this machine can tell. */
+  boolean mayRun() {
+    return state == RUNNING && (!locked || !isLocal() || isHeld());
+  }
+
   private static Comparison comparison(ByteBuffer in, int at) {
     return new Comparison(in.getLong(at), in.getLong(at + 8), in.getLong(at + 16));
   }

@@ -7,12 +7,14 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The files that the collector has written so far for one launch. */
@@ -30,7 +32,10 @@ public record Folder(Path path) {
   private static final Pattern EVENTS =
       Pattern.compile("rank-(0|[1-9]\\d{0,8})\\.(0|[1-9]\\d{0,8})\\.events");
 
-  static final Pattern LAUNCH = Pattern.compile("launch-[1-9]\\d{0,8}");
+  static final Pattern LAUNCH = Pattern.compile("launch-([1-9]\\d{0,8})");
+
+  /** Where the ranks agree on the numbers of their launches. */
+  private static final String AGREEMENTS = ".launches";
 
   static String name(int rank, int thread) {
     return "rank-" + rank + "." + thread + ".events";
@@ -38,11 +43,29 @@ public record Folder(Path path) {
 
   /** The job's folder, which is that of its first launch. */
   public Path root() {
-    Path whole = path.toAbsolutePath().normalize();
-    Path parent = whole.getParent();
-    return parent != null && LAUNCH.matcher(String.valueOf(whole.getFileName())).matches()
-        ? parent
-        : path;
+    return number() == 1 ? path : path.toAbsolutePath().normalize().resolveSibling("");
+  }
+
+  /** That of its launch. */
+  int number() {
+    Matcher name = LAUNCH.matcher(String.valueOf(path.toAbsolutePath().normalize().getFileName()));
+    // A user may have given a job's folder such a name.
+    return name.matches() && !Files.exists(path.resolve(AGREEMENTS))
+        ? Integer.parseInt(name.group(1))
+        : 1;
+  }
+
+  /** Makes it a new job's folder, without what a job that recorded nothing may have left. */
+  public void reset() throws IOException {
+    Files.deleteIfExists(path.resolve(JobStatus.FILE));
+    if (Files.exists(path.resolve(AGREEMENTS))) {
+      try (Stream<Path> all = Files.walk(path.resolve(AGREEMENTS))) {
+        for (Path each : all.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(each);
+        }
+      }
+    }
+    Files.createDirectory(path.resolve(AGREEMENTS));
   }
 
   public boolean hasRanks() {

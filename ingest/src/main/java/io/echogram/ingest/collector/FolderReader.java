@@ -141,11 +141,7 @@ public final class FolderReader implements TraceReader {
       for (boolean last = false; !last; ) {
         last = how.over.getAsBoolean();
         List<FileHeader> mains = mains(job);
-        if (mains.stream()
-            .anyMatch(
-                main ->
-                    main.state() == FileHeader.RUNNING
-                        && (!main.locked() || !main.isLocal() || main.isHeld()))) {
+        if (mains.stream().anyMatch(FileHeader::mayRun)) {
           lastSeenAlive = System.nanoTime();
         } else {
           last |=

@@ -253,7 +253,7 @@ final class JobPlayer implements Closeable {
     JobStatus status = JobStatus.of(folder);
     if (header.state() == FileHeader.EXITED) {
       sink.anomaly(CollectorAnomalies.RANK_FAILED, where, rank + " exited without MPI_Finalize");
-    } else if (status.wasEndedByCheck()) {
+    } else if (status.wasEndedByCheck(folder)) {
       sink.anomaly(
           CollectorAnomalies.ENDED_BY_CHECK,
           where,

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Properties;
+import java.util.stream.Collectors;
 
 /**
  * What record, watch and check note in a folder about the command that they run. Ranks cannot tell
@@ -18,13 +19,14 @@ import java.util.Properties;
  * @param file it is only appended to. The launcher adds the line {@code status=N} at the end
  */
 public record JobStatus(Path file) {
+  static final String FILE = "job.properties";
   private static final String VERSION = "1";
 
   /** A process's start is reckoned from the time of day, which may have been set since. */
   private static final long SAME_START_SECONDS = 5;
 
   public static JobStatus of(Folder folder) {
-    return new JobStatus(folder.root().resolve("job.properties"));
+    return new JobStatus(folder.root().resolve(FILE));
   }
 
   public void noteStart(ProcessHandle command) {
@@ -35,12 +37,20 @@ public record JobStatus(Path file) {
         "started=" + startOf(command));
   }
 
+  /** Says that check is about to end the launches that are running. */
   public void noteEndByCheck() {
-    append("ended_by=check");
+    append(
+        "ended_by_check="
+            + Launch.in(file.resolveSibling("")).stream()
+                .filter(
+                    launch -> launch.folder().firstHeaders().stream().anyMatch(FileHeader::mayRun))
+                .map(launch -> Integer.toString(launch.number()))
+                .collect(Collectors.joining(",")));
   }
 
-  boolean wasEndedByCheck() {
-    return read().containsKey("ended_by");
+  boolean wasEndedByCheck(Folder launch) {
+    return List.of(read().getProperty("ended_by_check", "").split(","))
+        .contains(Integer.toString(launch.number()));
   }
 
   /** Whether the command is known to have ended. */

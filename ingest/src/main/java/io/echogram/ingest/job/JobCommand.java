@@ -142,8 +142,7 @@ public record JobCommand(
   public void create() {
     try {
       PrivateFiles.createFolder(folder.path());
-      // A job that recorded nothing may have used the folder before.
-      Files.deleteIfExists(JobStatus.of(folder).file());
+      folder.reset();
     } catch (IOException e) {
       throw new IllegalStateException("cannot make the folder " + folder.path(), e);
     }
