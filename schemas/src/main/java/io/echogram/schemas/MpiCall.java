@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What a function is to MPI. This is the one catalogue of calls, and of each recorder's names for
@@ -119,6 +120,11 @@ public record MpiCall(String name, Kind kind, Exchange exchange) {
     public boolean isRooted() {
       return this == FROM_ROOT || this == TO_ROOT;
     }
+
+    /** Whether the standard lets MPI hold each member until all have entered. */
+    public boolean maySynchronise() {
+      return this != NONE && this != NEIGHBOURS;
+    }
   }
 
   public static final MpiCall NOT_MPI = new MpiCall("", Kind.NOT_MPI, Exchange.NONE);
@@ -202,10 +208,26 @@ public record MpiCall(String name, Kind kind, Exchange exchange) {
     return name.equals("MPI_Bsend") || name.equals("MPI_Ibsend");
   }
 
+  public boolean isBarrier() {
+    return isFormOf("barrier");
+  }
+
+  /** Whether each message of this collective carries the whole buffer, not one member's block. */
+  public boolean movesWholeBuffer() {
+    return isFormOf("bcast", "reduce", "allreduce", "scan", "exscan");
+  }
+
   /** The nonblocking form of a blocking collective. */
   public MpiCall nonblocking() {
     return KNOWN.getOrDefault(
         "i" + name.substring(name.indexOf('_') + 1).toLowerCase(Locale.ROOT), this);
+  }
+
+  /** Whether it is the blocking or the nonblocking form of one of some collectives. */
+  private boolean isFormOf(String... collectives) {
+    int prefix = (kind == Kind.NONBLOCKING_COLLECTIVE ? "MPI_I" : "MPI_").length();
+    return exchange != Exchange.NONE
+        && Stream.of(collectives).anyMatch(name.substring(prefix)::equalsIgnoreCase);
   }
 
   private static MpiCall bare(String name) {

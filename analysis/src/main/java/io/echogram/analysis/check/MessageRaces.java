@@ -14,6 +14,7 @@ import io.echogram.analysis.replay.Walk;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.SendMode;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.rows.Manner;
@@ -106,8 +107,7 @@ final class MessageRaces implements Rules {
   public @Nullable Gate needs(Act act) {
     return switch (act.kind) {
       case RECEIVED -> act.delivery().send();
-      case SENT ->
-          Manner.is(act.delivery().sendManner(), Manner.SYNCHRONOUS) ? act.delivery().post() : null;
+      case SENT -> act.delivery().mode() == SendMode.SYNCHRONOUS ? act.delivery().post() : null;
       case LEFT -> Rules.recordedNeeds(act.attendance());
       default -> null;
     };
@@ -134,8 +134,8 @@ final class MessageRaces implements Rules {
     }
     if (round.stamp == null) {
       round.stamp =
-          round.parts().stream()
-              .map(part -> Objects.requireNonNullElse(part.join.stamp, NOTHING))
+          round.joins().stream()
+              .map(join -> Objects.requireNonNullElse(join.stamp, NOTHING))
               .reduce(NOTHING, MessageRaces::merged);
     }
     learn(rank, round.stamp);

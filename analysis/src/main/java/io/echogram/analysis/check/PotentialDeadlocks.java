@@ -8,6 +8,7 @@ import io.echogram.analysis.replay.Walk;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.SendMode;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.rows.Manner;
@@ -89,9 +90,7 @@ final class PotentialDeadlocks implements Rules {
       case RECEIVED -> act.delivery().send();
       case SENT -> act.delivery().post();
       case LEFT ->
-          act.attendance().call.exchange() == MpiCall.Exchange.NEIGHBOURS
-              ? null
-              : act.attendance().round();
+          act.attendance().call.exchange().maySynchronise() ? act.attendance().round() : null;
       default -> null;
     };
   }
@@ -117,8 +116,7 @@ final class PotentialDeadlocks implements Rules {
   private static boolean mayReturnEarly(Visit visit) {
     Act act = visit.blocker();
     return act.kind == Act.Kind.LEFT
-        || (act.kind == Act.Kind.SENT
-            && !Manner.is(act.delivery().sendManner(), Manner.SYNCHRONOUS));
+        || (act.kind == Act.Kind.SENT && act.delivery().mode() != SendMode.SYNCHRONOUS);
   }
 
   private boolean hasChoice(Visit visit, Visit next) {

@@ -3,6 +3,8 @@ package io.echogram.analysis.match;
 import static io.echogram.schemas.Values.NONE;
 
 import io.echogram.analysis.fact.Meeting;
+import io.echogram.analysis.mpi.CollectiveInstance;
+import io.echogram.analysis.mpi.Entrant;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.MpiCall.Exchange;
 import io.echogram.schemas.rows.CollectiveRow;
@@ -183,16 +185,17 @@ public final class Collectives {
     }
     Entrant first = parts.get(0);
     boolean named = first.communicator() != NONE;
-    new CollectiveWaits(
-            parts,
+    CollectiveInstance instance =
+        new CollectiveInstance(
             membership.call(first.operation()),
-            waits,
-            span -> alone(Meeting.UNEXPLAINED, span, NONE))
-        .find(named ? membership.members(first.communicator()) : new int[0]);
+            parts.size(),
+            named ? membership.members(first.communicator()) : new int[0],
+            parts);
+    CollectiveWaits finder =
+        new CollectiveWaits(instance, waits, span -> alone(Meeting.UNEXPLAINED, span, NONE));
+    parts.forEach(finder::find);
     // Calls that were joined by their times say nothing about the clocks.
-    if (named
-        && exchange(first) == Exchange.ALL
-        && parts.stream().allMatch(Entrant::synchronising)) {
+    if (named && instance.isSynchronising()) {
       // Whatever the clocks say, the shortest call is the one that waited least.
       Entrant shortest =
           Collections.min(parts, Comparator.comparingLong(part -> part.end() - part.start()));
@@ -242,12 +245,9 @@ public final class Collectives {
     }
   }
 
-  /** Calls that need not keep their place among the others queue apart. */
   private Lineup lineup(Entrant part) {
-    boolean apart =
-        part.communicator() == NONE ? !part.synchronising() : exchange(part) == Exchange.MANAGEMENT;
     return lineups.computeIfAbsent(
-        2L * (part.communicator() + 1) + (apart ? 1 : 0), key -> new Lineup(key, parking));
+        part.sequence(membership.call(part.operation())), key -> new Lineup(key, parking));
   }
 
   private Exchange exchange(Entrant part) {

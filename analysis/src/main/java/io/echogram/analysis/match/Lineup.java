@@ -1,5 +1,6 @@
 package io.echogram.analysis.match;
 
+import io.echogram.analysis.mpi.Entrant;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

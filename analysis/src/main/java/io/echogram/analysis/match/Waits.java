@@ -6,10 +6,10 @@ import static io.echogram.schemas.Values.UNKNOWN;
 import com.carrotsearch.hppc.LongLongHashMap;
 import io.echogram.analysis.fact.Wait;
 import io.echogram.analysis.measure.Cells;
+import io.echogram.schemas.SendMode;
 import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Layout.End;
-import io.echogram.schemas.rows.Manner;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.rows.Stay;
 import java.util.Collections;
@@ -167,13 +167,15 @@ public final class Waits {
     if (number != 0 && (!blocking || (returned == UNKNOWN && posted > sendEntry))) {
       int cell = at(number);
       open.set(cell, PAIRED, 1);
-      // A small send has its completion only for the checks.
-      boolean small = !blocking && Manner.is(ends[send + End.MANNER], Manner.SMALL);
-      note(cell, sender, receiver, small ? UNKNOWN : posted, ends, send);
+      // A send that cannot wait has its completion only for the checks.
+      boolean canWait = SendMode.of(ends[send + End.MANNER]).canWait(blocking);
+      note(cell, sender, receiver, canWait ? posted : UNKNOWN, ends, send);
       if (!blocking) {
         open.set(cell, ENTRY, UNKNOWN);
       }
-    } else if (blocking && posted > sendEntry && (returned == UNKNOWN || returned >= posted)) {
+    } else if (blocking
+        && posted > sendEntry
+        && (returned == UNKNOWN || SendMode.isPendingAt(posted, returned))) {
       // Release 0.1.0's ingest numbers no sends: one that has not returned is taken to be blocked.
       Stay stay =
           new Stay(
@@ -230,8 +232,7 @@ public final class Waits {
           new Stay(
               (int) open.get(cell, SITE), open.get(cell, CALLERS), entry, 0, exit, false, null);
     }
-    // A send that was complete before its receive was posted has been buffered.
-    if (stay != null && (!send || until <= stay.end())) {
+    if (stay != null && (!send || SendMode.isPendingAt(until, stay.end()))) {
       found.add(
           send ? Wait.LATE_RECEIVER : Wait.LATE_SENDER,
           (int) open.get(cell, RANK),

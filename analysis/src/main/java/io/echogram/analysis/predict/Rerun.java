@@ -15,7 +15,6 @@ import io.echogram.analysis.time.Activity;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
-import io.echogram.schemas.rows.Manner;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -225,29 +224,28 @@ final class Rerun implements Rules {
         || (act.kind == Act.Kind.SENT && awaitsReceiver(act));
   }
 
-  /** A send that was over before its receive was posted has been buffered, whatever its size. */
   private static boolean awaitsReceiver(Act sent) {
     Delivery message = sent.delivery();
-    return !Manner.is(message.sendManner(), Manner.SMALL | Manner.BUFFERED)
-        && (Manner.is(message.sendManner(), Manner.SYNCHRONOUS)
-            || sent.visitExit > Math.max(message.post().entry, message.send().entry));
+    return message
+        .mode()
+        .neededReceive(
+            message.blocking(), message.send().entry, message.post().entry, sent.visitExit);
+  }
+
+  /** Whether the transfer that an act completes begins with the send alone. */
+  private boolean flowsAtOnce(Act act) {
+    return act.kind == Act.Kind.RECEIVED && wire.flowsAtOnce(act.delivery().mode());
   }
 
   /** When a transfer began in the recording. */
   private long began(Act act) {
     if (act.kind != Act.Kind.LEFT) {
       Delivery message = act.delivery();
-      return wire.flowsAtOnce(message.sendManner())
+      return flowsAtOnce(act)
           ? message.send().entry
           : Math.max(message.send().entry, message.post().entry);
     }
-    Attendance own = act.attendance();
-    List<Attendance> parts = own.round().parts();
-    return own.round().holdsAll(own)
-        ? parts.get(parts.size() - 1).join.entry
-        : own.round().neededBy(own).stream()
-            .mapToLong(join -> join.entry)
-            .reduce(own.join.entry, Math::max);
+    return act.attendance().round().readyAt(act.attendance());
   }
 
   private void complete(Visit visit, Act act, boolean observed) {
@@ -264,7 +262,7 @@ final class Rerun implements Rules {
             act.kind.ordinal(),
             Wire.sizeClass(message.bytes()));
     double time = taken(cell, observed, atMost, wire.least(message.bytes()));
-    long[] posted = wire.flowsAtOnce(message.sendManner()) ? null : message.post().stamp;
+    long[] posted = flowsAtOnce(act) ? null : message.post().stamp;
     long[] sent = message.send().stamp;
     for (int at = 0; at < exits.length; at++) {
       Change change = changes[at];
@@ -289,7 +287,7 @@ final class Rerun implements Rules {
     Round round = own.round();
     boolean all = round.holdsAll(own);
     if (all && round.stamp == null) {
-      round.stamp = latest(round.parts().stream().map(part -> part.join).toList(), own);
+      round.stamp = latest(round.joins(), own);
     }
     long[] start = all ? Objects.requireNonNull(round.stamp) : latest(round.neededBy(own), own);
     // What a member does in a rooted operation differs from one time to the next.

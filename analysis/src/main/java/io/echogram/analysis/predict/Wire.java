@@ -6,9 +6,9 @@ import io.echogram.analysis.network.Routes;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.SendMode;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CollectiveRow;
-import io.echogram.schemas.rows.Manner;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -54,7 +54,7 @@ final class Wire {
         Query.ALL,
         rows -> {
           for (MessageRow message = new MessageRow(rows); message.next(); ) {
-            boolean early = flowsAtOnce(message.sendManner());
+            boolean early = flowsAtOnce(SendMode.of(message.sendManner()));
             note(
                 message.bytes(),
                 (double)
@@ -69,10 +69,9 @@ final class Wire {
         rows -> {
           for (CollectiveRow call = new CollectiveRow(rows); call.next(); ) {
             long bytes = Math.max(call.sentBytes(), call.receivedBytes());
-            if (bytes == Values.UNKNOWN) {
-              unsized |=
-                  !unsized && !String.valueOf(names.text(call.operation())).endsWith("arrier");
-            }
+            unsized =
+                unsized
+                    || (bytes == Values.UNKNOWN && !names.operation(call.operation()).isBarrier());
             if (noMessages && call.isSynchronising() && call.end() > call.start()) {
               // Whatever the algorithm, the last to enter has about one message to wait for.
               note(Math.max(0, bytes), (double) (call.end() - call.start()));
@@ -97,8 +96,8 @@ final class Wire {
     return Long.SIZE - Long.numberOfLeadingZeros(Math.max(0, bytes));
   }
 
-  boolean flowsAtOnce(long sendManner) {
-    return !awaitsReceive && Manner.is(sendManner, Manner.SMALL | Manner.BUFFERED);
+  boolean flowsAtOnce(SendMode mode) {
+    return !awaitsReceive && mode.isEager();
   }
 
   boolean hasUnsized() {

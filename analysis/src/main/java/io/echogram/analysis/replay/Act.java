@@ -91,7 +91,7 @@ public final class Act extends Gate {
       return delivery.compareEnds(other.delivery);
     }
     return attendance != null && other.attendance != null
-        ? attendance.communicator - other.attendance.communicator
+        ? attendance.recorded.communicator() - other.attendance.recorded.communicator()
         : 0;
   }
 }

@@ -1,14 +1,15 @@
 package io.echogram.analysis.replay;
 
-import com.carrotsearch.hppc.IntObjectHashMap;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
+import io.echogram.analysis.mpi.Entrant;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Checkpoints;
 import io.echogram.analysis.run.Page;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Span;
 import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.SendMode;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.CollectiveRow;
@@ -42,7 +43,7 @@ final class ActReader {
   private final IntFunction<Track> tracks;
   private final PriorityQueue<Unread> unread =
       new PriorityQueue<>((a, b) -> Long.compare(a.earliest, b.earliest));
-  private final IntObjectHashMap<MpiCall> operations = new IntObjectHashMap<>();
+
   private int rowsRead;
 
   ActReader(RunView run, Rules rules, IntFunction<Track> tracks) {
@@ -200,7 +201,8 @@ final class ActReader {
             message.communicator(),
             message.tag(),
             message.bytes(),
-            message.sendManner(),
+            SendMode.of(message.sendManner()),
+            message.isBlocking(),
             message.receiveManner(),
             message.receiveSite(),
             message.received());
@@ -226,28 +228,23 @@ final class ActReader {
   }
 
   private void add(CollectiveRow row) {
-    if (!operations.containsKey(row.operation())) {
-      operations.put(
-          row.operation(), MpiCall.ofSimGrid(String.valueOf(names.text(row.operation()))));
-    }
-    MpiCall call = operations.get(row.operation());
+    MpiCall call = names.operation(row.operation());
     if (call.exchange() == MpiCall.Exchange.NONE) {
       return;
     }
-    Stay stay = row.stay();
-    if (stay == null && row.isBlocking()) {
-      stay = new Stay(Values.NONE, Values.UNKNOWN, row.start(), 0, row.end(), false, null);
-    }
-    boolean ownCall = stay != null && row.isBlocking();
+    Entrant recorded = Entrant.of(row);
+    Stay stay = recorded.stayOrCall(row.isBlocking());
+
     Act join =
         new Act(
             Act.Kind.JOIN,
             row.rank(),
             row.start(),
-            stay != null && ownCall ? stay.turn() : Act.FIRST_TURN,
+            stay != null && row.isBlocking() ? stay.turn() : Act.FIRST_TURN,
             Values.NONE,
             row.start());
-    Attendance part = new Attendance(join, call, row);
+    Attendance part =
+        new Attendance(join, call, recorded, Math.max(row.sentBytes(), row.receivedBytes()));
     add(join, part);
     tracks.apply(row.rank()).joins.add(part);
     if (stay != null) {

@@ -1,41 +1,27 @@
 package io.echogram.analysis.replay;
 
+import io.echogram.analysis.mpi.Entrant;
 import io.echogram.schemas.MpiCall;
-import io.echogram.schemas.rows.CollectiveRow;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's part in a collective operation. */
 public final class Attendance {
-  private static final Set<String> WHOLE_BUFFER =
-      Stream.of("Bcast", "Reduce", "Allreduce", "Scan", "Exscan")
-          .flatMap(name -> Stream.of("MPI_" + name, "MPI_I" + name.toLowerCase(Locale.ROOT)))
-          .collect(Collectors.toSet());
 
   public final Act join;
   public final MpiCall call;
 
-  /** When it was complete. */
-  public final long end;
-
   /** The greater of what it sent and received; UNKNOWN if the trace does not tell. */
   public final long bytes;
 
-  final int communicator;
-  final int root;
+  final Entrant recorded;
   @Nullable Round round;
 
-  Attendance(Act join, MpiCall call, CollectiveRow row) {
+  Attendance(Act join, MpiCall call, Entrant recorded, long bytes) {
     this.join = join;
     this.call = call;
-    end = row.end();
-    bytes = Math.max(row.sentBytes(), row.receivedBytes());
-    communicator = row.communicator();
-    root = row.root();
+    this.recorded = recorded;
+    this.bytes = bytes;
   }
 
   public Round round() {
@@ -45,6 +31,6 @@ public final class Attendance {
   /** The size of one of the messages that carry it out, as a textbook would. */
   public long stepBytes() {
 
-    return Math.max(0, bytes) / (WHOLE_BUFFER.contains(call.name()) ? 1 : round().size());
+    return Math.max(0, bytes) / (call.movesWholeBuffer() ? 1 : round().size());
   }
 }

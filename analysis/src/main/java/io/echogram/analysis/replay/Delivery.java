@@ -1,9 +1,12 @@
 package io.echogram.analysis.replay;
 
+import io.echogram.schemas.SendMode;
+
 /**
  * A message, between the acts that begin its two ends.
  *
- * @param sendManner see {@link io.echogram.schemas.rows.Manner}
+ * @param blocking whether it was sent by a blocking call that does nothing else
+ * @param receiveManner see {@link io.echogram.schemas.rows.Manner}
  * @param receiveSite the call that completed the receive, at {@code received}
  */
 public record Delivery(
@@ -12,7 +15,8 @@ public record Delivery(
     int communicator,
     long tag,
     long bytes,
-    long sendManner,
+    SendMode mode,
+    boolean blocking,
     long receiveManner,
     int receiveSite,
     long received) {

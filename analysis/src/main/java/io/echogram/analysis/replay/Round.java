@@ -1,6 +1,7 @@
 package io.echogram.analysis.replay;
 
-import io.echogram.schemas.MpiCall;
+import com.carrotsearch.hppc.IntObjectHashMap;
+import io.echogram.analysis.mpi.CollectiveInstance;
 import io.echogram.schemas.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -8,20 +9,15 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One collective operation. It opens when all members have entered. */
+/** A {@link CollectiveInstance} as a replay reads it. It opens when all members have entered. */
 public final class Round extends Gate {
-  /**
-   * As for waits, a rank that left this many times sooner than it had waited was held by the last
-   * to come.
-   */
-  private static final int SOON = 4;
-
   /** What the rules note of it. */
   public long @Nullable [] stamp;
 
   private final int[] members;
   private final List<Attendance> parts = new ArrayList<>();
-  private boolean sorted;
+  private final IntObjectHashMap<Act> joins = new IntObjectHashMap<>();
+  private @Nullable CollectiveInstance instance;
   private int entered;
   private int firstAbsent;
 
@@ -33,63 +29,36 @@ public final class Round extends Gate {
     return members.length;
   }
 
-  /** Those that have been read, by their recorded entry. */
-  public List<Attendance> parts() {
-    if (!sorted) {
-      parts.sort(
-          Comparator.comparingLong((Attendance part) -> part.join.entry)
-              .thenComparingInt(part -> part.join.rank));
-      sorted = true;
-      firstAbsent = 0;
-    }
-    return parts;
+  /** The entries of the members that have been read. */
+  public List<Act> joins() {
+    return parts.stream().map(part -> part.join).toList();
   }
 
-  /** Whether a member could not leave before all had entered. */
+  /** Whether a member cannot leave before all have entered. */
   public boolean holdsAll(Attendance own) {
-    MpiCall.Exchange exchange = own.call.exchange();
-    boolean needsAll =
-        switch (exchange) {
-          case ALL, SPARSE, MANAGEMENT -> true;
-          case TO_ROOT ->
-              own.root == own.join.rank
-                  || (own.root == Values.NONE
-                      && parts.stream().allMatch(part -> part.end <= own.end));
-          default -> false;
-        };
-    return needsAll
-        && parts.size() == members.length
-        && parts().get(parts.size() - 1).join.entry <= own.end;
+    return instance().followedAll(own.recorded);
   }
 
-  /** The entries that a member needed, unless it needed {@linkplain #holdsAll all}. */
+  /** The entries that a member needs, unless it needs {@linkplain #holdsAll all}. */
   public List<Act> neededBy(Attendance own) {
-    List<Act> needed = new ArrayList<>(2);
-    MpiCall.Exchange exchange = own.call.exchange();
-    Act last = own.join;
-    for (Attendance part : parts()) {
-      if (part.join.entry > own.end) {
-        break;
-      }
-      last = part.join;
-      if (exchange == MpiCall.Exchange.FROM_ROOT
-          ? last.rank == own.root
-          : exchange == MpiCall.Exchange.PREFIX && precedes(last.rank, own.join.rank)) {
-        needed.add(last);
-      }
-    }
-    if (last.entry > own.join.entry
-        && (own.end - last.entry) * SOON <= last.entry - own.join.entry) {
-      needed.add(last);
-    }
-    return needed;
+    return instance().followed(own.recorded).stream()
+        .map(other -> joins.get(other.rank()))
+        .toList();
+  }
+
+  /** When the last of those that a member needs entered in the recording. */
+  public long readyAt(Attendance own) {
+    return holdsAll(own)
+        ? instance().last().start()
+        : neededBy(own).stream().mapToLong(join -> join.entry).reduce(own.join.entry, Math::max);
   }
 
   /** Gives true if it was the last member. */
   boolean add(Attendance part) {
     parts.add(part);
+    joins.put(part.join.rank, part.join);
     part.round = this;
-    sorted = false;
+    instance = null;
     return parts.size() == members.length;
   }
 
@@ -101,18 +70,27 @@ public final class Round extends Gate {
 
   @Override
   int keeper() {
-    List<Attendance> all = parts();
-    while (firstAbsent < all.size() && all.get(firstAbsent).join.isOpen()) {
+    instance();
+    while (firstAbsent < parts.size() && parts.get(firstAbsent).join.isOpen()) {
       firstAbsent++;
     }
-    return firstAbsent < all.size() ? all.get(firstAbsent).join.rank : Values.NONE;
+    return firstAbsent < parts.size() ? parts.get(firstAbsent).join.rank : Values.NONE;
   }
 
-  private boolean precedes(int one, int other) {
-    int at = 0;
-    while (at < members.length - 1 && members[at] != one && members[at] != other) {
-      at++;
+  /** Also sorts the parts, so that the order of reading does not show. */
+  private CollectiveInstance instance() {
+    if (instance == null) {
+      parts.sort(
+          Comparator.comparingLong((Attendance part) -> part.join.entry)
+              .thenComparingInt(part -> part.join.rank));
+      firstAbsent = 0;
+      instance =
+          new CollectiveInstance(
+              parts.get(0).call,
+              members.length,
+              members,
+              parts.stream().map(part -> part.recorded).toList());
     }
-    return members[at] != other;
+    return instance;
   }
 }

@@ -17,7 +17,7 @@ final class Track {
   /** Those that are not yet joined with their send. */
   final List<Act> completions = new ArrayList<>();
 
-  /** How many collectives it has begun, by their queue. */
+  /** How many collectives it has begun, by their sequence. */
   final LongLongHashMap ordinals = new LongLongHashMap();
 
   /** Whether it has entered its first visit, and what it waits for there. */

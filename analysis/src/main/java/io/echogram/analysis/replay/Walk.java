@@ -5,7 +5,6 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.Doubts;
 import io.echogram.analysis.time.Reasons;
-import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.RunState;
 import java.util.ArrayDeque;
@@ -27,7 +26,7 @@ public final class Walk {
   private static final int LEAST_READ = 1 << 9;
   private static final int MOST_HELD = 2_000_000;
 
-  private record RoundKey(long queue, long ordinal) {}
+  private record RoundKey(long sequence, long ordinal) {}
 
   private final RunView run;
   private final Rules rules;
@@ -113,18 +112,17 @@ public final class Walk {
     } while (horizon < Long.MAX_VALUE);
   }
 
-  /**
-   * The k-th call of each member is one operation. Those that manage a communicator queue apart.
-   */
+  /** Puts the calls before the horizon into their instances: see {@link Entrant#sequence}. */
   private void join(Track track) {
     track.joins.sort(Comparator.comparingLong(part -> part.join.entry));
     int count = 0;
     for (; count < track.joins.size() && track.joins.get(count).join.entry < horizon; count++) {
       Attendance part = track.joins.get(count);
-      long queue =
-          2L * part.communicator + (part.call.exchange() == MpiCall.Exchange.MANAGEMENT ? 1 : 0);
-      RoundKey key = new RoundKey(queue, track.ordinals.addTo(queue, 1));
-      if (rounds.computeIfAbsent(key, first -> new Round(members(part.communicator))).add(part)) {
+      long sequence = part.recorded.sequence(part.call);
+      RoundKey key = new RoundKey(sequence, track.ordinals.addTo(sequence, 1));
+      if (rounds
+          .computeIfAbsent(key, first -> new Round(members(part.recorded.communicator())))
+          .add(part)) {
         rounds.remove(key);
       }
     }

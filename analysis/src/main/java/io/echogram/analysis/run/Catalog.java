@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,7 @@ public final class Catalog {
   private final List<Lane> lanes = new ArrayList<>();
   private final List<Site> sites = new ArrayList<>();
   private final List<MpiCall> calls = new ArrayList<>();
+  private final Map<Long, MpiCall> operations = new ConcurrentHashMap<>();
   private final List<Members> groups = new ArrayList<>();
   private final List<Variable> variables = new ArrayList<>();
   private final List<LinkLabel> linkLabels = new ArrayList<>();
@@ -111,6 +113,11 @@ public final class Catalog {
   /** What a site is to MPI. */
   public MpiCall call(long site) {
     return site == NONE ? MpiCall.NOT_MPI : calls.get((int) site);
+  }
+
+  /** What a collective operation, given as a text id, is to MPI. */
+  public MpiCall operation(long text) {
+    return operations.computeIfAbsent(text, id -> MpiCall.ofSimGrid(String.valueOf(text(id))));
   }
 
   /** {@code FILE:LINE}; null for NONE, or if the trace does not tell. */

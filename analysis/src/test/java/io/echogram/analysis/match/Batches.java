@@ -14,9 +14,9 @@ import java.util.stream.IntStream;
 /**
  * Gives ends to the matcher and the waits batch after batch, with maps in the place of the disk.
  */
-final class Batches implements Overflow, Parking {
-  final Rows messages = new Rows(Message.WIDTH);
-  final FoundWaits found = new FoundWaits();
+public final class Batches implements Overflow, Parking {
+  public final Rows messages = new Rows(Message.WIDTH);
+  public final FoundWaits found = new FoundWaits();
 
   private final Map<Channel, Rows> overflow = new LinkedHashMap<>();
   private final Map<List<Long>, Rows> parked = new HashMap<>();
@@ -25,11 +25,11 @@ final class Batches implements Overflow, Parking {
   private Rows open = new Rows(Waits.OPEN_WIDTH);
   private long seen;
 
-  Batches(int mostCarried) {
+  public Batches(int mostCarried) {
     this.mostCarried = mostCarried;
   }
 
-  static long[] end(int kind, int sender, int receiver, long tag, long time) {
+  public static long[] end(int kind, int sender, int receiver, long tag, long time) {
     long[] end = new long[End.WIDTH];
     Arrays.fill(end, Values.UNKNOWN);
     end[End.TYPE] = end[End.SITE] = end[End.LABEL] = end[End.EXCUSE] = Values.NONE;
@@ -42,7 +42,7 @@ final class Batches implements Overflow, Parking {
     return end;
   }
 
-  void add(List<long[]> ends, boolean last) {
+  public void add(List<long[]> ends, boolean last) {
     Rows batch = new Rows(End.WIDTH);
     ends.forEach(batch::add);
     Waits waits = new Waits(open, Waits.newTable(), this, Integer::compare, found);

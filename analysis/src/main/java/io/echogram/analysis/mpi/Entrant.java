@@ -1,5 +1,6 @@
-package io.echogram.analysis.match;
+package io.echogram.analysis.mpi;
 
+import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CollectiveRow;
 import io.echogram.schemas.rows.IdColumns;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param operation a text id
  * @param stay where it waited, if the trace tells
  */
-record Entrant(
+public record Entrant(
     int rank,
     int communicator,
     int operation,
@@ -26,11 +27,11 @@ record Entrant(
   private static final int STAY = 8;
 
   /** A carried row is a state, which its owner gives meaning to, and then an entrant. */
-  static final int WIDTH = STAY + Stay.WIDTH;
+  public static final int WIDTH = STAY + Stay.WIDTH;
 
-  static final IdColumns IDS = Stay.ids(IdColumns.EMPTY, STAY);
+  public static final IdColumns IDS = Stay.ids(IdColumns.EMPTY, STAY);
 
-  static Entrant of(CollectiveRow call) {
+  public static Entrant of(CollectiveRow call) {
     return new Entrant(
         call.rank(),
         call.communicator(),
@@ -43,12 +44,12 @@ record Entrant(
   }
 
   /** Stands for a rank whose call is missing. */
-  static Entrant absent(int rank) {
+  public static Entrant absent(int rank) {
     return new Entrant(
         rank, Values.NONE, Values.NONE, Values.NONE, Values.UNKNOWN, Values.UNKNOWN, false, null);
   }
 
-  static Entrant read(Rows rows, int row) {
+  public static Entrant read(Rows rows, int row) {
     return new Entrant(
         rows.id(row, 1),
         rows.id(row, 2),
@@ -60,7 +61,7 @@ record Entrant(
         Stay.read(rows, row, STAY));
   }
 
-  void write(int state, Rows into) {
+  public void write(int state, Rows into) {
     long[] row =
         Arrays.copyOf(
             new long[] {
@@ -71,7 +72,30 @@ record Entrant(
     into.add(row);
   }
 
-  Entrant between(long from, long to) {
+  public Entrant between(long from, long to) {
     return new Entrant(rank, communicator, operation, root, from, to, synchronising, stay);
+  }
+
+  /**
+   * Where it waited. A blocking call is that place itself, even if the trace has no frame for it.
+   */
+  public @Nullable Stay stayOrCall(boolean blocking) {
+    return stay != null || !blocking
+        ? stay
+        : new Stay(Values.NONE, Values.UNKNOWN, start, 0, end, false, null);
+  }
+
+  /**
+   * The calls of one sequence are matched in order: the k-th call of each member belongs to the
+   * k-th instance. Each communicator has two, because not every call keeps its place among the
+   * others: recorders differ in which management calls they note, and without a communicator only
+   * the calls that synchronise can be shown to belong together.
+   */
+  public long sequence(MpiCall call) {
+    boolean apart =
+        communicator == Values.NONE
+            ? !synchronising
+            : call.exchange() == MpiCall.Exchange.MANAGEMENT;
+    return 2L * (communicator + 1) + (apart ? 1 : 0);
   }
 }
