@@ -9,7 +9,7 @@ import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.Reasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
-import io.echogram.schemas.TraceFormats;
+import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.anomaly.CollectorAnomalies;
 import io.echogram.schemas.anomaly.LiveAnomalies;
 import io.echogram.schemas.anomaly.Severity;
@@ -66,7 +66,7 @@ final class Deadlocks {
       return;
     }
     if (!stuck.isEmpty()
-        && names.hasFormat(TraceFormats.PAJE)
+        && names.records(Feature.DESTROYED_RANKS)
         && stuck.stream().allMatch(this::wasDestroyedBySimGrid)) {
       long end = stuck.stream().mapToLong(rank -> rank.destroyed).max().orElseThrow();
       List<Activity.Rank> busy =
@@ -124,15 +124,14 @@ final class Deadlocks {
    */
   private boolean isStuckJob(Blocked blocked) {
     List<Activity.Rank> ranks = Activity.of(run).mpiRanks();
-    return names.hasFormat(TraceFormats.COLLECTOR)
+    return names.records(Feature.BLOCKED_CALLS)
         && !run.state().getAbandoned()
         && (names.isChecked() || ranks.size() == names.lanes().size())
         && ranks.size() == names.count(TraitKind.RANK)
         && ranks.stream().allMatch(rank -> rank.openSite != NONE || rank.finalized)
         && stuck.stream()
             .anyMatch(rank -> names.call(rank.openSite).kind() != MpiCall.Kind.FINALIZE)
-        && Reasons.damage(run).stream()
-            .allMatch(each -> KILLED.contains(each.getKind()))
+        && Reasons.damage(run).stream().allMatch(each -> KILLED.contains(each.getKind()))
         && stuck.stream().allMatch(blocked::isStuck);
   }
 

@@ -4,7 +4,7 @@ import io.echogram.analysis.measure.TooLargeException;
 import io.echogram.analysis.replay.Walk;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
-import io.echogram.schemas.TraceFormats;
+import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.TraitKind;
 import java.util.List;
@@ -18,12 +18,10 @@ final class HiddenOrders {
    */
   static void check(RunView run, RecordingGaps recording, List<Finding> findings) {
     Catalog names = run.catalog();
-    boolean collected =
-        names.hasFormat(TraceFormats.COLLECTOR)
-            || names.properties().containsKey(TraceFormats.COLLECTED);
+
     if (run.isRunning()
         || !recording.reachesTheEnd()
-        || !(collected || names.hasFormat(TraceFormats.OTF2))
+        || !names.records(Feature.REQUESTS)
         || findings.stream().anyMatch(each -> each.kind().equals("collective_mismatch"))) {
       return;
     }
@@ -35,7 +33,7 @@ final class HiddenOrders {
     try {
       if (why == null) {
         new PotentialDeadlocks(run).check(findings);
-        if (collected) {
+        if (names.records(Feature.WILDCARDS)) {
           new MessageRaces(run).check(findings);
         }
       }

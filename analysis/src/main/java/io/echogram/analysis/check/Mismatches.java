@@ -8,7 +8,7 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.schemas.TraceFormats;
+import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.RunState;
@@ -63,7 +63,7 @@ final class Mismatches {
     if ((lone > 0 && names.count(TraitKind.OMITS_RECEIVES) > 0) || recording.hasHoles()) {
       return "The recording has gaps";
     }
-    return !names.hasFormat(TraceFormats.PAJE)
+    return !names.records(Feature.PAJE_LINKS)
             && Activity.of(run).ranks().stream().anyMatch(rank -> rank.threaded)
         ? "Threads can use one tag at once"
         : null;

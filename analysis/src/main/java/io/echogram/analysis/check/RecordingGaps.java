@@ -9,6 +9,7 @@ import io.echogram.analysis.time.Doubts;
 import io.echogram.analysis.time.Reasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import io.echogram.schemas.anomaly.CollectorAnomalies;
@@ -133,7 +134,7 @@ final class RecordingGaps {
               "not_checked",
               "Waits, balance and deadlocks were not checked.",
               "The trace has no call that is known to wait, such as MPI_Recv.",
-              names.properties().getOrDefault("creator", "").startsWith("SimGrid")
+              names.records(Feature.SIMULATION)
                   ? "Run the simulation under 'echogram watch', which records the messages and waits of actors."
                   : "Have the program name the calls that send and receive as MPI does, or use 'echogram record'.",
               0));

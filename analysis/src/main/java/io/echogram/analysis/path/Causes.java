@@ -57,7 +57,6 @@ public final class Causes {
   private final WorkPlaces places;
   private final Cells sums =
       new Cells(2, Collections.nCopies(1 + Wait.KINDS.size(), Cells.Fold.REAL_SUM));
-  private long total;
 
   private Causes(RunView run, Query query, boolean onlyLatest) {
     places = new WorkPlaces(run.catalog());
@@ -66,7 +65,8 @@ public final class Causes {
     for (int at = onlyLatest ? Math.max(1, borders.length - 2) : 1; at < borders.length; at++) {
       add(run, range, borders[at - 1], borders[at]);
     }
-    long left = total;
+    double exact = 0;
+    long rounded = 0;
     for (int cell = 0; cell < sums.size(); cell++) {
       double[] byKind = new double[Wait.KINDS.size()];
       for (int kind = 0; kind < byKind.length; kind++) {
@@ -74,7 +74,8 @@ public final class Causes {
       }
       WorkPlaces.Place place = places.get(sums.rows().id(cell, 1));
       long caused = Math.round(Arrays.stream(byKind).sum());
-      left -= caused;
+      exact += Arrays.stream(byKind).sum();
+      rounded += caused;
       causes.add(
           new Cause(
               sums.rows().id(cell, 0),
@@ -91,7 +92,8 @@ public final class Causes {
             .thenComparing(Cause::function)
             .thenComparing(each -> Objects.toString(each.source, "")));
     if (!causes.isEmpty()) {
-      // What rounding has lost.
+      // What rounding has lost, which is at most half a nanosecond for each cause.
+      long left = Math.round(exact) - rounded;
       Cause first = causes.get(0);
       causes.set(
           0,
@@ -159,7 +161,7 @@ public final class Causes {
               if (end <= to) {
                 doings(ranks, wait.cause());
                 blame.add(wait.rank(), wait.cause(), wait.kind(), start, end);
-                total += end - start;
+
                 earliest[0] = Math.min(earliest[0], start);
               }
             }

@@ -100,7 +100,7 @@ final class Rerun implements Rules {
     long recordedEnd = run.start();
     for (Activity.Rank rank : Activity.of(run).ranks()) {
       // SimGrid keeps a rank until all have ended.
-      long end = wire.awaitsReceive && rank.finalized ? rank.lastSeen : rank.end();
+      long end = wire.simulated && rank.finalized ? rank.lastSeen : rank.end();
       recordedEnd = Math.max(recordedEnd, end);
       workUntil(rank.id, end, rank.usesMpi);
       Arrays.setAll(ends, change -> Math.max(ends[change], clocks[rank.id].changed[change]));

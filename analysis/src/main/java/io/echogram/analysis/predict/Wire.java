@@ -6,6 +6,7 @@ import io.echogram.analysis.network.Routes;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.SendMode;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CollectiveRow;
@@ -31,8 +32,8 @@ final class Wire {
   /** A smaller transfer says nothing of the bandwidth. */
   private static final long TELLING_BYTES = 1024;
 
-  /** SimGrid moves no data until the receive is posted, however small the message. */
-  final boolean awaitsReceive;
+  /** See {@link Feature#SIMULATION}. */
+  final boolean simulated;
 
   private final SizeFactors latencyFactors;
   private final SizeFactors bandwidthFactors;
@@ -45,8 +46,8 @@ final class Wire {
 
   private Wire(RunView run) {
     Catalog names = run.catalog();
-    awaitsReceive = names.properties().getOrDefault("creator", "").startsWith("SimGrid");
-    String command = awaitsReceive ? names.properties().getOrDefault("command", "") : "";
+    simulated = names.records(Feature.SIMULATION);
+    String command = simulated ? names.properties().getOrDefault("command", "") : "";
     latencyFactors = SizeFactors.ofLatency(command);
     bandwidthFactors = SizeFactors.ofBandwidth(command);
     run.scan(
@@ -97,7 +98,7 @@ final class Wire {
   }
 
   boolean flowsAtOnce(SendMode mode) {
-    return !awaitsReceive && mode.isEager();
+    return !simulated && mode.isEager();
   }
 
   boolean hasUnsized() {

@@ -6,6 +6,8 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntLongHashMap;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.NaturalOrder;
+import io.echogram.schemas.RecorderKind;
+import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.TraceFormats;
 import io.echogram.schemas.avro.Container;
 import io.echogram.schemas.avro.Definitions;
@@ -76,7 +78,7 @@ public final class Catalog {
 
   /** Whether its ids follow no order of the trace's own, as with ranks that are only named. */
   public boolean isUnordered() {
-    return hasFormat(TraceFormats.EVENTS);
+    return TraceFormats.EVENTS.equals(properties.get("format"));
   }
 
   /** Breaks a tie between two containers, in the same way in every partition. */
@@ -125,8 +127,9 @@ public final class Catalog {
     return site == NONE ? null : sites.get((int) site).getSource();
   }
 
-  public boolean hasFormat(String format) {
-    return format.equals(properties.get("format"));
+  /** Whether the run's recorder puts something in its traces. */
+  public boolean records(Feature feature) {
+    return RecorderKind.of(properties).records(feature);
   }
 
   /** The first container of this name, ranks before others; NONE if there is none. */

@@ -15,7 +15,7 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.MpiCall;
-import io.echogram.schemas.TraceFormats;
+import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.RecorderGaps;
 import io.echogram.schemas.avro.TraitKind;
@@ -61,7 +61,6 @@ public final class Doubts {
 
   public static final String UNFINISHED = "The trace ends before the rank's last call returns.";
 
-  private static final String UNEXPLAINED = "The trace does not tell whom the rank needed in ";
   private static final int KNOWN_TIMES = 100;
 
   /** Entries that merely fall within another rank's call count from this share of its life on. */
@@ -77,7 +76,7 @@ public final class Doubts {
 
   private Doubts(RunView run) {
     Catalog names = run.catalog();
-    remedy = names.properties().getOrDefault("creator", "").startsWith("SimGrid") ? WATCH : RECORD;
+    remedy = names.records(Feature.SIMULATION) ? WATCH : RECORD;
     Activity activity = Activity.of(run);
     unjoined(run, activity);
     withoutRecords(run, activity);
@@ -174,7 +173,11 @@ public final class Doubts {
             rank.id,
             Family.COLLECTIVES,
             time,
-            UNEXPLAINED + name + "." + (named ? "" : " " + remedy));
+            "The trace does not tell whom the rank needed in "
+                + name
+                + "."
+                + (named ? "" : " " + remedy),
+            false);
       }
     }
   }
@@ -248,7 +251,7 @@ public final class Doubts {
       if (gap != null && (unreceived.contains(rank.id) || gap.equals(RecorderGaps.EZTRACE))) {
         // SimGrid records what its waits receive, if it has any tests to blame.
         long time =
-            !names.hasFormat(TraceFormats.PAJE)
+            !names.records(Feature.PAJE_LINKS)
                 ? rank.waitTime + rank.testTime + rank.sendrecvTime
                 : rank.testTime > 0 ? rank.testTime : rank.waitTime;
         add(
@@ -284,12 +287,16 @@ public final class Doubts {
     doubts.values().removeIf(doubt -> doubt.time <= known.get(doubt.rank) / KNOWN_TIMES);
   }
 
-  /** Of several reasons, the first in the alphabet stands, whatever order the rows come in. */
   private void add(int rank, Family family, long time, String why) {
+    add(rank, family, time, why, true);
+  }
+
+  /** Of several reasons, the first in the alphabet stands, whatever order the rows come in. */
+  private void add(int rank, Family family, long time, String why, boolean missing) {
     if (time > 0) {
       doubts.merge(
           key(rank, family),
-          new Doubt(rank, family, time, why, !why.startsWith(UNEXPLAINED)),
+          new Doubt(rank, family, time, why, missing),
           (one, other) ->
               new Doubt(
                   rank,

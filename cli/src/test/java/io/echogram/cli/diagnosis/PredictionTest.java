@@ -153,14 +153,15 @@ class PredictionTest {
   @Test
   void communicationSplitsAsAnIdealRerunSays() throws Exception {
     RunView run = simulate("pipeline", "none");
+    RunView ideal = simulate("pipeline", "none", 0, 1e6);
     Row split = Replay.rows(run, "efficiency", "by=run").get(0);
     assertThat(split.number("transfer_efficiency"))
+        .isCloseTo(Summary.of(ideal).durationS() / Summary.of(run).durationS(), within(0.01));
+    // On an ideal network, all that is lost to communication is lost to serialisation.
+    assertThat(split.number("serialisation_efficiency"))
         .isCloseTo(
-            Summary.of(simulate("pipeline", "none", 0, 1e6)).durationS()
-                / Summary.of(run).durationS(),
+            Replay.rows(ideal, "efficiency", "by=run").get(0).number("communication_efficiency"),
             within(0.01));
-    assertThat(split.number("serialisation_efficiency") * split.number("transfer_efficiency"))
-        .isCloseTo(split.number("communication_efficiency"), within(1e-9));
   }
 
   @Test
