@@ -2,6 +2,7 @@ package io.echogram.analysis.path;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.WaitRow;
+import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Page;
 import io.echogram.analysis.run.Query;
@@ -9,6 +10,7 @@ import io.echogram.analysis.run.RivalWaits;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.Doubts;
+import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The chain of ranks that set a finished run's length. It is found backwards from the rank that
@@ -70,6 +73,17 @@ public final class CriticalPath {
         .map(s -> new Step(Math.max(s.start, query.from()), Math.min(s.end, query.to()), s.rank))
         .filter(step -> step.start < step.end)
         .toList();
+  }
+
+  /** The step before the one that the path is in at a call's end; null if there is none. */
+  public static @Nullable Step before(RunView run, CallRow call) {
+    List<Step> steps = steps(run, Query.between(Scope.EARLIEST, call.end() + 1));
+    int at = steps.size() - 1;
+    // A call that hands the path on ends after the path has left its rank.
+    while (at > 0 && steps.get(at).rank() != call.rank() && steps.get(at).start() >= call.start()) {
+      at--;
+    }
+    return at > 0 ? steps.get(at - 1) : null;
   }
 
   /** Merges shorter steps up to a length, under the rank that has most of it. */

@@ -84,6 +84,11 @@ public record Query(
     return rank == ANY || rank == container;
   }
 
+  /** Whether an option is not given, or has this value. */
+  public boolean keeps(String option, @Nullable String value) {
+    return !options.containsKey(option) || options.get(option).equals(value);
+  }
+
   /** A rank stands for either end. */
   public boolean keepsLink(long from, long to) {
     return (sender == ANY || sender == from)

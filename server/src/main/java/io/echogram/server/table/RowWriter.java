@@ -3,6 +3,9 @@ package io.echogram.server.table;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.run.Checkpoints;
+import io.echogram.analysis.run.Listing;
+import io.echogram.schemas.rows.RowView;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,9 +45,10 @@ public abstract class RowWriter {
     }
   }
 
-  /** How many rows are still to be passed over before one is kept. */
-  public final long unwanted() {
-    return Math.max(0, first - row - 1);
+  /** Writes a row for each fact of a listing, and spares it those before the page. */
+  public final <V extends RowView<V>> void list(Listing<V> facts, Consumer<V> writer) {
+    expect(facts::size);
+    facts.forEach(Math.max(0, first - row - 1), skipped -> row += skipped, writer);
   }
 
   /**
@@ -62,11 +66,6 @@ public abstract class RowWriter {
   public final boolean willGrow(double times) {
     double rows = times * (double) (row - first + 1);
     return row >= first && limit > rows && total.getAsLong() - first > rows;
-  }
-
-  /** Counts some of those as written. */
-  public final void skip(long rows) {
-    row += rows;
   }
 
   public final RowWriter text(@Nullable String value) {

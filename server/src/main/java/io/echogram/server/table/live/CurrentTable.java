@@ -6,33 +6,23 @@ import static io.echogram.server.table.Column.text;
 import static io.echogram.server.table.Parameter.RANK;
 
 import io.echogram.analysis.check.Blocked;
-import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.OpenCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.TraitKind;
-import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Layout;
-import io.echogram.schemas.rows.Rows;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The current table. */
 public final class CurrentTable extends Table {
-  private record Open(long site, long start, long end, long depth) {
-    Open inner(Open other) {
-      return depth >= other.depth ? this : other;
-    }
-  }
 
   public CurrentTable() {
     super(
@@ -55,21 +45,15 @@ public final class CurrentTable extends Table {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    Map<Integer, Map<Integer, Open>> calls = new HashMap<>();
+    Map<Integer, Map<Integer, OpenCall>> calls = OpenCall.byRankAndLane(run);
     boolean running = run.state().getPhase() == Phase.RUNNING;
-    if (running) {
-      run.provisional(Fact.CALLS, rows -> gather(rows, Scope.EARLIEST, calls));
-    } else {
-      Query end = new Query(run.end(), Scope.LATEST, 0, Query.ANY, Query.ANY, Query.ANY, Map.of());
-      run.scan(Fact.CALLS, end, rows -> gather(rows, run.end(), calls));
-    }
     Catalog names = run.catalog();
     Blocked blocked = new Blocked(run);
     for (int rank : names.ranks()) {
       if (!query.keepsRank(rank)) {
         continue;
       }
-      Map<Integer, Open> lanes = calls.getOrDefault(rank, Map.of());
+      Map<Integer, OpenCall> lanes = calls.getOrDefault(rank, Map.of());
       lanes.forEach(
           (lane, call) -> {
             out.text(names.name(rank))
@@ -100,17 +84,5 @@ public final class CurrentTable extends Table {
         need == null || need.communicator() == Values.NONE
             ? null
             : names.groups().get(need.communicator()).name());
-  }
-
-  private static void gather(Rows rows, long openAt, Map<Integer, Map<Integer, Open>> calls) {
-    for (CallRow call = new CallRow(rows); call.next(); ) {
-      long end = call.end();
-      if (call.isUnfinished() && end >= openAt) {
-        Open open = new Open(call.site(), call.start(), end, call.depth());
-        calls
-            .computeIfAbsent(call.rank(), rank -> new TreeMap<>())
-            .merge(call.lane(), open, Open::inner);
-      }
-    }
   }
 }

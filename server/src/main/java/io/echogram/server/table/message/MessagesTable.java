@@ -12,13 +12,11 @@ import static io.echogram.server.table.Parameter.SENDER;
 import static io.echogram.server.table.Parameter.TO;
 import static io.echogram.server.table.Parameter.TRAFFIC;
 
-import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.MessageRow;
+import io.echogram.analysis.message.MessageFilter;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Repair;
-import io.echogram.server.table.DeepPages;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.List;
@@ -31,7 +29,7 @@ public final class MessagesTable extends Table {
         "messages",
         "Every message, in the order received.",
         List.of(
-            FROM, TO, SENDER, RECEIVER, RANK, TRAFFIC, MessageFilter.TAG, MessageFilter.FUNCTION),
+            FROM, TO, SENDER, RECEIVER, RANK, TRAFFIC, TrafficColumns.TAG, TrafficColumns.FUNCTION),
         TrafficColumns.join(
             List.of(
                 TrafficColumns.LINK,
@@ -63,13 +61,8 @@ public final class MessagesTable extends Table {
   public void write(RunView run, Query query, RowWriter out) {
     Catalog names = run.catalog();
     MessageFilter filter = new MessageFilter(run, query);
-    DeepPages.write(
-        run,
-        Fact.MESSAGES,
-        query,
-        filter::keeps,
-        MessageRow.BY_RECEIVE,
-        out,
+    out.list(
+        filter.listing(),
         message -> {
           int communicator = message.communicator();
           out.text(names.name(message.sender()))

@@ -13,6 +13,7 @@ import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.measure.message.Latencies;
 import io.echogram.analysis.measure.message.Traffic;
+import io.echogram.analysis.message.MessageFilter;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.server.table.RowWriter;
@@ -54,7 +55,7 @@ public final class ThroughputTable extends Table {
     run.slices(
         source,
         query,
-        TrafficColumns.filter(source, query),
+        MessageFilter.ofCells(source, query),
         cells -> {
           for (int cell = 0; cell < cells.size(); cell++) {
             int into = sum.at(cells.get(cell, 0), cells.get(cell, keys - 1));

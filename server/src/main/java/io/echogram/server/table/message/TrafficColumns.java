@@ -4,17 +4,21 @@ import static io.echogram.server.table.Column.integer;
 import static io.echogram.server.table.Column.number;
 import static io.echogram.server.table.Column.text;
 
-import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.measure.message.Traffic;
-import io.echogram.analysis.run.Query;
-import io.echogram.analysis.run.Slice;
 import io.echogram.server.table.Column;
+import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import java.util.List;
 
 /** What the tables of links and windows have in common. */
 final class TrafficColumns {
+  static final Parameter TAG = new Parameter("tag", "Only the messages with this MPI tag.");
+  static final Parameter FUNCTION =
+      new Parameter(
+          "function",
+          "Only those that are sent or received in this function: an MPI call, or any of its callers.");
+
   static final List<Column> WINDOW =
       List.of(
           number("window_start_s", "The window's start, a multiple of its width."),
@@ -63,17 +67,5 @@ final class TrafficColumns {
         .seconds(traffic.percentile(50))
         .seconds(traffic.percentile(99))
         .seconds(traffic.most());
-  }
-
-  /** Whether the query wants messages inside collectives (at 1), and the program's own (at 0). */
-  static boolean[] wanted(Query query) {
-    String traffic = query.choice("traffic", "all", "p2p", "collective");
-    return new boolean[] {!traffic.equals("collective"), !traffic.equals("p2p")};
-  }
-
-  static Slice.Filter filter(Measure latencies, Query query) {
-    boolean[] wanted = wanted(query);
-    int last = latencies.keys().size() - 1;
-    return (rows, row) -> wanted[(int) (rows.get(row, last) & 1)];
   }
 }

@@ -9,23 +9,18 @@ import static io.echogram.server.table.Parameter.RECEIVER;
 import static io.echogram.server.table.Parameter.SENDER;
 import static io.echogram.server.table.Parameter.TO;
 
-import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
+import io.echogram.analysis.message.UnmatchedEnds;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Reasons;
-import io.echogram.schemas.avro.RunState;
-import io.echogram.schemas.rows.Rows;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** The unmatched table. */
 public final class UnmatchedTable extends Table {
-  /** Waiting ends are stored by channel, so sorting them by time takes memory for all. */
-  private static final int MOST_SORTED = 200_000;
 
   public UnmatchedTable() {
     super(
@@ -47,23 +42,7 @@ public final class UnmatchedTable extends Table {
   @Override
   public void write(RunView run, Query query, RowWriter out) {
     Reasons reasons = new Reasons(run);
-    boolean sorted =
-        run.total(RunState::getPendingSends) + run.total(RunState::getPendingReceives)
-            <= MOST_SORTED;
-    MessageRow held = new MessageRow(new Rows(Fact.UNMATCHED.width()));
-    Consumer<MessageRow> writer = end -> write(end, run.catalog(), reasons, out);
-    Consumer<MessageRow> taker = sorted ? held::add : writer;
-    run.scan(
-        Fact.UNMATCHED,
-        query,
-        rows -> {
-          for (MessageRow end = new MessageRow(rows); end.next(); ) {
-            if (query.contains(end.time()) && query.keepsLink(end.sender(), end.receiver())) {
-              taker.accept(end);
-            }
-          }
-        });
-    MessageRow.BY_RECEIVE_AND_SEND.over(held.rows()).forEach(writer);
+    UnmatchedEnds.forEach(run, query, end -> write(end, run.catalog(), reasons, out));
   }
 
   private static void write(MessageRow end, Catalog names, Reasons reasons, RowWriter out) {

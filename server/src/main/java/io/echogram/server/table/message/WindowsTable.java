@@ -12,6 +12,7 @@ import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.measure.message.Latencies;
 import io.echogram.analysis.measure.message.Traffic;
+import io.echogram.analysis.message.MessageFilter;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
@@ -44,7 +45,7 @@ public final class WindowsTable extends Table {
     run.slices(
         MEASURE,
         query,
-        TrafficColumns.filter(MEASURE, query),
+        MessageFilter.ofCells(MEASURE, query),
         cells -> {
           for (Traffic link = new Traffic(MEASURE, cells); link.next(); ) {
             TrafficColumns.window(scope, link.key(0), out);

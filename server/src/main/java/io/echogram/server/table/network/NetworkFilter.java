@@ -3,7 +3,6 @@ package io.echogram.server.table.network;
 import io.echogram.analysis.run.Query;
 import io.echogram.schemas.avro.NetworkLink;
 import io.echogram.server.table.Parameter;
-import org.jspecify.annotations.Nullable;
 
 /** The parameters that several tables of the network have. */
 final class NetworkFilter {
@@ -12,12 +11,7 @@ final class NetworkFilter {
   private NetworkFilter() {}
 
   static boolean keeps(Query query, NetworkLink link) {
-    return keeps(query, NETWORK_LINK, link.getName());
-  }
-
-  static boolean keeps(Query query, Parameter parameter, @Nullable String name) {
-    String wanted = query.options().get(parameter.name());
-    return wanted == null || wanted.equals(name);
+    return query.keeps(NETWORK_LINK.name(), link.getName());
   }
 
   /** How many to keep; the largest int if all. */

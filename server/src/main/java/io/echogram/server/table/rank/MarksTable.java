@@ -5,11 +5,10 @@ import static io.echogram.server.table.Column.text;
 import static io.echogram.server.table.Parameter.FROM;
 import static io.echogram.server.table.Parameter.TO;
 
-import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.schemas.rows.MarkRow;
+import io.echogram.analysis.time.Marks;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
@@ -32,11 +31,8 @@ public final class MarksTable extends Table {
   @Override
   public void write(RunView run, Query query, RowWriter out) {
     Catalog names = run.catalog();
-    run.ordered(
-        Fact.MARKS,
-        query,
-        mark -> query.contains(mark.time()) && query.keepsRank(mark.container()),
-        MarkRow.BY_TIME,
+    out.list(
+        Marks.of(run, query),
         mark ->
             out.seconds(mark.time())
                 .text(names.name(mark.container()))

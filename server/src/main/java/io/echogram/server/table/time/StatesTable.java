@@ -8,19 +8,14 @@ import static io.echogram.server.table.Parameter.FROM;
 import static io.echogram.server.table.Parameter.RANK;
 import static io.echogram.server.table.Parameter.TO;
 
-import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.measure.time.Profile;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.schemas.rows.CallRow;
-import io.echogram.schemas.rows.Rows;
-import io.echogram.server.table.DeepPages;
+import io.echogram.analysis.time.CallIntervals;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.List;
-import java.util.function.Predicate;
 
 /** The states table. */
 public final class StatesTable extends Table {
@@ -56,22 +51,22 @@ public final class StatesTable extends Table {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    Predicate<CallRow> wanted =
-        call ->
-            query.keepsRank(call.rank())
-                && Profile.touches(call.start(), call.end(), query.from(), query.to());
+
     long resolution = query.span("resolution", 0);
     if (resolution > 0) {
-      writeThinned(run, query, wanted, new Thinning(resolution), out);
+      CallIntervals.forEach(
+          run,
+          query,
+          resolution,
+          each -> {
+            name(run.catalog(), each.lane(), each.site(), out);
+            out.seconds(each.start()).seconds(each.end()).integer(each.depth());
+            out.integer(each.calls()).seconds(each.busy()).flag(each.unfinished());
+          });
       return;
     }
-    DeepPages.write(
-        run,
-        Fact.CALLS,
-        query,
-        wanted,
-        CallRow.BY_START_AND_DEPTH,
-        out,
+    out.list(
+        CallIntervals.listing(run, query),
         call -> {
           long start = call.start();
           long end = call.end();
@@ -80,28 +75,6 @@ public final class StatesTable extends Table {
           out.integer(call.calls()).seconds(end - start);
           out.flag(call.isUnfinished());
         });
-  }
-
-  private static void writeThinned(
-      RunView run, Query query, Predicate<CallRow> wanted, Thinning thinning, RowWriter out) {
-    run.scan(
-        Fact.CALLS,
-        query,
-        calls -> {
-          for (CallRow call = new CallRow(calls); call.next(); ) {
-            if (wanted.test(call)) {
-              thinning.add(call);
-            }
-          }
-        });
-    Rows rows = thinning.finish();
-    for (int row :
-        rows.order(Thinning.START, Thinning.LANE, Thinning.DEPTH, Thinning.END, Thinning.SITE)) {
-      name(run.catalog(), rows.id(row, Thinning.LANE), rows.id(row, Thinning.SITE), out);
-      out.seconds(rows.get(row, Thinning.START)).seconds(rows.get(row, Thinning.END));
-      out.integer(rows.get(row, Thinning.DEPTH)).integer(rows.get(row, Thinning.CALLS));
-      out.seconds(rows.get(row, Thinning.BUSY)).flag(rows.get(row, Thinning.UNFINISHED) != 0);
-    }
   }
 
   private static void name(Catalog names, int lane, int site, RowWriter out) {

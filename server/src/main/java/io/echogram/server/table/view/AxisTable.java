@@ -7,6 +7,7 @@ import static io.echogram.server.table.Column.text;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.view.Axis;
 import io.echogram.schemas.Values;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
@@ -20,10 +21,10 @@ public final class AxisTable extends ViewTable {
         "The groups along a side of the matrix, or down the timeline.",
         List.of(
             new Parameter("of", "ranks (the default) for the matrix, or lanes for the timeline."),
-            Axis.SPAN,
-            Axis.GROUPS,
-            Axis.ONLY,
-            Axis.OPEN),
+            SPAN,
+            GROUPS,
+            ONLY,
+            OPEN),
         List.of(
             integer("group", "Its number, by which other tables refer to it."),
             integer("position", "That of its first member on the whole axis."),
@@ -39,7 +40,7 @@ public final class AxisTable extends ViewTable {
     Catalog names = run.catalog();
     Axis axis =
         query.choice("of", "ranks", "lanes").equals("ranks")
-            ? Axis.ofRanks(names, query, Axis.SPAN.name())
+            ? Axis.ofRanks(names, query, SPAN.name())
             : Axis.ofLanes(run, query);
     for (int group = 0; group < axis.groups(); group++) {
       List<Axis.Entry> members = axis.members(group);

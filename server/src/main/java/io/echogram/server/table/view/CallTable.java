@@ -1,36 +1,29 @@
 package io.echogram.server.table.view;
 
-import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Wait;
-import io.echogram.analysis.fact.WaitRow;
-import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.path.CriticalPath;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallPaths;
-import io.echogram.analysis.time.Doubts;
-import io.echogram.schemas.Durations;
+import io.echogram.analysis.view.CallFinder;
+import io.echogram.analysis.view.CallId;
+import io.echogram.analysis.view.CallWaits;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
-import io.echogram.schemas.rows.Rows;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** The call table. */
 public final class CallTable extends ViewTable {
-  static final Parameter AT = new Parameter("at", "A time, in the place of an id.");
 
   public CallTable() {
     super(
         "call",
         "All about one call: that with an id, that of a rank at a time, or a function's next or previous from there. No row if there is none.",
         List.of(
-            CallId.PARAMETER,
+            CALL,
             Parameter.RANK,
             AT,
             new Parameter("within", "How far from that time the call may lie."),
@@ -61,7 +54,7 @@ public final class CallTable extends ViewTable {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    CallRow call = find(run, query);
+    CallRow call = CallFinder.find(run, query);
     if (call == null) {
       return;
     }
@@ -77,68 +70,14 @@ public final class CallTable extends ViewTable {
         .integer(call.depth())
         .integer(call.calls())
         .flag(call.isUnfinished());
-    String doubt = writeWaits(run, call, out);
-    List<CriticalPath.Step> steps =
-        CriticalPath.steps(run, Query.between(Scope.EARLIEST, call.end() + 1));
-    int at = steps.size() - 1;
-    // A call that hands the path on ends after the path has left its rank.
-    while (at > 0 && steps.get(at).rank() != call.rank() && steps.get(at).start() >= call.start()) {
-      at--;
-    }
-    CriticalPath.Step before = at > 0 ? steps.get(at - 1) : null;
+    CallWaits waits = CallWaits.of(run, call);
+    out.seconds(waits.time())
+        .text(waits.kind())
+        .text(names.name(waits.cause()))
+        .seconds(waits.until());
+    CriticalPath.Step before = CriticalPath.before(run, call);
     out.text(before == null ? null : names.name(before.rank()))
         .seconds(before == null ? Values.UNKNOWN : before.end())
-        .text(doubt);
-  }
-
-  private static @Nullable CallRow find(RunView run, Query query) {
-    CallId id = CallId.of(query);
-    String function = query.options().get("function");
-    long time =
-        query.options().containsKey(AT.name())
-            ? Durations.parse(query.options().getOrDefault(AT.name(), ""))
-            : run.start();
-    if (function != null) {
-      return CallFinder.beyond(
-          run,
-          query,
-          function,
-          id != null ? id : new CallId(Values.NONE, Values.NONE, 0, time),
-          query.choice("step", "next", "previous").equals("next"));
-    }
-    return id != null
-        ? CallFinder.byId(run, id)
-        : CallFinder.at(run, query, time, query.span("within", 0));
-  }
-
-  /** Gives why they are not known, if they are not. */
-  private static @Nullable String writeWaits(RunView run, CallRow call, RowWriter out) {
-    Scope span = new Scope(call.start(), call.end(), 1);
-    Rows own = new Rows(4);
-    run.scan(
-        Fact.WAITS,
-        Query.between(call.start(), call.end() + 1),
-        rows -> {
-          for (WaitRow wait = new WaitRow(rows); wait.next(); ) {
-            if (wait.rank() == call.rank() && span.overlap(wait.start(), wait.end()) > 0) {
-              own.add(
-                  span.overlap(wait.start(), wait.end()), wait.end(), wait.kind(), wait.cause());
-            }
-          }
-        });
-    String doubt = Doubts.of(run).why(call.rank());
-    int longest = own.isEmpty() ? Values.NONE : own.order(0, 1)[own.size() - 1];
-    out.seconds(
-        own.isEmpty() && doubt != null
-            ? Values.UNKNOWN
-            : IntStream.range(0, own.size()).mapToLong(row -> own.get(row, 0)).sum());
-    if (own.isEmpty()) {
-      out.text(null).text(null).seconds(Values.UNKNOWN);
-    } else {
-      out.text(Wait.KINDS.get(own.id(longest, 2)))
-          .text(run.catalog().name(own.get(longest, 3)))
-          .seconds(own.get(longest, 1));
-    }
-    return doubt;
+        .text(waits.whyUnknown());
   }
 }

@@ -8,6 +8,7 @@ import io.echogram.analysis.measure.message.Leftovers;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.LinkWaits;
+import io.echogram.analysis.view.Axis;
 import io.echogram.schemas.Values;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;

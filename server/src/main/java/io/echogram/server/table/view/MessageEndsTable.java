@@ -1,16 +1,13 @@
 package io.echogram.server.table.view;
 
-import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallPaths;
-import io.echogram.schemas.Durations;
+import io.echogram.analysis.view.CallId;
+import io.echogram.analysis.view.CallMessages;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.rows.CallRow;
-import io.echogram.schemas.rows.Manner;
-import io.echogram.schemas.rows.Rows;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
@@ -18,15 +15,14 @@ import java.util.List;
 
 /** The message_ends table. */
 public final class MessageEndsTable extends ViewTable {
-  private static final int MOST = 200;
 
   public MessageEndsTable() {
     super(
         "message_ends",
         "Messages with the calls at their ends: up to "
-            + MOST
+            + CallMessages.MOST
             + " of those that a call sends or receives, or of those that a link receives at a time.",
-        List.of(CallId.PARAMETER, Parameter.SENDER, Parameter.RECEIVER, CallTable.AT),
+        List.of(CALL, Parameter.SENDER, Parameter.RECEIVER, AT),
         List.of(
             Column.text("sender", "The sending rank."),
             Column.text("receiver", "The receiving rank."),
@@ -45,36 +41,8 @@ public final class MessageEndsTable extends ViewTable {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    CallId id = CallId.of(query);
-    CallRow call = id == null ? null : CallFinder.byId(run, id);
-    String at = query.options().get(CallTable.AT.name());
-    if (call == null && at == null) {
-      return;
-    }
-    long time = at == null ? 0 : Durations.parse(at);
-    // A browser's seconds are a double.
-    long blur = (long) Math.ulp((double) time);
-    Query range =
-        call != null
-            ? Query.between(call.start(), call.end() + 1)
-            : query.within(time - 2 * blur, time + 2 * blur + 1);
-    MessageRow found = new MessageRow(new Rows(Fact.MESSAGES.width()));
-    run.scan(
-        Fact.MESSAGES,
-        range,
-        rows -> {
-          for (MessageRow message = new MessageRow(rows);
-              message.next() && found.rows().size() < MOST; ) {
-            if (call != null
-                ? sending(message).is(call) || receiving(message).is(call)
-                : range.contains(message.received())
-                    && query.keepsLink(message.sender(), message.receiver())) {
-              found.add(message);
-            }
-          }
-        });
     Catalog names = run.catalog();
-    for (MessageRow message : MessageRow.BY_RECEIVE.over(found.rows())) {
+    for (MessageRow message : CallMessages.of(run, query)) {
       out.text(names.name(message.sender()))
           .text(names.name(message.receiver()))
           .seconds(message.sent())
@@ -85,22 +53,10 @@ public final class MessageEndsTable extends ViewTable {
           message.communicator() == Values.NONE
               ? null
               : names.groups().get(message.communicator()).name());
-      writeEnd(run, sending(message), message.sendSite(), message.sendCallers(), out);
-      writeEnd(run, receiving(message), message.receiveSite(), message.receiveCallers(), out);
+      writeEnd(run, CallId.ofSend(message), message.sendSite(), message.sendCallers(), out);
+      writeEnd(
+          run, CallId.ofReceive(message), message.receiveSite(), message.receiveCallers(), out);
     }
-  }
-
-  private static CallId sending(MessageRow message) {
-    return new CallId(
-        message.sender(), Values.NONE, Manner.turn(message.sendManner()), message.sendEntry());
-  }
-
-  private static CallId receiving(MessageRow message) {
-    return new CallId(
-        message.receiver(),
-        Values.NONE,
-        Manner.turn(message.receiveManner()),
-        message.receiveEntry());
   }
 
   private static void writeEnd(RunView run, CallId call, int site, long callers, RowWriter out) {

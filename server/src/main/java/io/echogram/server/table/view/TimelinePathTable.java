@@ -8,6 +8,8 @@ import static io.echogram.server.table.Parameter.TO;
 import io.echogram.analysis.path.CriticalPath;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.view.Axis;
+import io.echogram.analysis.view.Pixels;
 import io.echogram.server.table.RowWriter;
 import java.util.List;
 
@@ -19,7 +21,7 @@ public final class TimelinePathTable extends ViewTable {
     super(
         "timeline_path",
         "The critical path on the timeline: critical_steps, thinned to fit the picture.",
-        List.of(FROM, TO, Axis.SPAN, Axis.GROUPS, Axis.ONLY, Axis.OPEN),
+        List.of(FROM, TO, SPAN, GROUPS, ONLY, OPEN),
         List.of(
             number("start_s", "When the path comes to the group."),
             number("end_s", "When it leaves."),

@@ -7,18 +7,14 @@ import static io.echogram.server.table.Column.text;
 import static io.echogram.server.table.Parameter.FROM;
 import static io.echogram.server.table.Parameter.TO;
 
-import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.schemas.avro.Site;
-import io.echogram.schemas.rows.CallRow;
-import io.echogram.schemas.rows.Rows;
+import io.echogram.analysis.view.Pixels;
+import io.echogram.analysis.view.TimelinePicture;
 import io.echogram.server.table.RowWriter;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 
 /** The timeline table. */
 public final class TimelineTable extends ViewTable {
@@ -31,7 +27,7 @@ public final class TimelineTable extends ViewTable {
             + PIXELS
             + " pixels of time by the groups of the lanes' axis. A pixel belongs to the function"
             + " that has most exclusive time in it, or to none if more is outside every call.",
-        List.of(FROM, TO, Axis.SPAN, Axis.GROUPS, Axis.ONLY, Axis.OPEN),
+        List.of(FROM, TO, SPAN, GROUPS, ONLY, OPEN),
         List.of(
             text("function", "A function that has pixels."),
             number("start_s", "Where the picture begins."),
@@ -45,42 +41,16 @@ public final class TimelineTable extends ViewTable {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    Axis axis = Axis.ofLanes(run, query);
     Pixels pixels = Pixels.of(run, query, PIXELS);
-    List<Site> sites = run.catalog().sites();
-    List<String> names = sites.stream().map(Site::getFunction).distinct().sorted().toList();
-    int[] functions =
-        sites.stream().mapToInt(s -> Collections.binarySearch(names, s.getFunction())).toArray();
-    int[] lanes = IntStream.range(0, axis.groups()).map(row -> axis.members(row).size()).toArray();
-    Dominance picture = new Dominance(pixels, lanes, names.size());
-    run.scan(Fact.CALLS, query.rangeOnly(), calls -> add(calls, axis, functions, picture));
-    encode(picture.winners())
+    TimelinePicture picture = TimelinePicture.of(run, query, pixels);
+    encode(picture.pixels())
         .forEach(
             (function, runs) ->
-                out.text(names.get(function))
+                out.text(picture.functions().get(function))
                     .seconds(pixels.from())
                     .seconds(pixels.width())
                     .integer(pixels.count())
                     .text(runs.text.toString().strip()));
-  }
-
-  private static void add(Rows calls, Axis axis, int[] functions, Dominance picture) {
-    for (CallRow call = new CallRow(calls); call.next(); ) {
-      long start = call.start();
-      long end = call.end();
-      int row = axis.of(call);
-      int site = call.site();
-      int caller = call.caller();
-      // A site that a running run has gained meanwhile shows in the next picture.
-      if (end > start && row != Axis.OUTSIDE && Math.max(site, caller) < functions.length) {
-        picture.add(
-            row,
-            functions[site],
-            caller == NONE || axis.isOpened(row) ? NONE : functions[caller],
-            start,
-            end);
-      }
-    }
   }
 
   private static final class Runs {

@@ -1,4 +1,4 @@
-package io.echogram.server.table.view;
+package io.echogram.analysis.view;
 
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
@@ -13,7 +13,6 @@ import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.CallRow;
-import io.echogram.server.table.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -30,31 +29,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks or the lanes along one side of a picture, neighbours joined into equal groups. */
-final class Axis {
+public final class Axis {
   /**
    * A rank, and on an axis of lanes one of its call stacks; NONE if it has none. A lane that is
    * opened has an entry for each depth.
    */
-  record Entry(int rank, int lane, int depth) {}
+  public record Entry(int rank, int lane, int depth) {}
 
   /** By lane, how deep its calls nest. */
   private record Depths(IntIntHashMap byLane) {}
 
-  static final Parameter ONLY =
-      new Parameter("only", "Only the lanes of these ranks, with commas.");
-  static final Parameter OPEN =
-      new Parameter(
-          "open",
-          "The ranks whose lanes get a row for each depth of their call stack, with commas.");
   private static final int DEEPEST = 24;
   private static final int MOST_OPENED_ROWS = 400;
 
-  static final Parameter GROUPS =
-      new Parameter("groups", "The most groups along an axis: 64 unless given, at most 100.");
-  static final Parameter SPAN =
-      new Parameter("span", "Only these positions along the axis, counted from 0, as in 16-31.");
-
-  static final int OUTSIDE = -1;
+  public static final int OUTSIDE = -1;
 
   private static final Pattern POSITIONS = Pattern.compile("(\\d{1,9})-(\\d{1,9})");
 
@@ -83,7 +71,7 @@ final class Axis {
     offset = Math.min(all.size(), Integer.parseInt(bounds.group(1)));
     List<Entry> within =
         all.subList(offset, Math.min(all.size(), Integer.parseInt(bounds.group(2)) + 1));
-    int most = (int) query.number(GROUPS.name(), 64, 1, 100);
+    int most = (int) query.number("groups", 64, 1, 100);
     groupSize = Math.max(1, (within.size() + most - 1) / most);
     entries =
         groupSize > 1 ? within : within.stream().flatMap(opening).limit(MOST_OPENED_ROWS).toList();
@@ -101,7 +89,7 @@ final class Axis {
     }
   }
 
-  static Axis ofRanks(Catalog catalog, Query query, String spanOption) {
+  public static Axis ofRanks(Catalog catalog, Query query, String spanOption) {
     List<Entry> all = ranks(catalog).stream().map(rank -> new Entry(rank, NONE, NONE)).toList();
     return new Axis(all, catalog, query, spanOption, Stream::of);
   }
@@ -110,7 +98,7 @@ final class Axis {
    * Lanes without calls are left out. A rank that has no other keeps one row, if the run has
    * messages to draw.
    */
-  static Axis ofLanes(RunView run, Query query) {
+  public static Axis ofLanes(RunView run, Query query) {
     Catalog catalog = run.catalog();
     Map<Integer, Set<Integer>> lanes = new HashMap<>();
     run.unmerged(
@@ -123,7 +111,7 @@ final class Axis {
     Set<Integer> without = run.total(RunState::getMessages) > 0 ? Set.of(NONE) : Set.of();
     List<Entry> all = new ArrayList<>();
     for (int rank : ranks(catalog)) {
-      if (!query.options().containsKey(ONLY.name()) || names(query, ONLY, catalog.name(rank))) {
+      if (!query.options().containsKey("only") || names(query, "only", catalog.name(rank))) {
         lanes.getOrDefault(rank, without).forEach(lane -> all.add(new Entry(rank, lane, NONE)));
       }
     }
@@ -131,9 +119,9 @@ final class Axis {
         all,
         catalog,
         query,
-        SPAN.name(),
+        "span",
         entry ->
-            entry.lane == NONE || !names(query, OPEN, catalog.name(entry.rank))
+            entry.lane == NONE || !names(query, "open", catalog.name(entry.rank))
                 ? Stream.of(entry)
                 : IntStream.rangeClosed(
                         0,
@@ -143,8 +131,8 @@ final class Axis {
   }
 
   /** A name can hold a comma itself. */
-  private static boolean names(Query query, Parameter list, @Nullable String rank) {
-    return ("," + query.options().getOrDefault(list.name(), "") + ",").contains("," + rank + ",");
+  private static boolean names(Query query, String option, @Nullable String rank) {
+    return ("," + query.options().getOrDefault(option, "") + ",").contains("," + rank + ",");
   }
 
   private static Depths depths(RunView run) {
@@ -162,26 +150,26 @@ final class Axis {
     return new Depths(deepest);
   }
 
-  int groups() {
+  public int groups() {
     return (entries.size() + groupSize - 1) / groupSize;
   }
 
-  List<Entry> members(int group) {
+  public List<Entry> members(int group) {
     return entries.subList(group * groupSize, Math.min(entries.size(), (group + 1) * groupSize));
   }
 
   /** Where a group begins on the whole axis. */
-  int position(int group) {
+  public int position(int group) {
     return offset + group * groupSize;
   }
 
   /** OUTSIDE too for a rank that a running run has gained since the axis was made. */
-  int ofRank(long rank) {
+  public int ofRank(long rank) {
     return rank >= 0 && rank < byRank.length ? byRank[(int) rank] : OUTSIDE;
   }
 
   /** A rank's group as a column's value. */
-  long shown(long rank) {
+  public long shown(long rank) {
     return ofRank(rank) == OUTSIDE ? UNKNOWN : ofRank(rank);
   }
 
@@ -197,7 +185,7 @@ final class Axis {
         : OUTSIDE;
   }
 
-  boolean isOpened(int row) {
+  public boolean isOpened(int row) {
     return groupSize == 1 && entries.get(row).depth() != NONE;
   }
 

@@ -1,4 +1,4 @@
-package io.echogram.server.table.view;
+package io.echogram.analysis.view;
 
 import static io.echogram.schemas.Values.NONE;
 

@@ -1,4 +1,4 @@
-package io.echogram.server.table.message;
+package io.echogram.analysis.message;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
@@ -6,27 +6,22 @@ import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.message.Latencies;
 import io.echogram.analysis.measure.message.Traffic;
-import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Values;
-import io.echogram.server.table.RowWriter;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/**
- * The rows of the links table from the messages themselves, for what its stored aggregates do not
- * keep apart.
- */
+/** The traffic of each link by tag or function, which the stored aggregates do not keep apart. */
 final class GroupedLinks {
   private static final Measure SHAPE = Latencies.BY_WINDOW_AND_LINK;
   private static final int SENDS = 3;
   private static final int BYTES = 4;
   private static final int SIZED = 5;
 
-  private final Catalog names;
   private final MessageFilter filter;
   private final String by;
   private final Cells traffic = SHAPE.newCells();
@@ -34,11 +29,11 @@ final class GroupedLinks {
   private final List<String> functions;
 
   GroupedLinks(RunView run, Query query, MessageFilter filter, String by) {
-    names = run.catalog();
+
     this.filter = filter;
     this.by = by;
     functions =
-        names.sites().stream()
+        run.catalog().sites().stream()
             .flatMap(site -> Stream.of(site.getFunction(), site.getCaller()))
             .filter(Objects::nonNull)
             .distinct()
@@ -58,7 +53,8 @@ final class GroupedLinks {
     }
   }
 
-  void write(RowWriter out) {
+  /** Shows the links in the order of their senders, receivers and groups. */
+  void forEach(Consumer<LinkTraffic> visitor) {
     Traffic link = new Traffic(SHAPE, traffic);
     for (int cell = 0; cell < traffic.size(); cell++) {
       lone.at(traffic.get(cell, 0), traffic.get(cell, 1), traffic.get(cell, 2));
@@ -66,26 +62,18 @@ final class GroupedLinks {
     boolean more = link.next();
     for (int cell : lone.rows().order(0, 1, 2)) {
       boolean received = more && lone.find(link.key(0), link.key(1), link.key(2), 0) == cell;
-      long noBytes =
-          lone.get(cell, SIZED) > 0 || (received && link.bytes() != Values.UNKNOWN)
-              ? 0
-              : Values.UNKNOWN;
-      out.text(names.name(lone.get(cell, 0)))
-          .text(names.name(lone.get(cell, 1)))
-          .integer(received ? link.messages() : 0)
-          .integer(received ? link.bytes() : noBytes);
-      if (received) {
-        TrafficColumns.latencies(link, out);
-      } else {
-        TrafficColumns.LATENCIES.forEach(column -> out.seconds(Values.UNKNOWN));
-      }
-      out.integer(lone.get(cell, SENDS))
-          .integer(lone.get(cell, SIZED) > 0 ? lone.get(cell, BYTES) : noBytes);
-      out.integer(received ? link.collectiveMessages() : 0)
-          .integer(received ? link.collectiveBytes() : noBytes);
       long group = lone.get(cell, 2);
-      out.integer(by.equals("tag") ? group : Values.UNKNOWN)
-          .text(by.equals("function") && group >= 0 ? functions.get((int) group) : null);
+      visitor.accept(
+          new LinkTraffic(
+              lone.get(cell, 0),
+              lone.get(cell, 1),
+              received ? link : null,
+              lone.get(cell, SENDS),
+              lone.get(cell, SIZED) > 0
+                  ? lone.get(cell, BYTES)
+                  : received && link.bytes() != Values.UNKNOWN ? 0 : Values.UNKNOWN,
+              by.equals("tag") ? group : Values.UNKNOWN,
+              by.equals("function") && group >= 0 ? functions.get((int) group) : null));
       more = received ? link.next() : more;
     }
   }

@@ -1,10 +1,11 @@
-package io.echogram.server.table.view;
+package io.echogram.analysis.view;
 
+import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Query;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
-import io.echogram.server.table.Parameter;
+import io.echogram.schemas.rows.Manner;
 import java.util.Comparator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,9 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lane NONE for whichever of the rank's has such a call
  */
-record CallId(int rank, int lane, long turn, long start) {
-  static final Parameter PARAMETER =
-      new Parameter("call", "The id of a call, as other tables give it.");
+public record CallId(int rank, int lane, long turn, long start) {
+
   static final Comparator<CallId> IN_TIME =
       Comparator.comparingLong(CallId::start)
           .thenComparingInt(CallId::lane)
@@ -26,12 +26,12 @@ record CallId(int rank, int lane, long turn, long start) {
   private static final Pattern FORM =
       Pattern.compile("(\\d{1,9})_(-1|\\d{1,9})_(\\d{1,18})_(-?[0-3]?\\d{1,18})");
 
-  static CallId of(CallRow call) {
+  public static CallId of(CallRow call) {
     return new CallId(call.rank(), call.lane(), call.turn(), call.start());
   }
 
   static @Nullable CallId of(Query query) {
-    String text = query.options().get(PARAMETER.name());
+    String text = query.options().get("call");
     if (text == null) {
       return null;
     }
@@ -46,6 +46,21 @@ record CallId(int rank, int lane, long turn, long start) {
         Long.parseLong(parts.group(4)));
   }
 
+  /** That of the call that sent a message. */
+  public static CallId ofSend(MessageRow message) {
+    return new CallId(
+        message.sender(), Values.NONE, Manner.turn(message.sendManner()), message.sendEntry());
+  }
+
+  /** That of the call in which a message arrived. */
+  public static CallId ofReceive(MessageRow message) {
+    return new CallId(
+        message.receiver(),
+        Values.NONE,
+        Manner.turn(message.receiveManner()),
+        message.receiveEntry());
+  }
+
   boolean is(CallRow call) {
     return call.start() == start
         && call.rank() == rank
@@ -53,7 +68,7 @@ record CallId(int rank, int lane, long turn, long start) {
         && (lane == Values.NONE || lane == call.lane());
   }
 
-  String text() {
+  public String text() {
     return rank + "_" + lane + "_" + turn + "_" + start;
   }
 }

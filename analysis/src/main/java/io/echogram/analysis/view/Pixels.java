@@ -1,17 +1,17 @@
-package io.echogram.server.table.view;
+package io.echogram.analysis.view;
 
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 
 /** The part of a run that a query covers, cut into at most {@code most} equal steps. */
-record Pixels(long from, long to, long width) {
-  static Pixels of(RunView run, Query query, int most) {
+public record Pixels(long from, long to, long width) {
+  public static Pixels of(RunView run, Query query, int most) {
     long from = Math.max(query.from(), run.start());
     long to = Math.max(from, Math.min(query.to(), run.end()));
     return new Pixels(from, to, Math.max(1, (to - from + most - 1) / most));
   }
 
-  int count() {
+  public int count() {
     return (int) ((to - from + width - 1) / width);
   }
 

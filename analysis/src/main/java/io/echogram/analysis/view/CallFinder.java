@@ -1,11 +1,13 @@
-package io.echogram.server.table.view;
+package io.echogram.analysis.view;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Page;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
@@ -21,10 +23,29 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds one call: by its id, by a moment on a rank, or as the next or the previous of a function.
  */
-final class CallFinder {
+public final class CallFinder {
   private final CallRow best = new CallRow(new Rows(Fact.CALLS.width()));
 
   private CallFinder() {}
+
+  /** The call that the parameters of the table {@code call} ask for; null if there is none. */
+  public static @Nullable CallRow find(RunView run, Query query) {
+    CallId id = CallId.of(query);
+    String function = query.options().get("function");
+    long time =
+        query.options().containsKey("at")
+            ? Durations.parse(query.options().getOrDefault("at", ""))
+            : run.start();
+    if (function != null) {
+      return beyond(
+          run,
+          query,
+          function,
+          id != null ? id : new CallId(Values.NONE, Values.NONE, 0, time),
+          query.choice("step", "next", "previous").equals("next"));
+    }
+    return id != null ? byId(run, id) : at(run, query, time, query.span("within", 0));
+  }
 
   static @Nullable CallRow byId(RunView run, CallId id) {
     CallFinder finder = new CallFinder();
@@ -38,7 +59,7 @@ final class CallFinder {
   /**
    * The innermost call of a rank that is under way at a time, or else the nearest within some span.
    */
-  static @Nullable CallRow at(RunView run, Query query, long time, long within) {
+  private static @Nullable CallRow at(RunView run, Query query, long time, long within) {
     CallFinder finder = new CallFinder();
     ToLongFunction<CallRow> distance =
         call -> Math.max(0, Math.max(call.start() - time, time - call.end()));
@@ -57,7 +78,7 @@ final class CallFinder {
   }
 
   /** Of the query's rank, if it names one. */
-  static @Nullable CallRow beyond(
+  private static @Nullable CallRow beyond(
       RunView run, Query query, String function, CallId from, boolean forwards) {
     CallFinder finder = new CallFinder();
     BitSet sites = new BitSet();

@@ -1,31 +1,50 @@
-package io.echogram.server.table.time;
+package io.echogram.analysis.time;
 
 import static io.echogram.analysis.measure.Cells.Fold.MAX;
 import static io.echogram.analysis.measure.Cells.Fold.MIN;
 import static io.echogram.analysis.measure.Cells.Fold.SUM;
 import static io.echogram.schemas.Values.NONE;
 
+import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.TooLargeException;
+import io.echogram.analysis.measure.time.Profile;
+import io.echogram.analysis.run.Listing;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
- * Thins calls for a timeline. A call as long as the resolution stays as it is. On each lane and
- * depth, the shorter calls that begin in one step of the resolution become one interval under the
- * function that took longest, and neighbours that would look the same become one as well.
+ * Lists a run's calls, whole or thinned for a timeline.
+ *
+ * <p>In thinning, a call as long as the resolution stays as it is. On each lane and depth, the
+ * shorter calls that begin in one step of the resolution become one interval under the function
+ * that took longest, and neighbours that would look the same become one as well.
  */
-final class Thinning {
-  static final int LANE = 0;
-  static final int DEPTH = 1;
+public final class CallIntervals {
+  /** One call, or several that have been merged. */
+  public record Interval(
+      int lane,
+      int site,
+      long start,
+      long end,
+      long depth,
+      long calls,
+      long busy,
+      boolean unfinished) {}
+
+  private static final int LANE = 0;
+  private static final int DEPTH = 1;
   private static final int STEP = 2;
-  static final int SITE = 3;
-  static final int START = 4;
-  static final int END = 5;
-  static final int CALLS = 6;
-  static final int BUSY = 7;
-  static final int UNFINISHED = 8;
+  private static final int SITE = 3;
+  private static final int START = 4;
+  private static final int END = 5;
+  private static final int CALLS = 6;
+  private static final int BUSY = 7;
+  private static final int UNFINISHED = 8;
   private static final int WIDTH = 9;
 
   private static final int MOST_KEPT = 1_000_000;
@@ -37,11 +56,51 @@ final class Thinning {
   private final Rows kept = new Rows(WIDTH);
   private final Cells brief = new Cells(4, List.of(MIN, MAX, SUM, SUM, MAX));
 
-  Thinning(long resolution) {
+  private CallIntervals(long resolution) {
     this.resolution = resolution;
   }
 
-  void add(CallRow call) {
+  /** Those that touch the query's range, in the order entered. */
+  public static Listing<CallRow> listing(RunView run, Query query) {
+    return new Listing<>(
+        run, Fact.CALLS, query, call -> isWanted(call, query), CallRow.BY_START_AND_DEPTH);
+  }
+
+  /** The same calls, with those that are shorter than the resolution merged. */
+  public static void forEach(
+      RunView run, Query query, long resolution, Consumer<Interval> visitor) {
+    CallIntervals intervals = new CallIntervals(resolution);
+    run.scan(
+        Fact.CALLS,
+        query,
+        rows -> {
+          for (CallRow call = new CallRow(rows); call.next(); ) {
+            if (isWanted(call, query)) {
+              intervals.add(call);
+            }
+          }
+        });
+    Rows rows = intervals.finish();
+    for (int row : rows.order(START, LANE, DEPTH, END, SITE)) {
+      visitor.accept(
+          new Interval(
+              rows.id(row, LANE),
+              rows.id(row, SITE),
+              rows.get(row, START),
+              rows.get(row, END),
+              rows.get(row, DEPTH),
+              rows.get(row, CALLS),
+              rows.get(row, BUSY),
+              rows.get(row, UNFINISHED) != 0));
+    }
+  }
+
+  private static boolean isWanted(CallRow call, Query query) {
+    return query.keepsRank(call.rank())
+        && Profile.touches(call.start(), call.end(), query.from(), query.to());
+  }
+
+  private void add(CallRow call) {
     long lane = call.lane();
     long depth = call.depth();
     long site = call.site();
@@ -64,7 +123,7 @@ final class Thinning {
   }
 
   /** The intervals, in no order. Call it once. */
-  Rows finish() {
+  private Rows finish() {
     Rows steps = byStep();
     for (int step = 0; step < steps.size(); step++) {
       if (step > 0 && looksLike(steps, step - 1, step)) {

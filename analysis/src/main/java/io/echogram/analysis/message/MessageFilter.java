@@ -1,24 +1,22 @@
-package io.echogram.server.table.message;
+package io.echogram.analysis.message;
 
+import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.Measure;
+import io.echogram.analysis.run.Listing;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.Slice;
 import io.echogram.analysis.time.CallPaths;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
-import io.echogram.server.table.Parameter;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses messages by their range, link, tag and function. */
-final class MessageFilter {
-  static final Parameter TAG = new Parameter("tag", "Only the messages with this MPI tag.");
-  static final Parameter FUNCTION =
-      new Parameter(
-          "function",
-          "Only those that are sent or received in this function: an MPI call, or any of its callers.");
+public final class MessageFilter {
 
   /**
    * @param function the program's own that makes the call, or else the call
@@ -33,17 +31,29 @@ final class MessageFilter {
   private final Cells known = new Cells(2, List.of());
   private final List<Place> places = new ArrayList<>();
 
-  MessageFilter(RunView run, Query query) {
+  public MessageFilter(RunView run, Query query) {
     this.run = run;
     this.query = query;
-    traffic = TrafficColumns.wanted(query);
-    tag = query.number(TAG.name(), Values.UNKNOWN, 0, Long.MAX_VALUE);
-    function = query.options().get(FUNCTION.name());
+    traffic = wanted(query);
+    tag = query.number("tag", Values.UNKNOWN, 0, Long.MAX_VALUE);
+    function = query.options().get("function");
   }
 
   /** Whether the stored aggregates cannot answer. */
   boolean needsFacts() {
     return tag != Values.UNKNOWN || function != null;
+  }
+
+  /** The messages that it keeps, in the order received. */
+  public Listing<MessageRow> listing() {
+    return new Listing<>(run, Fact.MESSAGES, query, this::keeps, MessageRow.BY_RECEIVE);
+  }
+
+  /** Chooses the stored cells of a {@link Latencies} measure by the parameter {@code traffic}. */
+  public static Slice.Filter ofCells(Measure latencies, Query query) {
+    boolean[] wanted = wanted(query);
+    int last = latencies.keys().size() - 1;
+    return (rows, row) -> wanted[(int) (rows.get(row, last) & 1)];
   }
 
   boolean keeps(MessageRow message) {
@@ -56,11 +66,11 @@ final class MessageFilter {
             || place(message.receiveSite(), message.receiveCallers()).wanted);
   }
 
-  @Nullable String sendFunction(MessageRow message) {
+  public @Nullable String sendFunction(MessageRow message) {
     return place(message.sendSite(), message.sendCallers()).function;
   }
 
-  @Nullable String receiveFunction(MessageRow message) {
+  public @Nullable String receiveFunction(MessageRow message) {
     return place(message.receiveSite(), message.receiveCallers()).function;
   }
 
@@ -82,5 +92,11 @@ final class MessageFilter {
                       .anyMatch(MpiCall.plainName(function)::equals)));
     }
     return places.get(id);
+  }
+
+  /** Whether the query wants messages inside collectives (at 1), and the program's own (at 0). */
+  private static boolean[] wanted(Query query) {
+    String traffic = query.choice("traffic", "all", "p2p", "collective");
+    return new boolean[] {!traffic.equals("collective"), !traffic.equals("p2p")};
   }
 }
