@@ -124,7 +124,7 @@ export async function fetchSummary(run, signal) {
  */
 export async function fetchRows(run, table, parameters, signal) {
   if (!report) return json(["runs", run, ...table], parameters, signal);
-  // A report has one answer to each question, for the whole run; Question.java makes the same keys.
+  // A report has one answer to each question, for the whole run; ReportQuery.java makes the same keys.
   const asked = Object.entries(parameters)
     .filter(([name, value]) => value && !["from", "to", "window", "limit"].includes(name))
     .map(([name, value]) => `${name}=${value}`);

@@ -5,11 +5,12 @@ import { Refusal, fetchRows } from "./api.js";
 import { exact } from "./format.js";
 import { Panels } from "./panels.js";
 import { go } from "./place.js";
+import { QUERIES } from "./queries.js";
 
 /** @typedef {import("./place.js").Place} Place */
 /** @typedef {{table: string[], parameters: Place, rows: import("./api.js").Row[]}} Answer */
 
-/** Keeps an answer under 2 MB even for the widest tables. Question.java has the same limit. */
+/** Keeps an answer under 2 MB even for the widest tables.  */
 const MOST_ROWS = 2048;
 const MOST_WINDOWS = 500;
 
@@ -68,13 +69,12 @@ export class Page extends Panels {
   }
 
   /**
-   * A table of this run over this range. A report has the answers to those that are named in
-   * calls of this method and the next two, with the options that are written out there.
+   * Any table of this run over this range. A report need not have it.
    * @param {string | string[]} name
    * @param {Place} more
    * @returns {Promise<Answer>}
    */
-  async ask(name, more = {}) {
+  async fetch(name, more = {}) {
     const table = [name].flat();
     const to = Number(this.place.to) >= this.summary.end_s ? undefined : this.place.to;
     const parameters = { from: this.place.from, to, limit: `${MOST_ROWS}`, ...more };
@@ -82,22 +82,30 @@ export class Page extends Panels {
     return { table, parameters, rows };
   }
 
-  /** All rows of a table whose size the server or the question bounds. @param {string} name @param {Place} more */
-  async rows(name, more = {}) {
-    return (await this.ask(name, { limit: undefined, ...more })).rows;
+  /**
+   * One of the declared queries, which a report can answer too.
+   * @param {keyof typeof QUERIES} name
+   * @param {Place} more
+   */
+  ask(name, more = {}) {
+    /** @type {import("./queries.js").Query} */
+    const { table = name, options, limit, windowed } = QUERIES[name];
+    const window = windowed ? this.window : undefined;
+    return this.fetch(table, { limit: limit?.toString(), window, ...options, ...more });
   }
 
-  /** @param {string} name @param {Place} more */
-  windows(name, more = {}) {
-    return this.rows(name, { window: this.window, ...more });
+  /** @param {keyof typeof QUERIES} name @param {Place} more */
+  async rows(name, more = {}) {
+    return (await this.ask(name, more)).rows;
   }
 
   /**
-   * As rows, for a question that a report need not answer.
+   * All rows of a table over the whole run, for a question that a report need not answer.
    * @param {string} name
    * @param {Place} more
    */
-  live(name, more) {
-    return this.rows(name, { from: undefined, to: undefined, ...more });
+  async live(name, more) {
+    return (await this.fetch(name, { from: undefined, to: undefined, limit: undefined, ...more }))
+      .rows;
   }
 }

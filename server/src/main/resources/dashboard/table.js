@@ -47,7 +47,7 @@ export function table(page, answer, options = {}) {
     reorder: report
       ? undefined
       : async (/** @type {string} */ sort) =>
-          (await page.ask(answer.table, { ...answer.parameters, sort })).rows,
+          (await page.fetch(answer.table, { ...answer.parameters, sort })).rows,
   };
   return listing(rows, source, options);
 }

@@ -10,7 +10,7 @@ import { bytes, count, rate, seconds } from "./format.js";
 
 /** Throughput and latency over time. @param {Page} page @param {Place} link empty for all links */
 export function trafficPanels(page, link) {
-  const windows = page.windows("throughput", link);
+  const windows = page.rows("throughput", link);
   const throughput = async () =>
     page.summary.bytes === null
       ? timeChart(page, await windows, (value) => `${count(value)}/s`, [
@@ -48,7 +48,7 @@ export function sizesPanel(page, of, title = "Message sizes") {
     if (page.summary.bytes === null) return [note("The trace gives no sizes.")];
     const look = { format: bytes, label: "messages", colour: BLUE };
     const { rank, ...link } = of;
-    const sizes = link.sender ? page.rows("sizes", link) : page.rows("sizes", { rank });
+    const sizes = page.rows("sizes", link.sender ? link : { rank });
     return [histogram(page, sizeBins(await sizes), look)];
   };
   return page.panel(title, fill, { half: true });

@@ -35,7 +35,12 @@ export function compareView(page) {
   const chosen = async () => page.place.other ?? (await others)[0];
   /** A range of one run is no part of the other. @param {string} section */
   const ask = async (section) =>
-    page.ask(["compare", await chosen()], { section, top: "100", from: undefined, to: undefined });
+    page.fetch(["compare", await chosen()], {
+      section,
+      top: "100",
+      from: undefined,
+      to: undefined,
+    });
   const whole = async () => {
     const other = await chosen();
     if (!other) return [note("There is no other run. Add one with “echogram ingest TRACE”.")];

@@ -37,7 +37,7 @@ export function linkView(page) {
   const figures = async () => {
     const [[row], [wait], ranks] = await Promise.all([
       page.rows("links", link),
-      page.rows("matrix_links", { by: "wait", ...link }),
+      page.rows("link_wait", link),
       page.rows("balance"),
     ]);
     if (!row) return [note("No messages in this range.")];
@@ -64,7 +64,7 @@ export function linkView(page) {
     ];
   };
   const messages = async () => [
-    table(page, await page.ask("messages", { ...link, limit: "200" }), {
+    table(page, await page.ask("messages", link), {
       columns: MESSAGE,
       link: (message) => toMessage(page, message),
     }),

@@ -45,12 +45,7 @@ export function matrixView(page) {
       page.rows("axis", { span: senders }),
       page.rows("axis", { span: receivers }),
       page.rows("matrix", { senders, receivers }),
-      page.ask("matrix_links", {
-        senders,
-        receivers,
-        by: figure,
-        top: "100",
-      }),
+      page.ask("matrix_links", { senders, receivers, by: figure }),
     ]);
     if (!cells.some((cell) => cell[column] > 0 || cell.messages > 0))
       return [note("No messages here.")];

@@ -44,7 +44,7 @@ export function networkView(page) {
   };
   const users = async () => {
     const network_link = page.place.network_link ?? (await links).rows[0].network_link;
-    const answer = await page.ask("network_users", { network_link, top: "200" });
+    const answer = await page.ask("network_users", { network_link });
     const columns = ["sender", "receiver", "messages", "bytes", "share"];
     const link = (/** @type {import("./api.js").Row} */ { sender, receiver }) =>
       viewLink("link", { sender, receiver });
@@ -93,7 +93,7 @@ async function whyEmpty(page) {
 
 /** @param {Page} page */
 async function utilisation(page) {
-  const windows = await page.windows("network_windows", { top: "12" });
+  const windows = await page.rows("network_windows");
   if (windows.length === 0) return [note("Nothing in this range.")];
   const load = (/** @type {import("./api.js").Row[]} */ rows) =>
     rows.reduce((sum, row) => sum + row.utilisation, 0);

@@ -14,16 +14,18 @@ import { trafficPanels } from "./traffic.js";
 
 /** @typedef {import("./page.js").Page} Page */
 
-/** The view that shows most about a finding, by words in its kind. @type {[RegExp, string][]} */
-const LEADS = [
-  [/network/, "network"],
-  [/hot_link|hot_rank/, "matrix"],
-  [/balance|tiny/, "ranks"],
-  [
-    /late_|_wait$|early_|polling|deadlock|aborted|mismatch|stall|ends_in_calls|buffer|request|race|invalid/,
-    "timeline",
+/** The kinds of findings that each view shows most about. */
+const LEADS = Object.entries({
+  network: ["hot_network_link"],
+  matrix: ["hot_link", "hot_rank"],
+  ranks: ["imbalance", "tiny_messages"],
+  timeline: [
+    ...["late_sender", "late_receiver", "late_root", "collective_wait", "early_reduce", "polling"],
+    ...["deadlock", "potential_deadlock", "aborted", "stalled", "ends_in_calls", "message_race"],
+    ...["collective_mismatch", "size_mismatch", "type_mismatch", "invalid_argument"],
+    ...["buffer_overlap", "buffer_modified", "request_leak"],
   ],
-];
+});
 
 /** @param {Page} page */
 export function overview(page) {
@@ -77,7 +79,7 @@ async function findings(page) {
   }
   const open = rows.some((row) => row.kind === "deadlock") ? (await page.ask("current")).rows : [];
   return rows.map((row) => {
-    const view = LEADS.find(([pattern]) => pattern.test(row.kind))?.[1];
+    const view = LEADS.find(([, kinds]) => kinds.includes(row.kind))?.[0];
     const lead =
       view &&
       el(

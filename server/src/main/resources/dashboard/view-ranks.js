@@ -19,16 +19,14 @@ export function ranksView(page) {
   const half = { half: true };
   const all = rank && el("a", { href: changed({ rank: undefined }) }, "All ranks");
   const profile = async () => [
-    table(page, await page.ask("functions", rank ? { rank } : { by: "function" }), {
+    table(page, await page.ask("functions", rank ? { rank, by: undefined } : {}), {
       by: "exclusive_s",
       bar: "exclusive_s",
       empty: "No calls in this range.",
     }),
   ];
   const paths = async () => {
-    const answer = await (rank
-      ? page.ask("call_paths", { rank })
-      : page.ask("call_paths", { by: "path" }));
+    const answer = await page.ask("call_paths", rank ? { rank, by: undefined } : {});
     return [
       ...flameGraph(answer.rows, rank),
       table(page, answer, {
@@ -38,7 +36,7 @@ export function ranksView(page) {
       }),
     ];
   };
-  const balance = page.ask("balance");
+  const balance = page.ask("balance_table");
   const split = async () =>
     (await balance).rows.length > 0
       ? [table(page, await balance, { by: "compute_s", bar: "compute_s" })]
@@ -61,7 +59,7 @@ export function ranksView(page) {
 
 /** @param {Page} page */
 async function efficiency(page) {
-  return timeChart(page, await page.windows("efficiency"), percent, [
+  return timeChart(page, await page.rows("efficiency"), percent, [
     { label: "parallel", colour: SKY, filled: true, value: (row) => row.parallel_efficiency },
     {
       label: "communication",
@@ -81,7 +79,7 @@ async function gaps(page, rank) {
 
 /** @param {Page} page @param {string | undefined} rank */
 async function injection(page, rank) {
-  const rows = await page.windows("injection_spread", { rank });
+  const rows = await page.rows("injection_spread", { rank });
   const sized = page.summary.bytes !== null;
   const unit = sized ? "bytes_per_s" : "messages_per_s";
   /** @type {import("./chart.js").Series[]} */

@@ -90,7 +90,7 @@ function search(page) {
   const names = el("datalist", { id: "functions" });
   field.setAttribute("list", names.id);
   field.onfocus = () =>
-    page.ask("functions", { by: "function" }).then(
+    page.ask("functions").then(
       ({ rows }) =>
         names.replaceChildren(...rows.map((row) => el("option", { value: row.function }))),
       () => names.replaceChildren(),
@@ -131,7 +131,7 @@ async function gather(page, withArrows, withPath, withCalls) {
   const drawn = withCalls ? page.rows("timeline_calls", lanes) : Promise.resolve([]);
   const sent = withArrows ? page.rows("arrows", lanes) : Promise.resolve([]);
   const [groups, pixels, calls, arrows, path, selection] = await Promise.all([
-    page.rows("axis", { of: "lanes", ...lanes }),
+    page.rows("lanes", lanes),
     page.rows("timeline", lanes),
     drawn,
     sent,

@@ -10,6 +10,7 @@ import io.echogram.analysis.fact.MeetingRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.time.Meetings;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
@@ -168,6 +169,6 @@ final class CollectiveErrors {
     String name = names.name(root);
     return names.text(operation)
         + (name == null ? "" : " with root " + name)
-        + (source == null ? "" : " at " + source);
+        + (source == null ? "" : " at " + Folders.omit(source));
   }
 }

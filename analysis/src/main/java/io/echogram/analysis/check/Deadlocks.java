@@ -4,6 +4,7 @@ import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.Reasons;
@@ -147,7 +148,7 @@ final class Deadlocks {
   private Finding failed(AnomalyCount failure) {
     long others = failure.getCount() - 1;
     String detail =
-        failure.getDetail()
+        Folders.omitInText(failure.getDetail())
             + (others > 0
                 ? ", and " + Phrases.count(others, "other rank") + " ended early too"
                 : "");

@@ -1,6 +1,7 @@
 package io.echogram.analysis.check;
 
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Folders;
 import io.echogram.schemas.Values;
 import java.util.List;
 import java.util.Locale;
@@ -46,7 +47,7 @@ final class Phrases {
     String caller = site == Values.NONE ? null : names.sites().get(site).getCaller();
     return Objects.requireNonNullElse(names.function(site), "a call")
         + (source != null
-            ? " at " + source
+            ? " at " + Folders.omit(source)
             : caller != null && !caller.equals(names.function(site)) ? " in " + caller : "");
   }
 }

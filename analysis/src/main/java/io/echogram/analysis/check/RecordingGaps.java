@@ -2,6 +2,7 @@ package io.echogram.analysis.check;
 
 import io.echogram.analysis.clock.Clocks;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
@@ -77,7 +78,8 @@ final class RecordingGaps {
               "The trace is incomplete ("
                   + damage.getKind().replace('_', ' ')
                   + "), so errors may have gone unseen.",
-              damage.getFirstPosition() + ": " + damage.getDetail(),
+              Folders.omit(
+                  damage.getFirstPosition() + ": " + damage.getDetail(), damage.getFirstPosition()),
               damage.getRemedy(),
               1));
     }

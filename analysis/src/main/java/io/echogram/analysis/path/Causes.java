@@ -7,6 +7,7 @@ import io.echogram.analysis.fact.WaitRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.time.WaitTotals;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
@@ -41,8 +42,8 @@ public final class Causes {
     public String words(Catalog names) {
       return names.name(rank)
           + (function.equals(CallPaths.COMPUTING)
-              ? " computing" + (source == null ? "" : " before " + source)
-              : " in " + function + (source == null ? "" : " (" + source + ")"));
+              ? " computing" + (source == null ? "" : " before " + Folders.omit(source))
+              : " in " + function + (source == null ? "" : " (" + Folders.omit(source) + ")"));
     }
   }
 

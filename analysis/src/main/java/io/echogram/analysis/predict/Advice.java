@@ -6,6 +6,7 @@ import io.echogram.analysis.measure.time.Profile;
 import io.echogram.analysis.measure.time.WaitPlaces;
 import io.echogram.analysis.path.Causes;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
@@ -191,18 +192,19 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
             .orElse(Values.NONE);
     long site = top == Values.NONE ? Values.NONE : sites.get(top, 0);
     long all = IntStream.range(0, sites.size()).mapToLong(cell -> sites.get(cell, 1)).sum();
+    String source = names.source(site);
     String place =
         site == Values.NONE
             ? ""
             : (2 * sites.get(top, 1) > all ? " Most of it is in " : " The largest part is in ")
                 + names.function(site)
-                + (names.source(site) == null ? "" : " (" + names.source(site) + ")")
+                + (source == null ? "" : " (" + Folders.omit(source) + ")")
                 + ".";
     return new Fix(
         "Send less, or overlap it with work: this is the gain if transfers took no time." + place,
         Values.NONE,
         names.function(site),
-        names.source(site),
+        source,
         gain);
   }
 }

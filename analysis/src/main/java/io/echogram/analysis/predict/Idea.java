@@ -2,6 +2,7 @@ package io.echogram.analysis.predict;
 
 import io.echogram.analysis.path.Causes;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
@@ -96,7 +97,10 @@ record Idea(Change change, String what, Causes.Cause cause) {
       String place =
           cause.source() == null
               ? ""
-              : " Look first at " + (computing ? "the code before " : "") + cause.source() + ".";
+              : " Look first at "
+                  + (computing ? "the code before " : "")
+                  + Folders.omit(cause.source())
+                  + ".";
       if (slow.stream().anyMatch(each -> each.rank() == cause.rank())) {
         String what =
             "Bring %s on %s%s down to the mean of all ranks, from %s to %s.%s"

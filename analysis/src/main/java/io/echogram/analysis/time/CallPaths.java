@@ -3,6 +3,7 @@ package io.echogram.analysis.time;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import io.echogram.analysis.measure.time.NestedCalls;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Callers;
@@ -83,7 +84,7 @@ public final class CallPaths {
   public String place(int site, long callers) {
     String source = names.source(site);
     return (callers == Values.UNKNOWN ? names.function(site) : path(site, callers))
-        + (source == null ? "" : ", at " + source);
+        + (source == null ? "" : ", at " + Folders.omit(source));
   }
 
   private void know(int site, long callers) {

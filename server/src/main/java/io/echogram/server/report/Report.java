@@ -2,11 +2,13 @@ package io.echogram.server.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.measure.TooLargeException;
+import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
@@ -29,8 +31,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** report.html: the dashboard with the answers to the questions that it asks of a whole run. */
@@ -43,8 +43,6 @@ public final class Report {
   /** Only a run this small is searched again for its arrows and for the pages of single links. */
   private static final int FEW_MESSAGES = 20_000;
 
-  private static final Set<String> ONLY_IF_FEW = Set.of("arrows", "timeline_calls");
-
   /** These take longer than all other tables together, so they are begun first. */
   private static final List<String> LONGEST = List.of("fixes", "causes", "findings");
 
@@ -54,11 +52,8 @@ public final class Report {
   /** A table to write or a question to answer. The lowest turn is begun first. */
   private record Job(int turn, Runnable work) {}
 
-  /** The folders of an absolute path, where a text or a word begins. */
-  private static final Pattern FOLDERS = Pattern.compile("/(?<=[\"( ]/)(?:[^/\\s\"\\\\]+/)+");
-
   private static final ReportPage PAGE = new ReportPage();
-  private static final List<Question> QUESTIONS = Question.in(PAGE.sources());
+  private static final List<Question> QUESTIONS = Question.declared();
 
   private final RunView run;
   private final Map<String, String> answers = new ConcurrentSkipListMap<>();
@@ -68,7 +63,7 @@ public final class Report {
 
   /** Reads the dashboard's files ahead of the first report. */
   public static void prepare() {
-    PAGE.sources();
+    // Calling it initialises the class, which reads them.
   }
 
   public Report(RunView run) {
@@ -85,7 +80,7 @@ public final class Report {
             .filter(
                 each ->
                     each.key().equals(table.name())
-                        && isOfRun(each)
+                        && each.ofRun()
                         && (!each.windowed() || window == 0))
             .max(Comparator.comparingInt(Question::mostRows))
             .orElse(null);
@@ -133,16 +128,10 @@ public final class Report {
         .forEach(question -> jobs.add(new Job(turn(question.table()), () -> ask(question))));
     ResultFolder.sideBySide(
         run, jobs.stream().sorted(Comparator.comparingInt(Job::turn)).map(Job::work));
-    Overview overview = Overview.of(run);
-    UnaryOperator<String> mailable = text -> withoutFolders(text, overview.summary());
-    ObjectNode data =
-        Json.MAPPER
-            .createObjectNode()
-            .putRawValue(
-                "summary", new RawValue(mailable.apply(Json.MAPPER.writeValueAsString(overview))));
+    ObjectNode data = Json.MAPPER.createObjectNode();
+    data.set("summary", withoutFolders(Json.MAPPER.valueToTree(Overview.of(run))));
     ObjectNode tables = data.putObject("tables");
-    answers.forEach(
-        (key, rows) -> tables.putRawValue(mailable.apply(key), new RawValue(mailable.apply(rows))));
+    answers.forEach((key, rows) -> tables.putRawValue(key, new RawValue(rows)));
     try (OutputStream out = folder.open("report.html")) {
       out.write(PAGE.around(Json.MAPPER.writeValueAsString(data)).getBytes(UTF_8));
     }
@@ -154,23 +143,30 @@ public final class Report {
         : LONGEST.size() + (DEPENDENT.contains(table) ? 1 : 0);
   }
 
-  /** A report is made to be mailed. */
-  private static String withoutFolders(String json, Summary summary) {
-    if (!json.contains("/")) {
-      return json;
-    }
-    String text = json;
-    for (Summary.Noted anomaly : summary.anomalies()) {
-      String quoted = new TextNode(anomaly.firstPosition()).toString();
-      String folder = quoted.substring(1, Math.max(1, quoted.lastIndexOf('/') + 1));
-      text = folder.isEmpty() ? text : text.replaceAll("([\"( ])" + Pattern.quote(folder), "$1");
-    }
-    return FOLDERS.matcher(text).replaceAll("");
+  /**
+   * A report is made to be mailed, and a name or a source line can be a path. A sentence is none.
+   */
+  private static String withoutFolders(String text) {
+    return text.startsWith("/") && !text.endsWith(".")
+        ? Folders.omit(text)
+        : Folders.omitInText(text);
   }
 
-  /** A question of a link is also one of the run if its function serves both. */
-  private static boolean isOfRun(Question question) {
-    return !question.aboutLink() || question.windowed();
+  private static JsonNode withoutFolders(JsonNode node) {
+    if (node instanceof ObjectNode fields) {
+      String position = fields.path("first_position").asText();
+      fields
+          .properties()
+          .forEach(
+              field ->
+                  field.setValue(
+                      field.getValue().isTextual()
+                          ? new TextNode(Folders.omit(field.getValue().asText(), position))
+                          : withoutFolders(field.getValue())));
+    } else {
+      node.forEach(Report::withoutFolders);
+    }
+    return node;
   }
 
   private Stream<Question> variants(Question question, boolean few) {
@@ -180,13 +176,13 @@ public final class Report {
           .stream()
           .map(link -> question.with("network_link", link.text("network_link")));
     }
-    if (question.table().equals("matrix_links") && !question.aboutLink()) {
+    if (question.table().equals("matrix_links") && !question.ofLinks()) {
       return Stream.of("bytes", "messages", "latency", "wait", "unmatched")
           .limit(few ? Long.MAX_VALUE : 2)
           .map(by -> question.with("by", by));
     }
     Stream<Question> ofLinks =
-        !question.aboutLink() || !few
+        !question.ofLinks() || !few
             ? Stream.empty()
             : Tables.named("links").rows(run, Query.ALL).stream()
                 .sorted(SummaryText.BUSIER.reversed())
@@ -197,9 +193,7 @@ public final class Report {
                             .with("sender", link.text("sender"))
                             .with("receiver", link.text("receiver")));
     return Stream.concat(
-        Stream.of(question)
-            .filter(each -> isOfRun(each) && (few || !ONLY_IF_FEW.contains(each.table()))),
-        ofLinks);
+        Stream.of(question).filter(each -> each.ofRun() && (few || !each.costly())), ofLinks);
   }
 
   private void ask(Question question) {
@@ -218,7 +212,7 @@ public final class Report {
 
   private void keep(String key, Table table, Consumer<RowWriter> rows) {
     ByteArrayOutputStream json = new ByteArrayOutputStream();
-    try (TextWriter out = TextWriter.json(table.columns(), json)) {
+    try (TextWriter out = TextWriter.json(table.columns(), json, Report::withoutFolders)) {
       rows.accept(out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

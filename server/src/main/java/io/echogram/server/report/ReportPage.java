@@ -7,7 +7,6 @@ import io.echogram.server.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;
-import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -55,11 +54,6 @@ final class ReportPage {
     importMap = Json.MAPPER.valueToTree(Map.of("imports", modules)).toString();
   }
 
-  /** The text of each module. */
-  Collection<String> sources() {
-    return sources.values();
-  }
-
   String around(String json) {
     return PAGE.formatted(
         DashboardFiles.POLICY,
@@ -82,7 +76,7 @@ final class ReportPage {
     }
   }
 
-  private static String read(String name) {
+  static String read(String name) {
     try {
       return DashboardFiles.read(name).orElseThrow(() -> new IOException("the jar lacks " + name));
     } catch (IOException e) {

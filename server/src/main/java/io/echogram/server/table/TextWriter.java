@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Writes a table as CSV with a header, or as a JSON array of flat objects. */
 public final class TextWriter extends RowWriter implements AutoCloseable {
@@ -25,13 +26,16 @@ public final class TextWriter extends RowWriter implements AutoCloseable {
 
   private final JsonGenerator out;
   private final boolean csv;
+  private final UnaryOperator<String> escape;
   private final SerializableString[] names;
   private final char[] digits = new char[24];
 
-  private TextWriter(JsonGenerator out, boolean csv, List<Column> columns) {
+  private TextWriter(
+      JsonGenerator out, boolean csv, List<Column> columns, UnaryOperator<String> escape) {
     super(columns.size());
     this.out = out;
     this.csv = csv;
+    this.escape = escape;
     names =
         columns.stream()
             .map(column -> new SerializedString(column.name()))
@@ -41,13 +45,19 @@ public final class TextWriter extends RowWriter implements AutoCloseable {
   public static TextWriter csv(List<Column> columns, OutputStream target) throws IOException {
     JsonGenerator out = CSV.createGenerator(target);
     out.writeArray(columns.stream().map(Column::name).toArray(String[]::new), 0, columns.size());
-    return new TextWriter(out, true, columns);
+    return new TextWriter(out, true, columns, TextWriter::defuse);
   }
 
   public static TextWriter json(List<Column> columns, OutputStream target) throws IOException {
+    return json(columns, target, UnaryOperator.identity());
+  }
+
+  /** The same, with each text changed as it is written. */
+  public static TextWriter json(
+      List<Column> columns, OutputStream target, UnaryOperator<String> escape) throws IOException {
     JsonGenerator out = JSON.createGenerator(target);
     out.writeStartArray();
-    return new TextWriter(out, false, columns);
+    return new TextWriter(out, false, columns, escape);
   }
 
   /** Text that a spreadsheet would run as a formula gets an apostrophe in front. */
@@ -85,7 +95,7 @@ public final class TextWriter extends RowWriter implements AutoCloseable {
   @Override
   protected void putText(String value) {
     try {
-      out.writeString(csv ? defuse(value) : value);
+      out.writeString(escape.apply(value));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,0 +1,4 @@
+/**
+ * Aggregates by rank: message sizes, rates, gaps, collectives, counters and one-sided transfers.
+ */
+package io.echogram.analysis.measure.rank;

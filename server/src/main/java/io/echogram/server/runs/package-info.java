@@ -1,0 +1,2 @@
+/** Lists many runs, and compares them in sweeps. */
+package io.echogram.server.runs;

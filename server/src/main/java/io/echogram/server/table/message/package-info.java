@@ -1,0 +1,2 @@
+/** Tables of messages and links. */
+package io.echogram.server.table.message;

@@ -1,0 +1,2 @@
+/** Tables of the physical network and of resources. */
+package io.echogram.server.table.network;
