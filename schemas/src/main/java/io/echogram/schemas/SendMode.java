@@ -29,9 +29,13 @@ public enum SendMode {
     return Manner.is(flags, Manner.SMALL) ? EAGER : STANDARD;
   }
 
-  /** Whether its data can leave before the receive is posted. */
-  public boolean isEager() {
-    return this == BUFFERED || this == EAGER;
+  /**
+   * Whether its data can leave before the receive is posted.
+   *
+   * @param simulated see {@link RecorderKind.Feature#SIMULATION}
+   */
+  public boolean flowsAtOnce(boolean simulated) {
+    return !simulated && (this == BUFFERED || this == EAGER);
   }
 
   /**

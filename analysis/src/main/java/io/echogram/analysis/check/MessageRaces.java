@@ -1,18 +1,16 @@
 package io.echogram.analysis.check;
 
 import com.carrotsearch.hppc.IntIntHashMap;
-import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.replay.Act;
 import io.echogram.analysis.replay.Attendance;
 import io.echogram.analysis.replay.Delivery;
 import io.echogram.analysis.replay.Gate;
+import io.echogram.analysis.replay.MessageSurvey;
 import io.echogram.analysis.replay.Round;
 import io.echogram.analysis.replay.Rules;
 import io.echogram.analysis.replay.Visit;
 import io.echogram.analysis.replay.Walk;
 import io.echogram.analysis.run.Catalog;
-import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.SendMode;
 import io.echogram.schemas.Values;
@@ -66,16 +64,7 @@ final class MessageRaces implements Rules {
   }
 
   void check(List<Finding> findings) {
-    boolean[] any = {false};
-    run.scan(
-        Fact.MESSAGES,
-        Query.ALL,
-        rows -> {
-          for (MessageRow message = new MessageRow(rows); message.next(); ) {
-            any[0] |= Manner.is(message.receiveManner(), Manner.ANY_SOURCE);
-          }
-        });
-    if (any[0]) {
+    if (MessageSurvey.of(run).hasAnySource()) {
       Walk.through(run, this);
     }
     races.forEach(

@@ -7,7 +7,6 @@ import io.echogram.analysis.measure.network.Flows;
 import io.echogram.analysis.measure.network.Transit;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.run.Slice;
 import io.echogram.schemas.avro.NetworkLink;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
@@ -27,6 +26,12 @@ public final class LinkLoads {
 
   /** The table, the findings and the summary all ask for this. */
   private record Whole(List<Total> ranking) {}
+
+  /** The ranking and the windows both need this, and it may take a pass over all messages. */
+  private record WholeGrid(List<Load> loads) {}
+
+  /** Less than a block of windows, and a few megabytes. */
+  private static final int MOST_KEPT = 1 << 17;
 
   private static final Comparator<Total> MOST_USED_FIRST =
       Comparator.comparingDouble((Total total) -> Double.isNaN(total.mean()) ? 1 : -total.mean())
@@ -88,7 +93,12 @@ public final class LinkLoads {
       return;
     }
     for (Windowing block : windows.blocks(links.size())) {
-      Load[] loads = gather(block).loads;
+      Load[] loads =
+          query.isWholeRun() && windows.count() * links.size() <= MOST_KEPT
+              ? run.once(WholeGrid.class, same -> new WholeGrid(Arrays.asList(gather(block).loads)))
+                  .loads
+                  .toArray(Load[]::new)
+              : gather(block).loads;
       for (int cell = 0; cell < loads.length; cell++) {
         if (loads[cell] != null) {
           long window = block.first() + cell / links.size();
@@ -102,11 +112,10 @@ public final class LinkLoads {
 
   private Grid gather(Windowing block) {
     Grid stored = new Grid(block);
-    run.slices(
+    run.unmerged(
         Flows.MEASURE,
         block.query(),
-        Slice.Filter.ALL,
-        cells -> stored.whole = stored.whole && Flows.replay(cells, stored));
+        (rows, row) -> stored.whole = stored.whole && Flows.replay(rows, row, stored));
     Grid grid = stored.whole ? stored : new Grid(block);
     Consumer<Rows> spread = messages -> Transit.spread(messages, block.scope(), grid);
     if (!stored.whole) {

@@ -5,6 +5,7 @@ import io.echogram.analysis.replay.Act;
 import io.echogram.analysis.replay.Attendance;
 import io.echogram.analysis.replay.Delivery;
 import io.echogram.analysis.replay.Gate;
+import io.echogram.analysis.replay.QuickestTransfers;
 import io.echogram.analysis.replay.Round;
 import io.echogram.analysis.replay.Rules;
 import io.echogram.analysis.replay.Visit;
@@ -234,7 +235,7 @@ final class Rerun implements Rules {
 
   /** Whether the transfer that an act completes begins with the send alone. */
   private boolean flowsAtOnce(Act act) {
-    return act.kind == Act.Kind.RECEIVED && wire.flowsAtOnce(act.delivery().mode());
+    return act.kind == Act.Kind.RECEIVED && act.delivery().mode().flowsAtOnce(wire.simulated);
   }
 
   /** When a transfer began in the recording. */
@@ -260,7 +261,7 @@ final class Rerun implements Rules {
             message.send().rank,
             message.post().rank,
             act.kind.ordinal(),
-            Wire.sizeClass(message.bytes()));
+            QuickestTransfers.sizeClass(message.bytes()));
     double time = taken(cell, observed, atMost, wire.least(message.bytes()));
     long[] posted = flowsAtOnce(act) ? null : message.post().stamp;
     long[] sent = message.send().stamp;
@@ -299,7 +300,7 @@ final class Rerun implements Rules {
                     visit.rank,
                     -round.size(),
                     own.call.name().hashCode(),
-                    Wire.sizeClass(own.bytes)),
+                    QuickestTransfers.sizeClass(own.bytes)),
                 observed,
                 atMost,
                 Wire.steps(round.size()) * wire.least(own.stepBytes()));

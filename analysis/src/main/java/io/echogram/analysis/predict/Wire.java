@@ -1,19 +1,18 @@
 package io.echogram.analysis.predict;
 
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.network.Routes;
+import io.echogram.analysis.replay.MessageSurvey;
+import io.echogram.analysis.replay.QuickestTransfers;
+import io.echogram.analysis.replay.QuickestTransfers.Sample;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.RecorderKind.Feature;
-import io.echogram.schemas.SendMode;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CollectiveRow;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * byte. Times are nanoseconds.
  */
 final class Wire {
-  private record Sample(long bytes, double time) {}
 
   /**
    * Where all transfers have one size, larger ones are taken to be all bandwidth, and smaller ones
@@ -37,7 +35,7 @@ final class Wire {
 
   private final SizeFactors latencyFactors;
   private final SizeFactors bandwidthFactors;
-  private final @Nullable Sample[] quickest = new Sample[Long.SIZE + 1];
+
   private final @Nullable Sample[] leastBySize = new Sample[Long.SIZE + 1];
   private boolean unsized;
   private boolean guessed;
@@ -50,20 +48,10 @@ final class Wire {
     String command = simulated ? names.properties().getOrDefault("command", "") : "";
     latencyFactors = SizeFactors.ofLatency(command);
     bandwidthFactors = SizeFactors.ofBandwidth(command);
-    run.scan(
-        Fact.MESSAGES,
-        Query.ALL,
-        rows -> {
-          for (MessageRow message = new MessageRow(rows); message.next(); ) {
-            boolean early = flowsAtOnce(SendMode.of(message.sendManner()));
-            note(
-                message.bytes(),
-                (double)
-                    (message.received()
-                        - Math.max(message.sent(), early ? Values.UNKNOWN : message.posted())));
-          }
-        });
-    boolean noMessages = Stream.of(quickest).allMatch(Objects::isNull);
+    QuickestTransfers messages = MessageSurvey.of(run).quickest();
+    unsized = messages.hasUnsized();
+    boolean noMessages = messages.samples().isEmpty();
+    QuickestTransfers collectives = new QuickestTransfers();
     run.scan(
         Fact.COLLECTIVES,
         Query.ALL,
@@ -75,12 +63,12 @@ final class Wire {
                     || (bytes == Values.UNKNOWN && !names.operation(call.operation()).isBarrier());
             if (noMessages && call.isSynchronising() && call.end() > call.start()) {
               // Whatever the algorithm, the last to enter has about one message to wait for.
-              note(Math.max(0, bytes), (double) (call.end() - call.start()));
+              collectives.add(bytes, call.end() - call.start());
             }
           }
         });
     guessed = noMessages;
-    fit(platformLatency(run));
+    fit((noMessages ? collectives : messages).samples(), platformLatency(run));
   }
 
   static Wire of(RunView run) {
@@ -90,15 +78,6 @@ final class Wire {
   /** The steps of a tree over so many ranks. */
   static int steps(int members) {
     return Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(members - 1));
-  }
-
-  /** Sizes within a factor of two are alike. */
-  static int sizeClass(long bytes) {
-    return Long.SIZE - Long.numberOfLeadingZeros(Math.max(0, bytes));
-  }
-
-  boolean flowsAtOnce(SendMode mode) {
-    return !simulated && mode.isEager();
   }
 
   boolean hasUnsized() {
@@ -117,12 +96,12 @@ final class Wire {
   /** The least that a message of this size takes. */
   double least(long bytes) {
     // Most runs have few sizes, and each transfer is asked about several times.
-    Sample known = leastBySize[sizeClass(bytes)];
-    if (known == null || known.bytes != bytes) {
+    Sample known = leastBySize[QuickestTransfers.sizeClass(bytes)];
+    if (known == null || known.bytes() != bytes) {
       known = new Sample(bytes, latencyFactors.at(bytes) * latency + perByte * weight(bytes));
-      leastBySize[sizeClass(bytes)] = known;
+      leastBySize[QuickestTransfers.sizeClass(bytes)] = known;
     }
-    return known.time;
+    return known.time();
   }
 
   /**
@@ -156,15 +135,6 @@ final class Wire {
     return (double) Math.max(0, bytes) / bandwidthFactors.at(bytes);
   }
 
-  private void note(long bytes, double time) {
-    unsized |= bytes == Values.UNKNOWN;
-    Sample known = quickest[sizeClass(bytes)];
-    if (time >= 0
-        && (known == null || time < known.time || (time == known.time && bytes > known.bytes))) {
-      quickest[sizeClass(bytes)] = new Sample(Math.max(0, bytes), time);
-    }
-  }
-
   /** That of the quickest route; NaN without a platform. */
   private static double platformLatency(RunView run) {
     return 1e9 * new Routes(run).leastLatency();
@@ -174,28 +144,27 @@ final class Wire {
    * The line through two of the samples that has none below it, and comes closest to all. Sizes
    * that are too alike give none.
    */
-  private void fit(double known) {
-    List<Sample> samples = Stream.of(quickest).filter(Objects::nonNull).toList();
+  private void fit(List<Sample> samples, double known) {
     double best = -1;
     for (int small = 0; small < samples.size(); small++) {
       for (int large = small + 1; large < samples.size(); large++) {
         Sample a = samples.get(small);
         Sample b = samples.get(large);
         double determinant =
-            latencyFactors.at(a.bytes) * weight(b.bytes)
-                - latencyFactors.at(b.bytes) * weight(a.bytes);
-        double lag = (a.time * weight(b.bytes) - b.time * weight(a.bytes)) / determinant;
+            latencyFactors.at(a.bytes()) * weight(b.bytes())
+                - latencyFactors.at(b.bytes()) * weight(a.bytes());
+        double lag = (a.time() * weight(b.bytes()) - b.time() * weight(a.bytes())) / determinant;
         double slope =
-            (latencyFactors.at(a.bytes) * b.time - latencyFactors.at(b.bytes) * a.time)
+            (latencyFactors.at(a.bytes()) * b.time() - latencyFactors.at(b.bytes()) * a.time())
                 / determinant;
         double[] ratios =
             samples.stream()
                 .mapToDouble(
                     each ->
-                        (latencyFactors.at(each.bytes) * lag + slope * weight(each.bytes))
-                            / Math.max(1, each.time))
+                        (latencyFactors.at(each.bytes()) * lag + slope * weight(each.bytes()))
+                            / Math.max(1, each.time()))
                 .toArray();
-        if (b.bytes >= TELLING_BYTES
+        if (b.bytes() >= TELLING_BYTES
             && lag >= 0
             && slope >= 0
             && Arrays.stream(ratios).allMatch(ratio -> ratio < 1.01)
@@ -214,23 +183,23 @@ final class Wire {
             Math.max(
                 0,
                 samples.stream()
-                    .filter(each -> each.bytes > 0)
+                    .filter(each -> each.bytes() > 0)
                     .mapToDouble(
                         each ->
-                            (each.time - known * latencyFactors.at(each.bytes))
-                                / weight(each.bytes))
+                            (each.time() - known * latencyFactors.at(each.bytes()))
+                                / weight(each.bytes()))
                     .min()
                     .orElse(0));
-      } else if (samples.get(samples.size() - 1).bytes < LARGE_BYTES) {
+      } else if (samples.get(samples.size() - 1).bytes() < LARGE_BYTES) {
         latency =
             samples.stream()
-                .mapToDouble(each -> each.time / latencyFactors.at(each.bytes))
+                .mapToDouble(each -> each.time() / latencyFactors.at(each.bytes()))
                 .min()
                 .orElseThrow();
       } else {
         perByte =
             samples.stream()
-                .mapToDouble(each -> each.time / Math.max(1, weight(each.bytes)))
+                .mapToDouble(each -> each.time() / Math.max(1, weight(each.bytes())))
                 .min()
                 .orElseThrow();
       }

@@ -55,11 +55,12 @@ final class ActReader {
     for (Fact fact : List.of(Fact.MESSAGES, Fact.COMPLETIONS, Fact.COLLECTIVES, Fact.CALLS)) {
       for (Page page :
           fact != Fact.CALLS || rules.wantsCalls() ? run.pages(fact) : List.<Page>of()) {
-        // A page's own bounds are those of its sends and receives, and a receive can be posted long
-        // before.
+
         pages.add(
             new Pending(
-                fact, page, fact == Fact.MESSAGES ? earliestOfMessages(page) : page.first()));
+                fact,
+                page,
+                fact == Fact.MESSAGES ? MessageSurvey.of(run).earliest(page) : page.first()));
       }
     }
     pages.sort(Comparator.comparingLong(Pending::earliest));
@@ -148,23 +149,9 @@ final class ActReader {
     long earliest = Long.MAX_VALUE;
     for (MessageRow message = new MessageRow(rows).at(from - 1);
         message.next() && message.row() < to; ) {
-      earliest = Math.min(earliest, Math.min(sendEntry(message), posted(message)));
+      earliest = Math.min(earliest, MessageSurvey.begun(message));
     }
     return earliest;
-  }
-
-  private static long sendEntry(MessageRow message) {
-    return message.sendEntry() == Values.UNKNOWN ? message.sent() : message.sendEntry();
-  }
-
-  private static long receiveEntry(MessageRow message) {
-    return message.receiveEntry() == Values.UNKNOWN ? message.received() : message.receiveEntry();
-  }
-
-  private static long posted(MessageRow message) {
-    return message.posted() == Values.UNKNOWN
-        ? receiveEntry(message)
-        : Math.min(message.posted(), receiveEntry(message));
   }
 
   private void add(CallRow call) {
@@ -179,12 +166,13 @@ final class ActReader {
     if (message.isCollective()) {
       return;
     }
-    long sent = sendEntry(message);
+    long sent = MessageSurvey.sendEntry(message);
     long sendTurn = Manner.turn(message.sendManner());
     long receiveTurn = Manner.turn(message.receiveManner());
-    long posted = posted(message);
+    long posted = MessageSurvey.posted(message);
     MpiCall.Kind receiving = names.call(message.receiveSite()).kind();
-    boolean ownCall = posted == receiveEntry(message) && receiving.blocks() && !receiving.isWait();
+    boolean ownCall =
+        posted == MessageSurvey.receiveEntry(message) && receiving.blocks() && !receiving.isWait();
     Act send = new Act(Act.Kind.SEND, message.sender(), sent, sendTurn, message.sendSite(), sent);
     Act post =
         new Act(
@@ -212,7 +200,7 @@ final class ActReader {
         new Act(
             Act.Kind.RECEIVED,
             message.receiver(),
-            receiveEntry(message),
+            MessageSurvey.receiveEntry(message),
             receiveTurn,
             message.receiveSite(),
             message.received()),
@@ -264,15 +252,5 @@ final class ActReader {
   private void add(Act act, Attendance part) {
     act.attendance = part;
     tracks.apply(act.rank).add(act);
-  }
-
-  private static long earliestOfMessages(Page page) {
-    long[] earliest = {Long.MAX_VALUE};
-    page.packed()
-        .get()
-        .forEachBlock(
-            rows ->
-                earliest[0] = Math.min(earliest[0], earliest(Fact.MESSAGES, rows, 0, rows.size())));
-    return earliest[0];
   }
 }

@@ -90,16 +90,14 @@ public final class Walk {
   }
 
   private void toTheEnd() {
+    requireRoom(MessageSurvey.of(run).leastHeld());
     ActReader reader = new ActReader(run, rules, this::track);
     long held = 0;
     do {
       // Each round goes through all tracks, so it must add enough to pay for that.
       reader.read(LEAST_READ + tracks.size() + (int) held / 8);
       held = tracks.stream().mapToLong(track -> track.weight + track.completions.size()).sum();
-      if (held > MOST_HELD) {
-        throw new TooLargeException(
-            "its ranks are so far out of step that " + held + " calls would be in memory at once");
-      }
+      requireRoom(held);
       horizon = reader.horizon();
       tracks.forEach(this::join);
       tracks.forEach(track -> track.complete(horizon));
@@ -110,6 +108,15 @@ public final class Walk {
         }
       } while (untieCycles() || (horizon == Long.MAX_VALUE && releaseAll()));
     } while (horizon < Long.MAX_VALUE);
+  }
+
+  private static void requireRoom(long held) {
+    if (held > MOST_HELD) {
+      throw new TooLargeException(
+          "its ranks are so far out of step that more than "
+              + MOST_HELD / 1_000_000
+              + " million calls would be in memory at once");
+    }
   }
 
   /** Puts the calls before the horizon into their instances: see {@link Entrant#sequence}. */

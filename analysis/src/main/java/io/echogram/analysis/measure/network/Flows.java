@@ -41,21 +41,21 @@ public final class Flows extends Measure {
         List.of(SUM, SUM, SUM, SUM));
   }
 
-  /** Hands cells to a sink. Gives false, part of the way, if some were too many to keep. */
-  public static boolean replay(Cells cells, Transit.Sink sink) {
-    for (int cell = 0; cell < cells.size(); cell++) {
-      if (cells.get(cell, SENDER) == NONE) {
-        return false;
-      }
-      sink.add(
-          cells.get(cell, WINDOW),
-          cells.get(cell, SENDER),
-          cells.get(cell, RECEIVER),
-          cells.get(cell, MESSAGES),
-          cells.get(cell, UNSIZED),
-          cells.get(cell, BYTES),
-          cells.get(cell, NANOS));
+  /**
+   * Hands a stored cell to a sink. Gives false if it stands for cells that were too many to keep.
+   */
+  public static boolean replay(Rows cells, int cell, Transit.Sink sink) {
+    if (cells.get(cell, SENDER) == NONE) {
+      return false;
     }
+    sink.add(
+        cells.get(cell, WINDOW),
+        cells.get(cell, SENDER),
+        cells.get(cell, RECEIVER),
+        cells.get(cell, MESSAGES),
+        cells.get(cell, UNSIZED),
+        cells.get(cell, BYTES),
+        cells.get(cell, NANOS));
     return true;
   }
 
