@@ -1,6 +1,7 @@
 package io.echogram.cli;
 
 import io.echogram.analysis.check.Finding;
+import io.echogram.analysis.check.FindingKind;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.run.RunView;
 import io.echogram.cli.broker.Scratch;
@@ -130,10 +131,10 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   private static void react(Finding finding, Watch watch) {
-    if (finding.kind().equals(Finding.DEADLOCK)) {
+    if (finding.kind() == FindingKind.DEADLOCK) {
       Watch.say("No rank can go on, so the job is ended.");
       watch.stop();
-    } else if (finding.kind().equals("stalled")) {
+    } else if (finding.kind() == FindingKind.STALLED) {
       Watch.say(
           finding.message()
               + " That is not shown to be a deadlock; Ctrl-C ends the job and gives the findings.");

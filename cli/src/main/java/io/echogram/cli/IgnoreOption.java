@@ -36,7 +36,7 @@ final class IgnoreOption {
       any =
           any.or(
               finding ->
-                  (kind == null || kind.equals(finding.kind()))
+                  (kind == null || kind.equals(finding.kind().label()))
                       && (place == null
                           || finding.places().stream().anyMatch(own -> isSame(own, place))));
     }

@@ -46,7 +46,9 @@ record Release(String version, Path folder) {
     return Stream.of(folder.resolve("tables").toFile().list()).sorted().toList();
   }
 
-  /** Today's results may have more fields and columns, and findings may be worded anew. */
+  /**
+   * Today's results may have more fields and columns, and findings and fixes may be worded anew.
+   */
   void assertSame(
       String run, JsonNode summary, UnaryOperator<String> csvOfTable, String... corrected)
       throws IOException {
@@ -75,7 +77,9 @@ record Release(String version, Path folder) {
       String header = then.lines().findFirst().orElseThrow();
       all.assertThat(now).as("the columns of %s", table).startsWith(header);
       List<String> columns =
-          table.equals("findings") ? List.of("severity", "kind") : List.of(header.split(","));
+          table.equals("findings")
+              ? List.of("severity", "kind")
+              : List.of(header.replaceFirst("^fix,", "").split(","));
       List<Map<String, String>> expected = comparable(table, then);
       List<Map<String, String>> actual = comparable(table, now);
       if (version.equals(FIRST) && run.equals("mixed") && expected.size() == actual.size()) {

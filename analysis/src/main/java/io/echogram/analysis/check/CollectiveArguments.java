@@ -249,8 +249,8 @@ final class CollectiveArguments {
     return new Finding(
             Severity.ERROR,
             !transfer
-                ? "collective_mismatch"
-                : clash.what.equals("size") ? "size_mismatch" : "type_mismatch",
+                ? FindingKind.COLLECTIVE_MISMATCH
+                : clash.what.equals("size") ? FindingKind.SIZE_MISMATCH : FindingKind.TYPE_MISMATCH,
             (transfer
                     ? "The origin and the target of "
                         + Phrases.call(clash.site, names)
@@ -265,8 +265,8 @@ final class CollectiveArguments {
                 + seen.first().orElseThrow(),
             seen.words(names),
             transfer
-                ? "Check the count and the datatype at both ends."
-                : "All members must make the same collective calls in the same order, with arguments that fit.",
+                ? "Check the count and the datatype at the origin and at the target."
+                : "All members must make the same collective calls in the same order, with matching arguments.",
             seen.cost(run))
         .at(names.name(seen.rank()), names.source(clash.otherSite))
         .involving(names, IntStream.of(clash.site));

@@ -84,11 +84,11 @@ final class CollectiveErrors {
   private static Finding unknownMembers(long calls, long first) {
     return new Finding(
         Severity.NOTE,
-        "unknown_members",
+        FindingKind.UNKNOWN_MEMBERS,
         Phrases.countWas(calls, "collective call")
-            + " left out of the waits: the trace does not tell who else took part.",
+            + " left out of the waiting times, because the trace does not tell which other ranks took part.",
         "The first is at " + Durations.describe(first) + ".",
-        "SimGrid records no communicators, but 'echogram watch' does.",
+        "SimGrid does not record communicators. Run the simulation under 'echogram watch', which does.",
         0);
   }
 
@@ -122,7 +122,7 @@ final class CollectiveErrors {
             && (!absent || Activity.of(run).hasFinalized(other));
     return new Finding(
             certain ? Severity.ERROR : Severity.NOTE,
-            certain ? "collective_mismatch" : "recording_gap",
+            certain ? FindingKind.COLLECTIVE_MISMATCH : FindingKind.RECORDING_GAP,
             (certain ? "The members of " : "The records of the members of ")
                 + names.groups().get(first.communicator()).name()
                 + " disagree on a collective: "
@@ -135,14 +135,14 @@ final class CollectiveErrors {
                     ? " calls none"
                     : " calls " + call(first.otherOperation(), first.otherRoot(), others))
                 + ".",
-            "The first is at "
+            "The trace has "
+                + Phrases.count(count, absent ? "unmatched call" : "mismatched operation")
+                + ", the first at "
                 + Durations.describe(first.start())
-                + ", of "
-                + Phrases.count(count, absent ? "unanswered call" : "mismatched operation")
                 + ".",
             certain
-                ? "All members must make the same collective calls in the same order, with one root."
-                : "The recording has gaps, which can account for this. Waits after it may be wrong.",
+                ? "All members must make the same collective calls in the same order, with the same root."
+                : "The recording has gaps, so the program may be correct. Waiting times after this point may be wrong.",
             1)
         .at(names.name(first.rank()), source);
   }

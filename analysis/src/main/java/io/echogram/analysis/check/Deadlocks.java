@@ -97,12 +97,12 @@ final class Deadlocks {
       findings.add(
           new Finding(
                   Severity.NOTE,
-                  "ends_in_calls",
+                  FindingKind.ENDS_IN_CALLS,
                   "The trace ends with "
                       + Phrases.count(stuck.size(), "rank")
                       + " inside MPI calls.",
                   blocked.describe(stuck) + ".",
-                  "If the run was killed because it hung, these calls are where.",
+                  "If the run was killed because it hung, it hung in these calls.",
                   1)
               .at(names.name(stuck.get(0).id), names.source(stuck.get(0).openSite)));
     }
@@ -154,10 +154,10 @@ final class Deadlocks {
                 : "");
     return new Finding(
         Severity.ERROR,
-        "aborted",
+        FindingKind.ABORTED,
         "The run did not reach its end: " + detail + ".",
         "Its last event is at " + Durations.describe(run.end()) + ".",
-        "The program's own output tells the cause.",
+        "Look for the cause in the program's own output.",
         0.5);
   }
 
@@ -165,13 +165,13 @@ final class Deadlocks {
   private Finding aborted(List<Activity.Rank> busy, long end) {
     return new Finding(
             Severity.ERROR,
-            "aborted",
+            FindingKind.ABORTED,
             "The run stopped at "
                 + Durations.describe(end)
                 + ", with "
                 + Phrases.names(busy.stream().map(rank -> rank.id), names)
-                + " outside MPI and short of MPI_Finalize.",
-            "Left waiting: " + new Blocked(run).describe(stuck) + ".",
+                + " outside MPI and before MPI_Finalize.",
+            "These ranks were left waiting: " + new Blocked(run).describe(stuck) + ".",
             "Look for MPI_Abort or an early exit in the program's output.",
             2)
         .at(names.name(busy.get(0).id), null);
@@ -202,10 +202,11 @@ final class Deadlocks {
             .orElseThrow();
     return new Finding(
             Severity.ERROR,
-            Finding.DEADLOCK,
+            FindingKind.DEADLOCK,
             "Deadlock: "
                 + Phrases.count(stuck.size(), "rank")
-                + " can never go on: "
+                + (stuck.size() == 1 ? " is" : " are")
+                + " blocked forever: "
                 + blocked.calls(stuck)
                 + (cycle.isEmpty()
                     ? "."
@@ -215,15 +216,17 @@ final class Deadlocks {
                         + ring
                         + "."),
             (needs.isEmpty() ? "" : needs + ". ")
-                + (run.isRunning() ? "These calls are open" : "The run ended with these calls open")
-                + ", the last of them since "
+                + (run.isRunning()
+                    ? "These calls have not returned"
+                    : "The run ended before these calls returned")
+                + ". The last was entered at "
                 + Durations.describe(since)
                 + (needs.isEmpty() && isInWorld(first)
                     ? ". The trace does not show who waits for whom; 'echogram watch' records that."
                     : "."),
             sends
                 ? "Break the cycle with MPI_Sendrecv or MPI_Isend, or let one rank receive before it waits."
-                : "Check that each call has its partner: source, tag, communicator and order.",
+                : "Check that each call has a matching call on the other rank, with the right source, tag and communicator, and in the right order.",
             2)
         .at(names.name(first.id), names.source(first.openSite))
         .involving(names, stuck.stream().mapToInt(rank -> rank.openSite))

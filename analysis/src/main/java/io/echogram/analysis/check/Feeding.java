@@ -37,24 +37,24 @@ final class Feeding {
       findings.add(
           new Finding(
               Severity.NOTE,
-              "waiting_for_sources",
+              FindingKind.WAITING_FOR_SOURCES,
               "Only "
                   + run.state().getSources().size()
                   + " of the run's "
                   + run.state().getExpectedSources()
-                  + " sources have begun, so ranks are not compared yet.",
-              "Heard of: " + names(Feed.of(run)) + ".",
-              "Start the others." + FINISH,
+                  + " sources have started, so the ranks cannot be compared yet.",
+              "These have sent events: " + names(Feed.of(run)) + ".",
+              "Start the other sources." + FINISH,
               3));
     } else if (Feed.isBacklogged(run)
         || run.end() - run.reached() > (run.end() - run.start()) / 10) {
       findings.add(
           new Finding(
               Severity.NOTE,
-              "catching_up",
+              FindingKind.CATCHING_UP,
               "The server is catching up with this run.",
               soFar(),
-              "Nothing to do: the figures follow by themselves.",
+              "No action is needed. The results will update as the server catches up.",
               3));
     }
   }
@@ -73,16 +73,16 @@ final class Feeding {
         run.state().getSources().stream().allMatch(source -> source.getSentMs() != null);
     return new Finding(
         Severity.WARNING,
-        "feed_stopped",
+        FindingKind.FEED_STOPPED,
         who
             + (certain ? " has stopped" : " may have stopped")
             + ": nothing has come for "
             + seconds
-            + " s. This says nothing of the traced program.",
+            + " s. The traced program itself may still be running.",
         soFar(),
         (certain
                 ? "Repeat the ingest command to resume the run."
-                : "Start the producer again to resume the run: what it repeats counts once.")
+                : "Start the producer again to resume the run. Events that it sends again are counted only once.")
             + FINISH,
         3);
   }
@@ -90,7 +90,7 @@ final class Feeding {
   private String soFar() {
     return "All ranks have been read up to "
         + Durations.describe(run.reached())
-        + ", and balance, waits and findings cover no more.";
+        + ". Load balance, waits and findings cover the run only up to that time.";
   }
 
   private static int missing(RunView run) {

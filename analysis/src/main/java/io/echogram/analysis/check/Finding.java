@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something wrong or slow in the traced program, or a gap in what its trace can show.
  *
- * @param kind a name for scripts, which never changes
  * @param cost roughly the share of the run that it accounts for; it ranks findings of one severity
  * @param rank the one to look at first
  * @param source the line of the call in which it shows
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Finding(
     Severity severity,
-    String kind,
+    FindingKind kind,
     String message,
     String evidence,
     String nextStep,
@@ -29,11 +28,10 @@ public record Finding(
     @Nullable String source,
     List<String> places,
     List<String> ranks) {
-  public static final String DEADLOCK = "deadlock";
 
   Finding(
       Severity severity,
-      String kind,
+      FindingKind kind,
       String message,
       String evidence,
       String nextStep,

@@ -17,8 +17,8 @@ public final class Findings {
         all.stream()
             .anyMatch(
                 each ->
-                    each.kind().equals(Finding.DEADLOCK)
-                        || (run.catalog().isChecked() && each.kind().equals(RankFaults.ABORTED)));
+                    each.kind() == FindingKind.DEADLOCK
+                        || (run.catalog().isChecked() && each.kind() == FindingKind.ABORTED));
     RecordingGaps recording = new RecordingGaps(run);
 
     new Feeding(run).check(all);
@@ -30,7 +30,7 @@ public final class Findings {
     new CollectiveErrors(run, recording).check(all);
     HiddenOrders.check(run, recording, all);
     recording.check(all);
-    // How fast a run is on its way into a deadlock or an abort is of no interest.
+    // Performance does not matter in a run that deadlocks or aborts.
     if (!ended) {
       new TimeSinks(run).check(all);
     }
@@ -56,20 +56,19 @@ public final class Findings {
     if (run.isRunning()) {
       return "is still running";
     }
-    String ending =
-        ofEnding(run).stream()
-            .map(Finding::kind)
-            .filter(kind -> kind.matches("deadlock|aborted|ends_in_calls"))
-            .findFirst()
-            .orElse("");
-    return switch (ending) {
-      case Finding.DEADLOCK -> "deadlocked";
-      case RankFaults.ABORTED -> "failed";
-      default ->
-          ending.isEmpty() && Summary.of(run).status().equals(Summary.COMPLETE)
-              ? null
-              : "was cut off";
-    };
+    for (Finding ending : ofEnding(run)) {
+      String why =
+          switch (ending.kind()) {
+            case DEADLOCK -> "deadlocked";
+            case ABORTED -> "failed";
+            case ENDS_IN_CALLS -> "was cut off";
+            default -> null;
+          };
+      if (why != null) {
+        return why;
+      }
+    }
+    return Summary.of(run).status().equals(Summary.COMPLETE) ? null : "was cut off";
   }
 
   /** Errors, then warnings, then notes; among each, the costliest first. */

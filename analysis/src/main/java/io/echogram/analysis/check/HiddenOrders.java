@@ -22,7 +22,7 @@ final class HiddenOrders {
     if (run.isRunning()
         || !recording.reachesTheEnd()
         || !names.records(Feature.REQUESTS)
-        || findings.stream().anyMatch(each -> each.kind().equals("collective_mismatch"))) {
+        || findings.stream().anyMatch(each -> each.kind() == FindingKind.COLLECTIVE_MISMATCH)) {
       return;
     }
     String why =
@@ -38,15 +38,15 @@ final class HiddenOrders {
         }
       }
     } catch (TooLargeException e) {
-      why = e.getMessage();
+      why = e.why();
     }
     if (why != null && names.isChecked()) {
       findings.add(
           new Finding(
               Severity.NOTE,
-              "not_checked",
+              FindingKind.NOT_CHECKED,
               "Potential deadlocks and message races were not checked.",
-              "The run cannot be gone through again, since " + why + ".",
+              "These checks replay the run, which is not possible since " + why + ".",
               "The other checks have run.",
               0));
     }

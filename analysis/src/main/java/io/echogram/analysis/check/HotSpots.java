@@ -101,13 +101,13 @@ final class HotSpots {
       findings.add(
           new Finding(
               Severity.NOTE,
-              "not_checked",
+              FindingKind.NOT_CHECKED,
               "The load that collectives put on the network was not checked.",
-              "They send "
+              "Collectives send "
                   + Phrases.count(sent[0], "byte")
-                  + ", beside the "
+                  + ", in addition to the "
                   + Phrases.count(bytes, "byte")
-                  + " of messages.",
+                  + " of point-to-point messages.",
               gap.remedy(),
               0));
     }
@@ -137,13 +137,13 @@ final class HotSpots {
         && standsOut(heaviest.bytes(), bytes, links - 1)) {
       findings.add(
           warning(
-                  "hot_link",
+                  FindingKind.HOT_LINK,
                   "The link "
                       + name(heaviest)
                       + " carries "
                       + Phrases.percent(share)
                       + " of all bytes.",
-                  "It is one of %s, with %s in %s."
+                  "The run has %s, and this one carries %s in %s."
                       .formatted(
                           Phrases.count(links, "link"),
                           Phrases.count(heaviest.bytes(), "byte"),
@@ -169,11 +169,11 @@ final class HotSpots {
     if (most >= LEAST_MESSAGES && standsOut(most, messages, ranks - 1)) {
       findings.add(
           warning(
-                  "hot_rank",
+                  FindingKind.HOT_RANK,
                   names.name(top) + " receives " + Phrases.percent(share) + " of all messages.",
-                  "It is one of %s, and receives %s."
+                  "The run has %s, and this one receives %s."
                       .formatted(Phrases.count(ranks, "rank"), Phrases.count(most, "message")),
-                  "Gather with a collective or a tree, or share its role among several ranks.",
+                  "Gather the data with a collective or along a tree, or split this rank's role among several ranks.",
                   share)
               .at(names.name(top), null));
     }
@@ -183,16 +183,16 @@ final class HotSpots {
     if (floods > 0) {
       findings.add(
           warning(
-              "tiny_messages",
+              FindingKind.TINY_MESSAGES,
               "Tiny messages flood %s: %s in all."
                   .formatted(
                       Phrases.count(floods, "link"), Phrases.count(floodMessages, "message")),
-              "The most go %s: %s of %s on average."
+              "The busiest link is %s, with %s of %s on average."
                   .formatted(
                       name(chattiest),
                       Phrases.count(chattiest.messages(), "message"),
                       Phrases.count(chattiest.bytes() / chattiest.messages(), "byte")),
-              "Each pays the full latency: pack them into fewer.",
+              "Every message costs the full latency, so combine them into fewer, larger messages.",
               (double) floodMessages / messages));
     }
   }
@@ -209,9 +209,15 @@ final class HotSpots {
               .ranking().stream().filter(link -> link.mean() >= BUSY_NETWORK_LINK).toList();
     } catch (TooLargeException e) {
       String message = "The network links were not checked for load.";
-      String evidence = "For their load over time, " + e.getMessage() + ".";
+      String evidence = "Their load over time could not be computed, since " + e.why() + ".";
       findings.add(
-          new Finding(Severity.NOTE, "not_checked", message, evidence, "Query a part of it.", 0));
+          new Finding(
+              Severity.NOTE,
+              FindingKind.NOT_CHECKED,
+              message,
+              evidence,
+              "Query the table network with from and to, for a part of the run.",
+              0));
     }
     if (busy.isEmpty()) {
       return;
@@ -219,14 +225,14 @@ final class HotSpots {
     LinkLoads.Total top = busy.get(0);
     findings.add(
         warning(
-            "hot_network_link",
+            FindingKind.HOT_NETWORK_LINK,
             "The network link %s is used to %s of its capacity over the whole run."
                 .formatted(top.link().getName(), Phrases.percent(top.mean())),
             "It carries %s; %s at least half used."
                 .formatted(
                     Phrases.count(top.load().knownBytes(), "byte"),
                     Phrases.countWas(busy.size(), "network link")),
-            "Move the ranks that share it, or widen the link.",
+            "Place the ranks so that fewer messages cross this link, or give it more bandwidth.",
             top.mean()));
   }
 
@@ -235,7 +241,7 @@ final class HotSpots {
   }
 
   private static Finding warning(
-      String kind, String message, String evidence, String nextStep, double share) {
+      FindingKind kind, String message, String evidence, String nextStep, double share) {
     return new Finding(
         Severity.WARNING, kind, message, evidence, nextStep, WEIGHT * Math.min(1, share));
   }

@@ -101,7 +101,7 @@ final class MessageErrors {
       return gap;
     }
     if (!send) {
-      return "what was received must have been sent, but the send is not in the trace";
+      return "the trace has a receive but lacks its send";
     }
     if (peer == NONE) {
       return "a Paje link starts and never ends";
@@ -154,15 +154,19 @@ final class MessageErrors {
         why.equals(LOST)
             ? new Finding(
                 Severity.ERROR,
-                "lost_message",
+                FindingKind.LOST_MESSAGE,
                 Phrases.countWas(group.ends, "message") + " sent and never received.",
                 evidence,
-                "Check its destination, tag and communicator against those of the receive that was meant.",
+                "Compare the send's destination, tag and communicator with those of the intended receive.",
                 1)
             : new Finding(
                 Severity.NOTE,
-                "recording_gap",
-                Phrases.countWas(group.ends, "message end") + " left unpaired: " + why + ".",
+                FindingKind.RECORDING_GAP,
+                Phrases.count(group.ends, "send")
+                    + (group.ends == 1 ? " or receive was" : " or receives were")
+                    + " left unmatched: "
+                    + why
+                    + ".",
                 evidence,
                 "They count as sent or received, but are missing from latencies and waits.",
                 0);

@@ -73,12 +73,12 @@ final class MessageRaces implements Rules {
           findings.add(
               new Finding(
                       Severity.NOTE,
-                      "message_race",
-                      "A receive from any source, in "
+                      FindingKind.MESSAGE_RACE,
+                      "A receive from MPI_ANY_SOURCE, in "
                           + Phrases.call(site, names)
                           + ", could have matched another sender.",
                       first.senders + " " + seen.words(names),
-                      "Nothing, if the order does not matter. Otherwise name the source, or use tags.",
+                      "This is harmless if the order of the messages does not matter. Otherwise name the source, or use different tags.",
                       0)
                   .at(names.name(seen.rank()), names.source(site))
                   .involving(names, IntStream.of(first.sites)));
@@ -184,13 +184,13 @@ final class MessageRaces implements Rules {
             first.received(),
             () ->
                 new Example(
-                    "It took that of "
+                    "It took the message of "
                         + names.name(first.send().rank)
-                        + ", from "
+                        + ", sent by "
                         + Phrases.call(first.send().site, names)
-                        + ", and could have taken that of "
+                        + ", and could have taken the message of "
                         + names.name(other.send().rank)
-                        + ", from "
+                        + ", sent by "
                         + Phrases.call(other.send().site, names)
                         + ".",
                     new int[] {first.send().site, other.send().site}));

@@ -65,7 +65,7 @@ final class Mismatches {
     }
     return !names.records(Feature.PAJE_LINKS)
             && Activity.of(run).ranks().stream().anyMatch(rank -> rank.threaded)
-        ? "Threads can use one tag at once"
+        ? "Several threads may use the same tag at once"
         : null;
   }
 
@@ -108,20 +108,22 @@ final class Mismatches {
     String receive =
         key.receiveSite == Values.NONE
             ? "A receive"
-            : "The receive of " + Phrases.call(key.receiveSite, names);
+            : "The receive in " + Phrases.call(key.receiveSite, names);
     return new Finding(
             doubt != null ? Severity.NOTE : Severity.ERROR,
-            key.types ? "type_mismatch" : "size_mismatch",
+            key.types ? FindingKind.TYPE_MISMATCH : FindingKind.SIZE_MISMATCH,
             receive
                 + (key.types
-                    ? " has other types than "
-                    : key.tooShort ? " is too short for " : " has another size than ")
+                    ? " has different datatypes from "
+                    : key.tooShort
+                        ? " is too small for the message of "
+                        : " has a different size from ")
                 + send
                 + ".",
             seen.first().orElseThrow() + " " + seen.words(names),
             doubt != null
-                ? doubt + ", so these ends may not belong together."
-                : "Check the count and the datatype at both ends.",
+                ? doubt + ", so this send and this receive may not belong together."
+                : "Check the count and the datatype of the send and of the receive.",
             seen.cost(run))
         .at(names.name(seen.rank()), names.source(key.receiveSite))
         .involving(names, IntStream.of(key.sendSite));

@@ -55,7 +55,7 @@ final class PotentialDeadlocks implements Rules {
               findings.add(
                   new Finding(
                           Severity.ERROR,
-                          "potential_deadlock",
+                          FindingKind.POTENTIAL_DEADLOCK,
                           "The run finished only because "
                               + (first.sends
                                   ? "MPI buffered a send"
@@ -67,7 +67,7 @@ final class PotentialDeadlocks implements Rules {
                               + " Larger messages, more ranks or another MPI can make it hang.",
                           first.sends
                               ? "Break the cycle with MPI_Sendrecv or MPI_Isend, or let one rank receive first."
-                              : "Have all ranks order the collective and the other calls in the same way.",
+                              : "Make all ranks call the collective in the same order relative to their other calls.",
                           seen.cost(run))
                       .at(names.name(seen.rank()), names.source(first.site))
                       .involving(names, IntStream.of(first.sites)));

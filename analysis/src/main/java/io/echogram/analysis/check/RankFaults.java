@@ -14,48 +14,54 @@ import java.util.stream.IntStream;
 
 /** Words the faults that were seen within single ranks: one finding for each kind and place. */
 final class RankFaults {
-  static final String ABORTED = "aborted";
 
-  private record Key(String kind, int site, int other) {}
+  private record Key(String label, int site, int other) {
+    FindingKind kind() {
+      return FindingKind.ofFault(label);
+    }
+  }
 
   /**
    * @param other leads up to the second call that is involved
    */
   private record Wording(Severity severity, String other, String nextStep) {}
 
-  private static final Map<String, Wording> WORDINGS =
+  private static final Map<FindingKind, Wording> WORDINGS =
       Map.of(
-          "buffer_overlap",
+          FindingKind.BUFFER_OVERLAP,
           new Wording(
               Severity.ERROR,
               "The pending operation is",
-              "Give each receive bytes of its own, wait for the other operation first, or use MPI_IN_PLACE."),
-          "buffer_modified",
+              "Give each receive its own buffer, wait for the other operation first, or use MPI_IN_PLACE."),
+          FindingKind.BUFFER_MODIFIED,
           new Wording(
               Severity.ERROR,
               "The send is",
               "Wait for the send before you write to its buffer, or send a copy."),
-          "request_leak",
+          FindingKind.REQUEST_LEAK,
           new Wording(
               Severity.ERROR,
               "The receive is",
               "Complete each request with a wait, or with a test that succeeds, before you reuse its variable."),
-          "handle_leak",
+          FindingKind.HANDLE_LEAK,
           new Wording(
               Severity.WARNING,
               "",
-              "Free it when it has served: those that are made in a loop use up MPI's memory."),
-          "invalid_argument",
-          new Wording(Severity.ERROR, "", "Correct the call."),
-          "size_mismatch",
-          new Wording(Severity.ERROR, "", "Check the count and the datatype at both ends."),
-          "not_checked",
-          new Wording(Severity.NOTE, "", "Its buffers were not checked for overlap or change."),
-          ABORTED,
+              "Free the handle when it is no longer needed. Handles that leak in a loop use up MPI's memory."),
+          FindingKind.INVALID_ARGUMENT,
           new Wording(
               Severity.ERROR,
               "",
-              "Mend the errors above, if there are any. The program's own output may tell more."));
+              "Correct the arguments of the call, or its place in the program."),
+          FindingKind.SIZE_MISMATCH,
+          new Wording(Severity.ERROR, "", "Check the count and the datatype at both ends."),
+          FindingKind.NOT_CHECKED,
+          new Wording(Severity.NOTE, "", "Its buffers were not checked for overlap or change."),
+          FindingKind.ABORTED,
+          new Wording(
+              Severity.ERROR,
+              "",
+              "Fix the errors above, if there are any. The program's own output may tell more."));
 
   private static final double COST_OF_ABORT = 0.5;
 
@@ -84,7 +90,7 @@ final class RankFaults {
 
   /** Whether a rank is known to have ended the job. */
   boolean hasAbort() {
-    return faults.keySet().stream().anyMatch(key -> key.kind.equals(ABORTED));
+    return faults.keySet().stream().anyMatch(key -> key.kind() == FindingKind.ABORTED);
   }
 
   void check(List<Finding> findings) {
@@ -93,11 +99,15 @@ final class RankFaults {
   }
 
   private Finding describe(Key key, Occurrences<String> seen, String text) {
-    // A later collector may know more kinds.
+
     Wording wording =
         WORDINGS.getOrDefault(
-            key.kind, new Wording(Severity.NOTE, "", "A later Echogram may tell more."));
-    boolean aborted = key.kind.equals(ABORTED);
+            key.kind(),
+            new Wording(
+                Severity.NOTE,
+                "",
+                "A later Echogram may know more about faults of the kind " + key.label + "."));
+    boolean aborted = key.kind() == FindingKind.ABORTED;
     String where = key.site == Values.NONE ? "" : Phrases.call(key.site, names);
     String message =
         !aborted
@@ -110,10 +120,12 @@ final class RankFaults {
     String other =
         key.other == Values.NONE ? "" : wording.other + " " + Phrases.call(key.other, names) + ". ";
     int site =
-        key.kind.equals("buffer_modified") && key.other != Values.NONE ? key.other : key.site;
+        key.kind() == FindingKind.BUFFER_MODIFIED && key.other != Values.NONE
+            ? key.other
+            : key.site;
     return new Finding(
             wording.severity,
-            key.kind,
+            key.kind(),
             message,
             other + seen.words(names),
             wording.nextStep,

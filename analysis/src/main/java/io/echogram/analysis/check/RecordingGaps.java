@@ -74,7 +74,7 @@ final class RecordingGaps {
       findings.add(
           new Finding(
               Severity.NOTE,
-              "incomplete_trace",
+              FindingKind.INCOMPLETE_TRACE,
               "The trace is incomplete ("
                   + damage.getKind().replace('_', ' ')
                   + "), so errors may have gone unseen.",
@@ -100,12 +100,14 @@ final class RecordingGaps {
           findings.add(
               new Finding(
                   Severity.NOTE,
-                  "unknown_waits",
+                  FindingKind.UNKNOWN_WAITS,
                   "The waits of "
                       + Phrases.names(
                           doubts.stream().map(Doubts.Doubt::rank).distinct(), run.catalog())
                       + " are not known, so the critical path and the ranks that are blamed may be wrong.",
-                  "Up to " + Durations.describe(time) + " in their calls may be waits.",
+                  "Up to "
+                      + Durations.describe(time)
+                      + " of their time in MPI calls may be waiting.",
                   why,
                   (double) time / Math.max(1, run.duration(Query.ALL)) / doubts.size()));
         });
@@ -121,10 +123,10 @@ final class RecordingGaps {
       findings.add(
           new Finding(
               Severity.NOTE,
-              "unnamed_calls",
-              "This replay's trace calls sends, receives, waits and barriers alike 'kernel'.",
-              "Those with a link were taken for sends and receives, and the others for barriers. Late receivers cannot be told.",
-              "A SimGrid after 3.32 names the calls of a replay.",
+              FindingKind.UNNAMED_CALLS,
+              "In this trace of a SimGrid replay, sends, receives, waits and barriers all have the name 'kernel'.",
+              "Calls with a message were treated as sends and receives, and the others as barriers. Late receivers cannot be detected.",
+              "Use a version of SimGrid after 3.32, which names the calls of a replay.",
               0));
     }
     if (!run.isRunning()
@@ -133,12 +135,12 @@ final class RecordingGaps {
       findings.add(
           new Finding(
               Severity.NOTE,
-              "not_checked",
+              FindingKind.NOT_CHECKED,
               "Waits, balance and deadlocks were not checked.",
               "The trace has no call that is known to wait, such as MPI_Recv.",
               names.records(Feature.SIMULATION)
                   ? "Run the simulation under 'echogram watch', which records the messages and waits of actors."
-                  : "Have the program name the calls that send and receive as MPI does, or use 'echogram record'.",
+                  : "Give the program's sending and receiving calls MPI's names in the trace, or use 'echogram record'.",
               0));
     }
   }
@@ -151,7 +153,8 @@ final class RecordingGaps {
     }
     String evidence =
         clocks.earlyReceives() > 0
-            ? Phrases.countWas(clocks.earlyReceives(), "receive") + " stamped before the send."
+            ? Phrases.countWas(clocks.earlyReceives(), "receive")
+                + " timestamped before the matching send."
             : clocks.disagree()
                 ? "A rank leaves a collective before another has entered it."
                 : "The recorder starts each rank's clock on its own.";
@@ -159,10 +162,10 @@ final class RecordingGaps {
       findings.add(
           new Finding(
               Severity.NOTE,
-              "clock_drift",
-              "No constant offsets bring the ranks' clocks into agreement.",
+              FindingKind.CLOCK_DRIFT,
+              "The ranks' clocks drift, so constant offsets cannot fully correct them.",
               "After correction: " + evidence,
-              "Trust only latencies and waits well above the most negative latency.",
+              "Trust only the latencies and waits that are much longer than the largest negative latency.",
               1));
       return;
     }
@@ -170,14 +173,14 @@ final class RecordingGaps {
     findings.add(
         new Finding(
             Severity.WARNING,
-            Clocks.SKEW,
+            FindingKind.CLOCK_SKEW,
             "The ranks' clocks "
                 + (clocks.disagree()
                     ? "are up to "
                         + Durations.describe(offsets.getMax() - offsets.getMin())
                         + " apart"
                     : "may disagree")
-                + ", which falsifies latencies, waits and the critical path.",
+                + ", which distorts latencies, waits and the critical path.",
             evidence,
             "Read the trace again with --correct-clocks.",
             Double.POSITIVE_INFINITY));

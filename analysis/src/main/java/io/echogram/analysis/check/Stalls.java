@@ -52,7 +52,7 @@ final class Stalls {
           stalled(
               Phrases.names(still.stream().map(rank -> rank.id), run.catalog())
                   + " stopped advancing while other ranks go on.",
-              "No call was entered or left there since "
+              "These ranks have not entered or left a call since "
                   + Durations.describe(since)
                   + ", and the run is at "
                   + Durations.describe(run.reached())
@@ -74,12 +74,15 @@ final class Stalls {
   private Finding stalled(String message, String evidence, List<Activity.Rank> inCalls) {
     return new Finding(
             Severity.WARNING,
-            "stalled",
+            FindingKind.STALLED,
             message,
             inCalls.isEmpty()
                 ? evidence
-                : evidence + " Under way: " + new Blocked(run).describe(inCalls) + ".",
-            "If this is no long computation, find the partner that is missing.",
+                : evidence
+                    + " These calls have not returned: "
+                    + new Blocked(run).describe(inCalls)
+                    + ".",
+            "Unless this is a long computation, look for the matching call that another rank has not made.",
             2)
         .at(
             inCalls.isEmpty() ? null : run.catalog().name(inCalls.get(0).id),

@@ -37,32 +37,32 @@ final class TimeSinks {
   private static final int LEAST_POLLS = 10;
 
   /** What is said of a kind of {@link Wait}. */
-  private record Wording(String kind, String doing, String nextStep) {}
+  private record Wording(FindingKind kind, String doing, String nextStep) {}
 
   private record Place(int site, String words) {}
 
   private static final List<Wording> WORDINGS =
       List.of(
           new Wording(
-              "late_sender",
+              FindingKind.LATE_SENDER,
               "waiting for messages that had not been sent",
-              "Take work off the late rank, send earlier, or work before waiting."),
+              "Give the late rank less work, send earlier, or do useful work between MPI_Irecv and its wait."),
           new Wording(
-              "late_receiver",
+              FindingKind.LATE_RECEIVER,
               "in sends whose receive had not been posted",
-              "Post the receive earlier with MPI_Irecv, or work between MPI_Isend and its wait."),
+              "Post the receive earlier with MPI_Irecv, or do useful work between MPI_Isend and its wait."),
           new Wording(
-              "collective_wait",
-              "in collectives, waiting for the last member",
+              FindingKind.COLLECTIVE_WAIT,
+              "in collectives, waiting for the last rank to arrive",
               "Even out the work before the collective."),
           new Wording(
-              "late_root",
+              FindingKind.LATE_ROOT,
               "in broadcasts and scatters, waiting for the root",
-              "Take work off the root, or let it send before it does that work."),
+              "Give the root less work, or let it call the collective before it does that work."),
           new Wording(
-              "early_reduce",
-              "as the root of a reduction or gather, waiting for the last member",
-              "Even out the work before it, or use MPI_Ireduce or MPI_Igather."));
+              FindingKind.EARLY_REDUCE,
+              "as the root of a reduction or gather, waiting for the last rank to arrive",
+              "Even out the work before the collective, or use MPI_Ireduce or MPI_Igather."));
 
   private final RunView run;
   private final Catalog names;
@@ -115,7 +115,7 @@ final class TimeSinks {
             wording.kind,
             "%sThe ranks spent %s%s, %s of their time, %s."
                 .formatted(
-                    origin(weight, "these waits"),
+                    origin(weight, "this waiting"),
                     partial ? "at least " : "",
                     Durations.describe(total),
                     Phrases.percent(total / allTime),
@@ -186,17 +186,16 @@ final class TimeSinks {
     return root(weight)
         .map(
             root ->
-                "%s causes %s of %s%s%s. "
+                "%s causes %s of %s%s. "
                     .formatted(
                         root.words(names),
                         Phrases.percent(
                             weight.applyAsDouble(root)
                                 / causes().stream().mapToDouble(weight).sum()),
-                        run.isRunning() ? "the latest of " : "",
-                        waits,
+                        run.isRunning() ? "the most recent waiting" : waits,
                         Doubts.of(run).why(root.rank()) == null
                             ? ""
-                            : ", unless it was waiting too, which the trace cannot tell"))
+                            : ", although the trace cannot tell whether it was waiting too"))
         .orElse("");
   }
 
@@ -226,7 +225,7 @@ final class TimeSinks {
     findings.add(
         new Finding(
                 Severity.WARNING,
-                "polling",
+                FindingKind.POLLING,
                 "The ranks spent %s, %s of their time, in %s."
                     .formatted(
                         Durations.describe(time),
@@ -253,13 +252,13 @@ final class TimeSinks {
     findings.add(
         new Finding(
                 Severity.WARNING,
-                "imbalance",
-                "%sThe load balance is %s: even work could save up to %s."
+                FindingKind.IMBALANCE,
+                "%sThe load balance is %s: spreading the work evenly could save up to %s."
                     .formatted(
-                        origin(Causes.Cause::caused, "the waits"),
+                        origin(Causes.Cause::caused, "all waiting"),
                         Phrases.percent(split.loadBalance()),
                         Durations.describe(Math.round(excess))),
-                "%s computes for %s, and the mean rank for %s."
+                "%s computes for %s, and the average rank for %s."
                     .formatted(
                         names.name(busiest.rank()),
                         Durations.describe(busiest.compute()),

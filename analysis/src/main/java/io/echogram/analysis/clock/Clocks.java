@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * before its cause, the ranks are taken to share one clock.
  */
 public final class Clocks {
-  /** The kind of the finding that the clocks need correcting. */
-  public static final String SKEW = "clock_skew";
 
   private final RunView run;
   private final long earlyReceives;

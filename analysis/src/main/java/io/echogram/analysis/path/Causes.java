@@ -23,7 +23,7 @@ import java.util.Objects;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Lays every wait to the work at its root. A long run is taken a stretch at a time. */
+/** Attributes each wait to its root cause. A long run is taken a stretch at a time. */
 public final class Causes {
   /**
    * Times are nanoseconds.

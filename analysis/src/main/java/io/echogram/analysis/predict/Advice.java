@@ -55,7 +55,7 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
                 : new Advice(why, Values.UNKNOWN, Values.UNKNOWN, List.of());
           } catch (TooLargeException e) {
             return new Advice(
-                "The run cannot be replayed, since " + e.getMessage() + ".",
+                "The run cannot be replayed, since " + e.why() + ".",
                 Values.UNKNOWN,
                 Values.UNKNOWN,
                 List.of());
@@ -138,9 +138,9 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
       if (gain >= MORE * narrowest) {
         fixes.add(
             new Fix(
-                "Even out the work between all ranks. Of that work, "
+                "Even out the work between all ranks. The largest cause of waiting is "
                     + first.words(run.catalog())
-                    + " causes the most waiting.",
+                    + ".",
                 Values.NONE,
                 first.function(),
                 first.source(),
@@ -196,12 +196,15 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
     String place =
         site == Values.NONE
             ? ""
-            : (2 * sites.get(top, 1) > all ? " Most of it is in " : " The largest part is in ")
+            : (2 * sites.get(top, 1) > all
+                    ? " Most of the transfer time is in "
+                    : " The largest part of the transfer time is in ")
                 + names.function(site)
                 + (source == null ? "" : " (" + Folders.omit(source) + ")")
                 + ".";
     return new Fix(
-        "Send less, or overlap it with work: this is the gain if transfers took no time." + place,
+        "Send less data, or overlap communication with computation. The gain is what an infinitely fast network would save."
+            + place,
         Values.NONE,
         names.function(site),
         source,

@@ -103,9 +103,9 @@ record Idea(Change change, String what, Causes.Cause cause) {
                   + ".";
       if (slow.stream().anyMatch(each -> each.rank() == cause.rank())) {
         String what =
-            "Bring %s on %s%s down to the mean of all ranks, from %s to %s.%s"
+            "Reduce %s on %s%s from %s to %s, the mean of all ranks.%s"
                 .formatted(
-                    computing ? "the computing" : cause.function(),
+                    computing ? "the computation" : "the time in " + cause.function(),
                     names.name(cause.rank()),
                     slow.size() == 1
                         ? ""

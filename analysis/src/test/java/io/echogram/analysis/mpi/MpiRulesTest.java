@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.analysis.MadeRun;
 import io.echogram.analysis.check.Finding;
+import io.echogram.analysis.check.FindingKind;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.mpi.CollectiveInstance.Need;
 import io.echogram.analysis.path.CriticalPath;
@@ -173,7 +174,7 @@ class MpiRulesTest {
             .send(1, 0, Manner.SMALL, 0, 10)
             .receive(1, 0, Manner.NAMED, 20, 30)
             .view();
-    assertThat(Findings.of(run)).extracting(Finding::kind).contains("potential_deadlock");
+    assertThat(Findings.of(run)).extracting(Finding::kind).contains(FindingKind.POTENTIAL_DEADLOCK);
   }
 
   /** A program must be right whether or not a collective synchronises. */
@@ -187,7 +188,9 @@ class MpiRulesTest {
             .receive(0, 1, Manner.NAMED, 0, 40)
             .collective(0, name, ROOT, 50, 60)
             .view();
-    assertThat(Findings.of(run).stream().anyMatch(each -> each.kind().equals("potential_deadlock")))
+    assertThat(
+            Findings.of(run).stream()
+                .anyMatch(each -> each.kind() == FindingKind.POTENTIAL_DEADLOCK))
         .isEqualTo(mayDeadlock);
   }
 
@@ -207,7 +210,7 @@ class MpiRulesTest {
             .send(2, 0, Manner.SMALL, 110, 120)
             .receive(0, 2, Manner.ANY_SOURCE, 110, 120)
             .view();
-    assertThat(Findings.of(run).stream().anyMatch(each -> each.kind().equals("message_race")))
+    assertThat(Findings.of(run).stream().anyMatch(each -> each.kind() == FindingKind.MESSAGE_RACE))
         .isEqualTo(race);
   }
 

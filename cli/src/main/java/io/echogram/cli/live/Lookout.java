@@ -1,6 +1,7 @@
 package io.echogram.cli.live;
 
 import io.echogram.analysis.check.Finding;
+import io.echogram.analysis.check.FindingKind;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.measure.TooLargeException;
 import io.echogram.analysis.run.NoSuchRunException;
@@ -43,7 +44,9 @@ public final class Lookout implements AutoCloseable {
   /** Tells what it has not told yet. */
   public synchronized void look(RunView view) {
     for (Finding finding : Findings.of(view)) {
-      if ((finding.isError() || finding.kind().matches("stalled|handle_leak"))
+      if ((finding.isError()
+              || finding.kind() == FindingKind.STALLED
+              || finding.kind() == FindingKind.HANDLE_LEAK)
           && told.add(List.of(finding.kind(), finding.places()))) {
         listener.accept(finding);
       }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.echogram.analysis.check.Finding;
+import io.echogram.analysis.check.FindingKind;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.run.RunView;
 import io.echogram.cli.Replay;
@@ -98,7 +99,7 @@ class BuiltInWaitsTest {
   void aMessageThatNobodyReceivesIsAnError() throws Exception {
     Finding first = Findings.of(simulate("lost")).get(0);
     assertThat(first.isError()).isTrue();
-    assertThat(first.kind()).isEqualTo("lost_message");
+    assertThat(first.kind()).isEqualTo(FindingKind.LOST_MESSAGE);
     assertThat(first.evidence()).contains("from rank-0 to rank-1");
   }
 

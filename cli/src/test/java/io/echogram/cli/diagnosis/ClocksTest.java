@@ -4,6 +4,7 @@ import static io.echogram.schemas.Values.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.echogram.analysis.check.FindingKind;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.clock.Clocks;
 import io.echogram.analysis.run.RunView;
@@ -38,12 +39,13 @@ class ClocksTest {
 
   private RunView assertRecovered(Consumer<Script> events, long tolerance) {
     RunView skewed = Script.play(replay, SKEWS, Map.of(), events);
-    assertThat(Findings.of(skewed).get(0).kind()).isEqualTo("clock_skew");
+    assertThat(Findings.of(skewed).get(0).kind()).isEqualTo(FindingKind.CLOCK_SKEW);
     RunView corrected = Script.play(replay, SKEWS, Clocks.of(skewed).corrections(), events);
     for (int rank = 0; rank < Script.RANKS; rank++) {
       assertThat(Clocks.of(corrected).offset(rank)).isCloseTo(SKEWS[rank], within(tolerance));
     }
-    assertThat(Findings.of(corrected)).noneMatch(finding -> finding.kind().startsWith("clock"));
+    assertThat(Findings.of(corrected))
+        .noneMatch(finding -> finding.kind().label().startsWith("clock"));
     return corrected;
   }
 

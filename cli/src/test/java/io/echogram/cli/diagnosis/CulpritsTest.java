@@ -94,7 +94,7 @@ class CulpritsTest {
   void aFixKeepsTheTimeOfAllComputingApartFromItsCostliestPlace() throws Exception {
     assertThat(fixes(simulate("two_works")))
         .contains(
-            "Bring the computing on rank-2 down to the mean of all ranks, from 300 ms to 150 ms."
+            "Reduce the computation on rank-2 from 300 ms to 150 ms, the mean of all ranks."
                 + " Look first at the code before "
                 + line("MPI_MAX")
                 + ".");
@@ -112,9 +112,10 @@ class CulpritsTest {
 
   @Test
   void mostMeansOverAHalf() throws Exception {
-    assertThat(fixes(simulate("alltoall")).get(0)).contains("Most of it is in PMPI_Alltoall");
+    assertThat(fixes(simulate("alltoall")).get(0))
+        .contains("Most of the transfer time is in PMPI_Alltoall");
     assertThat(fixes(simulate("three_transfers")).get(0))
-        .contains("The largest part is in PMPI_Allreduce");
+        .contains("The largest part of the transfer time is in PMPI_Allreduce");
   }
 
   @Test

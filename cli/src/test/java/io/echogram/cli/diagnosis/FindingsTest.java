@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.echogram.analysis.check.Finding;
+import io.echogram.analysis.check.FindingKind;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.run.RunView;
 import io.echogram.cli.Replay;
@@ -35,7 +36,7 @@ class FindingsTest {
   private static List<String> errors(RunView run) {
     return Findings.of(run).stream()
         .filter(Finding::isError)
-        .map(each -> each.kind() + ": " + each.message())
+        .map(each -> each.kind().label() + ": " + each.message())
         .toList();
   }
 
@@ -76,7 +77,7 @@ class FindingsTest {
         replay.load(
             Files.write(folder.resolve("killed.trace"), lines.subList(0, lines.size() - 4)));
     assertThat(errors(run)).isEmpty();
-    assertThat(Findings.of(run)).extracting(Finding::kind).contains("ends_in_calls");
+    assertThat(Findings.of(run)).extracting(Finding::kind).contains(FindingKind.ENDS_IN_CALLS);
   }
 
   @Test
@@ -161,7 +162,7 @@ class FindingsTest {
   private List<Finding> stallsAfterSilence(int seconds) {
     RunView run = replay.runs().open("hung");
     run.state().setUpdatedMs(run.state().getUpdatedMs() - 1000L * seconds);
-    return Findings.of(run).stream().filter(each -> each.kind().equals("stalled")).toList();
+    return Findings.of(run).stream().filter(each -> each.kind() == FindingKind.STALLED).toList();
   }
 
   @Test

@@ -81,7 +81,8 @@ class InvariantsTest {
       assertThat(path.get(0).number("time_s")).isGreaterThan(0.25);
       assertThat(Findings.of(run))
           .filteredOn(
-              found -> found.kind().matches("late_.*|early_reduce|collective_wait|imbalance"))
+              found ->
+                  found.kind().label().matches("late_.*|early_reduce|collective_wait|imbalance"))
           .isNotEmpty()
           .extracting(Finding::rank)
           .containsOnly("rank-" + victim);

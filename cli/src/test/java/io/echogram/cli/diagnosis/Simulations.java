@@ -95,7 +95,7 @@ final class Simulations {
   }
 
   static List<String> kinds(RunView run) {
-    return Findings.of(run).stream().map(Finding::kind).toList();
+    return Findings.of(run).stream().map(each -> each.kind().label()).toList();
   }
 
   static Finding finding(RunView run, String kind) {

@@ -45,7 +45,9 @@ class ChecksTest {
   static List<Finding> aboutCorrectness(RunView run) {
     return Findings.of(run).stream()
         .filter(
-            each -> each.isError() || each.kind().matches("handle_leak|message_race|not_checked"))
+            each ->
+                each.isError()
+                    || each.kind().label().matches("handle_leak|message_race|not_checked"))
         .toList();
   }
 
@@ -100,12 +102,12 @@ class ChecksTest {
     List<Finding> findings = check(mpi, name);
     assertThat(findings).isNotEmpty();
     Finding first = findings.get(0);
-    assertThat(first.kind()).as("%s", findings).isEqualTo(kind);
+    assertThat(first.kind().label()).as("%s", findings).isEqualTo(kind);
     assertThat(first.message() + first.evidence()).contains(words, more);
     assertThat(first.places()).containsExactlyInAnyOrderElementsOf(Jobs.marked(name));
     assertThat(findings.subList(1, findings.size()))
         .as("only what follows from it")
-        .allMatch(each -> each.kind().equals("aborted") || !each.isError());
+        .allMatch(each -> each.kind().label().equals("aborted") || !each.isError());
   }
 
   @ParameterizedTest
@@ -121,7 +123,7 @@ class ChecksTest {
             aboutCorrectness(
                 replay.load(
                     Jobs.check(folder, mpi.run(4, mpi.compile(folder, "everything.c"))).trace())))
-        .extracting(Finding::kind)
+        .extracting(each -> each.kind().label())
         .containsOnly("message_race");
   }
 }

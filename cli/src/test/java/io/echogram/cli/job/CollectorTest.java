@@ -46,7 +46,7 @@ class CollectorTest {
         .noneMatch(
             finding ->
                 finding.isError()
-                    || finding.kind().matches("clock_skew|recording_gap|unknown_members"));
+                    || finding.kind().label().matches("clock_skew|recording_gap|unknown_members"));
     return run;
   }
 
@@ -184,7 +184,8 @@ class CollectorTest {
     assertThat(Files.size(job.trace().resolve("rank-1.0.events")))
         .as("after %d tests", tests)
         .isLessThan(10_000);
-    assertThat(Findings.of(run).stream().anyMatch(finding -> finding.kind().equals("polling")))
+    assertThat(
+            Findings.of(run).stream().anyMatch(finding -> finding.kind().label().equals("polling")))
         .isEqualTo(tests > 0);
   }
 

@@ -3,7 +3,6 @@ package io.echogram.cli.sources;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.echogram.analysis.check.Finding;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.run.Feed;
 import io.echogram.analysis.run.Query;
@@ -101,7 +100,7 @@ class SourcesTest {
       Stream.concat(ahead.stream(), behind.stream()).forEach(whole::send);
       ahead.subList(0, ahead.size() - 1).forEach(replay::send);
       assertThat(Findings.of(replay.runs().open(RUN)))
-          .extracting(Finding::kind)
+          .extracting(each -> each.kind().label())
           .containsExactly("waiting_for_sources");
 
       behind.subList(0, behind.size() / 3).forEach(replay::send);
@@ -113,7 +112,7 @@ class SourcesTest {
           .containsExactly(tuple("s0", "running"), tuple("s1", "lagging"));
       assertThat(summary.reachedS()).isBetween(summary.endS() / 5, summary.endS() / 2);
       assertThat(Findings.of(run))
-          .extracting(Finding::kind)
+          .extracting(each -> each.kind().label())
           .contains("catching_up")
           .allMatch(kind -> kind.matches("catching_up|late_sender"));
       assertThat(Replay.lines(run, "balance", "rank", "compute_s"))

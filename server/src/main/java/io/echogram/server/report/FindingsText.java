@@ -58,7 +58,7 @@ public final class FindingsText {
   }
 
   public static void print(Finding finding, String indent, PrintStream out) {
-    String label = finding.severity().label() + ": " + finding.kind() + ": ";
+    String label = finding.severity().label() + ": " + finding.kind().label() + ": ";
     out.println(Words.plain(indent + label + finding.message()));
     out.println(Words.plain(indent + "  " + finding.evidence()));
     out.println(Words.plain(indent + "  " + finding.nextStep()));

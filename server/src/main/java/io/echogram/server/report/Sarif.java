@@ -36,13 +36,13 @@ public final class Sarif {
     findings.stream()
         .map(Finding::kind)
         .distinct()
-        .forEach(kind -> rules.addObject().put("id", kind));
+        .forEach(kind -> rules.addObject().put("id", kind.label()));
     ArrayNode results = run.putArray("results");
     for (Finding finding : findings) {
       ObjectNode result =
           results
               .addObject()
-              .put("ruleId", finding.kind())
+              .put("ruleId", finding.kind().label())
               .put("level", finding.severity().label());
       // In a message, square brackets would make a link of a trace's text.
       result

@@ -19,7 +19,8 @@ public record Verdict(Map<Kind, Long> counts) {
     Map<Kind, Long> counts = new LinkedHashMap<>();
     Findings.of(run)
         .forEach(
-            finding -> counts.merge(new Kind(finding.kind(), finding.severity()), 1L, Long::sum));
+            finding ->
+                counts.merge(new Kind(finding.kind().label(), finding.severity()), 1L, Long::sum));
     return new Verdict(counts);
   }
 

@@ -32,7 +32,7 @@ public final class FindingsTable extends Table {
   @Override
   public void write(RunView run, Query query, RowWriter out) {
     for (Finding each : Findings.of(run)) {
-      out.text(each.severity().label()).text(each.kind()).text(each.message());
+      out.text(each.severity().label()).text(each.kind().label()).text(each.message());
       out.text(each.evidence())
           .text(each.nextStep())
           .text(each.rank())
