@@ -21,6 +21,7 @@ import io.echogram.schemas.avro.Definitions;
 import io.echogram.schemas.avro.Group;
 import io.echogram.schemas.avro.Lane;
 import io.echogram.schemas.avro.Phase;
+import io.echogram.schemas.avro.Property;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.Site;
 import io.echogram.schemas.avro.Trait;
@@ -40,7 +41,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import io.echogram.schemas.avro.Property;
 
 /**
  * A made-up run of ranks r0, r1 and so on, on one communicator. Its rows go through the real
@@ -106,18 +106,21 @@ public final class MadeRun implements Collectives.Membership {
     return call(rank, "MPI_Recv", start, end);
   }
 
+  /** Gives the latest send or receive a size other than 8 bytes. */
+  public MadeRun sized(long bytes) {
+    ends.get(ends.size() - 1)[End.BYTES] = bytes;
+    return this;
+  }
+
   /** Ends the run. */
   public RunView view() {
     names.add(page);
     Batches batches = new Batches(Integer.MAX_VALUE);
     batches.add(ends, true);
-    Collectives joined =
-        new Collectives(new Rows(Collectives.OPEN_WIDTH), this, batches, batches.found);
-    joined.add(facts.get(Fact.COLLECTIVES));
-    joined.close(last, Integer.MAX_VALUE, true);
+    joinCollectives(batches);
     facts.put(Fact.MESSAGES, batches.messages);
     facts.put(Fact.WAITS, batches.found.certain());
-    facts.put(Fact.MEETINGS, joined.meetings());
+
     RunState state = new RunState();
     state.setRun("made");
     state.setSource("made");
@@ -155,6 +158,20 @@ public final class MadeRun implements Collectives.Membership {
   @Override
   public MpiCall call(int operation) {
     return names.operation(operation);
+  }
+
+  /** Each call is a batch of its own, so that all that is carried between batches is used. */
+  private void joinCollectives(Batches batches) {
+    Rows all = facts.get(Fact.COLLECTIVES);
+    Rows open = new Rows(Collectives.OPEN_WIDTH);
+    for (int row = 0; row < all.size(); row++) {
+      Rows batch = new Rows(all.width());
+      batch.add(all, row);
+      Collectives joined = new Collectives(open, this, batches, batches.found);
+      joined.add(batch);
+      open = joined.close(last, 1, row == all.size() - 1);
+      facts.get(Fact.MEETINGS).addAll(joined.meetings());
+    }
   }
 
   private long[] end(int kind, int sender, int receiver, long time, String function, long entry) {

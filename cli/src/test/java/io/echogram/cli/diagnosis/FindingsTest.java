@@ -16,13 +16,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class FindingsTest {
   @TempDir Path folder;
@@ -89,34 +86,6 @@ class FindingsTest {
         .singleElement()
         .asString()
         .contains("aborted", "rank-0 outside MPI");
-  }
-
-  @Test
-  void endsOfUnequalSize() {
-    RunView run = Script.play(replay, script -> script.message(0, 1, 10, 20, 64, 32));
-    assertThat(errors(run)).singleElement().asString().startsWith("size_mismatch");
-    assertThat(Findings.of(run).get(0).evidence()).contains("64 bytes sent, 32 bytes received");
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "MPI_Reduce,0,r3 calls MPI_Reduce",
-    "MPI_Bcast,2,with root r2",
-    "none,0,r3 calls none"
-  })
-  void aMemberThatDisagreesOnACollective(String operation, int root, String expected) {
-    RunView run =
-        Script.play(
-            replay,
-            script -> {
-              IntStream.range(0, 3)
-                  .forEach(rank -> script.collective(rank, "MPI_Bcast", 0, 10, 20));
-              if (!operation.equals("none")) {
-                script.collective(3, operation, root, 10, 20);
-              }
-              script.call(3, "MPI_Finalize", 30, 40);
-            });
-    assertThat(errors(run)).singleElement().asString().contains("collective_mismatch", expected);
   }
 
   @Test
