@@ -2,8 +2,8 @@ package io.echogram.analysis;
 
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.message.Latencies;
-import io.echogram.analysis.measure.message.Leftovers;
 import io.echogram.analysis.measure.message.Totals;
+import io.echogram.analysis.measure.message.UnmatchedTotals;
 import io.echogram.analysis.measure.network.Flows;
 import io.echogram.analysis.measure.network.PairLoad;
 import io.echogram.analysis.measure.rank.CollectiveCalls;
@@ -13,11 +13,11 @@ import io.echogram.analysis.measure.rank.Injection;
 import io.echogram.analysis.measure.rank.RankSizes;
 import io.echogram.analysis.measure.rank.Sizes;
 import io.echogram.analysis.measure.rank.Transfers;
-import io.echogram.analysis.measure.time.Meetings;
+import io.echogram.analysis.measure.time.CollectiveMatches;
 import io.echogram.analysis.measure.time.MpiEdges;
 import io.echogram.analysis.measure.time.NestedCalls;
 import io.echogram.analysis.measure.time.Profile;
-import io.echogram.analysis.measure.time.Unjoined;
+import io.echogram.analysis.measure.time.UnmatchedCollectives;
 import io.echogram.analysis.measure.time.WaitPlaces;
 import io.echogram.analysis.measure.time.WaitTotals;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class Measures {
           Latencies.BY_LINK,
           Latencies.BY_WINDOW_AND_LINK,
           Latencies.BY_WINDOW,
-          Leftovers.MEASURE,
+          UnmatchedTotals.MEASURE,
           // Sizes, ranks, collectives and counters: shelves 48 to 63.
           Sizes.MEASURE,
           RankSizes.MEASURE,
@@ -49,10 +49,10 @@ public final class Measures {
           Profile.MEASURE,
           MpiEdges.MEASURE,
           WaitTotals.MEASURE,
-          Meetings.MEASURE,
+          CollectiveMatches.MEASURE,
           NestedCalls.MEASURE,
           WaitPlaces.MEASURE,
-          Unjoined.MEASURE);
+          UnmatchedCollectives.MEASURE);
 
   private Measures() {}
 }

@@ -44,7 +44,7 @@ final class CollectiveArguments {
   private final TypeSignatures signatures;
   private final Map<Clash, Occurrences<String>> clashes = new HashMap<>();
   private final Map<Operation, List<Given>> open = new LinkedHashMap<>();
-  private final Map<Operation, Integer> entrants = new HashMap<>();
+  private final Map<Operation, Integer> entered = new HashMap<>();
   private final Map<Integer, Given> origins = new HashMap<>();
   private final Set<Integer> disagreeing = new HashSet<>();
   private final Set<Integer> outOfStep = new HashSet<>();
@@ -92,9 +92,9 @@ final class CollectiveArguments {
     open.computeIfAbsent(operation, first -> new ArrayList<>()).add(given);
     if (given.role == ArgumentRow.CALL) {
       begun.add(begun.at(communicator, given.rank), 2, 1);
-      if (entrants.merge(operation, 1, Integer::sum)
+      if (entered.merge(operation, 1, Integer::sum)
           == names.groups().get(communicator).containers().size()) {
-        entrants.remove(operation);
+        entered.remove(operation);
         compare(communicator, Objects.requireNonNull(open.remove(operation)));
       }
     }

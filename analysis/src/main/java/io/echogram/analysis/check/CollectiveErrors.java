@@ -4,17 +4,17 @@ import static io.echogram.analysis.measure.Cells.Fold.MIN;
 import static io.echogram.analysis.measure.Cells.Fold.SUM;
 import static io.echogram.schemas.Values.NONE;
 
+import io.echogram.analysis.fact.CollectiveMatch;
+import io.echogram.analysis.fact.CollectiveMatchRow;
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Meeting;
-import io.echogram.analysis.fact.MeetingRow;
 import io.echogram.analysis.measure.Cells;
-import io.echogram.analysis.measure.time.Meetings;
+import io.echogram.analysis.measure.time.CollectiveMatches;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.analysis.time.Reasons;
+import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import io.echogram.schemas.anomaly.Severity;
@@ -50,31 +50,32 @@ final class CollectiveErrors {
     findings.addAll(arguments.findings());
     Cells odd = new Cells(2, List.of(SUM, MIN));
     run.slices(
-        Meetings.MEASURE,
+        CollectiveMatches.MEASURE,
         Query.ALL,
         (rows, row) ->
-            rows.get(row, Meetings.KIND) != Meeting.MET
-                && rows.get(row, Meetings.KIND) != Meeting.UNEXPLAINED,
+            rows.get(row, CollectiveMatches.KIND) != CollectiveMatch.MET
+                && rows.get(row, CollectiveMatches.KIND) != CollectiveMatch.UNEXPLAINED,
         cells -> {
           for (int cell = 0; cell < cells.size(); cell++) {
-            long kind = cells.get(cell, Meetings.KIND);
-            long communicator = cells.get(cell, Meetings.COMMUNICATOR);
-            int sum = odd.at(kind, kind == Meeting.MEMBERS_UNKNOWN ? NONE : communicator);
-            odd.add(sum, COUNT, cells.get(cell, Meetings.COUNT));
-            odd.min(sum, FIRST_TIME, cells.get(cell, Meetings.FIRST_TIME));
+            long kind = cells.get(cell, CollectiveMatches.KIND);
+            long communicator = cells.get(cell, CollectiveMatches.COMMUNICATOR);
+            int sum = odd.at(kind, kind == CollectiveMatch.MEMBERS_UNKNOWN ? NONE : communicator);
+            odd.add(sum, COUNT, cells.get(cell, CollectiveMatches.COUNT));
+            odd.min(sum, FIRST_TIME, cells.get(cell, CollectiveMatches.FIRST_TIME));
           }
         });
     // After one disagreement a communicator's later calls are out of step, and say nothing new.
     Set<Long> reported = new HashSet<>();
     for (int cell : odd.rows().order(KIND, FIRST_TIME, COMMUNICATOR)) {
-      if (odd.get(cell, KIND) == Meeting.MEMBERS_UNKNOWN) {
+      if (odd.get(cell, KIND) == CollectiveMatch.MEMBERS_UNKNOWN) {
         findings.add(unknownMembers(odd.get(cell, COUNT), odd.get(cell, FIRST_TIME)));
       } else if (!arguments.disagreeOn(odd.get(cell, COMMUNICATOR))
           && reported.size() < MOST_REPORTED
           && reported.add(odd.get(cell, COMMUNICATOR))) {
-        MeetingRow first = first(odd, cell);
+        CollectiveMatchRow first = first(odd, cell);
         // A member that is stuck elsewhere has a finding of its own.
-        if (first.kind() != Meeting.ABSENT || !new Reasons(run).isBlocked(first.other())) {
+        if (first.kind() != CollectiveMatch.ABSENT
+            || !new UnmatchedReasons(run).isBlocked(first.other())) {
           findings.add(mismatch(first, odd.get(cell, COUNT)));
         }
       }
@@ -92,28 +93,28 @@ final class CollectiveErrors {
         0);
   }
 
-  /** The first meeting of a kind on a communicator. */
-  private MeetingRow first(Cells odd, int cell) {
+  /** The first match of a kind on a communicator. */
+  private CollectiveMatchRow first(Cells odd, int cell) {
     long time = odd.get(cell, FIRST_TIME);
     Rows found = new Rows(Fact.MEETINGS.width());
     run.scan(
         Fact.MEETINGS,
         Query.between(time, time + 1),
         rows -> {
-          for (MeetingRow meeting = new MeetingRow(rows); meeting.next(); ) {
-            if (meeting.start() == time
-                && meeting.kind() == odd.get(cell, KIND)
-                && meeting.communicator() == odd.get(cell, COMMUNICATOR)) {
-              found.add(rows, meeting.row());
+          for (CollectiveMatchRow match = new CollectiveMatchRow(rows); match.next(); ) {
+            if (match.start() == time
+                && match.kind() == odd.get(cell, KIND)
+                && match.communicator() == odd.get(cell, COMMUNICATOR)) {
+              found.add(rows, match.row());
             }
           }
         });
-    return MeetingRow.BY_RANK.over(found).iterator().next();
+    return CollectiveMatchRow.BY_RANK.over(found).iterator().next();
   }
 
-  private Finding mismatch(MeetingRow first, long count) {
+  private Finding mismatch(CollectiveMatchRow first, long count) {
     int other = first.other();
-    boolean absent = first.kind() == Meeting.ABSENT;
+    boolean absent = first.kind() == CollectiveMatch.ABSENT;
     String source = source(first.rank(), first.start());
     String others = absent ? null : source(other, first.otherStart());
     boolean certain =

@@ -7,7 +7,7 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.analysis.time.Reasons;
+import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.RecorderKind.Feature;
@@ -110,7 +110,7 @@ final class Deadlocks {
 
   /** Whether every source has looked again, well after the last event, and found nothing new. */
   private boolean hasComeToRest() {
-    return Feeding.isSteady(run)
+    return FeedProblems.isSteady(run)
         && run.reached() == run.end()
         && run.state().getSources().stream()
             .allMatch(
@@ -132,7 +132,7 @@ final class Deadlocks {
         && ranks.stream().allMatch(rank -> rank.openSite != NONE || rank.finalized)
         && stuck.stream()
             .anyMatch(rank -> names.call(rank.openSite).kind() != MpiCall.Kind.FINALIZE)
-        && Reasons.damage(run).stream().allMatch(each -> KILLED.contains(each.getKind()))
+        && UnmatchedReasons.damage(run).stream().allMatch(each -> KILLED.contains(each.getKind()))
         && stuck.stream().allMatch(blocked::isStuck);
   }
 

@@ -21,18 +21,18 @@ public final class Findings {
                         || (run.catalog().isChecked() && each.kind() == FindingKind.ABORTED));
     RecordingGaps recording = new RecordingGaps(run);
 
-    new Feeding(run).check(all);
+    new FeedProblems(run).check(all);
     if (!ended) {
       new Stalls(run).check(all);
     }
     new MessageErrors(run, recording).check(all);
     new Mismatches(run, recording).check(all);
     new CollectiveErrors(run, recording).check(all);
-    HiddenOrders.check(run, recording, all);
+    ReplayChecks.check(run, recording, all);
     recording.check(all);
     // Performance does not matter in a run that deadlocks or aborts.
     if (!ended) {
-      new TimeSinks(run).check(all);
+      new Inefficiencies(run).check(all);
     }
     HotSpots.check(run, all);
     all.sort(

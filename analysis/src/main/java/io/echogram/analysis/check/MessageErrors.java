@@ -5,14 +5,14 @@ import static io.echogram.schemas.Values.NONE;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
-import io.echogram.analysis.measure.message.Leftovers;
+import io.echogram.analysis.measure.message.UnmatchedTotals;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Slice;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.CallPaths;
-import io.echogram.analysis.time.Reasons;
+import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
@@ -43,14 +43,14 @@ final class MessageErrors {
   private final RunView run;
   private final Catalog names;
   private final RecordingGaps recording;
-  private final Reasons reasons;
+  private final UnmatchedReasons reasons;
   private final boolean reachesTheEnd;
 
   MessageErrors(RunView run, RecordingGaps recording) {
     this.run = run;
     this.recording = recording;
     names = run.catalog();
-    reasons = new Reasons(run);
+    reasons = new UnmatchedReasons(run);
     reachesTheEnd = recording.reachesTheEnd();
   }
 
@@ -64,25 +64,30 @@ final class MessageErrors {
   private Map<String, Group> loneEnds() {
     Map<String, Group> groups = new TreeMap<>();
     run.slices(
-        Leftovers.MEASURE,
+        UnmatchedTotals.MEASURE,
         Query.ALL,
         Slice.Filter.ALL,
         cells -> {
-          int[] keys = {Leftovers.SENDER, Leftovers.RECEIVER, Leftovers.SENDS, Leftovers.EXCUSE};
+          int[] keys = {
+            UnmatchedTotals.SENDER,
+            UnmatchedTotals.RECEIVER,
+            UnmatchedTotals.SENDS,
+            UnmatchedTotals.EXCUSE
+          };
           for (int cell : cells.rows().order(keys)) {
             // A receiver that is stuck has a finding of its own, which names what was sent to it.
             if (reasons.isWhole()
-                && cells.get(cell, Leftovers.SENDS) == 1
-                && reasons.isBlocked(cells.get(cell, Leftovers.RECEIVER))) {
+                && cells.get(cell, UnmatchedTotals.SENDS) == 1
+                && reasons.isBlocked(cells.get(cell, UnmatchedTotals.RECEIVER))) {
               continue;
             }
             Group group = groups.computeIfAbsent(explain(cells, cell), why -> new Group());
-            long time = cells.get(cell, Leftovers.FIRST_TIME);
-            group.ends += cells.get(cell, Leftovers.ENDS);
+            long time = cells.get(cell, UnmatchedTotals.FIRST_TIME);
+            group.ends += cells.get(cell, UnmatchedTotals.ENDS);
             if (time < group.firstTime) {
               group.firstTime = time;
-              group.sender = cells.get(cell, Leftovers.SENDER);
-              group.receiver = cells.get(cell, Leftovers.RECEIVER);
+              group.sender = cells.get(cell, UnmatchedTotals.SENDER);
+              group.receiver = cells.get(cell, UnmatchedTotals.RECEIVER);
             }
           }
         });
@@ -91,9 +96,9 @@ final class MessageErrors {
 
   /** Why the program is not to blame, or LOST. */
   private String explain(Cells cells, int cell) {
-    boolean send = cells.get(cell, Leftovers.SENDS) == 1;
-    long peer = cells.get(cell, send ? Leftovers.RECEIVER : Leftovers.SENDER);
-    String gap = reasons.recordingGap(send, peer, cells.get(cell, Leftovers.EXCUSE));
+    boolean send = cells.get(cell, UnmatchedTotals.SENDS) == 1;
+    long peer = cells.get(cell, send ? UnmatchedTotals.RECEIVER : UnmatchedTotals.SENDER);
+    String gap = reasons.recordingGap(send, peer, cells.get(cell, UnmatchedTotals.EXCUSE));
     if (!reachesTheEnd) {
       return "the trace stops before the program's end";
     }

@@ -1,14 +1,14 @@
 package io.echogram.analysis.check;
 
 import com.carrotsearch.hppc.IntIntHashMap;
-import io.echogram.analysis.replay.Act;
-import io.echogram.analysis.replay.Attendance;
-import io.echogram.analysis.replay.Delivery;
-import io.echogram.analysis.replay.Gate;
+import io.echogram.analysis.replay.Dependency;
 import io.echogram.analysis.replay.MessageSurvey;
-import io.echogram.analysis.replay.Round;
-import io.echogram.analysis.replay.Rules;
-import io.echogram.analysis.replay.Visit;
+import io.echogram.analysis.replay.ReplayEvent;
+import io.echogram.analysis.replay.ReplayRules;
+import io.echogram.analysis.replay.ReplayedCall;
+import io.echogram.analysis.replay.ReplayedCollective;
+import io.echogram.analysis.replay.ReplayedMessage;
+import io.echogram.analysis.replay.ReplayedParticipant;
 import io.echogram.analysis.replay.Walk;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each rank knows, as in a vector clock, how many such receives of each other rank lie in its
  * past.
  */
-final class MessageRaces implements Rules {
+final class MessageRaces implements ReplayRules {
   /** Of ranks that receive from any source, only so many are followed. */
   private static final int MOST_FOLLOWED = 64;
 
@@ -42,7 +42,7 @@ final class MessageRaces implements Rules {
    */
   private record Asked(int rank, int communicator, long tag) {}
 
-  private record Taken(Delivery message, long ordinal) {}
+  private record Taken(ReplayedMessage message, long ordinal) {}
 
   private record Example(String senders, int[] sites) {}
 
@@ -86,54 +86,54 @@ final class MessageRaces implements Rules {
   }
 
   @Override
-  public void enter(Visit visit) {
-    for (Act act = visit.first(); act != null; act = act.next()) {
-      act.stamp = knowledge[visit.rank];
+  public void enter(ReplayedCall call) {
+    for (ReplayEvent event = call.first(); event != null; event = event.next()) {
+      event.stamp = knowledge[call.rank];
     }
   }
 
   @Override
-  public @Nullable Gate needs(Act act) {
-    return switch (act.kind) {
-      case RECEIVED -> act.delivery().send();
-      case SENT -> act.delivery().mode() == SendMode.SYNCHRONOUS ? act.delivery().post() : null;
-      case LEFT -> Rules.recordedNeeds(act.attendance());
+  public @Nullable Dependency needs(ReplayEvent event) {
+    return switch (event.kind) {
+      case RECEIVED -> event.message().send();
+      case SENT -> event.message().mode() == SendMode.SYNCHRONOUS ? event.message().post() : null;
+      case LEFT -> ReplayRules.recordedNeeds(event.participant());
       default -> null;
     };
   }
 
   @Override
-  public void leave(Visit visit) {
-    for (Act act = visit.first(); act != null; act = act.next()) {
-      if (act.kind == Act.Kind.RECEIVED) {
-        receive(visit.rank, act.delivery());
-      } else if (act.kind == Act.Kind.SENT && needs(act) != null) {
-        learnOfMatch(visit.rank, act.delivery());
-      } else if (act.kind == Act.Kind.LEFT) {
-        leave(visit.rank, act.attendance());
+  public void leave(ReplayedCall call) {
+    for (ReplayEvent event = call.first(); event != null; event = event.next()) {
+      if (event.kind == ReplayEvent.Kind.RECEIVED) {
+        receive(call.rank, event.message());
+      } else if (event.kind == ReplayEvent.Kind.SENT && needs(event) != null) {
+        learnOfMatch(call.rank, event.message());
+      } else if (event.kind == ReplayEvent.Kind.LEFT) {
+        leave(call.rank, event.participant());
       }
     }
   }
 
-  private void leave(int rank, Attendance own) {
-    Round round = own.round();
-    if (!round.holdsAll(own)) {
-      round.neededBy(own).forEach(join -> learn(rank, join.stamp));
+  private void leave(int rank, ReplayedParticipant own) {
+    ReplayedCollective collective = own.collective();
+    if (!collective.holdsAll(own)) {
+      collective.neededBy(own).forEach(join -> learn(rank, join.stamp));
       return;
     }
-    if (round.stamp == null) {
-      round.stamp =
-          round.joins().stream()
+    if (collective.stamp == null) {
+      collective.stamp =
+          collective.joins().stream()
               .map(join -> Objects.requireNonNullElse(join.stamp, NOTHING))
               .reduce(NOTHING, MessageRaces::merged);
     }
-    learn(rank, round.stamp);
+    learn(rank, collective.stamp);
   }
 
   /**
    * A synchronous send is over only when it has been matched, which may be before its receive is.
    */
-  private void learnOfMatch(int rank, Delivery message) {
+  private void learnOfMatch(int rank, ReplayedMessage message) {
     long[] theirs = Objects.requireNonNullElse(message.post().stamp, NOTHING);
     learn(
         rank,
@@ -142,7 +142,7 @@ final class MessageRaces implements Rules {
             : theirs);
   }
 
-  private void receive(int rank, Delivery message) {
+  private void receive(int rank, ReplayedMessage message) {
     long[] senders = Objects.requireNonNullElse(message.send().stamp, NOTHING);
     for (long tag :
         places.containsKey(rank) ? new long[] {message.tag(), Values.UNKNOWN} : NOTHING) {
@@ -176,7 +176,7 @@ final class MessageRaces implements Rules {
     }
   }
 
-  private void note(int rank, Delivery first, Delivery other) {
+  private void note(int rank, ReplayedMessage first, ReplayedMessage other) {
     races
         .computeIfAbsent(first.receiveSite(), none -> new Occurrences<>())
         .add(

@@ -1,9 +1,9 @@
 package io.echogram.analysis.check;
 
-import io.echogram.analysis.replay.Act;
-import io.echogram.analysis.replay.Gate;
-import io.echogram.analysis.replay.Rules;
-import io.echogram.analysis.replay.Visit;
+import io.echogram.analysis.replay.Dependency;
+import io.echogram.analysis.replay.ReplayEvent;
+import io.echogram.analysis.replay.ReplayRules;
+import io.echogram.analysis.replay.ReplayedCall;
 import io.echogram.analysis.replay.Walk;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * which it may do. A cycle counts only if none of its ranks had a choice: a receive that could have
  * taken another message, or a wait that another request could have ended.
  */
-final class PotentialDeadlocks implements Rules {
+final class PotentialDeadlocks implements ReplayRules {
   private record Example(String calls, int site, int[] sites, boolean sends) {}
 
   private final RunView run;
@@ -75,83 +75,85 @@ final class PotentialDeadlocks implements Rules {
   }
 
   @Override
-  public void enter(Visit visit) {
-    count(visit, Act.Kind.POST, 1);
+  public void enter(ReplayedCall call) {
+    count(call, ReplayEvent.Kind.POST, 1);
   }
 
   @Override
-  public void leave(Visit visit) {
-    count(visit, Act.Kind.RECEIVED, -1);
+  public void leave(ReplayedCall call) {
+    count(call, ReplayEvent.Kind.RECEIVED, -1);
   }
 
   @Override
-  public @Nullable Gate needs(Act act) {
-    return switch (act.kind) {
-      case RECEIVED -> act.delivery().send();
-      case SENT -> act.delivery().post();
+  public @Nullable Dependency needs(ReplayEvent event) {
+    return switch (event.kind) {
+      case RECEIVED -> event.message().send();
+      case SENT -> event.message().post();
       case LEFT ->
-          act.attendance().call.exchange().maySynchronise() ? act.attendance().round() : null;
+          event.participant().call.exchange().maySynchronise()
+              ? event.participant().collective()
+              : null;
       default -> null;
     };
   }
 
   /** Lets a call return early that MPI did let, so that the walk stays one that can happen. */
   @Override
-  public Visit untie(List<Visit> cycle) {
-    Visit lucky =
+  public ReplayedCall breakCycle(List<ReplayedCall> cycle) {
+    ReplayedCall released =
         cycle.stream()
             .filter(PotentialDeadlocks::mayReturnEarly)
-            .min(Comparator.comparingLong(Visit::exit).thenComparingInt(visit -> visit.rank))
+            .min(Comparator.comparingLong(ReplayedCall::exit).thenComparingInt(call -> call.rank))
             .orElse(null);
-    if (lucky == null) {
+    if (released == null) {
       return cycle.get(0);
     }
     if (IntStream.range(0, cycle.size())
         .noneMatch(at -> hasChoice(cycle.get(at), cycle.get((at + 1) % cycle.size())))) {
-      note(cycle, lucky);
+      note(cycle, released);
     }
-    return lucky;
+    return released;
   }
 
-  private static boolean mayReturnEarly(Visit visit) {
-    Act act = visit.blocker();
-    return act.kind == Act.Kind.LEFT
-        || (act.kind == Act.Kind.SENT && act.delivery().mode() != SendMode.SYNCHRONOUS);
+  private static boolean mayReturnEarly(ReplayedCall call) {
+    ReplayEvent event = call.blocker();
+    return event.kind == ReplayEvent.Kind.LEFT
+        || (event.kind == ReplayEvent.Kind.SENT && event.message().mode() != SendMode.SYNCHRONOUS);
   }
 
-  private boolean hasChoice(Visit visit, Visit next) {
-    MpiCall.Kind call = names.call(visit.site()).kind();
-    Act act = visit.blocker();
-    return call.isTest()
-        || call == MpiCall.Kind.WAITANY
-        || call == MpiCall.Kind.WAITSOME
-        || call == MpiCall.Kind.NOT_MPI
-        || (act.kind == Act.Kind.RECEIVED && !isNamed(act))
-        || (act.kind == Act.Kind.SENT && choices[next.rank] > 0);
+  private boolean hasChoice(ReplayedCall call, ReplayedCall next) {
+    MpiCall.Kind function = names.call(call.site()).kind();
+    ReplayEvent event = call.blocker();
+    return function.isTest()
+        || function == MpiCall.Kind.WAITANY
+        || function == MpiCall.Kind.WAITSOME
+        || function == MpiCall.Kind.NOT_MPI
+        || (event.kind == ReplayEvent.Kind.RECEIVED && !isNamed(event))
+        || (event.kind == ReplayEvent.Kind.SENT && choices[next.rank] > 0);
   }
 
-  private static boolean isNamed(Act receive) {
-    return Manner.is(receive.delivery().receiveManner(), Manner.NAMED);
+  private static boolean isNamed(ReplayEvent receive) {
+    return Manner.is(receive.message().receiveManner(), Manner.NAMED);
   }
 
-  private void count(Visit visit, Act.Kind kind, int change) {
-    for (Act act = visit.first(); act != null; act = act.next()) {
-      choices[visit.rank] += act.kind == kind && !isNamed(act) ? change : 0;
+  private void count(ReplayedCall call, ReplayEvent.Kind kind, int change) {
+    for (ReplayEvent event = call.first(); event != null; event = event.next()) {
+      choices[call.rank] += event.kind == kind && !isNamed(event) ? change : 0;
     }
   }
 
-  private void note(List<Visit> cycle, Visit lucky) {
-    List<Visit> ordered = new ArrayList<>(cycle);
+  private void note(List<ReplayedCall> cycle, ReplayedCall released) {
+    List<ReplayedCall> ordered = new ArrayList<>(cycle);
     Collections.rotate(
         ordered,
-        -cycle.indexOf(Collections.min(cycle, Comparator.comparingInt(visit -> visit.rank))));
+        -cycle.indexOf(Collections.min(cycle, Comparator.comparingInt(call -> call.rank))));
     cycles
         .computeIfAbsent(
-            cycle.stream().map(Visit::site).collect(Collectors.toSet()),
+            cycle.stream().map(ReplayedCall::site).collect(Collectors.toSet()),
             first -> new Occurrences<>())
         .add(
-            lucky.rank,
-            lucky.entry,
+            released.rank,
+            released.entry,
             () ->
                 new Example(
                     Phrases.list(
@@ -161,24 +163,24 @@ final class PotentialDeadlocks implements Rules {
                                     words(ordered.get(at), ordered.get((at + 1) % ordered.size())))
                             .toList(),
                         "; "),
-                    lucky.site(),
+                    released.site(),
                     ordered.stream()
-                        .flatMapToInt(visit -> IntStream.of(visit.site(), partner(visit.blocker())))
+                        .flatMapToInt(call -> IntStream.of(call.site(), partner(call.blocker())))
                         .toArray(),
-                    lucky.blocker().kind == Act.Kind.SENT));
+                    released.blocker().kind == ReplayEvent.Kind.SENT));
   }
 
-  private static int partner(Act act) {
-    return act.kind == Act.Kind.SENT
-        ? act.delivery().receiveSite()
-        : act.kind == Act.Kind.RECEIVED ? act.delivery().send().site : Values.NONE;
+  private static int partner(ReplayEvent event) {
+    return event.kind == ReplayEvent.Kind.SENT
+        ? event.message().receiveSite()
+        : event.kind == ReplayEvent.Kind.RECEIVED ? event.message().send().site : Values.NONE;
   }
 
-  private String words(Visit visit, Visit next) {
-    int partner = partner(visit.blocker());
-    return names.name(visit.rank)
+  private String words(ReplayedCall call, ReplayedCall next) {
+    int partner = partner(call.blocker());
+    return names.name(call.rank)
         + " would wait in "
-        + Phrases.call(visit.site(), names)
+        + Phrases.call(call.site(), names)
         + " for "
         + (partner == Values.NONE ? "" : Phrases.call(partner, names) + " of ")
         + names.name(next.rank);

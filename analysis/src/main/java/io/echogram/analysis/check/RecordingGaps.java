@@ -6,8 +6,8 @@ import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.analysis.time.Doubts;
-import io.echogram.analysis.time.Reasons;
+import io.echogram.analysis.time.UnknownWaits;
+import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.RecorderKind.Feature;
@@ -55,12 +55,12 @@ final class RecordingGaps {
 
   /** Whether the trace is undamaged, and follows every rank out of its last MPI call. */
   boolean reachesTheEnd() {
-    return new Reasons(run).isWhole() && Activity.of(run).inCalls().isEmpty();
+    return new UnmatchedReasons(run).isWhole() && Activity.of(run).inCalls().isEmpty();
   }
 
   /** Whether events are known to be missing, so that the k-th record need not be the k-th call. */
   boolean hasHoles() {
-    return Reasons.damage(run).stream().anyMatch(each -> !ENDINGS.contains(each.getKind()))
+    return UnmatchedReasons.damage(run).stream().anyMatch(each -> !ENDINGS.contains(each.getKind()))
         || has(ArchiveAnomalies.UNCERTAIN_ORDER)
         || IntStream.of(run.catalog().ranks())
             .anyMatch(
@@ -70,7 +70,7 @@ final class RecordingGaps {
   }
 
   void check(List<Finding> findings) {
-    for (AnomalyCount damage : Reasons.damage(run)) {
+    for (AnomalyCount damage : UnmatchedReasons.damage(run)) {
       findings.add(
           new Finding(
               Severity.NOTE,
@@ -89,27 +89,30 @@ final class RecordingGaps {
   }
 
   private void checkWaits(List<Finding> findings) {
-    Map<String, List<Doubts.Doubt>> byReason =
-        Doubts.of(run).all().stream()
-            .collect(Collectors.groupingBy(Doubts.Doubt::why, TreeMap::new, Collectors.toList()));
+    Map<String, List<UnknownWaits.UnknownWait>> byReason =
+        UnknownWaits.of(run).all().stream()
+            .collect(
+                Collectors.groupingBy(
+                    UnknownWaits.UnknownWait::why, TreeMap::new, Collectors.toList()));
     // The finding about the calls that never return says all that there is to say of those.
-    byReason.remove(Doubts.UNFINISHED);
+    byReason.remove(UnknownWaits.UNFINISHED);
     byReason.forEach(
-        (why, doubts) -> {
-          long time = doubts.stream().mapToLong(Doubts.Doubt::time).sum();
+        (why, unknownWaits) -> {
+          long time = unknownWaits.stream().mapToLong(UnknownWaits.UnknownWait::time).sum();
           findings.add(
               new Finding(
                   Severity.NOTE,
                   FindingKind.UNKNOWN_WAITS,
                   "The waits of "
                       + Phrases.names(
-                          doubts.stream().map(Doubts.Doubt::rank).distinct(), run.catalog())
+                          unknownWaits.stream().map(UnknownWaits.UnknownWait::rank).distinct(),
+                          run.catalog())
                       + " are not known, so the critical path and the ranks that are blamed may be wrong.",
                   "Up to "
                       + Durations.describe(time)
                       + " of their time in MPI calls may be waiting.",
                   why,
-                  (double) time / Math.max(1, run.duration(Query.ALL)) / doubts.size()));
+                  (double) time / Math.max(1, run.duration(Query.ALL)) / unknownWaits.size()));
         });
   }
 

@@ -28,7 +28,7 @@ final class Stalls {
   }
 
   void check(List<Finding> findings) {
-    if (run.state().getPhase() != Phase.RUNNING || !Feeding.isSteady(run)) {
+    if (run.state().getPhase() != Phase.RUNNING || !FeedProblems.isSteady(run)) {
       return;
     }
     long silentMs = System.currentTimeMillis() - run.state().getUpdatedMs();

@@ -2,12 +2,12 @@ package io.echogram.analysis.clock;
 
 import static io.echogram.schemas.Values.UNKNOWN;
 
-import io.echogram.analysis.fact.Meeting;
+import io.echogram.analysis.fact.CollectiveMatch;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.message.Latencies;
 import io.echogram.analysis.measure.message.Totals;
 import io.echogram.analysis.measure.message.Traffic;
-import io.echogram.analysis.measure.time.Meetings;
+import io.echogram.analysis.measure.time.CollectiveMatches;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.rows.Rows;
@@ -25,7 +25,7 @@ public final class Clocks {
 
   private final RunView run;
   private final long earlyReceives;
-  private final Rows met = new Rows(Meetings.MEASURE.newCells().rows().width());
+  private final Rows met = new Rows(CollectiveMatches.MEASURE.newCells().rows().width());
   private final boolean corrected;
   private boolean earlyExits;
   private @Nullable OffsetSolver solver;
@@ -37,14 +37,15 @@ public final class Clocks {
     Cells totals = run.cells(Totals.MEASURE, Query.ALL);
     earlyReceives = totals.get(totals.at(Totals.RECEIVED_BEFORE_SENT), Totals.MESSAGES);
     run.slices(
-        Meetings.MEASURE,
+        CollectiveMatches.MEASURE,
         Query.ALL,
-        (rows, row) -> rows.get(row, Meetings.KIND) == Meeting.MET,
+        (rows, row) -> rows.get(row, CollectiveMatches.KIND) == CollectiveMatch.MET,
         cells -> {
-          for (int cell : cells.rows().order(Meetings.RANK, Meetings.OTHER)) {
+          for (int cell : cells.rows().order(CollectiveMatches.RANK, CollectiveMatches.OTHER)) {
             met.add(cells.rows(), cell);
             earlyExits |=
-                cells.get(cell, Meetings.INWARD) < 0 || cells.get(cell, Meetings.OUTWARD) < 0;
+                cells.get(cell, CollectiveMatches.INWARD) < 0
+                    || cells.get(cell, CollectiveMatches.OUTWARD) < 0;
           }
         });
     if (disagree() || corrected) {
@@ -119,12 +120,12 @@ public final class Clocks {
     sendsAndReceives.and(sends);
     Rows guesses = new Rows(OffsetSolver.WIDTH);
     for (int row = 0; row < met.size(); row++) {
-      int rank = met.id(row, Meetings.RANK);
-      int other = met.id(row, Meetings.OTHER);
-      bounds.add(other, rank, met.get(row, Meetings.INWARD));
-      bounds.add(rank, other, met.get(row, Meetings.OUTWARD));
+      int rank = met.id(row, CollectiveMatches.RANK);
+      int other = met.id(row, CollectiveMatches.OTHER);
+      bounds.add(other, rank, met.get(row, CollectiveMatches.INWARD));
+      bounds.add(rank, other, met.get(row, CollectiveMatches.OUTWARD));
       if (!sendsAndReceives.get(rank) || !sendsAndReceives.get(other)) {
-        guesses.add(rank, other, met.get(row, Meetings.OUTWARD_UNWAITED));
+        guesses.add(rank, other, met.get(row, CollectiveMatches.OUTWARD_UNWAITED));
       }
     }
     // A rank that always waits in collectives is only loosely bound by them. Where messages do not

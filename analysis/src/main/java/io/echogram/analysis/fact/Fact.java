@@ -32,7 +32,8 @@ public enum Fact {
   SAMPLES(Layout.Sample.WIDTH, SampleRow.IDS, Layout.Sample.START, Layout.Sample.END),
   MARKS(Layout.Mark.WIDTH, MarkRow.IDS, Layout.Mark.TIME, Layout.Mark.TIME),
   ROUTES(Layout.Route.WIDTH, RouteRow.IDS, -1, -1),
-  MEETINGS(Meeting.WIDTH, MeetingRow.IDS, Meeting.START, Meeting.END),
+  MEETINGS(
+      CollectiveMatch.WIDTH, CollectiveMatchRow.IDS, CollectiveMatch.START, CollectiveMatch.END),
   /**
    * Waits of calls that may have waited for other things too. Queries add to WAITS what is left of
    * them.

@@ -3,7 +3,7 @@ package io.echogram.analysis.match;
 import io.echogram.analysis.fact.Wait;
 import io.echogram.analysis.mpi.CollectiveInstance;
 import io.echogram.analysis.mpi.CollectiveInstance.Need;
-import io.echogram.analysis.mpi.Entrant;
+import io.echogram.analysis.mpi.Participant;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.Stay;
 import java.util.Objects;
@@ -15,8 +15,8 @@ import java.util.function.Consumer;
  * @param unexplained is told the spans that may have been waits
  */
 record CollectiveWaits(
-    CollectiveInstance instance, FoundWaits found, Consumer<Entrant> unexplained) {
-  void find(Entrant own) {
+    CollectiveInstance instance, FoundWaits found, Consumer<Participant> unexplained) {
+  void find(Participant own) {
     Need need = instance.need(own);
     int kind =
         switch (instance.call().exchange()) {
@@ -24,9 +24,9 @@ record CollectiveWaits(
           case TO_ROOT -> Wait.EARLY_REDUCE;
           default -> Wait.COLLECTIVE;
         };
-    Entrant needed = Objects.requireNonNull(instance.lastNeeded(own));
+    Participant needed = Objects.requireNonNull(instance.lastNeeded(own));
     add(kind, own, needed, Values.UNKNOWN);
-    Entrant late = instance.lateArrival(own);
+    Participant late = instance.lateArrival(own);
     if (late != null && instance.wasHeldUp(own, late)) {
       add(need.isKnown() ? Wait.COLLECTIVE : kind, own, late, needed.start());
     } else if (late != null && !need.isKnown()) {
@@ -34,7 +34,7 @@ record CollectiveWaits(
     }
   }
 
-  private void add(int kind, Entrant own, Entrant cause, long from) {
+  private void add(int kind, Participant own, Participant cause, long from) {
     if (cause.start() <= own.start()) {
       return;
     }

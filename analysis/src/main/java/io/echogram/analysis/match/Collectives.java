@@ -2,9 +2,9 @@ package io.echogram.analysis.match;
 
 import static io.echogram.schemas.Values.NONE;
 
-import io.echogram.analysis.fact.Meeting;
+import io.echogram.analysis.fact.CollectiveMatch;
 import io.echogram.analysis.mpi.CollectiveInstance;
-import io.echogram.analysis.mpi.Entrant;
+import io.echogram.analysis.mpi.Participant;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.MpiCall.Exchange;
 import io.echogram.schemas.rows.CollectiveRow;
@@ -46,9 +46,9 @@ public final class Collectives {
   }
 
   /** The rows that are carried from batch to batch. */
-  public static final int OPEN_WIDTH = Entrant.WIDTH;
+  public static final int OPEN_WIDTH = Participant.WIDTH;
 
-  public static final IdColumns OPEN_IDS = Entrant.IDS;
+  public static final IdColumns OPEN_IDS = Participant.IDS;
 
   private static final int HELD = 1;
 
@@ -63,10 +63,10 @@ public final class Collectives {
   private final Membership membership;
   private final Parking parking;
   private final FoundWaits waits;
-  private final Rows meetings = new Rows(Meeting.WIDTH);
-  private final Map<Long, Lineup> lineups = new TreeMap<>();
+  private final Rows meetings = new Rows(CollectiveMatch.WIDTH);
+  private final Map<Long, CollectiveQueue> queues = new TreeMap<>();
   private final Set<Integer> givenUp = new TreeSet<>();
-  private final List<Entrant> held = new ArrayList<>();
+  private final List<Participant> held = new ArrayList<>();
 
   /**
    * @param open what {@link #close} gave for the batch before
@@ -76,10 +76,10 @@ public final class Collectives {
     this.parking = parking;
     this.waits = waits;
     for (int row = 0; row < open.size(); row++) {
-      Entrant part = Entrant.read(open, row);
+      Participant part = Participant.read(open, row);
       switch (open.id(row, 0)) {
-        case Lineup.QUEUED -> lineup(part).add(part);
-        case Lineup.PAGES -> lineup(part).addPages(part);
+        case CollectiveQueue.QUEUED -> queue(part).add(part);
+        case CollectiveQueue.PAGES -> queue(part).addPages(part);
         case HELD -> held.add(part);
         default -> givenUp.add(part.communicator());
       }
@@ -89,7 +89,7 @@ public final class Collectives {
   /** Takes a batch's calls, as rows of {@link CollectiveRow}. */
   public void add(Rows calls) {
     for (CollectiveRow call = new CollectiveRow(calls); call.next(); ) {
-      Entrant part = Entrant.of(call);
+      Participant part = Participant.of(call);
       if (exchange(part) == Exchange.NONE) {
         continue;
       }
@@ -98,12 +98,12 @@ public final class Collectives {
       } else if (call.isBlocking()) {
         held.add(part);
       } else {
-        alone(Meeting.MEMBERS_UNKNOWN, part, NONE);
+        alone(CollectiveMatch.MEMBERS_UNKNOWN, part, NONE);
       }
     }
   }
 
-  /** Rows of {@link Meeting}, complete after {@link #close}. */
+  /** Rows of {@link CollectiveMatch}, complete after {@link #close}. */
   public Rows meetings() {
     return meetings;
   }
@@ -117,8 +117,8 @@ public final class Collectives {
    */
   public Rows close(long reached, int most, boolean last) {
     Rows open = new Rows(OPEN_WIDTH);
-    held.sort(Comparator.comparingLong(Entrant::end));
-    for (Entrant part : held) {
+    held.sort(Comparator.comparingLong(Participant::end));
+    for (Participant part : held) {
       // Until the trace has passed a call's exit, it may yet create ranks that belong to the call.
       if (last || part.end() < reached) {
         addUnnamed(part);
@@ -127,63 +127,63 @@ public final class Collectives {
       }
     }
     // The length of an unnamed queue is evidence, so it stays in memory.
-    lineups.forEach(
-        (key, lineup) -> {
+    queues.forEach(
+        (key, queue) -> {
           if (last) {
-            finish(lineup);
+            finish(queue);
           } else {
-            lineup.carry(key < 2 ? Integer.MAX_VALUE : most, open);
+            queue.carry(key < 2 ? Integer.MAX_VALUE : most, open);
           }
         });
     givenUp.forEach(
-        id -> new Entrant(NONE, id, NONE, NONE, 0, 0, false, null).write(GIVEN_UP, open));
+        id -> new Participant(NONE, id, NONE, NONE, 0, 0, false, null).write(GIVEN_UP, open));
     return open;
   }
 
-  private void addNamed(Entrant part) {
+  private void addNamed(Participant part) {
     if (givenUp.contains(part.communicator())
         || !membership.isMember(part.communicator(), part.rank())) {
-      alone(Meeting.MEMBERS_UNKNOWN, part, NONE);
+      alone(CollectiveMatch.MEMBERS_UNKNOWN, part, NONE);
       return;
     }
-    Lineup lineup = lineup(part);
-    lineup.add(part);
-    if (lineup.ranks() == membership.members(part.communicator()).length) {
-      join(lineup);
+    CollectiveQueue queue = queue(part);
+    queue.add(part);
+    if (queue.ranks() == membership.members(part.communicator()).length) {
+      join(queue);
     }
   }
 
-  private void addUnnamed(Entrant part) {
+  private void addUnnamed(Participant part) {
     if (!membership.isInWorld(part.rank())) {
-      alone(Meeting.MEMBERS_UNKNOWN, part, NONE);
+      alone(CollectiveMatch.MEMBERS_UNKNOWN, part, NONE);
       return;
     }
-    Lineup lineup = lineup(part);
-    if (lineup.add(part)
+    CollectiveQueue queue = queue(part);
+    if (queue.add(part)
         > (part.synchronising() ? LONGEST_SYNCHRONISED_QUEUE : LONGEST_UNNAMED_QUEUE)) {
-      alone(Meeting.MEMBERS_UNKNOWN, lineup.removeHead(part.rank()), NONE);
+      alone(CollectiveMatch.MEMBERS_UNKNOWN, queue.removeHead(part.rank()), NONE);
     }
     int world = Math.max(1, membership.worldSize(part.end()));
-    while (lineup.ranks() >= world) {
-      Entrant first = lineup.firstToLeave();
+    while (queue.ranks() >= world) {
+      Participant first = queue.firstToLeave();
       boolean together =
-          lineup.lastToEnter().start() <= first.end() || exchange(first) != Exchange.ALL;
+          queue.lastToEnter().start() <= first.end() || exchange(first) != Exchange.ALL;
       if (together
-          && lineup.heads().stream().allMatch(head -> head.operation() == first.operation())) {
-        join(lineup);
+          && queue.heads().stream().allMatch(head -> head.operation() == first.operation())) {
+        join(queue);
       } else {
-        alone(Meeting.MEMBERS_UNKNOWN, lineup.removeHead(first.rank()), NONE);
+        alone(CollectiveMatch.MEMBERS_UNKNOWN, queue.removeHead(first.rank()), NONE);
       }
     }
   }
 
-  private void join(Lineup lineup) {
-    List<Entrant> parts = lineup.heads();
-    parts.forEach(part -> lineup.removeHead(part.rank()));
+  private void join(CollectiveQueue queue) {
+    List<Participant> parts = queue.heads();
+    parts.forEach(part -> queue.removeHead(part.rank()));
     if (disagree(parts)) {
       return;
     }
-    Entrant first = parts.get(0);
+    Participant first = parts.get(0);
     boolean named = first.communicator() != NONE;
     CollectiveInstance instance =
         new CollectiveInstance(
@@ -192,73 +192,76 @@ public final class Collectives {
             named ? membership.members(first.communicator()) : new int[0],
             parts);
     CollectiveWaits finder =
-        new CollectiveWaits(instance, waits, span -> alone(Meeting.UNEXPLAINED, span, NONE));
+        new CollectiveWaits(
+            instance, waits, span -> alone(CollectiveMatch.UNEXPLAINED, span, NONE));
     parts.forEach(finder::find);
     // Calls that were joined by their times say nothing about the clocks.
     if (named && instance.isSynchronising()) {
       // Whatever the clocks say, the shortest call is the one that waited least.
-      Entrant shortest =
+      Participant shortest =
           Collections.min(parts, Comparator.comparingLong(part -> part.end() - part.start()));
       parts.stream()
           .filter(part -> part.rank() != shortest.rank())
-          .forEach(part -> meet(Meeting.MET, part, shortest));
+          .forEach(part -> meet(CollectiveMatch.MET, part, shortest));
     }
   }
 
-  private boolean disagree(List<Entrant> parts) {
-    Entrant model =
+  private boolean disagree(List<Participant> parts) {
+    Participant model =
         parts.stream().filter(part -> part.root() != NONE).findFirst().orElse(parts.get(0));
-    for (Entrant part : parts) {
+    for (Participant part : parts) {
       boolean otherRoot =
           exchange(part).isRooted() && part.root() != NONE && part.root() != model.root();
       if (part.operation() != model.operation() || otherRoot) {
         if (exchange(part) != Exchange.MANAGEMENT) {
-          meet(Meeting.DISAGREED, part, model);
+          meet(CollectiveMatch.DISAGREED, part, model);
         }
-        parts.forEach(each -> alone(Meeting.UNEXPLAINED, each, NONE));
+        parts.forEach(each -> alone(CollectiveMatch.UNEXPLAINED, each, NONE));
         return true;
       }
     }
     return false;
   }
 
-  private void finish(Lineup lineup) {
-    while (lineup.ranks() > 0) {
-      List<Entrant> parts = lineup.heads();
-      Entrant first = parts.get(0);
+  private void finish(CollectiveQueue queue) {
+    while (queue.ranks() > 0) {
+      List<Participant> parts = queue.heads();
+      Participant first = parts.get(0);
       boolean named = first.communicator() != NONE;
       int absent =
           !named
               ? NONE
               : IntStream.of(membership.members(first.communicator()))
-                  .filter(member -> !lineup.has(member))
+                  .filter(member -> !queue.has(member))
                   .min()
                   .orElse(NONE);
       int kind =
           !named
-              ? Meeting.MEMBERS_UNKNOWN
-              : exchange(first) == Exchange.MANAGEMENT ? Meeting.UNEXPLAINED : Meeting.ABSENT;
+              ? CollectiveMatch.MEMBERS_UNKNOWN
+              : exchange(first) == Exchange.MANAGEMENT
+                  ? CollectiveMatch.UNEXPLAINED
+                  : CollectiveMatch.ABSENT;
       if (!named || !disagree(parts)) {
         parts.forEach(part -> alone(kind, part, absent));
       }
-      parts.forEach(part -> lineup.removeHead(part.rank()));
+      parts.forEach(part -> queue.removeHead(part.rank()));
     }
   }
 
-  private Lineup lineup(Entrant part) {
-    return lineups.computeIfAbsent(
-        part.sequence(membership.call(part.operation())), key -> new Lineup(key, parking));
+  private CollectiveQueue queue(Participant part) {
+    return queues.computeIfAbsent(
+        part.sequence(membership.call(part.operation())), key -> new CollectiveQueue(key, parking));
   }
 
-  private Exchange exchange(Entrant part) {
+  private Exchange exchange(Participant part) {
     return membership.call(part.operation()).exchange();
   }
 
-  private void alone(int kind, Entrant part, int other) {
-    meet(kind, part, Entrant.absent(other));
+  private void alone(int kind, Participant part, int other) {
+    meet(kind, part, Participant.absent(other));
   }
 
-  private void meet(int kind, Entrant part, Entrant other) {
+  private void meet(int kind, Participant part, Participant other) {
     meetings.add(
         kind,
         part.communicator(),

@@ -5,8 +5,8 @@ import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.message.Latencies;
-import io.echogram.analysis.measure.message.Leftovers;
 import io.echogram.analysis.measure.message.Traffic;
+import io.echogram.analysis.measure.message.UnmatchedTotals;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.rows.Rows;
@@ -60,10 +60,11 @@ public record LinkTraffic(
 
     UnmatchedSends(RunView run, Query query) {
       run.slices(
-          Leftovers.MEASURE,
+          UnmatchedTotals.MEASURE,
           query,
           (rows, row) ->
-              rows.get(row, Leftovers.SENDS) == 1 && rows.get(row, Leftovers.RECEIVER) != NONE,
+              rows.get(row, UnmatchedTotals.SENDS) == 1
+                  && rows.get(row, UnmatchedTotals.RECEIVER) != NONE,
           this::add);
     }
 
@@ -84,15 +85,19 @@ public record LinkTraffic(
     }
 
     private void add(Cells cells) {
-      for (int cell : cells.rows().order(Leftovers.SENDER, Leftovers.RECEIVER)) {
-        long id = cells.get(cell, Leftovers.SENDER) << 32 | cells.get(cell, Leftovers.RECEIVER);
+      for (int cell : cells.rows().order(UnmatchedTotals.SENDER, UnmatchedTotals.RECEIVER)) {
+        long id =
+            cells.get(cell, UnmatchedTotals.SENDER) << 32
+                | cells.get(cell, UnmatchedTotals.RECEIVER);
         int last = links.size() - 1;
         int row = last >= 0 && links.get(last, LINK) == id ? last : links.add(id, 0, UNKNOWN);
-        long sends = cells.get(cell, Leftovers.ENDS);
+        long sends = cells.get(cell, UnmatchedTotals.ENDS);
         links.set(row, SENDS, links.get(row, SENDS) + sends);
-        if (cells.get(cell, Leftovers.UNSIZED) < sends) {
+        if (cells.get(cell, UnmatchedTotals.UNSIZED) < sends) {
           links.set(
-              row, BYTES, Math.max(0, links.get(row, BYTES)) + cells.get(cell, Leftovers.BYTES));
+              row,
+              BYTES,
+              Math.max(0, links.get(row, BYTES)) + cells.get(cell, UnmatchedTotals.BYTES));
         }
       }
     }

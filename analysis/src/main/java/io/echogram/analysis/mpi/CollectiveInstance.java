@@ -43,7 +43,7 @@ public final class CollectiveInstance {
   private static final int SOON = 4;
 
   /** Of those that enter at one time, the lowest rank counts as the last. */
-  private static final Comparator<Entrant> BY_ENTRY =
+  private static final Comparator<Participant> BY_ENTRY =
       (a, b) ->
           a.start() != b.start()
               ? Long.compare(a.start(), b.start())
@@ -51,12 +51,12 @@ public final class CollectiveInstance {
 
   private final MpiCall call;
   private final int[] order;
-  private final List<Entrant> byEntry;
+  private final List<Participant> byEntry;
   private final boolean complete;
-  private final IntObjectHashMap<Entrant> byRank;
+  private final IntObjectHashMap<Participant> byRank;
 
   /** In a scan, by rank, the last to enter of it and those before it. */
-  private final IntObjectHashMap<Entrant> lastOfPrefix = new IntObjectHashMap<>(0);
+  private final IntObjectHashMap<Participant> lastOfPrefix = new IntObjectHashMap<>(0);
 
   private int root = Values.NONE;
   private long firstExit = Long.MAX_VALUE;
@@ -67,14 +67,14 @@ public final class CollectiveInstance {
    * @param order the communicator's ranks by their place in it; empty if that is not known
    * @param entered all {@code size} members, or in a replay those that have been read so far
    */
-  public CollectiveInstance(MpiCall call, int size, int[] order, List<Entrant> entered) {
+  public CollectiveInstance(MpiCall call, int size, int[] order, List<Participant> entered) {
     this.call = call;
     this.order = order;
     complete = entered.size() == size;
     byEntry = new ArrayList<>(entered);
     byEntry.sort(BY_ENTRY);
     byRank = new IntObjectHashMap<>(entered.size());
-    for (Entrant part : entered) {
+    for (Participant part : entered) {
       byRank.put(part.rank(), part);
       root = Math.max(root, part.root());
       firstExit = Math.min(firstExit, part.end());
@@ -82,11 +82,11 @@ public final class CollectiveInstance {
       synchronising &= part.synchronising();
     }
     root = complete && !byRank.containsKey(root) ? Values.NONE : root;
-    Entrant latest = null;
+    Participant latest = null;
     for (int at = 0;
         call.exchange() == Exchange.PREFIX && at < order.length && byRank.containsKey(order[at]);
         at++) {
-      Entrant part = byRank.get(order[at]);
+      Participant part = byRank.get(order[at]);
       latest = latest == null || part.start() > latest.start() ? part : latest;
       lastOfPrefix.put(part.rank(), latest);
     }
@@ -101,7 +101,7 @@ public final class CollectiveInstance {
     return call.exchange() == Exchange.ALL && synchronising;
   }
 
-  public Need need(Entrant own) {
+  public Need need(Participant own) {
     boolean overlapping = complete && firstExit >= last().start();
     return switch (call.exchange()) {
       case ALL -> (isBlocking() ? synchronising : overlapping) ? Need.ALL : Need.PERHAPS_ALL;
@@ -123,7 +123,7 @@ public final class CollectiveInstance {
    * The last to enter of those that a member is known to need; itself if there are none. Null if
    * one of them has not been read.
    */
-  public @Nullable Entrant lastNeeded(Entrant own) {
+  public @Nullable Participant lastNeeded(Participant own) {
     return switch (need(own)) {
       case ALL -> complete ? last() : null;
       case ROOT -> byRank.get(root);
@@ -133,14 +133,14 @@ public final class CollectiveInstance {
   }
 
   /** The last to enter while a member was waiting for more than it is known to need; or null. */
-  public @Nullable Entrant lateArrival(Entrant own) {
-    Entrant late = lastBy(own.end());
+  public @Nullable Participant lateArrival(Participant own) {
+    Participant late = lastBy(own.end());
     return late.start() > Math.max(unexplainedSince(own), own.start()) ? late : null;
   }
 
   /** From when a member was waiting although those that it is known to need had entered. */
-  public long unexplainedSince(Entrant own) {
-    Entrant needed = lastNeeded(own);
+  public long unexplainedSince(Participant own) {
+    Participant needed = lastNeeded(own);
     Stay stay = stay(own);
     long waiting =
         stay == null ? own.start() : stay.polls() == null ? stay.start() : stay.polls().start();
@@ -148,7 +148,7 @@ public final class CollectiveInstance {
   }
 
   /** Whether the times show that a member's {@link #lateArrival} was holding it up. */
-  public boolean wasHeldUp(Entrant own, Entrant late) {
+  public boolean wasHeldUp(Participant own, Participant late) {
     return (own.end() - late.start()) * SOON <= late.start() - unexplainedSince(own);
   }
 
@@ -156,7 +156,7 @@ public final class CollectiveInstance {
    * Whether a replay must keep a member until all have entered. It cannot leave the question open
    * as the waits do, so it keeps the recorded order where the member may have needed all.
    */
-  public boolean followedAll(Entrant own) {
+  public boolean followedAll(Participant own) {
     Need need = need(own);
     return (need == Need.ALL || need == Need.PERHAPS_ALL)
         && complete
@@ -164,8 +164,8 @@ public final class CollectiveInstance {
   }
 
   /** Those that a replay must keep a member for, unless it {@link #followedAll}. */
-  public List<Entrant> followed(Entrant own) {
-    List<Entrant> others = new ArrayList<>(2);
+  public List<Participant> followed(Participant own) {
+    List<Participant> others = new ArrayList<>(2);
     Need need = need(own);
     if (need == Need.ROOT) {
       others.add(byRank.get(root));
@@ -176,7 +176,7 @@ public final class CollectiveInstance {
       others.add(byRank.get(order[at]));
     }
     others.removeIf(other -> other == null || other.start() > own.end());
-    Entrant late = lateArrival(own);
+    Participant late = lateArrival(own);
     if (late != null && wasHeldUp(own, late)) {
       others.add(late);
     }
@@ -184,11 +184,11 @@ public final class CollectiveInstance {
   }
 
   /** Where a member waited; null if the trace does not tell. */
-  public @Nullable Stay stay(Entrant own) {
+  public @Nullable Stay stay(Participant own) {
     return own.stayOrCall(isBlocking());
   }
 
-  public Entrant last() {
+  public Participant last() {
     return byEntry.get(byEntry.size() - 1);
   }
 
@@ -196,7 +196,7 @@ public final class CollectiveInstance {
     return call.kind() != MpiCall.Kind.NONBLOCKING_COLLECTIVE;
   }
 
-  private Entrant lastBy(long time) {
+  private Participant lastBy(long time) {
     int low = 0;
     for (int high = byEntry.size() - 1; low < high; ) {
       int middle = (low + high + 1) >>> 1;

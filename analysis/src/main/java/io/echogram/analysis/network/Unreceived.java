@@ -5,7 +5,7 @@ import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.time.Reasons;
+import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.schemas.rows.Rows;
 import java.util.function.Consumer;
 
@@ -18,7 +18,7 @@ final class Unreceived {
 
   /** Shows them as rows of {@link MessageRow}, of all ranks, and some outside the query's range. */
   static void scan(RunView run, Routes routes, Query query, Consumer<Rows> visitor) {
-    Reasons reasons = new Reasons(run);
+    UnmatchedReasons reasons = new UnmatchedReasons(run);
     Rows messages = new Rows(Fact.MESSAGES.width());
     MessageRow message = new MessageRow(messages);
     run.scan(

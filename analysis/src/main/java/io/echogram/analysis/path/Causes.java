@@ -12,7 +12,7 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.CallPaths;
-import io.echogram.analysis.time.Doubts;
+import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.rows.CallRow;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -142,9 +142,9 @@ public final class Causes {
 
   /** Takes the waits that end in a stretch. */
   private void add(RunView run, Query range, long from, long to) {
-    Doubts doubts = Doubts.of(run);
+    UnknownWaits unknownWaits = UnknownWaits.of(run);
     Blame blame = new Blame();
-    IntObjectHashMap<Doings> ranks = new IntObjectHashMap<>();
+    IntObjectHashMap<RankTimeline> ranks = new IntObjectHashMap<>();
     long[] earliest = {from};
     run.scan(
         Fact.WAITS,
@@ -156,11 +156,11 @@ public final class Causes {
             if (end > start
                 && end > from
                 && start < to
-                && !doubts.isMisjoined(wait.kind(), wait.site())) {
-              doings(ranks, wait.rank())
-                  .add(start, 1L << Short.SIZE, end, Doings.WAITING, WorkPlaces.COMPUTING);
+                && !unknownWaits.isMisjoined(wait.kind(), wait.site())) {
+              timeline(ranks, wait.rank())
+                  .add(start, 1L << Short.SIZE, end, RankTimeline.WAITING, WorkPlaces.COMPUTING);
               if (end <= to) {
-                doings(ranks, wait.cause());
+                timeline(ranks, wait.cause());
                 blame.add(wait.rank(), wait.cause(), wait.kind(), start, end);
 
                 earliest[0] = Math.min(earliest[0], start);
@@ -171,7 +171,7 @@ public final class Causes {
     // A wait that began long ago is judged by its last part.
     long since = Math.max(run.start(), Math.max(earliest[0], from - (to - from) / 4));
     readCalls(run, Query.between(since, to), ranks);
-    Excess excess = new Excess(places);
+    DelayAttribution excess = new DelayAttribution(places);
     blame.forEachDelay(
         delay ->
             excess.divide(
@@ -188,8 +188,8 @@ public final class Causes {
                 }));
   }
 
-  private void readCalls(RunView run, Query stretch, IntObjectHashMap<Doings> ranks) {
-    @Nullable Doings[] byLane = new Doings[run.catalog().lanes().size()];
+  private void readCalls(RunView run, Query stretch, IntObjectHashMap<RankTimeline> ranks) {
+    @Nullable RankTimeline[] byLane = new RankTimeline[run.catalog().lanes().size()];
     Activity.of(run).ranks().stream()
         .filter(rank -> rank.lane < byLane.length)
         .forEach(rank -> byLane[rank.lane] = ranks.get(rank.id));
@@ -199,7 +199,7 @@ public final class Causes {
           stretch,
           rows -> {
             for (CallRow call = new CallRow(rows); call.next(); ) {
-              Doings own = call.lane() < byLane.length ? byLane[call.lane()] : null;
+              RankTimeline own = call.lane() < byLane.length ? byLane[call.lane()] : null;
               if (own != null
                   && own.lacks(call.start(), Math.min(call.turn(), Short.MAX_VALUE), call.end())
                   && call.start() <= stretch.to()
@@ -216,10 +216,10 @@ public final class Causes {
     }
   }
 
-  private static Doings doings(IntObjectHashMap<Doings> ranks, int rank) {
-    Doings own = ranks.get(rank);
+  private static RankTimeline timeline(IntObjectHashMap<RankTimeline> ranks, int rank) {
+    RankTimeline own = ranks.get(rank);
     if (own == null) {
-      own = new Doings();
+      own = new RankTimeline();
       ranks.put(rank, own);
     }
     return own;

@@ -9,7 +9,7 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RivalWaits;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.analysis.time.Doubts;
+import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ public final class CriticalPath {
     crossFinalize(Activity.of(run), last.get());
     List<Page> pages = new ArrayList<>(run.pages(Fact.WAITS));
     pages.addAll(RivalWaits.pages(run));
-    Doubts doubts = Doubts.of(run);
+    UnknownWaits unknownWaits = UnknownWaits.of(run);
     pages.sort(Comparator.comparingLong(Page::last).reversed());
     Rows held = new Rows(Fact.WAITS.width());
     int sortAt = 0;
@@ -57,7 +57,7 @@ public final class CriticalPath {
         sortAt = 2 * held.size();
       }
       for (WaitRow wait = new WaitRow(page.rows()); wait.next(); ) {
-        if (!wait.isOverlapped() && !doubts.isMisjoined(wait.kind(), wait.site())) {
+        if (!wait.isOverlapped() && !unknownWaits.isMisjoined(wait.kind(), wait.site())) {
           held.add(wait.rows(), wait.row());
         }
       }

@@ -38,11 +38,11 @@ public final class PathProfile {
   private record Function(int rank, String name) {}
 
   /** One rank's steps, with the time that they add up to before each. */
-  private static final class Stays {
+  private static final class RankSteps {
     final long[] starts;
     final long[] before;
 
-    Stays(List<CriticalPath.Step> steps) {
+    RankSteps(List<CriticalPath.Step> steps) {
       starts = steps.stream().mapToLong(CriticalPath.Step::start).toArray();
       before = new long[starts.length + 1];
       for (int step = 0; step < starts.length; step++) {
@@ -78,10 +78,10 @@ public final class PathProfile {
     steps.forEach(
         (rank, own) -> own.forEach(s -> times.add(times.at(rank, NONE), 2, s.end() - s.start())));
     // One lane of each rank, or the time of its threads would count several times over.
-    @Nullable Stays[] byLane = new Stays[run.catalog().lanes().size()];
+    @Nullable RankSteps[] byLane = new RankSteps[run.catalog().lanes().size()];
     for (Activity.Rank rank : Activity.of(run).ranks()) {
       List<CriticalPath.Step> own = steps.get(rank.id);
-      byLane[rank.lane] = own == null ? null : new Stays(own);
+      byLane[rank.lane] = own == null ? null : new RankSteps(own);
     }
     Cells places = new Cells(3, List.of(SUM));
     run.scan(
@@ -91,12 +91,12 @@ public final class PathProfile {
     return byFunction(times, places, run.catalog());
   }
 
-  private static void add(Rows calls, @Nullable Stays[] byLane, Cells times, Cells places) {
+  private static void add(Rows calls, @Nullable RankSteps[] byLane, Cells times, Cells places) {
     for (CallRow call = new CallRow(calls); call.next(); ) {
       long start = call.start();
       long end = call.end();
-      Stays stays = call.lane() < byLane.length ? byLane[call.lane()] : null;
-      long time = stays == null || start == end ? 0 : stays.until(end) - stays.until(start);
+      RankSteps steps = call.lane() < byLane.length ? byLane[call.lane()] : null;
+      long time = steps == null || start == end ? 0 : steps.until(end) - steps.until(start);
       if (time > 0) {
         long rank = call.rank();
         times.add(times.at(rank, call.site()), 2, time);

@@ -38,7 +38,7 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
   /** Of the run's time, or of all ranks' time: less is not worth a word. */
   private static final double WORTH = 0.02;
 
-  /** An idea that gains not this many times more than a narrower one says the same. */
+  /** A fix that gains not this many times more than a narrower one says the same. */
   private static final double MORE = 1.3;
 
   /** A replay that is further off than this share of the run has missed much of it. */
@@ -91,20 +91,22 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
 
   private static Advice work(RunView run) {
     // Another thread may be at the causes already.
-    Wire.of(run);
+    NetworkModel.of(run);
     long length = run.end() - run.start();
     double allTime = (double) length * Activity.of(run).mpiRanks().size();
     TimeSplit split = TimeSplit.whole(run, Query.ALL);
     boolean waits = split.total(TimeSplit.Share::waiting) >= WORTH * allTime;
-    List<Idea> ideas =
-        waits && Idea.canGain(run, WORTH * length) ? Idea.of(run, causes(run)) : List.of();
+    List<CandidateFix> candidates =
+        waits && CandidateFix.canGain(run, WORTH * length)
+            ? CandidateFix.of(run, causes(run))
+            : List.of();
     List<Change> changes = new ArrayList<>(List.of(Change.NONE, Change.IDEAL));
-    ideas.forEach(idea -> changes.add(idea.change()));
+    candidates.forEach(candidate -> changes.add(candidate.change()));
     if (waits) {
       changes.add(Change.NO_WORK);
     }
-    Rerun rerun = new Rerun(run, changes, null);
-    long[] durations = rerun.durations();
+    TimedReplay replay = new TimedReplay(run, changes, null);
+    long[] durations = replay.durations();
     // A gain is a share of the replay, which keeps the replay's own error out of it.
     LongUnaryOperator gainOf =
         changed ->
@@ -113,11 +115,11 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
                     * (double) (durations[0] - changed)
                     / (double) Math.max(1, durations[0]));
     List<Fix> fixes = new ArrayList<>();
-    for (int at = 0; at < ideas.size(); at++) {
-      Causes.Cause cause = ideas.get(at).cause();
+    for (int at = 0; at < candidates.size(); at++) {
+      Causes.Cause cause = candidates.get(at).cause();
       fixes.add(
           new Fix(
-              ideas.get(at).what(),
+              candidates.get(at).what(),
               cause.rank(),
               cause.function(),
               cause.source(),
@@ -133,7 +135,7 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
         && !causes(run).isEmpty()) {
       long gain =
           gainOf.applyAsLong(
-              new Rerun(run, List.of(Change.BALANCED), rerun.phases()).durations()[0]);
+              new TimedReplay(run, List.of(Change.BALANCED), replay.phases()).durations()[0]);
       Causes.Cause first = causes(run).get(0);
       if (gain >= MORE * narrowest) {
         fixes.add(
@@ -160,7 +162,9 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
   }
 
   private static List<Causes.Cause> causes(RunView run) {
-    return Causes.of(run, Query.ALL).stream().filter(each -> Idea.isWork(each.function())).toList();
+    return Causes.of(run, Query.ALL).stream()
+        .filter(each -> CandidateFix.isWork(each.function()))
+        .toList();
   }
 
   /** Its place is the call that spends most time communicating without waiting. */

@@ -38,7 +38,7 @@ public record Prediction(long recorded, long replayed, long predicted, List<Stri
     if (why != null) {
       throw new BadInputException(why);
     }
-    if (!Double.isNaN(change.bandwidth()) && Wire.of(run).hasUnsized()) {
+    if (!Double.isNaN(change.bandwidth()) && NetworkModel.of(run).hasUnsized()) {
       throw new BadInputException(
           "The trace lacks the sizes of some messages or collectives, which another bandwidth needs. 'echogram watch' records them.");
     }
@@ -56,11 +56,11 @@ public record Prediction(long recorded, long replayed, long predicted, List<Stri
     }
     Phases phases = null;
     if (change.balanced()) {
-      Rerun first = new Rerun(run, List.of(Change.of(change.speedups())), null);
+      TimedReplay first = new TimedReplay(run, List.of(Change.of(change.speedups())), null);
       first.durations();
       phases = first.phases();
     }
-    long[] durations = new Rerun(run, List.of(Change.NONE, change), phases).durations();
+    long[] durations = new TimedReplay(run, List.of(Change.NONE, change), phases).durations();
     return new Prediction(recorded, durations[0], durations[1], ignored(run, change));
   }
 
@@ -80,18 +80,18 @@ public record Prediction(long recorded, long replayed, long predicted, List<Stri
         new ArrayList<>(
             List.of(
                 "Every rank makes the same calls in the same order, and every receive takes the same message: work that is handed out as ranks ask for it is not handed out anew."));
-    Wire wire = Wire.of(run);
+    NetworkModel network = NetworkModel.of(run);
     if (!change.idealNetwork()) {
       all.add("Links are shared as they were in the recording, whatever the change does to that.");
     }
     if (change.altersNetwork()) {
       all.add(
           "Latency and bandwidth are those from one rank to another, the same for all pairs. Collectives keep their algorithms.");
-      if (wire.hasFactors()) {
+      if (network.hasFactors()) {
         all.add(
             "They are taken as the platform's, to which the simulation's network model applies its factors.");
       }
-      if (wire.isGuessed()) {
+      if (network.isGuessed()) {
         all.add(
             "The run has too few sizes of message to tell its own latency from its bandwidth, so give both.");
       }

@@ -73,7 +73,7 @@ public final class MessageSurvey {
   }
 
   /**
-   * A replay holds at least so many acts at once, since it reads all those of a message with the
+   * A replay holds at least so many events at once, since it reads all those of a message with the
    * first.
    */
   long leastHeld() {

@@ -3,8 +3,8 @@ package io.echogram.analysis.replay;
 import io.echogram.analysis.measure.TooLargeException;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.analysis.time.Doubts;
-import io.echogram.analysis.time.Reasons;
+import io.echogram.analysis.time.UnknownWaits;
+import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.RunState;
 import java.util.ArrayDeque;
@@ -19,36 +19,36 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Goes through a finished run again. Each rank makes its recorded calls in their order, and leaves
- * one when the {@link Rules} find nothing lacking. Only a stretch of the run is in memory at a
- * time.
+ * one when the {@link ReplayRules} find nothing lacking. Only a stretch of the run is in memory at
+ * a time.
  */
 public final class Walk {
   private static final int LEAST_READ = 1 << 9;
   private static final int MOST_HELD = 2_000_000;
 
-  private record RoundKey(long sequence, long ordinal) {}
+  private record InstanceKey(long sequence, long ordinal) {}
 
   private final RunView run;
-  private final Rules rules;
-  private final @Nullable Track[] byRank;
-  private final List<Track> tracks = new ArrayList<>();
-  private final Deque<Track> runnable = new ArrayDeque<>();
-  private final Map<RoundKey, Round> rounds = new HashMap<>();
+  private final ReplayRules rules;
+  private final @Nullable RankQueue[] byRank;
+  private final List<RankQueue> queues = new ArrayList<>();
+  private final Deque<RankQueue> runnable = new ArrayDeque<>();
+  private final Map<InstanceKey, ReplayedCollective> collectives = new HashMap<>();
   private final Map<Integer, int[]> members = new HashMap<>();
   private long horizon;
 
   private long searches;
 
-  private Walk(RunView run, Rules rules) {
+  private Walk(RunView run, ReplayRules rules) {
     this.run = run;
     this.rules = rules;
-    byRank = new Track[run.catalog().containers().size()];
+    byRank = new RankQueue[run.catalog().containers().size()];
   }
 
   /**
    * @throws TooLargeException if the ranks are too far out of step
    */
-  public static void through(RunView run, Rules rules) {
+  public static void through(RunView run, ReplayRules rules) {
     new Walk(run, rules).toTheEnd();
   }
 
@@ -61,16 +61,16 @@ public final class Walk {
     if (activity.mpiRanks().isEmpty()) {
       return "it has no call that is known to wait, such as MPI_Recv";
     }
-    if (!new Reasons(run).isWhole() || !activity.inCalls().isEmpty()) {
+    if (!new UnmatchedReasons(run).isWhole() || !activity.inCalls().isEmpty()) {
       return "its trace stops before the program's end, or is damaged";
     }
     if (activity.mpiRanks().stream().anyMatch(rank -> rank.threaded)) {
       return "several threads of a rank call MPI, and the trace does not tell how they wait for each other";
     }
     String doubt =
-        Doubts.of(run).all().stream()
-            .filter(Doubts.Doubt::missing)
-            .map(Doubts.Doubt::why)
+        UnknownWaits.of(run).all().stream()
+            .filter(UnknownWaits.UnknownWait::missing)
+            .map(UnknownWaits.UnknownWait::why)
             .findFirst()
             .orElse(null);
     if (doubt != null) {
@@ -79,34 +79,34 @@ public final class Walk {
     return run.total(RunState::getPendingReceives) > 0 ? "some of its receives have no send" : null;
   }
 
-  private Track track(int rank) {
-    Track track = byRank[rank];
-    if (track == null) {
-      track = new Track(rank);
-      byRank[rank] = track;
-      tracks.add(track);
+  private RankQueue queue(int rank) {
+    RankQueue queue = byRank[rank];
+    if (queue == null) {
+      queue = new RankQueue(rank);
+      byRank[rank] = queue;
+      queues.add(queue);
     }
-    return track;
+    return queue;
   }
 
   private void toTheEnd() {
     requireRoom(MessageSurvey.of(run).leastHeld());
-    ActReader reader = new ActReader(run, rules, this::track);
+    ReplayReader reader = new ReplayReader(run, rules, this::queue);
     long held = 0;
     do {
-      // Each round goes through all tracks, so it must add enough to pay for that.
-      reader.read(LEAST_READ + tracks.size() + (int) held / 8);
-      held = tracks.stream().mapToLong(track -> track.weight + track.completions.size()).sum();
+      // Each pass goes through all queues, so it must add enough to pay for that.
+      reader.read(LEAST_READ + queues.size() + (int) held / 8);
+      held = queues.stream().mapToLong(queue -> queue.weight + queue.completions.size()).sum();
       requireRoom(held);
       horizon = reader.horizon();
-      tracks.forEach(this::join);
-      tracks.forEach(track -> track.complete(horizon));
-      runnable.addAll(tracks);
+      queues.forEach(this::join);
+      queues.forEach(queue -> queue.complete(horizon));
+      runnable.addAll(queues);
       do {
         while (!runnable.isEmpty()) {
           advance(runnable.remove());
         }
-      } while (untieCycles() || (horizon == Long.MAX_VALUE && releaseAll()));
+      } while (breakCycles() || (horizon == Long.MAX_VALUE && releaseAll()));
     } while (horizon < Long.MAX_VALUE);
   }
 
@@ -119,21 +119,22 @@ public final class Walk {
     }
   }
 
-  /** Puts the calls before the horizon into their instances: see {@link Entrant#sequence}. */
-  private void join(Track track) {
-    track.joins.sort(Comparator.comparingLong(part -> part.join.entry));
+  /** Puts the calls before the horizon into their instances: see {@link Participant#sequence}. */
+  private void join(RankQueue queue) {
+    queue.joins.sort(Comparator.comparingLong(part -> part.join.entry));
     int count = 0;
-    for (; count < track.joins.size() && track.joins.get(count).join.entry < horizon; count++) {
-      Attendance part = track.joins.get(count);
+    for (; count < queue.joins.size() && queue.joins.get(count).join.entry < horizon; count++) {
+      ReplayedParticipant part = queue.joins.get(count);
       long sequence = part.recorded.sequence(part.call);
-      RoundKey key = new RoundKey(sequence, track.ordinals.addTo(sequence, 1));
-      if (rounds
-          .computeIfAbsent(key, first -> new Round(members(part.recorded.communicator())))
+      InstanceKey key = new InstanceKey(sequence, queue.ordinals.addTo(sequence, 1));
+      if (collectives
+          .computeIfAbsent(
+              key, first -> new ReplayedCollective(members(part.recorded.communicator())))
           .add(part)) {
-        rounds.remove(key);
+        collectives.remove(key);
       }
     }
-    track.joins.subList(0, count).clear();
+    queue.joins.subList(0, count).clear();
   }
 
   private int[] members(int communicator) {
@@ -147,78 +148,78 @@ public final class Walk {
                     .toArray());
   }
 
-  private void advance(Track track) {
-    if (track.lacks != null && !track.lacks.isOpen()) {
+  private void advance(RankQueue queue) {
+    if (queue.waitsFor != null && !queue.waitsFor.isOpen()) {
       return;
     }
-    track.lacks = null;
-    while (track.hasVisitBefore(horizon)) {
-      Visit visit = track.first();
-      if (!track.entered) {
-        enter(visit);
-        track.entered = true;
+    queue.waitsFor = null;
+    while (queue.hasCallBefore(horizon)) {
+      ReplayedCall call = queue.first();
+      if (!queue.entered) {
+        enter(call);
+        queue.entered = true;
       }
-      if (visit.exit() >= horizon) {
+      if (call.exit() >= horizon) {
         return;
       }
-      for (; visit.unpassed != null; visit.unpassed = visit.unpassed.next) {
-        Gate gate = visit.unpassed.begins() ? null : rules.needs(visit.unpassed);
-        if (gate != null && !gate.isOpen()) {
-          track.lacks = gate;
-          gate.await(track);
+      for (; call.pending != null; call.pending = call.pending.next) {
+        Dependency dependency = call.pending.begins() ? null : rules.needs(call.pending);
+        if (dependency != null && !dependency.isOpen()) {
+          queue.waitsFor = dependency;
+          dependency.await(queue);
           return;
         }
       }
-      rules.leave(visit);
-      track.removeFirst();
-      track.entered = false;
+      rules.leave(call);
+      queue.removeFirst();
+      queue.entered = false;
     }
   }
 
-  private void enter(Visit visit) {
-    visit.close();
-    rules.enter(visit);
-    for (Act act = visit.first(); act != null; act = act.next) {
-      act.open(runnable);
-      if (act.kind == Act.Kind.JOIN) {
-        act.attendance().round().enter(runnable);
+  private void enter(ReplayedCall call) {
+    call.close();
+    rules.enter(call);
+    for (ReplayEvent event = call.first(); event != null; event = event.next) {
+      event.open(runnable);
+      if (event.kind == ReplayEvent.Kind.JOIN) {
+        event.participant().collective().enter(runnable);
       }
     }
   }
 
-  private boolean untieCycles() {
+  private boolean breakCycles() {
     long first = searches + 1;
-    List<Visit> freed = new ArrayList<>();
-    List<Visit> chain = new ArrayList<>();
-    for (Track start : tracks) {
+    List<ReplayedCall> freed = new ArrayList<>();
+    List<ReplayedCall> chain = new ArrayList<>();
+    for (RankQueue start : queues) {
       long search = ++searches;
       chain.clear();
-      Track track = start;
-      while (track != null && track.lacks != null && track.seenBy < first) {
-        track.seenBy = search;
-        chain.add(track.first());
-        int keeper = track.lacks.keeper();
-        track = keeper == Values.NONE ? null : byRank[keeper];
+      RankQueue queue = start;
+      while (queue != null && queue.waitsFor != null && queue.seenBy < first) {
+        queue.seenBy = search;
+        chain.add(queue.first());
+        int awaitedRank = queue.waitsFor.awaitedRank();
+        queue = awaitedRank == Values.NONE ? null : byRank[awaitedRank];
       }
-      if (track != null && track.seenBy == search) {
-        freed.add(rules.untie(chain.subList(chain.indexOf(track.first()), chain.size())));
+      if (queue != null && queue.seenBy == search) {
+        freed.add(rules.breakCycle(chain.subList(chain.indexOf(queue.first()), chain.size())));
       }
     }
-    freed.forEach(visit -> release(track(visit.rank)));
+    freed.forEach(call -> release(queue(call.rank)));
     return !freed.isEmpty();
   }
 
   /** For what never comes, such as a member that is absent. */
   private boolean releaseAll() {
-    tracks.stream()
-        .filter(track -> track.lacks != null && track.lacks.keeper() == Values.NONE)
+    queues.stream()
+        .filter(queue -> queue.waitsFor != null && queue.waitsFor.awaitedRank() == Values.NONE)
         .forEach(this::release);
     return !runnable.isEmpty();
   }
 
-  private void release(Track track) {
-    track.first().unpassed = track.first().blocker().next;
-    track.lacks = null;
-    runnable.add(track);
+  private void release(RankQueue queue) {
+    queue.first().pending = queue.first().blocker().next;
+    queue.waitsFor = null;
+    runnable.add(queue);
   }
 }

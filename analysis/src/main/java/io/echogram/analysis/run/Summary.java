@@ -1,8 +1,8 @@
 package io.echogram.analysis.run;
 
 import io.echogram.analysis.measure.Cells;
-import io.echogram.analysis.measure.message.Leftovers;
 import io.echogram.analysis.measure.message.Totals;
+import io.echogram.analysis.measure.message.UnmatchedTotals;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.anomaly.InputAnomalies;
@@ -123,11 +123,11 @@ public record Summary(
   private static long[] loneSends(RunView run) {
     long[] sums = new long[2];
     run.unmerged(
-        Leftovers.MEASURE,
+        UnmatchedTotals.MEASURE,
         Query.ALL,
         (rows, row) -> {
-          sums[0] += rows.get(row, Leftovers.SENDS) * rows.get(row, Leftovers.BYTES);
-          sums[1] += rows.get(row, Leftovers.SENDS) * rows.get(row, Leftovers.UNSIZED);
+          sums[0] += rows.get(row, UnmatchedTotals.SENDS) * rows.get(row, UnmatchedTotals.BYTES);
+          sums[1] += rows.get(row, UnmatchedTotals.SENDS) * rows.get(row, UnmatchedTotals.UNSIZED);
         });
     return sums;
   }
@@ -193,15 +193,15 @@ public record Summary(
       return;
     }
     long[] first = {Long.MAX_VALUE, Long.MAX_VALUE};
-    Slice.Filter side = (rows, row) -> rows.get(row, Leftovers.SENDS) == sends;
+    Slice.Filter side = (rows, row) -> rows.get(row, UnmatchedTotals.SENDS) == sends;
     run.slices(
-        Leftovers.MEASURE,
+        UnmatchedTotals.MEASURE,
         Query.ALL,
         side,
         cells -> {
           for (int cell = 0; cell < cells.size(); cell++) {
-            first[0] = Math.min(first[0], cells.get(cell, Leftovers.FIRST_LINE));
-            first[1] = Math.min(first[1], cells.get(cell, Leftovers.FIRST_TIME));
+            first[0] = Math.min(first[0], cells.get(cell, UnmatchedTotals.FIRST_LINE));
+            first[1] = Math.min(first[1], cells.get(cell, UnmatchedTotals.FIRST_TIME));
           }
         });
     into.add(

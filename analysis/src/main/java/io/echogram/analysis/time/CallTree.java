@@ -203,18 +203,18 @@ public final class CallTree {
     Activity.Rank caller = Activity.of(run).rank(rank);
     String doubt = null;
     if (kind.blocks() || kind.isPoll() || kind == MpiCall.Kind.PROBE) {
-      Doubts doubts = Doubts.of(run);
+      UnknownWaits unknownWaits = UnknownWaits.of(run);
       doubt =
           withoutPlaces.contains(rank)
               ? OLD
               : kind == MpiCall.Kind.COLLECTIVE
-                  ? doubts.why(rank, Doubts.Family.COLLECTIVES)
+                  ? unknownWaits.why(rank, UnknownWaits.Family.COLLECTIVES)
                   : kind.isWait() || kind.isTest() || kind == MpiCall.Kind.REPLAYED
-                      ? doubts.why(rank)
-                      : doubts.why(rank, Doubts.Family.MESSAGES);
+                      ? unknownWaits.why(rank)
+                      : unknownWaits.why(rank, UnknownWaits.Family.MESSAGES);
     } else if (site != Values.NONE && caller != null && !caller.usesMpi) {
       // Any of its functions may be the one that waits.
-      doubt = Doubts.of(run).why(rank);
+      doubt = UnknownWaits.of(run).why(rank);
     }
     boolean old = withoutCallers.contains(rank);
     return new Node(

@@ -36,12 +36,13 @@ public record LinkWaits(
    * Shows those of the query's range and rank, by rank, cause and kind, unless they are misjoined.
    */
   public static void forEach(RunView run, Query query, Consumer<LinkWaits> visitor) {
-    Doubts doubts = Doubts.of(run);
+    UnknownWaits unknownWaits = UnknownWaits.of(run);
     run.slices(
         WaitTotals.MEASURE,
         run.settled(query),
         (rows, row) ->
-            !doubts.isMisjoined(rows.get(row, WaitTotals.KIND), rows.get(row, WaitTotals.SITE)),
+            !unknownWaits.isMisjoined(
+                rows.get(row, WaitTotals.KIND), rows.get(row, WaitTotals.SITE)),
         cells -> {
           Rows rows = cells.rows();
           int[] order =

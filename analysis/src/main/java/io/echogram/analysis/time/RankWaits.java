@@ -20,12 +20,12 @@ public record RankWaits(
   /** Those of the query's range and rank, by rank and kind. */
   public static List<RankWaits> of(RunView run, Query query) {
     Map<Long, RankWaits> sums = new TreeMap<>();
-    Doubts doubts = Doubts.of(run);
+    UnknownWaits unknownWaits = UnknownWaits.of(run);
     LinkWaits.forEach(
         run,
         query,
         link -> {
-          String doubt = doubts.why(link.rank(), Doubts.Family.of(link.kind()));
+          String doubt = unknownWaits.why(link.rank(), UnknownWaits.Family.of(link.kind()));
           sums.merge(
               key(link.rank(), link.kind()),
               doubt != null
@@ -40,7 +40,7 @@ public record RankWaits(
                       null),
               RankWaits::plus);
         });
-    for (Doubts.Doubt doubt : doubts.all()) {
+    for (UnknownWaits.UnknownWait doubt : unknownWaits.all()) {
       if (query.keepsRank(doubt.rank())) {
         sums.put(
             key(doubt.rank(), doubt.family().kind()),

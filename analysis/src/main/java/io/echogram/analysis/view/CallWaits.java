@@ -9,7 +9,7 @@ import io.echogram.analysis.fact.WaitRow;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.time.Doubts;
+import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.stream.IntStream;
@@ -37,7 +37,7 @@ public record CallWaits(
             }
           }
         });
-    String why = Doubts.of(run).why(call.rank());
+    String why = UnknownWaits.of(run).why(call.rank());
     if (own.isEmpty()) {
       return new CallWaits(why == null ? 0 : UNKNOWN, null, NONE, UNKNOWN, why);
     }

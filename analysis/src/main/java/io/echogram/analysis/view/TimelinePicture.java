@@ -26,12 +26,12 @@ public record TimelinePicture(List<String> functions, int[] pixels) {
     int[] functions =
         sites.stream().mapToInt(s -> Collections.binarySearch(names, s.getFunction())).toArray();
     int[] lanes = IntStream.range(0, axis.groups()).map(row -> axis.members(row).size()).toArray();
-    Dominance picture = new Dominance(pixels, lanes, names.size());
+    PixelFunctions picture = new PixelFunctions(pixels, lanes, names.size());
     run.scan(Fact.CALLS, query.rangeOnly(), calls -> add(calls, axis, functions, picture));
     return new TimelinePicture(names, picture.winners());
   }
 
-  private static void add(Rows calls, Axis axis, int[] functions, Dominance picture) {
+  private static void add(Rows calls, Axis axis, int[] functions, PixelFunctions picture) {
     for (CallRow call = new CallRow(calls); call.next(); ) {
       long start = call.start();
       long end = call.end();

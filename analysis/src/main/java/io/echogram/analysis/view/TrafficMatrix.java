@@ -5,11 +5,11 @@ import static io.echogram.schemas.Values.UNKNOWN;
 import io.echogram.analysis.fact.Wait;
 import io.echogram.analysis.measure.Buckets;
 import io.echogram.analysis.measure.message.Latencies;
-import io.echogram.analysis.measure.message.Leftovers;
+import io.echogram.analysis.measure.message.UnmatchedTotals;
 import io.echogram.analysis.measure.time.WaitTotals;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.time.Doubts;
+import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.rows.Rows;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -66,9 +66,9 @@ public final class TrafficMatrix {
             Axis.ofRanks(run.catalog(), query, "receivers"));
     run.unmerged(Latencies.BY_LINK, query.rangeOnly(), grid::addTraffic);
     run.unmerged(WaitTotals.MEASURE, query.rangeOnly(), grid::addWaits);
-    run.unmerged(Leftovers.MEASURE, query.rangeOnly(), grid::addLoneSends);
-    Doubts.of(run).all().stream()
-        .filter(doubt -> doubt.family() == Doubts.Family.MESSAGES)
+    run.unmerged(UnmatchedTotals.MEASURE, query.rangeOnly(), grid::addLoneSends);
+    UnknownWaits.of(run).all().stream()
+        .filter(doubt -> doubt.family() == UnknownWaits.Family.MESSAGES)
         .forEach(doubt -> grid.doubt(doubt.rank()));
     IntStream.range(0, grid.messages.length)
         .filter(cell -> grid.messages[cell] > 0 || grid.waited[cell] > 0 || grid.lone[cell] > 0)
@@ -104,11 +104,11 @@ public final class TrafficMatrix {
   }
 
   private void addLoneSends(Rows ends, int row) {
-    int cell = cell(ends.get(row, Leftovers.SENDER), ends.get(row, Leftovers.RECEIVER));
-    if (cell != Axis.OUTSIDE && ends.get(row, Leftovers.SENDS) == 1) {
-      lone[cell] += ends.get(row, Leftovers.ENDS);
-      if (ends.get(row, Leftovers.UNSIZED) < ends.get(row, Leftovers.ENDS)) {
-        loneBytes[cell] = Math.max(0, loneBytes[cell]) + ends.get(row, Leftovers.BYTES);
+    int cell = cell(ends.get(row, UnmatchedTotals.SENDER), ends.get(row, UnmatchedTotals.RECEIVER));
+    if (cell != Axis.OUTSIDE && ends.get(row, UnmatchedTotals.SENDS) == 1) {
+      lone[cell] += ends.get(row, UnmatchedTotals.ENDS);
+      if (ends.get(row, UnmatchedTotals.UNSIZED) < ends.get(row, UnmatchedTotals.ENDS)) {
+        loneBytes[cell] = Math.max(0, loneBytes[cell]) + ends.get(row, UnmatchedTotals.BYTES);
       }
     }
   }

@@ -63,11 +63,11 @@ class MpiRulesTest {
       String name, Need ofRoot, Need ofOther, boolean maySynchronise) {
     MpiCall call = MpiCall.of(name);
     boolean synchronising = call.exchange() == MpiCall.Exchange.ALL;
-    List<Entrant> parts =
+    List<Participant> parts =
         IntStream.range(0, 4)
             .mapToObj(
                 rank ->
-                    new Entrant(
+                    new Participant(
                         rank,
                         0,
                         0,

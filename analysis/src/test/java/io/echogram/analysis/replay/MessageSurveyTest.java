@@ -8,7 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class MessageSurveyTest {
-  /** Each message that is under way holds two acts: its receive's posting and its completion. */
+  /** Each message that is under way holds two events: its receive's posting and its completion. */
   @ParameterizedTest
   @CsvSource({"100000000,200", "500000,2"})
   void itCountsWhatIsSentAndNotYetReceived(long delay, long held) {

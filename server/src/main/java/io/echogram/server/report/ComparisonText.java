@@ -2,7 +2,7 @@ package io.echogram.server.report;
 
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.time.Doubts;
+import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.Durations;
 import io.echogram.server.table.Row;
 import io.echogram.server.table.time.Comparison;
@@ -64,7 +64,7 @@ public final class ComparisonText {
           }
         });
     for (RunView run : List.of(a, b)) {
-      String why = Doubts.of(run).why();
+      String why = UnknownWaits.of(run).why();
       if (why != null) {
         out.println("\n" + Words.plain("Some waits of " + run.name() + " are not known. " + why));
       }

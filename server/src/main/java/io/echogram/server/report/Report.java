@@ -53,7 +53,7 @@ public final class Report {
   private record Job(int turn, Runnable work) {}
 
   private static final ReportPage PAGE = new ReportPage();
-  private static final List<Question> QUESTIONS = Question.declared();
+  private static final List<ReportQuery> QUESTIONS = ReportQuery.declared();
 
   private final RunView run;
   private final Map<String, String> answers = new ConcurrentSkipListMap<>();
@@ -74,15 +74,15 @@ public final class Report {
   }
 
   /** The same table, but if the report needs its rows too, it keeps them as they are written. */
-  private Table sharing(Table table, Map<String, Question> unasked) {
-    Question same =
+  private Table sharing(Table table, Map<String, ReportQuery> unasked) {
+    ReportQuery same =
         QUESTIONS.stream()
             .filter(
                 each ->
                     each.key().equals(table.name())
                         && each.ofRun()
                         && (!each.windowed() || window == 0))
-            .max(Comparator.comparingInt(Question::mostRows))
+            .max(Comparator.comparingInt(ReportQuery::mostRows))
             .orElse(null);
     if (same == null) {
       return table;
@@ -110,7 +110,7 @@ public final class Report {
   /** Writes the report, and the files of some tables, whose rows it shares. */
   public void write(ResultFolder folder, List<Table> files) throws IOException {
     boolean few = Summary.of(run).messages() <= FEW_MESSAGES;
-    Map<String, Question> all = new TreeMap<>();
+    Map<String, ReportQuery> all = new TreeMap<>();
     QUESTIONS.stream()
         .flatMap(each -> variants(each, few))
         .forEach(
@@ -118,7 +118,7 @@ public final class Report {
                 all.merge(
                     each.key(),
                     each,
-                    BinaryOperator.maxBy(Comparator.comparingInt(Question::mostRows))));
+                    BinaryOperator.maxBy(Comparator.comparingInt(ReportQuery::mostRows))));
     List<Job> jobs = new ArrayList<>();
     for (Table table : files) {
       Table shared = sharing(table, all);
@@ -169,7 +169,7 @@ public final class Report {
     return node;
   }
 
-  private Stream<Question> variants(Question question, boolean few) {
+  private Stream<ReportQuery> variants(ReportQuery question, boolean few) {
     if (question.table().equals("network_users")) {
       return Tables.named("network")
           .rows(run, Query.ALL.withOptions(Map.of("top", few ? "" + BUSIEST : "1")))
@@ -181,7 +181,7 @@ public final class Report {
           .limit(few ? Long.MAX_VALUE : 2)
           .map(by -> question.with("by", by));
     }
-    Stream<Question> ofLinks =
+    Stream<ReportQuery> ofLinks =
         !question.ofLinks() || !few
             ? Stream.empty()
             : Tables.named("links").rows(run, Query.ALL).stream()
@@ -196,7 +196,7 @@ public final class Report {
         Stream.of(question).filter(each -> each.ofRun() && (few || !each.costly())), ofLinks);
   }
 
-  private void ask(Question question) {
+  private void ask(ReportQuery question) {
     Table table = Tables.named(question.table());
     Query query =
         Query.parse(question.options(), run.catalog()).withWindow(question.windowed() ? window : 0);

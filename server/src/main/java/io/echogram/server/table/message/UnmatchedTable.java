@@ -14,7 +14,7 @@ import io.echogram.analysis.message.UnmatchedEnds;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.time.Reasons;
+import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.List;
@@ -41,11 +41,12 @@ public final class UnmatchedTable extends Table {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    Reasons reasons = new Reasons(run);
+    UnmatchedReasons reasons = new UnmatchedReasons(run);
     UnmatchedEnds.forEach(run, query, end -> write(end, run.catalog(), reasons, out));
   }
 
-  private static void write(MessageRow end, Catalog names, Reasons reasons, RowWriter out) {
+  private static void write(
+      MessageRow end, Catalog names, UnmatchedReasons reasons, RowWriter out) {
     boolean send = end.isSend();
     out.text(send ? "send" : "receive")
         .text(names.name(end.sender()))

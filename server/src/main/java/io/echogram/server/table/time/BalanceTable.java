@@ -9,8 +9,8 @@ import static io.echogram.server.table.Parameter.WINDOW;
 
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.time.Doubts;
 import io.echogram.analysis.time.TimeSplit;
+import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.Values;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
@@ -43,13 +43,13 @@ public final class BalanceTable extends Table {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    Doubts doubts = Doubts.of(run);
+    UnknownWaits unknownWaits = UnknownWaits.of(run);
     Consumer<TimeSplit> writer =
         split -> {
           for (TimeSplit.Share share : split.ranks()) {
             if (query.keepsRank(share.rank())) {
               out.text(run.catalog().name(share.rank()));
-              String doubt = doubts.why(share.rank());
+              String doubt = unknownWaits.why(share.rank());
               boolean known = doubt == null || share.waiting() + share.mpi() == 0;
               out.seconds(share.compute())
                   .seconds(known ? share.waiting() : Values.UNKNOWN)

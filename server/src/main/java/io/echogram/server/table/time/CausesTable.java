@@ -4,7 +4,7 @@ import io.echogram.analysis.path.Causes;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallPaths;
-import io.echogram.analysis.time.Doubts;
+import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
@@ -37,11 +37,11 @@ public final class CausesTable extends Table {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    Doubts doubts = Doubts.of(run);
-    String any = doubts.why();
+    UnknownWaits unknownWaits = UnknownWaits.of(run);
+    String any = unknownWaits.why();
     for (Causes.Cause cause : Causes.of(run, query)) {
       if (query.keepsRank(cause.rank())) {
-        String own = doubts.why(cause.rank());
+        String own = unknownWaits.why(cause.rank());
         out.text(run.catalog().name(cause.rank()))
             .text(cause.function())
             .text(cause.source())

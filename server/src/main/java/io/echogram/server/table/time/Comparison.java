@@ -17,10 +17,10 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Slice;
-import io.echogram.analysis.time.Doubts;
 import io.echogram.analysis.time.FunctionTime;
 import io.echogram.analysis.time.RankWaits;
 import io.echogram.analysis.time.TimeSplit;
+import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
 import io.echogram.server.table.Column;
@@ -207,7 +207,7 @@ public final class Comparison extends Table {
     boolean mpi = !split.ranks().isEmpty();
     boolean known =
         mpi
-            && (Doubts.of(run).why() == null
+            && (UnknownWaits.of(run).why() == null
                 || split.total(share -> share.waiting() + share.mpi()) == 0);
     into.add(
         side,

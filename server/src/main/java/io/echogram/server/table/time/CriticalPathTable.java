@@ -10,7 +10,7 @@ import io.echogram.analysis.path.PathProfile;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallPaths;
-import io.echogram.analysis.time.Doubts;
+import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.Values;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.RowWriter;
@@ -46,7 +46,7 @@ public final class CriticalPathTable extends Table {
             entry.site() == Values.NONE
                 ? entry.function()
                 : CallPaths.of(run).path(entry.site(), entry.callers()));
-        String doubt = Doubts.of(run).why(entry.rank());
+        String doubt = UnknownWaits.of(run).why(entry.rank());
         out.text(run.catalog().source(entry.site()))
             .text(
                 doubt == null

@@ -8,8 +8,8 @@ import static io.echogram.server.table.Parameter.WINDOW;
 import io.echogram.analysis.predict.Advice;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.time.Doubts;
 import io.echogram.analysis.time.TimeSplit;
+import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.Values;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
@@ -50,7 +50,7 @@ public final class EfficiencyTable extends Table {
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    String doubt = Doubts.of(run).why();
+    String doubt = UnknownWaits.of(run).why();
     if (query.choice("by", "window", "run").equals("run")) {
       Advice replay = query.rangeOnly().isWholeRun() && !run.isRunning() ? Advice.of(run) : null;
       write(TimeSplit.whole(run, query), doubt, replay, out);

@@ -13,8 +13,8 @@ import io.echogram.analysis.fact.Wait;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.time.Doubts;
 import io.echogram.analysis.time.LinkWaits;
+import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
@@ -60,7 +60,7 @@ public final class LinkWaitsTable extends Table {
   }
 
   private static @Nullable String note(RunView run, LinkWaits link) {
-    String doubt = Doubts.of(run).why(link.rank(), Doubts.Family.of(link.kind()));
+    String doubt = UnknownWaits.of(run).why(link.rank(), UnknownWaits.Family.of(link.kind()));
     if (doubt != null) {
       return "The rank may have waited longer. " + doubt;
     }

@@ -4,7 +4,7 @@ import io.echogram.analysis.fact.Wait;
 import io.echogram.analysis.measure.Buckets;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.message.Latencies;
-import io.echogram.analysis.measure.message.Leftovers;
+import io.echogram.analysis.measure.message.UnmatchedTotals;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.LinkWaits;
@@ -117,14 +117,14 @@ public final class MatrixLinksTable extends ViewTable {
               });
       case "unmatched" ->
           run.unmerged(
-              Leftovers.MEASURE,
+              UnmatchedTotals.MEASURE,
               range,
               (rows, row) -> {
-                if (rows.get(row, Leftovers.SENDS) == 1) {
+                if (rows.get(row, UnmatchedTotals.SENDS) == 1) {
                   pairs.add(
-                      rows.get(row, Leftovers.SENDER),
-                      rows.get(row, Leftovers.RECEIVER),
-                      (double) rows.get(row, Leftovers.ENDS),
+                      rows.get(row, UnmatchedTotals.SENDER),
+                      rows.get(row, UnmatchedTotals.RECEIVER),
+                      (double) rows.get(row, UnmatchedTotals.ENDS),
                       0);
                 }
               });

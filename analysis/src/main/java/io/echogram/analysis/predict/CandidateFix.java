@@ -21,14 +21,14 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** A change that may shorten a run, and what to say of it if it does. */
-record Idea(Change change, String what, Causes.Cause cause) {
+record CandidateFix(Change change, String what, Causes.Cause cause) {
   private static final int MOST_CAUSES = 4;
   private static final int MOST_SLOW_RANKS = 16;
 
   /** A function that takes this many times the mean is out of balance. */
   private static final double UNEVEN = 1.1;
 
-  /** Whether any idea could gain so much. This needs no causes, which take long to find. */
+  /** Whether any fix could gain so much. This needs no causes, which take long to find. */
   static boolean canGain(RunView run, double gain) {
     Map<String, LongSummaryStatistics> times = new HashMap<>();
     FunctionTime.forEach(
@@ -60,7 +60,7 @@ record Idea(Change change, String what, Causes.Cause cause) {
    * For each of the costliest causes, to bring its function down to the mean on the ranks where it
    * is above.
    */
-  static List<Idea> of(RunView run, List<Causes.Cause> causes) {
+  static List<CandidateFix> of(RunView run, List<Causes.Cause> causes) {
     Catalog names = run.catalog();
     Map<String, Map<Integer, Long>> times = new HashMap<>();
     causes.forEach(cause -> times.put(cause.function(), new TreeMap<>()));
@@ -72,7 +72,7 @@ record Idea(Change change, String what, Causes.Cause cause) {
             times
                 .getOrDefault(each.function(), new HashMap<>())
                 .put(each.rank(), each.exclusive()));
-    List<Idea> ideas = new ArrayList<>();
+    List<CandidateFix> candidates = new ArrayList<>();
     Set<String> tried = new HashSet<>();
     for (Causes.Cause cause : causes) {
       if (tried.size() == MOST_CAUSES || !tried.add(cause.function())) {
@@ -115,9 +115,9 @@ record Idea(Change change, String what, Causes.Cause cause) {
                     Durations.describe(own.getOrDefault(cause.rank(), 0L)),
                     Durations.describe(Math.round(mean)),
                     place);
-        ideas.add(new Idea(Change.of(slow), what, cause));
+        candidates.add(new CandidateFix(Change.of(slow), what, cause));
       }
     }
-    return ideas;
+    return candidates;
   }
 }

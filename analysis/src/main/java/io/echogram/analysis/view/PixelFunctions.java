@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Which function fills most of each pixel of each row. Functions are small numbers from 0. */
-final class Dominance {
+final class PixelFunctions {
   /** Most traces spend their calls on a few functions, which an array serves faster than a hash. */
   private static final int MOST_ARRAYS = 16;
 
@@ -21,7 +21,7 @@ final class Dominance {
   /**
    * @param lanes how many lanes each row holds
    */
-  Dominance(Pixels pixels, int[] lanes, int functions) {
+  PixelFunctions(Pixels pixels, int[] lanes, int functions) {
     this.pixels = pixels;
     columns = pixels.count();
     common = new long[functions][];

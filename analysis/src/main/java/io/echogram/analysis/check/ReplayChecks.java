@@ -10,8 +10,8 @@ import io.echogram.schemas.avro.TraitKind;
 import java.util.List;
 
 /** Runs the checks that ask how else a finished run could have gone. */
-final class HiddenOrders {
-  private HiddenOrders() {}
+final class ReplayChecks {
+  private ReplayChecks() {}
 
   /**
    * @param findings those so far, after whose errors the run's own order means little

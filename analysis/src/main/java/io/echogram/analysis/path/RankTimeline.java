@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What one rank was doing through a stretch of a run: at each moment, one place of {@link
  * WorkPlaces}.
  */
-final class Doings {
+final class RankTimeline {
   static final int WAITING = -1;
 
   private static final int START = 0;

@@ -6,23 +6,23 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a call can wait for, which happens once. */
-public abstract class Gate {
+public abstract class Dependency {
   private boolean open;
-  private @Nullable List<Track> waiting;
+  private @Nullable List<RankQueue> waiting;
 
   /** A rank that has to go on before it can open; NONE if there is none. */
-  abstract int keeper();
+  abstract int awaitedRank();
 
   public final boolean isOpen() {
     return open;
   }
 
-  final void await(Track track) {
+  final void await(RankQueue queue) {
     waiting = waiting == null ? new ArrayList<>(1) : waiting;
-    waiting.add(track);
+    waiting.add(queue);
   }
 
-  final void open(Deque<Track> runnable) {
+  final void open(Deque<RankQueue> runnable) {
     open = true;
     if (waiting != null) {
       runnable.addAll(waiting);

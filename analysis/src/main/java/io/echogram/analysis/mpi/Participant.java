@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param operation a text id
  * @param stay where it waited, if the trace tells
  */
-public record Entrant(
+public record Participant(
     int rank,
     int communicator,
     int operation,
@@ -26,13 +26,13 @@ public record Entrant(
     @Nullable Stay stay) {
   private static final int STAY = 8;
 
-  /** A carried row is a state, which its owner gives meaning to, and then an entrant. */
+  /** A carried row is a state, which its owner gives meaning to, and then a participant. */
   public static final int WIDTH = STAY + Stay.WIDTH;
 
   public static final IdColumns IDS = Stay.ids(IdColumns.EMPTY, STAY);
 
-  public static Entrant of(CollectiveRow call) {
-    return new Entrant(
+  public static Participant of(CollectiveRow call) {
+    return new Participant(
         call.rank(),
         call.communicator(),
         call.operation(),
@@ -44,13 +44,13 @@ public record Entrant(
   }
 
   /** Stands for a rank whose call is missing. */
-  public static Entrant absent(int rank) {
-    return new Entrant(
+  public static Participant absent(int rank) {
+    return new Participant(
         rank, Values.NONE, Values.NONE, Values.NONE, Values.UNKNOWN, Values.UNKNOWN, false, null);
   }
 
-  public static Entrant read(Rows rows, int row) {
-    return new Entrant(
+  public static Participant read(Rows rows, int row) {
+    return new Participant(
         rows.id(row, 1),
         rows.id(row, 2),
         rows.id(row, 3),
@@ -72,8 +72,8 @@ public record Entrant(
     into.add(row);
   }
 
-  public Entrant between(long from, long to) {
-    return new Entrant(rank, communicator, operation, root, from, to, synchronising, stay);
+  public Participant between(long from, long to) {
+    return new Participant(rank, communicator, operation, root, from, to, synchronising, stay);
   }
 
   /**

@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Objects;
 
 /** Says when a running run stands still or is behind for reasons that are not the program's. */
-final class Feeding {
+final class FeedProblems {
   private static final String FINISH = " To end the run as it is, use 'echogram finish'.";
 
   private final RunView run;
 
-  Feeding(RunView run) {
+  FeedProblems(RunView run) {
     this.run = run;
   }
 

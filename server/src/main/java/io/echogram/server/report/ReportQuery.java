@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
  * @param ofRun whether it is asked of the whole run
  * @param ofLinks whether it is asked of one link at a time
  */
-record Question(
+record ReportQuery(
     String table,
     SortedMap<String, String> options,
     boolean windowed,
@@ -27,7 +27,7 @@ record Question(
     boolean costly) {
   private static final String LIST = "export const QUERIES =";
 
-  static List<Question> declared() {
+  static List<ReportQuery> declared() {
     String module = ReportPage.read("queries.js");
     try {
       return Json.MAPPER
@@ -43,10 +43,10 @@ record Question(
     }
   }
 
-  private static Question of(String name, JsonNode query) {
+  private static ReportQuery of(String name, JsonNode query) {
     SortedMap<String, String> options = new TreeMap<>();
     query.path("options").forEachEntry((option, value) -> options.put(option, value.asText()));
-    return new Question(
+    return new ReportQuery(
         query.path("table").asText(name),
         options,
         query.path("windowed").asBoolean(),
@@ -56,10 +56,10 @@ record Question(
         query.path("costly").asBoolean());
   }
 
-  Question with(String name, String value) {
+  ReportQuery with(String name, String value) {
     SortedMap<String, String> more = new TreeMap<>(options);
     more.put(name, value);
-    return new Question(table, more, windowed, mostRows, ofRun, ofLinks, costly);
+    return new ReportQuery(table, more, windowed, mostRows, ofRun, ofLinks, costly);
   }
 
   /** What api.js looks up: the name, then the options in alphabetical order. */

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Set;
 
 /** Ends without a partner, by link. The rank that an end does not name is NONE. */
-public final class Leftovers extends Measure {
-  public static final Leftovers MEASURE = new Leftovers();
+public final class UnmatchedTotals extends Measure {
+  public static final UnmatchedTotals MEASURE = new UnmatchedTotals();
 
   public static final int SENDER = 0;
   public static final int RECEIVER = 1;
@@ -30,7 +30,7 @@ public final class Leftovers extends Measure {
   public static final int FIRST_LINE = 7;
   public static final int FIRST_TIME = 8;
 
-  private Leftovers() {
+  private UnmatchedTotals() {
     super(
         36,
         Set.of(Fact.UNMATCHED),

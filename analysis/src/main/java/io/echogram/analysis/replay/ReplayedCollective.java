@@ -10,18 +10,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link CollectiveInstance} as a replay reads it. It opens when all members have entered. */
-public final class Round extends Gate {
+public final class ReplayedCollective extends Dependency {
   /** What the rules note of it. */
   public long @Nullable [] stamp;
 
   private final int[] members;
-  private final List<Attendance> parts = new ArrayList<>();
-  private final IntObjectHashMap<Act> joins = new IntObjectHashMap<>();
+  private final List<ReplayedParticipant> parts = new ArrayList<>();
+  private final IntObjectHashMap<ReplayEvent> joins = new IntObjectHashMap<>();
   private @Nullable CollectiveInstance instance;
   private int entered;
   private int firstAbsent;
 
-  Round(int[] members) {
+  ReplayedCollective(int[] members) {
     this.members = members;
   }
 
@@ -30,46 +30,46 @@ public final class Round extends Gate {
   }
 
   /** The entries of the members that have been read. */
-  public List<Act> joins() {
+  public List<ReplayEvent> joins() {
     return parts.stream().map(part -> part.join).toList();
   }
 
   /** Whether a member cannot leave before all have entered. */
-  public boolean holdsAll(Attendance own) {
+  public boolean holdsAll(ReplayedParticipant own) {
     return instance().followedAll(own.recorded);
   }
 
   /** The entries that a member needs, unless it needs {@linkplain #holdsAll all}. */
-  public List<Act> neededBy(Attendance own) {
+  public List<ReplayEvent> neededBy(ReplayedParticipant own) {
     return instance().followed(own.recorded).stream()
         .map(other -> joins.get(other.rank()))
         .toList();
   }
 
   /** When the last of those that a member needs entered in the recording. */
-  public long readyAt(Attendance own) {
+  public long readyAt(ReplayedParticipant own) {
     return holdsAll(own)
         ? instance().last().start()
         : neededBy(own).stream().mapToLong(join -> join.entry).reduce(own.join.entry, Math::max);
   }
 
   /** Gives true if it was the last member. */
-  boolean add(Attendance part) {
+  boolean add(ReplayedParticipant part) {
     parts.add(part);
     joins.put(part.join.rank, part.join);
-    part.round = this;
+    part.collective = this;
     instance = null;
     return parts.size() == members.length;
   }
 
-  void enter(Deque<Track> runnable) {
+  void enter(Deque<RankQueue> runnable) {
     if (++entered == members.length) {
       open(runnable);
     }
   }
 
   @Override
-  int keeper() {
+  int awaitedRank() {
     instance();
     while (firstAbsent < parts.size() && parts.get(firstAbsent).join.isOpen()) {
       firstAbsent++;
@@ -81,7 +81,7 @@ public final class Round extends Gate {
   private CollectiveInstance instance() {
     if (instance == null) {
       parts.sort(
-          Comparator.comparingLong((Attendance part) -> part.join.entry)
+          Comparator.comparingLong((ReplayedParticipant part) -> part.join.entry)
               .thenComparingInt(part -> part.join.rank));
       firstAbsent = 0;
       instance =

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * The network that a run had, as its quickest transfers show it: a latency, and a time for each
  * byte. Times are nanoseconds.
  */
-final class Wire {
+final class NetworkModel {
 
   /**
    * Where all transfers have one size, larger ones are taken to be all bandwidth, and smaller ones
@@ -42,7 +42,7 @@ final class Wire {
   private double latency;
   private double perByte;
 
-  private Wire(RunView run) {
+  private NetworkModel(RunView run) {
     Catalog names = run.catalog();
     simulated = names.records(Feature.SIMULATION);
     String command = simulated ? names.properties().getOrDefault("command", "") : "";
@@ -71,8 +71,8 @@ final class Wire {
     fit((noMessages ? collectives : messages).samples(), platformLatency(run));
   }
 
-  static Wire of(RunView run) {
-    return run.once(Wire.class, Wire::new);
+  static NetworkModel of(RunView run) {
+    return run.once(NetworkModel.class, NetworkModel::new);
   }
 
   /** The steps of a tree over so many ranks. */

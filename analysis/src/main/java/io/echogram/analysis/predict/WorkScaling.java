@@ -15,68 +15,68 @@ import java.util.Map;
 import java.util.PriorityQueue;
 
 /** How long each rank's work outside MPI takes under each of several changes. */
-final class Pace {
+final class WorkScaling {
   /** One change's speedup on one rank. */
-  private static final class Boost {
+  private static final class ActiveSpeedup {
     final int change;
     final Change.Speedup speedup;
 
     /** Above 0 while it applies. */
     int level;
 
-    Boost(int change, Change.Speedup speedup) {
+    ActiveSpeedup(int change, Change.Speedup speedup) {
       this.change = change;
       this.speedup = speedup;
       level = speedup.function() == null || CallPaths.COMPUTING.equals(speedup.function()) ? 1 : 0;
     }
   }
 
-  /** From a time on, a boost applies once more, or once less. */
-  private record Edge(long time, Boost boost, int step) {}
+  /** From a time on, a speedup applies once more, or once less. */
+  private record Edge(long time, ActiveSpeedup active, int step) {}
 
   private final Catalog names;
   private final Map<Integer, PriorityQueue<Edge>> edges = new HashMap<>();
   private final int[] lanes;
 
   /** By rank. */
-  private final Boost[][] boosts;
+  private final ActiveSpeedup[][] speedups;
 
-  Pace(RunView run, List<Change> changes) {
+  WorkScaling(RunView run, List<Change> changes) {
     names = run.catalog();
     lanes = new int[names.containers().size()];
-    boosts = new Boost[lanes.length][0];
+    speedups = new ActiveSpeedup[lanes.length][0];
     for (Activity.Rank rank : Activity.of(run).ranks()) {
       lanes[rank.id] = rank.lane;
-      List<Boost> own = new ArrayList<>();
+      List<ActiveSpeedup> own = new ArrayList<>();
       for (int change = 0; change < changes.size(); change++) {
         for (Change.Speedup each : changes.get(change).speedups()) {
           if (each.rank() == Values.NONE || each.rank() == rank.id) {
-            own.add(new Boost(change, each));
+            own.add(new ActiveSpeedup(change, each));
           }
         }
       }
-      boosts[rank.id] = own.toArray(Boost[]::new);
+      speedups[rank.id] = own.toArray(ActiveSpeedup[]::new);
     }
   }
 
   /** Takes a call of the program's own. */
   void add(CallRow call) {
-    for (Boost boost : boosts[call.rank()]) {
-      String function = boost.speedup.function();
+    for (ActiveSpeedup active : speedups[call.rank()]) {
+      String function = active.speedup.function();
       if (function == null || call.lane() != lanes[call.rank()]) {
         continue;
       }
       boolean leaves =
           call.caller() == Values.NONE
               ? function.equals(CallPaths.COMPUTING)
-              : boost.speedup.exclusive() && function.equals(names.function(call.caller()));
+              : active.speedup.exclusive() && function.equals(names.function(call.caller()));
       int step = (function.equals(names.function(call.site())) ? 1 : 0) - (leaves ? 1 : 0);
       if (step != 0) {
         PriorityQueue<Edge> own =
             edges.computeIfAbsent(
                 call.rank(), rank -> new PriorityQueue<>(Comparator.comparingLong(Edge::time)));
-        own.add(new Edge(call.start(), boost, step));
-        own.add(new Edge(call.end(), boost, -step));
+        own.add(new Edge(call.start(), active, step));
+        own.add(new Edge(call.end(), active, -step));
       }
     }
   }
@@ -92,27 +92,27 @@ final class Pace {
     while (own != null && !own.isEmpty() && own.element().time < to) {
       Edge edge = own.remove();
       if (edge.time > time) {
-        add(boosts[rank], edge.time - time, into);
+        add(speedups[rank], edge.time - time, into);
         time = edge.time;
       }
-      edge.boost.level += edge.step;
+      edge.active.level += edge.step;
     }
-    add(boosts[rank], Math.max(0, to - time), into);
+    add(speedups[rank], Math.max(0, to - time), into);
   }
 
   /** What becomes of an MPI call that waits for nobody, such as one that writes a file. */
   double call(int change, int rank, int site, double time) {
     double changed = time;
-    for (Boost boost : boosts[rank]) {
-      String function = boost.change == change ? boost.speedup.function() : null;
+    for (ActiveSpeedup active : speedups[rank]) {
+      String function = active.change == change ? active.speedup.function() : null;
       if (function != null && function.equals(names.function(site))) {
-        changed /= boost.speedup.factor();
+        changed /= active.speedup.factor();
       }
     }
     return changed;
   }
 
-  private static void add(Boost[] own, long length, double[] into) {
+  private static void add(ActiveSpeedup[] own, long length, double[] into) {
     for (int change = 0, at = 0; change < into.length; change++) {
       double time = (double) length;
       for (; at < own.length && own[at].change == change; at++) {

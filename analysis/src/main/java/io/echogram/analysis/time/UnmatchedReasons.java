@@ -13,13 +13,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Why an end has no partner. */
-public final class Reasons {
+public final class UnmatchedReasons {
   private final Catalog catalog;
   private final Activity activity;
   private final boolean running;
   private final boolean damaged;
 
-  public Reasons(RunView run) {
+  public UnmatchedReasons(RunView run) {
     catalog = run.catalog();
     activity = Activity.of(run);
     running = run.isRunning();

@@ -2,7 +2,7 @@ package io.echogram.analysis.replay;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
-import io.echogram.analysis.mpi.Entrant;
+import io.echogram.analysis.mpi.Participant;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Checkpoints;
 import io.echogram.analysis.run.Page;
@@ -26,30 +26,30 @@ import java.util.PriorityQueue;
 import java.util.concurrent.ForkJoinTask;
 import java.util.function.IntFunction;
 
-/** Reads a run's messages, collectives and calls into the ranks' tracks, a few at a time. */
-final class ActReader {
+/** Reads a run's messages, collectives and calls into the ranks' queues, a few at a time. */
+final class ReplayReader {
   /**
-   * @param earliest none of its acts has an earlier entry
+   * @param earliest none of its events has an earlier entry
    */
   private record Unread(long earliest, Runnable reading) {}
 
   private record Pending(Fact fact, Page page, long earliest) {}
 
-  /** So few rows are read at a time that the acts under way stay in the processor's cache. */
+  /** So few rows are read at a time that the events under way stay in the processor's cache. */
   private static final int BLOCK_ROWS = 256;
 
   private final Catalog names;
-  private final Rules rules;
-  private final IntFunction<Track> tracks;
+  private final ReplayRules rules;
+  private final IntFunction<RankQueue> queues;
   private final PriorityQueue<Unread> unread =
       new PriorityQueue<>((a, b) -> Long.compare(a.earliest, b.earliest));
 
   private int rowsRead;
 
-  ActReader(RunView run, Rules rules, IntFunction<Track> tracks) {
+  ReplayReader(RunView run, ReplayRules rules, IntFunction<RankQueue> queues) {
     names = run.catalog();
     this.rules = rules;
-    this.tracks = tracks;
+    this.queues = queues;
 
     List<Pending> pages = new ArrayList<>();
     for (Fact fact : List.of(Fact.MESSAGES, Fact.COMPLETIONS, Fact.COLLECTIVES, Fact.CALLS)) {
@@ -67,7 +67,7 @@ final class ActReader {
     queueNext(pages.iterator());
   }
 
-  /** All acts before this time have been read. */
+  /** All events before this time have been read. */
   long horizon() {
     return unread.isEmpty() ? Long.MAX_VALUE : unread.element().earliest;
   }
@@ -86,7 +86,7 @@ final class ActReader {
       Pending next = pages.next();
       ForkJoinTask<Rows> rows =
           ForkJoinTask.adapt(
-                  () -> next.fact == Fact.CALLS ? tellingCalls(next.page) : next.page.rows())
+                  () -> next.fact == Fact.CALLS ? relevantCalls(next.page) : next.page.rows())
               .fork();
       unread.add(
           new Unread(
@@ -101,9 +101,9 @@ final class ActReader {
 
   /**
    * A simulation makes most calls in no time. Of those at one time, the first ends the work before
-   * it, and the others count only by their acts.
+   * it, and the others count only by their events.
    */
-  private static Rows tellingCalls(Page page) {
+  private static Rows relevantCalls(Page page) {
     Rows kept = new Rows(Fact.CALLS.width());
     page.packed()
         .get()
@@ -137,9 +137,10 @@ final class ActReader {
   }
 
   private void add(CompletionRow send) {
-    Act sent = act(Act.Kind.SENT, send.rank(), Objects.requireNonNull(send.stay()));
+    ReplayEvent sent =
+        event(ReplayEvent.Kind.SENT, send.rank(), Objects.requireNonNull(send.stay()));
     sent.number = send.number();
-    tracks.apply(send.rank()).completions.add(sent);
+    queues.apply(send.rank()).completions.add(sent);
   }
 
   private static long earliest(Fact fact, Rows rows, int from, int to) {
@@ -156,7 +157,7 @@ final class ActReader {
 
   private void add(CallRow call) {
     if (call.isMpi()) {
-      tracks.apply(call.rank()).visit(call.start(), call.turn()).record(call);
+      queues.apply(call.rank()).call(call.start(), call.turn()).record(call);
     } else {
       rules.region(call);
     }
@@ -173,17 +174,19 @@ final class ActReader {
     MpiCall.Kind receiving = names.call(message.receiveSite()).kind();
     boolean ownCall =
         posted == MessageSurvey.receiveEntry(message) && receiving.blocks() && !receiving.isWait();
-    Act send = new Act(Act.Kind.SEND, message.sender(), sent, sendTurn, message.sendSite(), sent);
-    Act post =
-        new Act(
-            Act.Kind.POST,
+    ReplayEvent send =
+        new ReplayEvent(
+            ReplayEvent.Kind.SEND, message.sender(), sent, sendTurn, message.sendSite(), sent);
+    ReplayEvent post =
+        new ReplayEvent(
+            ReplayEvent.Kind.POST,
             message.receiver(),
             posted,
-            ownCall ? receiveTurn : Act.FIRST_TURN,
+            ownCall ? receiveTurn : ReplayEvent.FIRST_TURN,
             Values.NONE,
             posted);
-    Delivery delivery =
-        new Delivery(
+    ReplayedMessage replayed =
+        new ReplayedMessage(
             send,
             post,
             message.communicator(),
@@ -194,24 +197,25 @@ final class ActReader {
             message.receiveManner(),
             message.receiveSite(),
             message.received());
-    add(send, delivery);
-    add(post, delivery);
+    add(send, replayed);
+    add(post, replayed);
     add(
-        new Act(
-            Act.Kind.RECEIVED,
+        new ReplayEvent(
+            ReplayEvent.Kind.RECEIVED,
             message.receiver(),
             MessageSurvey.receiveEntry(message),
             receiveTurn,
             message.receiveSite(),
             message.received()),
-        delivery);
+        replayed);
     if (message.sendNumber() < 0 && message.sendNumber() != Values.UNKNOWN) {
-      tracks.apply(message.sender()).sends.put(message.sendNumber(), delivery);
+      queues.apply(message.sender()).sends.put(message.sendNumber(), replayed);
     } else if (message.isBlocking()
         || names.call(message.sendSite()).kind() == MpiCall.Kind.SENDRECV) {
       add(
-          new Act(Act.Kind.SENT, message.sender(), sent, sendTurn, message.sendSite(), sent),
-          delivery);
+          new ReplayEvent(
+              ReplayEvent.Kind.SENT, message.sender(), sent, sendTurn, message.sendSite(), sent),
+          replayed);
     }
   }
 
@@ -220,37 +224,38 @@ final class ActReader {
     if (call.exchange() == MpiCall.Exchange.NONE) {
       return;
     }
-    Entrant recorded = Entrant.of(row);
+    Participant recorded = Participant.of(row);
     Stay stay = recorded.stayOrCall(row.isBlocking());
 
-    Act join =
-        new Act(
-            Act.Kind.JOIN,
+    ReplayEvent join =
+        new ReplayEvent(
+            ReplayEvent.Kind.JOIN,
             row.rank(),
             row.start(),
-            stay != null && row.isBlocking() ? stay.turn() : Act.FIRST_TURN,
+            stay != null && row.isBlocking() ? stay.turn() : ReplayEvent.FIRST_TURN,
             Values.NONE,
             row.start());
-    Attendance part =
-        new Attendance(join, call, recorded, Math.max(row.sentBytes(), row.receivedBytes()));
+    ReplayedParticipant part =
+        new ReplayedParticipant(
+            join, call, recorded, Math.max(row.sentBytes(), row.receivedBytes()));
     add(join, part);
-    tracks.apply(row.rank()).joins.add(part);
+    queues.apply(row.rank()).joins.add(part);
     if (stay != null) {
-      add(act(Act.Kind.LEFT, row.rank(), stay), part);
+      add(event(ReplayEvent.Kind.LEFT, row.rank(), stay), part);
     }
   }
 
-  private static Act act(Act.Kind kind, int rank, Stay stay) {
-    return new Act(kind, rank, stay.start(), stay.turn(), stay.site(), stay.end());
+  private static ReplayEvent event(ReplayEvent.Kind kind, int rank, Stay stay) {
+    return new ReplayEvent(kind, rank, stay.start(), stay.turn(), stay.site(), stay.end());
   }
 
-  private void add(Act act, Delivery message) {
-    act.delivery = message;
-    tracks.apply(act.rank).add(act);
+  private void add(ReplayEvent event, ReplayedMessage message) {
+    event.message = message;
+    queues.apply(event.rank).add(event);
   }
 
-  private void add(Act act, Attendance part) {
-    act.attendance = part;
-    tracks.apply(act.rank).add(act);
+  private void add(ReplayEvent event, ReplayedParticipant part) {
+    event.participant = part;
+    queues.apply(event.rank).add(event);
   }
 }

@@ -2,14 +2,14 @@ package io.echogram.analysis.time;
 
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.LongLongHashMap;
+import io.echogram.analysis.fact.CollectiveMatch;
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Meeting;
 import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.fact.Wait;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.rank.CollectiveCalls;
 import io.echogram.analysis.measure.rank.RankSizes;
-import io.echogram.analysis.measure.time.Unjoined;
+import io.echogram.analysis.measure.time.UnmatchedCollectives;
 import io.echogram.analysis.measure.time.WaitTotals;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * The ranks whose waits the trace cannot tell, and why. A rank is in doubt when the time that may
  * hide a wait is more than a hundredth of the waits that are known.
  */
-public final class Doubts {
+public final class UnknownWaits {
   /** The two families of waits, which are known or not apart from each other. */
   public enum Family {
     MESSAGES(Wait.LATE_SENDER),
@@ -57,7 +57,7 @@ public final class Doubts {
    * @param time how much of the rank's time may be such waits, beyond those that are known
    * @param missing whether the trace lacks a partner, and not only which of them was needed
    */
-  public record Doubt(int rank, Family family, long time, String why, boolean missing) {}
+  public record UnknownWait(int rank, Family family, long time, String why, boolean missing) {}
 
   public static final String UNFINISHED = "The trace ends before the rank's last call returns.";
 
@@ -70,11 +70,11 @@ public final class Doubts {
       "Run the simulation under 'echogram watch', which records that.";
   private static final String RECORD = "'echogram record' records that.";
 
-  private final Map<Long, Doubt> doubts = new TreeMap<>();
+  private final Map<Long, UnknownWait> unknownWaits = new TreeMap<>();
   private final Set<Long> misjoined = new HashSet<>();
   private final String remedy;
 
-  private Doubts(RunView run) {
+  private UnknownWaits(RunView run) {
     Catalog names = run.catalog();
     remedy = names.records(Feature.SIMULATION) ? WATCH : RECORD;
     Activity activity = Activity.of(run);
@@ -94,23 +94,23 @@ public final class Doubts {
         }
       }
     }
-    if (!doubts.isEmpty()) {
+    if (!unknownWaits.isEmpty()) {
       keepThoseThatMatter(run);
     }
   }
 
-  public static Doubts of(RunView run) {
-    return run.once(Doubts.class, Doubts::new);
+  public static UnknownWaits of(RunView run) {
+    return run.once(UnknownWaits.class, UnknownWaits::new);
   }
 
   /** By rank. */
-  public Collection<Doubt> all() {
-    return doubts.values();
+  public Collection<UnknownWait> all() {
+    return unknownWaits.values();
   }
 
   /** Why a rank's waits of a family are not known; null if they are. */
   public @Nullable String why(long rank, Family family) {
-    Doubt doubt = doubts.get(key(rank, family));
+    UnknownWait doubt = unknownWaits.get(key(rank, family));
     return doubt == null ? null : doubt.why;
   }
 
@@ -122,9 +122,9 @@ public final class Doubts {
 
   /** Why the sum of all ranks' waits is not known; null if it is. */
   public @Nullable String why() {
-    return doubts.values().stream()
-        .max(Comparator.comparingLong(Doubt::time))
-        .map(Doubt::why)
+    return unknownWaits.values().stream()
+        .max(Comparator.comparingLong(UnknownWait::time))
+        .map(UnknownWait::why)
         .orElse(null);
   }
 
@@ -139,20 +139,24 @@ public final class Doubts {
   }
 
   private void unjoined(RunView run, Activity activity) {
-    Cells calls = run.cells(Unjoined.MEASURE, Query.ALL);
-    for (int cell : calls.rows().order(Unjoined.RANK, Unjoined.KIND, Unjoined.TIME)) {
-      Activity.Rank rank = activity.rank(calls.get(cell, Unjoined.RANK));
+    Cells calls = run.cells(UnmatchedCollectives.MEASURE, Query.ALL);
+    for (int cell :
+        calls
+            .rows()
+            .order(
+                UnmatchedCollectives.RANK, UnmatchedCollectives.KIND, UnmatchedCollectives.TIME)) {
+      Activity.Rank rank = activity.rank(calls.get(cell, UnmatchedCollectives.RANK));
       if (rank == null) {
         continue;
       }
-      long operation = calls.get(cell, Unjoined.OPERATION);
-      long kind = calls.get(cell, Unjoined.KIND);
-      long time = calls.get(cell, Unjoined.TIME);
+      long operation = calls.get(cell, UnmatchedCollectives.OPERATION);
+      long kind = calls.get(cell, UnmatchedCollectives.KIND);
+      long time = calls.get(cell, UnmatchedCollectives.TIME);
       String name = String.valueOf(run.catalog().text(operation));
-      if (kind == Meeting.MEMBERS_UNKNOWN) {
+      if (kind == CollectiveMatch.MEMBERS_UNKNOWN) {
         // A trace that is cut off leaves one call of each rank without its partners.
-        if (calls.get(cell, Unjoined.COMMUNICATOR) == Values.NONE
-            && (calls.get(cell, Unjoined.CALLS) > 1 || activity.inCalls().isEmpty())) {
+        if (calls.get(cell, UnmatchedCollectives.COMMUNICATOR) == Values.NONE
+            && (calls.get(cell, UnmatchedCollectives.CALLS) > 1 || activity.inCalls().isEmpty())) {
           misjoined.add(operation);
         }
         boolean blocking = MpiCall.of(name).kind() != MpiCall.Kind.NONBLOCKING_COLLECTIVE;
@@ -161,14 +165,15 @@ public final class Doubts {
             Family.COLLECTIVES,
             blocking ? time : rank.waitTime + rank.testTime,
             "The trace does not tell who took part in " + name + ". " + remedy);
-      } else if (kind == Meeting.ABSENT) {
+      } else if (kind == CollectiveMatch.ABSENT) {
         add(
             rank.id,
             Family.COLLECTIVES,
             time,
             "The trace lacks another member's call of " + name + ".");
-      } else if (kind == Meeting.UNEXPLAINED && time > (rank.until - rank.born) / LIFE_TIMES) {
-        boolean named = calls.get(cell, Unjoined.COMMUNICATOR) != Values.NONE;
+      } else if (kind == CollectiveMatch.UNEXPLAINED
+          && time > (rank.until - rank.born) / LIFE_TIMES) {
+        boolean named = calls.get(cell, UnmatchedCollectives.COMMUNICATOR) != Values.NONE;
         add(
             rank.id,
             Family.COLLECTIVES,
@@ -284,7 +289,7 @@ public final class Doubts {
             known.addTo(rank, rows.get(row, WaitTotals.TIME));
           }
         });
-    doubts.values().removeIf(doubt -> doubt.time <= known.get(doubt.rank) / KNOWN_TIMES);
+    unknownWaits.values().removeIf(doubt -> doubt.time <= known.get(doubt.rank) / KNOWN_TIMES);
   }
 
   private void add(int rank, Family family, long time, String why) {
@@ -294,11 +299,11 @@ public final class Doubts {
   /** Of several reasons, the first in the alphabet stands, whatever order the rows come in. */
   private void add(int rank, Family family, long time, String why, boolean missing) {
     if (time > 0) {
-      doubts.merge(
+      unknownWaits.merge(
           key(rank, family),
-          new Doubt(rank, family, time, why, missing),
+          new UnknownWait(rank, family, time, why, missing),
           (one, other) ->
-              new Doubt(
+              new UnknownWait(
                   rank,
                   family,
                   one.time + other.time,

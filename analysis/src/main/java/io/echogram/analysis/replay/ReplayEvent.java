@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * One thing that an MPI call begins or completes. What begins something opens as the call is
  * entered.
  */
-public final class Act extends Gate {
+public final class ReplayEvent extends Dependency {
   /** In the order that they have within a call. */
   public enum Kind {
     POST,
@@ -34,17 +34,17 @@ public final class Act extends Gate {
   public long @Nullable [] stamp;
 
   /** When its call returned, from the time that the call is entered. */
-  public long visitExit;
+  public long callExit;
 
-  @Nullable Delivery delivery;
-  @Nullable Attendance attendance;
+  @Nullable ReplayedMessage message;
+  @Nullable ReplayedParticipant participant;
 
   /** Of a send's completion, by which its message is found. */
   long number;
 
-  @Nullable Act next;
+  @Nullable ReplayEvent next;
 
-  Act(Kind kind, int rank, long entry, long turn, int site, long end) {
+  ReplayEvent(Kind kind, int rank, long entry, long turn, int site, long end) {
     this.kind = kind;
     this.rank = rank;
     this.entry = entry;
@@ -53,12 +53,12 @@ public final class Act extends Gate {
     this.end = end;
   }
 
-  public Delivery delivery() {
-    return Objects.requireNonNull(delivery);
+  public ReplayedMessage message() {
+    return Objects.requireNonNull(message);
   }
 
-  public Attendance attendance() {
-    return Objects.requireNonNull(attendance);
+  public ReplayedParticipant participant() {
+    return Objects.requireNonNull(participant);
   }
 
   public long[] stamp() {
@@ -66,7 +66,7 @@ public final class Act extends Gate {
   }
 
   /** The one after it in its call. */
-  public @Nullable Act next() {
+  public @Nullable ReplayEvent next() {
     return next;
   }
 
@@ -75,23 +75,23 @@ public final class Act extends Gate {
   }
 
   @Override
-  int keeper() {
+  int awaitedRank() {
     return rank;
   }
 
-  /** So that no result depends on the order in which acts were stored. */
-  int compareWithinCall(Act other) {
+  /** So that no result depends on the order in which events were stored. */
+  int compareWithinCall(ReplayEvent other) {
     if (kind != other.kind) {
       return kind.ordinal() - other.kind.ordinal();
     }
     if (number != other.number) {
       return Long.compare(number, other.number);
     }
-    if (delivery != null && other.delivery != null) {
-      return delivery.compareEnds(other.delivery);
+    if (message != null && other.message != null) {
+      return message.compareEnds(other.message);
     }
-    return attendance != null && other.attendance != null
-        ? attendance.recorded.communicator() - other.attendance.recorded.communicator()
+    return participant != null && other.participant != null
+        ? participant.recorded.communicator() - other.participant.recorded.communicator()
         : 0;
   }
 }

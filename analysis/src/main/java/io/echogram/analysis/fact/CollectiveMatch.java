@@ -1,7 +1,7 @@
 package io.echogram.analysis.fact;
 
 /** The columns of what became of one rank's collective call when it was joined with the others'. */
-public final class Meeting {
+public final class CollectiveMatch {
   public static final int KIND = 0;
   public static final int COMMUNICATOR = 1;
   public static final int RANK = 2;
@@ -36,5 +36,5 @@ public final class Meeting {
   /** It may have waited from START to END, but the trace does not tell whom it needed. */
   public static final int UNEXPLAINED = 4;
 
-  private Meeting() {}
+  private CollectiveMatch() {}
 }

@@ -11,9 +11,9 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.CallPaths;
-import io.echogram.analysis.time.Doubts;
 import io.echogram.analysis.time.LinkWaits;
 import io.echogram.analysis.time.TimeSplit;
+import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.Severity;
@@ -27,7 +27,7 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the waits, the polling and the imbalance that cost a run most. */
-final class TimeSinks {
+final class Inefficiencies {
   /** Of all ranks' time. */
   private static final double COSTLY = 0.05;
 
@@ -70,7 +70,7 @@ final class TimeSinks {
   private final double allTime;
   private @Nullable List<Causes.Cause> causes;
 
-  TimeSinks(RunView run) {
+  Inefficiencies(RunView run) {
     this.run = run;
     names = run.catalog();
     split = TimeSplit.whole(run, Query.ALL);
@@ -108,8 +108,8 @@ final class TimeSinks {
     Place place = place(top);
     ToDoubleFunction<Causes.Cause> weight = each -> each.byKind()[top.kind()];
     boolean partial =
-        Doubts.of(run).all().stream()
-            .anyMatch(doubt -> doubt.family() == Doubts.Family.of(top.kind()));
+        UnknownWaits.of(run).all().stream()
+            .anyMatch(doubt -> doubt.family() == UnknownWaits.Family.of(top.kind()));
     return new Finding(
             Severity.WARNING,
             wording.kind,
@@ -193,7 +193,7 @@ final class TimeSinks {
                             weight.applyAsDouble(root)
                                 / causes().stream().mapToDouble(weight).sum()),
                         run.isRunning() ? "the most recent waiting" : waits,
-                        Doubts.of(run).why(root.rank()) == null
+                        UnknownWaits.of(run).why(root.rank()) == null
                             ? ""
                             : ", although the trace cannot tell whether it was waiting too"))
         .orElse("");

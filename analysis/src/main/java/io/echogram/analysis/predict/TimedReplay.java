@@ -1,14 +1,14 @@
 package io.echogram.analysis.predict;
 
 import io.echogram.analysis.measure.Cells;
-import io.echogram.analysis.replay.Act;
-import io.echogram.analysis.replay.Attendance;
-import io.echogram.analysis.replay.Delivery;
-import io.echogram.analysis.replay.Gate;
+import io.echogram.analysis.replay.Dependency;
 import io.echogram.analysis.replay.QuickestTransfers;
-import io.echogram.analysis.replay.Round;
-import io.echogram.analysis.replay.Rules;
-import io.echogram.analysis.replay.Visit;
+import io.echogram.analysis.replay.ReplayEvent;
+import io.echogram.analysis.replay.ReplayRules;
+import io.echogram.analysis.replay.ReplayedCall;
+import io.echogram.analysis.replay.ReplayedCollective;
+import io.echogram.analysis.replay.ReplayedMessage;
+import io.echogram.analysis.replay.ReplayedParticipant;
 import io.echogram.analysis.replay.Walk;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * are ready, or the send alone if it is eager, and takes the mean of what its like have been seen
  * to take so far. It is seen to take a time only where it is what its call ended with.
  */
-final class Rerun implements Rules {
+final class TimedReplay implements ReplayRules {
   /** Polls that are closer together than this are a loop that only waits. */
   private static final long SPINNING_NS = 2000;
 
@@ -59,8 +59,8 @@ final class Rerun implements Rules {
   private final RunView run;
   private final Catalog names;
   private final Change[] changes;
-  private final Wire wire;
-  private final Pace pace;
+  private final NetworkModel network;
+  private final WorkScaling scaling;
   private final Clock[] clocks;
   private final int ranks;
   private final long lastToFinalize;
@@ -74,13 +74,13 @@ final class Rerun implements Rules {
    * @param known from a rerun whose first change has the same speedups as those that are balanced
    *     here
    */
-  Rerun(RunView run, List<Change> changes, @Nullable Phases known) {
+  TimedReplay(RunView run, List<Change> changes, @Nullable Phases known) {
     this.run = run;
     this.changes = changes.toArray(Change[]::new);
     this.known = known;
     names = run.catalog();
-    wire = Wire.of(run);
-    pace = new Pace(run, changes);
+    network = NetworkModel.of(run);
+    scaling = new WorkScaling(run, changes);
     clocks = new Clock[names.containers().size()];
     Activity activity = Activity.of(run);
     Arrays.setAll(
@@ -101,7 +101,7 @@ final class Rerun implements Rules {
     long recordedEnd = run.start();
     for (Activity.Rank rank : Activity.of(run).ranks()) {
       // SimGrid keeps a rank until all have ended.
-      long end = wire.simulated && rank.finalized ? rank.lastSeen : rank.end();
+      long end = network.simulated && rank.finalized ? rank.lastSeen : rank.end();
       recordedEnd = Math.max(recordedEnd, end);
       workUntil(rank.id, end, rank.usesMpi);
       Arrays.setAll(ends, change -> Math.max(ends[change], clocks[rank.id].changed[change]));
@@ -121,67 +121,69 @@ final class Rerun implements Rules {
 
   @Override
   public void region(CallRow call) {
-    pace.add(call);
+    scaling.add(call);
   }
 
   @Override
-  public void enter(Visit visit) {
-    workUntil(visit.rank, visit.entry, true);
+  public void enter(ReplayedCall call) {
+    workUntil(call.rank, call.entry, true);
     long[] stamp = null;
-    for (Act act = visit.first(); act != null && act.begins(); act = act.next()) {
-      act.stamp =
-          stamp = stamp == null ? Arrays.copyOf(clocks[visit.rank].changed, changes.length) : stamp;
+    for (ReplayEvent event = call.first(); event != null && event.begins(); event = event.next()) {
+      event.stamp =
+          stamp = stamp == null ? Arrays.copyOf(clocks[call.rank].changed, changes.length) : stamp;
     }
   }
 
   @Override
-  public @Nullable Gate needs(Act act) {
-    return switch (act.kind) {
-      case RECEIVED -> act.delivery().send();
-      case SENT -> awaitsReceiver(act) ? act.delivery().post() : null;
-      case LEFT -> Rules.recordedNeeds(act.attendance());
+  public @Nullable Dependency needs(ReplayEvent event) {
+    return switch (event.kind) {
+      case RECEIVED -> event.message().send();
+      case SENT -> awaitsReceiver(event) ? event.message().post() : null;
+      case LEFT -> ReplayRules.recordedNeeds(event.participant());
       default -> null;
     };
   }
 
   @Override
-  public void leave(Visit visit) {
-    Clock clock = clocks[visit.rank];
-    MpiCall.Kind kind = names.call(visit.site()).kind();
-    boolean moves = visit.first() != null;
-    clock.spins = kind.isPoll() && !moves ? visit.calls() : 0;
-    Act last = null;
+  public void leave(ReplayedCall call) {
+    Clock clock = clocks[call.rank];
+    MpiCall.Kind kind = names.call(call.site()).kind();
+    boolean moves = call.first() != null;
+    clock.spins = kind.isPoll() && !moves ? call.calls() : 0;
+    ReplayEvent last = null;
     double latest = Double.NEGATIVE_INFINITY;
-    for (Act act = visit.first(); act != null; act = act.next()) {
+    for (ReplayEvent event = call.first(); event != null; event = event.next()) {
       double due =
-          isTransfer(act)
-              ? (double) (began(act) - visit.entry)
-                  + (act.kind == Act.Kind.LEFT ? 0 : wire.least(act.delivery().bytes()))
+          isTransfer(event)
+              ? (double) (began(event) - call.entry)
+                  + (event.kind == ReplayEvent.Kind.LEFT
+                      ? 0
+                      : network.least(event.message().bytes()))
               : Double.NEGATIVE_INFINITY;
       if (due > latest) {
         latest = due;
-        last = act;
+        last = event;
       }
     }
-    clock.recorded = Math.max(clock.recorded, visit.exit());
-    if (last == null && visit.exit() == visit.entry) {
+    clock.recorded = Math.max(clock.recorded, call.exit());
+    if (last == null && call.exit() == call.entry) {
       return;
     }
     boolean waited =
         last != null
             && (latest > 0
-                || (visit.exit() - visit.entry) * FOUND_COMPLETE >= visit.exit() - began(last));
-    long own = waited ? 0 : ownTime(visit, kind);
+                || (call.exit() - call.entry) * FOUND_COMPLETE >= call.exit() - began(last));
+    long own = waited ? 0 : ownTime(call, kind);
     for (int change = 0; change < exits.length; change++) {
       exits[change] =
           clock.changed[change]
               + (own == 0 || (moves && changes[change].idealNetwork())
                   ? 0
-                  : Math.round(pace.call(change, visit.rank, visit.site(), (double) own)));
+                  : Math.round(scaling.call(change, call.rank, call.site(), (double) own)));
     }
-    for (Act act = visit.first(); last != null && act != null; act = act.next()) {
-      if (isTransfer(act)) {
-        complete(visit, act, waited && act == last);
+    for (ReplayEvent event = call.first(); last != null && event != null; event = event.next()) {
+      if (isTransfer(event)) {
+        complete(call, event, waited && event == last);
       }
     }
     System.arraycopy(exits, 0, clock.changed, 0, exits.length);
@@ -190,12 +192,12 @@ final class Rerun implements Rules {
   /**
    * What a call takes if it waits for nobody. The receive after a probe does the probe's waiting.
    */
-  private long ownTime(Visit visit, MpiCall.Kind kind) {
+  private long ownTime(ReplayedCall call, MpiCall.Kind kind) {
     if (kind == MpiCall.Kind.PROBE || kind.isPoll()) {
       return 0;
     }
-    boolean held = kind == MpiCall.Kind.FINALIZE && lastToFinalize <= visit.exit();
-    return visit.exit() - (held ? Math.max(visit.entry, lastToFinalize) : visit.entry);
+    boolean held = kind == MpiCall.Kind.FINALIZE && lastToFinalize <= call.exit();
+    return call.exit() - (held ? Math.max(call.entry, lastToFinalize) : call.entry);
   }
 
   private void workUntil(int rank, long time, boolean shared) {
@@ -204,7 +206,7 @@ final class Rerun implements Rules {
       clock.recorded = Math.max(clock.recorded, time);
       return;
     }
-    pace.work(rank, clock.recorded, time, work);
+    scaling.work(rank, clock.recorded, time, work);
     if (shared) {
       phases.add(rank, clock.phase, work[0]);
     }
@@ -219,51 +221,52 @@ final class Rerun implements Rules {
     clock.recorded = Math.max(clock.recorded, time);
   }
 
-  private static boolean isTransfer(Act act) {
-    return act.kind == Act.Kind.RECEIVED
-        || act.kind == Act.Kind.LEFT
-        || (act.kind == Act.Kind.SENT && awaitsReceiver(act));
+  private static boolean isTransfer(ReplayEvent event) {
+    return event.kind == ReplayEvent.Kind.RECEIVED
+        || event.kind == ReplayEvent.Kind.LEFT
+        || (event.kind == ReplayEvent.Kind.SENT && awaitsReceiver(event));
   }
 
-  private static boolean awaitsReceiver(Act sent) {
-    Delivery message = sent.delivery();
+  private static boolean awaitsReceiver(ReplayEvent sent) {
+    ReplayedMessage message = sent.message();
     return message
         .mode()
         .neededReceive(
-            message.blocking(), message.send().entry, message.post().entry, sent.visitExit);
+            message.blocking(), message.send().entry, message.post().entry, sent.callExit);
   }
 
-  /** Whether the transfer that an act completes begins with the send alone. */
-  private boolean flowsAtOnce(Act act) {
-    return act.kind == Act.Kind.RECEIVED && act.delivery().mode().flowsAtOnce(wire.simulated);
+  /** Whether the transfer that an event completes begins with the send alone. */
+  private boolean flowsAtOnce(ReplayEvent event) {
+    return event.kind == ReplayEvent.Kind.RECEIVED
+        && event.message().mode().flowsAtOnce(network.simulated);
   }
 
   /** When a transfer began in the recording. */
-  private long began(Act act) {
-    if (act.kind != Act.Kind.LEFT) {
-      Delivery message = act.delivery();
-      return flowsAtOnce(act)
+  private long began(ReplayEvent event) {
+    if (event.kind != ReplayEvent.Kind.LEFT) {
+      ReplayedMessage message = event.message();
+      return flowsAtOnce(event)
           ? message.send().entry
           : Math.max(message.send().entry, message.post().entry);
     }
-    return act.attendance().round().readyAt(act.attendance());
+    return event.participant().collective().readyAt(event.participant());
   }
 
-  private void complete(Visit visit, Act act, boolean observed) {
-    long atMost = Math.max(0, visit.exit() - began(act));
-    if (act.kind == Act.Kind.LEFT) {
-      completeCollective(visit, act.attendance(), atMost, observed);
+  private void complete(ReplayedCall call, ReplayEvent event, boolean observed) {
+    long atMost = Math.max(0, call.exit() - began(event));
+    if (event.kind == ReplayEvent.Kind.LEFT) {
+      completeCollective(call, event.participant(), atMost, observed);
       return;
     }
-    Delivery message = act.delivery();
+    ReplayedMessage message = event.message();
     int cell =
         seen.at(
             message.send().rank,
             message.post().rank,
-            act.kind.ordinal(),
+            event.kind.ordinal(),
             QuickestTransfers.sizeClass(message.bytes()));
-    double time = taken(cell, observed, atMost, wire.least(message.bytes()));
-    long[] posted = flowsAtOnce(act) ? null : message.post().stamp;
+    double time = taken(cell, observed, atMost, network.least(message.bytes()));
+    long[] posted = flowsAtOnce(event) ? null : message.post().stamp;
     long[] sent = message.send().stamp;
     for (int at = 0; at < exits.length; at++) {
       Change change = changes[at];
@@ -279,31 +282,33 @@ final class Rerun implements Rules {
                       change.idealNetwork()
                           ? 0
                           : change.altersNetwork()
-                              ? wire.message(time, message.bytes(), change)
+                              ? network.message(time, message.bytes(), change)
                               : time));
     }
   }
 
-  private void completeCollective(Visit visit, Attendance own, long atMost, boolean observed) {
-    Round round = own.round();
-    boolean all = round.holdsAll(own);
-    if (all && round.stamp == null) {
-      round.stamp = latest(round.joins(), own);
+  private void completeCollective(
+      ReplayedCall call, ReplayedParticipant own, long atMost, boolean observed) {
+    ReplayedCollective collective = own.collective();
+    boolean all = collective.holdsAll(own);
+    if (all && collective.stamp == null) {
+      collective.stamp = latest(collective.joins(), own);
     }
-    long[] start = all ? Objects.requireNonNull(round.stamp) : latest(round.neededBy(own), own);
+    long[] start =
+        all ? Objects.requireNonNull(collective.stamp) : latest(collective.neededBy(own), own);
     // What a member does in a rooted operation differs from one time to the next.
     double time =
         observed && !all
             ? (double) atMost
             : taken(
                 seen.at(
-                    visit.rank,
-                    -round.size(),
+                    call.rank,
+                    -collective.size(),
                     own.call.name().hashCode(),
                     QuickestTransfers.sizeClass(own.bytes)),
                 observed,
                 atMost,
-                Wire.steps(round.size()) * wire.least(own.stepBytes()));
+                NetworkModel.steps(collective.size()) * network.least(own.stepBytes()));
     for (int at = 0; at < exits.length; at++) {
       Change change = changes[at];
       exits[at] =
@@ -314,18 +319,18 @@ final class Rerun implements Rules {
                       change.idealNetwork()
                           ? 0
                           : change.altersNetwork()
-                              ? wire.collective(time, own.stepBytes(), round.size(), change)
+                              ? network.collective(time, own.stepBytes(), collective.size(), change)
                               : time));
     }
-    if (all && round.size() == ranks && own.call.exchange() == MpiCall.Exchange.ALL) {
-      clocks[visit.rank].phase++;
-      clocks[visit.rank].worked = false;
+    if (all && collective.size() == ranks && own.call.exchange() == MpiCall.Exchange.ALL) {
+      clocks[call.rank].phase++;
+      clocks[call.rank].worked = false;
     }
   }
 
-  private static long[] latest(List<Act> joins, Attendance own) {
+  private static long[] latest(List<ReplayEvent> joins, ReplayedParticipant own) {
     long[] latest = own.join.stamp().clone();
-    for (Act join : joins) {
+    for (ReplayEvent join : joins) {
       long[] stamp = Objects.requireNonNullElse(join.stamp, latest);
       Arrays.setAll(latest, at -> Math.max(latest[at], stamp[at]));
     }

@@ -4,9 +4,9 @@ import static io.echogram.analysis.measure.Cells.Fold.MIN;
 import static io.echogram.analysis.measure.Cells.Fold.SUM;
 import static io.echogram.schemas.Values.NONE;
 
+import io.echogram.analysis.fact.CollectiveMatch;
+import io.echogram.analysis.fact.CollectiveMatchRow;
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Meeting;
-import io.echogram.analysis.fact.MeetingRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
@@ -14,9 +14,9 @@ import io.echogram.schemas.rows.Rows;
 import java.util.List;
 import java.util.Set;
 
-/** What came of joining collective calls, by kind of {@link Meeting} and pair of ranks. */
-public final class Meetings extends Measure {
-  public static final Meetings MEASURE = new Meetings();
+/** What came of joining collective calls, by kind of {@link CollectiveMatch} and pair of ranks. */
+public final class CollectiveMatches extends Measure {
+  public static final CollectiveMatches MEASURE = new CollectiveMatches();
 
   public static final int KIND = 0;
   public static final int RANK = 1;
@@ -37,7 +37,7 @@ public final class Meetings extends Measure {
   /** As OUTWARD, had the rank not waited, but taken as long as the other. */
   public static final int OUTWARD_UNWAITED = 8;
 
-  private Meetings() {
+  private CollectiveMatches() {
     super(
         83,
         Set.of(Fact.MEETINGS),
@@ -47,24 +47,24 @@ public final class Meetings extends Measure {
 
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
-    for (MeetingRow meeting = new MeetingRow(rows); meeting.next(); ) {
-      long start = meeting.start();
+    for (CollectiveMatchRow match = new CollectiveMatchRow(rows); match.next(); ) {
+      long start = match.start();
       if (!scope.contains(start)) {
         continue;
       }
-      long kind = meeting.kind();
+      long kind = match.kind();
       int cell =
           cells.at(
               kind,
-              meeting.rank(),
-              meeting.other(),
-              kind == Meeting.MET ? NONE : meeting.communicator());
+              match.rank(),
+              match.other(),
+              kind == CollectiveMatch.MET ? NONE : match.communicator());
       cells.add(cell, COUNT, 1);
       cells.min(cell, FIRST_TIME, start);
-      if (kind == Meeting.MET) {
-        long end = meeting.end();
-        long otherStart = meeting.otherStart();
-        long otherEnd = meeting.otherEnd();
+      if (kind == CollectiveMatch.MET) {
+        long end = match.end();
+        long otherStart = match.otherStart();
+        long otherEnd = match.otherEnd();
         cells.min(cell, INWARD, end - otherStart);
         cells.min(cell, OUTWARD, otherEnd - start);
         cells.min(cell, OUTWARD_UNWAITED, otherEnd - end + (otherEnd - otherStart));

@@ -3,15 +3,15 @@ package io.echogram.analysis.replay;
 import io.echogram.schemas.SendMode;
 
 /**
- * A message, between the acts that begin its two ends.
+ * A message, between the events that begin its two ends.
  *
  * @param blocking whether it was sent by a blocking call that does nothing else
  * @param receiveManner see {@link io.echogram.schemas.rows.Manner}
  * @param receiveSite the call that completed the receive, at {@code received}
  */
-public record Delivery(
-    Act send,
-    Act post,
+public record ReplayedMessage(
+    ReplayEvent send,
+    ReplayEvent post,
     int communicator,
     long tag,
     long bytes,
@@ -20,7 +20,7 @@ public record Delivery(
     long receiveManner,
     int receiveSite,
     long received) {
-  int compareEnds(Delivery other) {
+  int compareEnds(ReplayedMessage other) {
     if (send.rank != other.send.rank || post.rank != other.post.rank) {
       return send.rank != other.send.rank
           ? send.rank - other.send.rank

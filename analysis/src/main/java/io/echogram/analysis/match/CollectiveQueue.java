@@ -1,6 +1,6 @@
 package io.echogram.analysis.match;
 
-import io.echogram.analysis.mpi.Entrant;
+import io.echogram.analysis.mpi.Participant;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /** The collective calls on one communicator that wait to be joined: a queue for each rank. */
-final class Lineup {
+final class CollectiveQueue {
   /** The state of a carried row that is a waiting call. */
   static final int QUEUED = 0;
 
@@ -25,31 +25,31 @@ final class Lineup {
 
   /** A rank that is far ahead, as when its source is read first, has its middle on disk. */
   private static final class Queue {
-    final Deque<Entrant> front = new ArrayDeque<>(2);
-    final List<Entrant> back = new ArrayList<>(0);
+    final Deque<Participant> front = new ArrayDeque<>(2);
+    final List<Participant> back = new ArrayList<>(0);
     long firstPage;
     long nextPage;
   }
 
   private final Map<Integer, Queue> queues = new TreeMap<>();
-  private final NavigableSet<Entrant> headsByEntry =
+  private final NavigableSet<Participant> headsByEntry =
       new TreeSet<>(
-          Comparator.comparingLong(Entrant::start).thenComparingInt(part -> -part.rank()));
-  private final NavigableSet<Entrant> headsByExit =
-      new TreeSet<>(Comparator.comparingLong(Entrant::end).thenComparingInt(Entrant::rank));
+          Comparator.comparingLong(Participant::start).thenComparingInt(part -> -part.rank()));
+  private final NavigableSet<Participant> headsByExit =
+      new TreeSet<>(Comparator.comparingLong(Participant::end).thenComparingInt(Participant::rank));
   private final long key;
   private final Parking parking;
 
   /**
-   * @param key differs from that of the run's other lineups
+   * @param key differs from that of the run's other queues
    */
-  Lineup(long key, Parking parking) {
+  CollectiveQueue(long key, Parking parking) {
     this.key = key;
     this.parking = parking;
   }
 
   /** Gives the length of the rank's queue in memory. */
-  int add(Entrant part) {
+  int add(Participant part) {
     Queue queue = queues.computeIfAbsent(part.rank(), rank -> new Queue());
     if (queue.front.isEmpty()) {
       lead(part);
@@ -59,7 +59,7 @@ final class Lineup {
   }
 
   /** Takes a carried row of the state {@link #PAGES}, which follows the rank's waiting calls. */
-  void addPages(Entrant pages) {
+  void addPages(Participant pages) {
     Queue queue = Objects.requireNonNull(queues.get(pages.rank()));
     queue.firstPage = pages.start();
     queue.nextPage = pages.end();
@@ -75,27 +75,27 @@ final class Lineup {
   }
 
   /** The oldest call of each rank, by rank. */
-  List<Entrant> heads() {
+  List<Participant> heads() {
     return queues.values().stream().map(queue -> queue.front.getFirst()).toList();
   }
 
   /** Of the heads; among equals, that of the lowest rank. */
-  Entrant lastToEnter() {
+  Participant lastToEnter() {
     return headsByEntry.last();
   }
 
-  Entrant firstToLeave() {
+  Participant firstToLeave() {
     return headsByExit.first();
   }
 
-  Entrant removeHead(int rank) {
+  Participant removeHead(int rank) {
     Queue queue = Objects.requireNonNull(queues.get(rank));
-    Entrant head = queue.front.removeFirst();
+    Participant head = queue.front.removeFirst();
     headsByEntry.remove(head);
     headsByExit.remove(head);
     if (queue.front.isEmpty() && queue.firstPage < queue.nextPage) {
       Rows page = Objects.requireNonNull(parking.take(group(rank), queue.firstPage++));
-      IntStream.range(0, page.size()).forEach(row -> queue.front.add(Entrant.read(page, row)));
+      IntStream.range(0, page.size()).forEach(row -> queue.front.add(Participant.read(page, row)));
       if (queue.firstPage == queue.nextPage) {
         queue.front.addAll(queue.back);
         queue.back.clear();
@@ -120,7 +120,7 @@ final class Lineup {
             Collections.reverse(queue.back);
           }
           for (int from = 0; from < queue.back.size(); from += most) {
-            Rows page = new Rows(Entrant.WIDTH);
+            Rows page = new Rows(Participant.WIDTH);
             queue
                 .back
                 .subList(from, Math.min(queue.back.size(), from + most))
@@ -138,7 +138,7 @@ final class Lineup {
     return key << Integer.SIZE | rank;
   }
 
-  private void lead(Entrant part) {
+  private void lead(Participant part) {
     headsByEntry.add(part);
     headsByExit.add(part);
   }

@@ -1,8 +1,8 @@
 package io.echogram.analysis.measure.time;
 
+import io.echogram.analysis.fact.CollectiveMatch;
+import io.echogram.analysis.fact.CollectiveMatchRow;
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Meeting;
-import io.echogram.analysis.fact.MeetingRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Cells.Fold;
 import io.echogram.analysis.measure.Measure;
@@ -11,9 +11,12 @@ import io.echogram.schemas.rows.Rows;
 import java.util.List;
 import java.util.Set;
 
-/** The collective calls whose wait is not known, by rank, kind of {@link Meeting} and operation. */
-public final class Unjoined extends Measure {
-  public static final Unjoined MEASURE = new Unjoined();
+/**
+ * The collective calls whose wait is not known, by rank, kind of {@link CollectiveMatch} and
+ * operation.
+ */
+public final class UnmatchedCollectives extends Measure {
+  public static final UnmatchedCollectives MEASURE = new UnmatchedCollectives();
 
   public static final int RANK = 0;
   public static final int KIND = 1;
@@ -22,7 +25,7 @@ public final class Unjoined extends Measure {
   public static final int CALLS = 4;
   public static final int TIME = 5;
 
-  private Unjoined() {
+  private UnmatchedCollectives() {
     super(
         86,
         Set.of(Fact.MEETINGS),
@@ -32,12 +35,11 @@ public final class Unjoined extends Measure {
 
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
-    for (MeetingRow meeting = new MeetingRow(rows); meeting.next(); ) {
-      if (meeting.kind() != Meeting.MET && scope.contains(meeting.start())) {
-        int cell =
-            cells.at(meeting.rank(), meeting.kind(), meeting.operation(), meeting.communicator());
+    for (CollectiveMatchRow match = new CollectiveMatchRow(rows); match.next(); ) {
+      if (match.kind() != CollectiveMatch.MET && scope.contains(match.start())) {
+        int cell = cells.at(match.rank(), match.kind(), match.operation(), match.communicator());
         cells.add(cell, CALLS, 1);
-        cells.add(cell, TIME, meeting.end() - meeting.start());
+        cells.add(cell, TIME, match.end() - match.start());
       }
     }
   }

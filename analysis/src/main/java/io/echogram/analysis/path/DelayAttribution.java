@@ -6,7 +6,7 @@ import com.carrotsearch.hppc.IntArrayList;
  * Finds where a late rank spent more time than the rank that waited for it, since they were in
  * step.
  */
-final class Excess {
+final class DelayAttribution {
   interface Shares {
     /** The shares add up to 1. */
     void accept(int place, double share);
@@ -22,7 +22,7 @@ final class Excess {
   private final long[] byFunction;
   private final long[] positive;
 
-  Excess(WorkPlaces places) {
+  DelayAttribution(WorkPlaces places) {
     this.places = places;
     isTouched = new boolean[places.size()];
     byPlace = new long[places.size()];
@@ -33,7 +33,8 @@ final class Excess {
   /**
    * A function's excess is settled first, since two ranks can do the same work on different lines.
    */
-  void divide(Blame.Delay delay, long earliest, Doings late, Doings waiting, Shares shares) {
+  void divide(
+      Blame.Delay delay, long earliest, RankTimeline late, RankTimeline waiting, Shares shares) {
     int last = late.at(delay.end() - 1);
     int waitersLast = waiting.at(delay.start() - 1);
     long from =
@@ -76,12 +77,12 @@ final class Excess {
     touched.elementsCount = 0;
   }
 
-  private void add(Doings rank, int last, long from, long to, int sign) {
+  private void add(RankTimeline rank, int last, long from, long to, int sign) {
     long end = to;
     for (int piece = last; end > from; piece--) {
       long start = Math.max(from, rank.start(piece));
       int place = rank.place(piece);
-      if (place != Doings.WAITING) {
+      if (place != RankTimeline.WAITING) {
         if (!isTouched[place]) {
           isTouched[place] = true;
           touched.add(place);
