@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Words the faults that were seen within single ranks: one finding for each kind and place. */
+/**
+ * Reports the faults that the collector saw within single ranks: one finding for each kind and
+ * place.
+ */
 final class RankFaults {
 
   private record Key(String label, int site, int other) {

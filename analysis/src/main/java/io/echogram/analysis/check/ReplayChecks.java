@@ -9,7 +9,7 @@ import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.TraitKind;
 import java.util.List;
 
-/** Runs the checks that ask how else a finished run could have gone. */
+/** Runs the checks that replay a finished run: potential deadlocks and message races. */
 final class ReplayChecks {
   private ReplayChecks() {}
 

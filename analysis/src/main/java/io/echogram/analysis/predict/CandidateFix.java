@@ -57,8 +57,8 @@ record CandidateFix(Change change, String what, Causes.Cause cause) {
   }
 
   /**
-   * For each of the costliest causes, to bring its function down to the mean on the ranks where it
-   * is above.
+   * For each of the costliest causes, a fix that reduces its function to the mean on the ranks
+   * where it is above.
    */
   static List<CandidateFix> of(RunView run, List<Causes.Cause> causes) {
     Catalog names = run.catalog();

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * Gives a run's calls new times, under several changes at once.
  *
  * <p>A call ends when the last transfer that it completes does. A transfer begins when both ends
- * are ready, or the send alone if it is eager, and takes the mean of what its like have been seen
- * to take so far. It is seen to take a time only where it is what its call ended with.
+ * are ready, or the send alone if it is eager, and takes the mean time of similar transfers so far.
+ * A transfer's time can be measured only if it was the last thing that its call waited for.
  */
 final class TimedReplay implements ReplayRules {
   /** Polls that are closer together than this are a loop that only waits. */
@@ -71,7 +71,7 @@ final class TimedReplay implements ReplayRules {
   private final long[] exits;
 
   /**
-   * @param known from a rerun whose first change has the same speedups as those that are balanced
+   * @param known from a replay whose first change has the same speedups as those that are balanced
    *     here
    */
   TimedReplay(RunView run, List<Change> changes, @Nullable Phases known) {

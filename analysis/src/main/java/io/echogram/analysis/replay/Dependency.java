@@ -5,7 +5,10 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Something that a call can wait for, which happens once. */
+/**
+ * Something that a call can wait for, such as another rank's send. It opens once, when that
+ * happens.
+ */
 public abstract class Dependency {
   private boolean open;
   private @Nullable List<RankQueue> waiting;

@@ -4,8 +4,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thing that an MPI call begins or completes. What begins something opens as the call is
- * entered.
+ * The start or the completion of a send, a receive or a collective. Other calls can depend on a
+ * start, which opens when its own call is entered.
  */
 public final class ReplayEvent extends Dependency {
   /** In the order that they have within a call. */
@@ -18,7 +18,9 @@ public final class ReplayEvent extends Dependency {
     LEFT
   }
 
-  /** The turn of what is known only by its time, which puts it before all calls entered then. */
+  /**
+   * For an event whose call is not known: it comes before all calls that are entered at its time.
+   */
   static final long FIRST_TURN = -1;
 
   public final Kind kind;
@@ -27,7 +29,7 @@ public final class ReplayEvent extends Dependency {
   final long turn;
   public final int site;
 
-  /** When it was complete; for what begins something, the entry. */
+  /** When it was complete; for a start, the same as the entry. */
   final long end;
 
   /** What the rules note of the moment at which it began. */

@@ -4,31 +4,38 @@ import io.echogram.schemas.rows.CallRow;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link Walk} is for: says what each call needs, and hears of it as the ranks go on. */
+/**
+ * What a {@link Walk} is for: says what each call depends on, and is told as calls are entered and
+ * left.
+ */
 public interface ReplayRules {
   /** Whether to walk all MPI calls, and not only those that communicate. */
   default boolean wantsCalls() {
     return false;
   }
 
-  /** Is shown, if it wants calls, each of the program's own, before any call that lies in it. */
+  /**
+   * If it wants calls, takes each of the program's own functions before the MPI calls inside it.
+   */
   default void region(CallRow call) {}
 
   void enter(ReplayedCall call);
 
   /**
-   * What an event lacks before it is complete. Null, or a dependency that is open, lets it pass.
+   * What must happen before an event is complete. Null, or an open dependency, lets it complete.
    */
   @Nullable Dependency needs(ReplayEvent event);
 
   void leave(ReplayedCall call);
 
-  /** Of calls that each wait for the next, chooses the one whose blocker is let pass. */
+  /** In a cycle of calls that each wait for the next, chooses the one that stops waiting. */
   default ReplayedCall breakCycle(List<ReplayedCall> cycle) {
     return cycle.get(0);
   }
 
-  /** What the end of a collective lacks of those that it needed in the recording. */
+  /**
+   * The next member that a collective call must wait for, of those that it needed in the recording.
+   */
   static @Nullable Dependency recordedNeeds(ReplayedParticipant own) {
     ReplayedCollective collective = own.collective();
     return collective.holdsAll(own)

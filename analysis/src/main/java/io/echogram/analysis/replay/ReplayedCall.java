@@ -50,7 +50,7 @@ public final class ReplayedCall {
     return first;
   }
 
-  /** The event that keeps it. */
+  /** The event that it is blocked on. */
   public ReplayEvent blocker() {
     return Objects.requireNonNull(pending);
   }

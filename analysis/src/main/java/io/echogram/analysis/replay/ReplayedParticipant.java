@@ -28,7 +28,7 @@ public final class ReplayedParticipant {
     return Objects.requireNonNull(collective);
   }
 
-  /** The size of one of the messages that carry it out, as a textbook would. */
+  /** The size of one message of a textbook algorithm for this collective. */
   public long stepBytes() {
 
     return Math.max(0, bytes) / (call.movesWholeBuffer() ? 1 : collective().size());

@@ -18,9 +18,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Goes through a finished run again. Each rank makes its recorded calls in their order, and leaves
- * one when the {@link ReplayRules} find nothing lacking. Only a stretch of the run is in memory at
- * a time.
+ * Replays a finished run. Each rank makes its recorded calls in order, and leaves a call once all
+ * that the {@link ReplayRules} ask for has happened. Only a stretch of the run is in memory at a
+ * time.
  */
 public final class Walk {
   private static final int LEAST_READ = 1 << 9;
@@ -52,7 +52,7 @@ public final class Walk {
     new Walk(run, rules).toTheEnd();
   }
 
-  /** Why a run's recorded dependencies are not all that it had; null if they are. */
+  /** Why a run cannot be replayed, such as dependencies that its trace lacks; null if it can. */
   public static @Nullable String whyNot(RunView run) {
     if (run.isRunning()) {
       return "it has not ended";
