@@ -6,7 +6,6 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.rows.ArgumentRow;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -246,11 +245,11 @@ final class CollectiveArguments {
 
   private Finding describe(Clash clash, Occurrences<String> seen, RunView run) {
     boolean transfer = clash.communicator == Values.NONE;
-    return new Finding(
-            Severity.ERROR,
-            !transfer
-                ? FindingKind.COLLECTIVE_MISMATCH
-                : clash.what.equals("size") ? FindingKind.SIZE_MISMATCH : FindingKind.TYPE_MISMATCH,
+    FindingKind kind =
+        !transfer
+            ? FindingKind.COLLECTIVE_MISMATCH
+            : clash.what.equals("size") ? FindingKind.SIZE_MISMATCH : FindingKind.TYPE_MISMATCH;
+    return kind.finding(
             (transfer
                     ? "The origin and the target of "
                         + Phrases.call(clash.site, names)

@@ -17,7 +17,6 @@ import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.rows.CollectiveRow;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.rows.Stay;
@@ -83,9 +82,7 @@ final class CollectiveErrors {
   }
 
   private static Finding unknownMembers(long calls, long first) {
-    return new Finding(
-        Severity.NOTE,
-        FindingKind.UNKNOWN_MEMBERS,
+    return FindingKind.UNKNOWN_MEMBERS.finding(
         Phrases.countWas(calls, "collective call")
             + " left out of the waiting times, because the trace does not tell which other ranks took part.",
         "The first is at " + Durations.describe(first) + ".",
@@ -121,9 +118,8 @@ final class CollectiveErrors {
         !recording.hasHoles()
             && !recording.has(ArchiveAnomalies.UNFINISHED_COLLECTIVE)
             && (!absent || Activity.of(run).hasFinalized(other));
-    return new Finding(
-            certain ? Severity.ERROR : Severity.NOTE,
-            certain ? FindingKind.COLLECTIVE_MISMATCH : FindingKind.RECORDING_GAP,
+    FindingKind kind = certain ? FindingKind.COLLECTIVE_MISMATCH : FindingKind.RECORDING_GAP;
+    return kind.finding(
             (certain ? "The members of " : "The records of the members of ")
                 + names.groups().get(first.communicator()).name()
                 + " disagree on a collective: "

@@ -13,7 +13,6 @@ import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.anomaly.CollectorAnomalies;
 import io.echogram.schemas.anomaly.LiveAnomalies;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Layout;
@@ -95,9 +94,8 @@ final class Deadlocks {
         .forEach(failure -> findings.add(failed(failure)));
     if (!stuck.isEmpty()) {
       findings.add(
-          new Finding(
-                  Severity.NOTE,
-                  FindingKind.ENDS_IN_CALLS,
+          FindingKind.ENDS_IN_CALLS
+              .finding(
                   "The trace ends with "
                       + Phrases.count(stuck.size(), "rank")
                       + " inside MPI calls.",
@@ -152,9 +150,7 @@ final class Deadlocks {
             + (others > 0
                 ? ", and " + Phrases.count(others, "other rank") + " ended early too"
                 : "");
-    return new Finding(
-        Severity.ERROR,
-        FindingKind.ABORTED,
+    return FindingKind.ABORTED.finding(
         "The run did not reach its end: " + detail + ".",
         "Its last event is at " + Durations.describe(run.end()) + ".",
         "Look for the cause in the program's own output.",
@@ -163,9 +159,8 @@ final class Deadlocks {
 
   /** Some rank could still have gone on, so the others were not stuck for good. */
   private Finding aborted(List<Activity.Rank> busy, long end) {
-    return new Finding(
-            Severity.ERROR,
-            FindingKind.ABORTED,
+    return FindingKind.ABORTED
+        .finding(
             "The run stopped at "
                 + Durations.describe(end)
                 + ", with "
@@ -200,9 +195,8 @@ final class Deadlocks {
                         names.call(rank.openSite).kind() == MpiCall.Kind.COLLECTIVE
                             || names.call(rank.openSite).kind() == MpiCall.Kind.FINALIZE))
             .orElseThrow();
-    return new Finding(
-            Severity.ERROR,
-            FindingKind.DEADLOCK,
+    return FindingKind.DEADLOCK
+        .finding(
             "Deadlock: "
                 + Phrases.count(stuck.size(), "rank")
                 + (stuck.size() == 1 ? " is" : " are")

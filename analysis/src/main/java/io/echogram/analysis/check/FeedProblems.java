@@ -3,7 +3,6 @@ package io.echogram.analysis.check;
 import io.echogram.analysis.run.Feed;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Durations;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.Phase;
 import java.util.List;
 import java.util.Objects;
@@ -35,9 +34,7 @@ final class FeedProblems {
       findings.add(stopped(silent));
     } else if (missing(run) > 0) {
       findings.add(
-          new Finding(
-              Severity.NOTE,
-              FindingKind.WAITING_FOR_SOURCES,
+          FindingKind.WAITING_FOR_SOURCES.finding(
               "Only "
                   + run.state().getSources().size()
                   + " of the run's "
@@ -49,9 +46,7 @@ final class FeedProblems {
     } else if (Feed.isBacklogged(run)
         || run.end() - run.reached() > (run.end() - run.start()) / 10) {
       findings.add(
-          new Finding(
-              Severity.NOTE,
-              FindingKind.CATCHING_UP,
+          FindingKind.CATCHING_UP.finding(
               "The server is catching up with this run.",
               soFar(),
               "No action is needed. The results will update as the server catches up.",
@@ -71,9 +66,7 @@ final class FeedProblems {
     // Only Echogram's own commands say that they are alive while they have nothing to send.
     boolean certain =
         run.state().getSources().stream().allMatch(source -> source.getSentMs() != null);
-    return new Finding(
-        Severity.WARNING,
-        FindingKind.FEED_STOPPED,
+    return FindingKind.FEED_STOPPED.finding(
         who
             + (certain ? " has stopped" : " may have stopped")
             + ": nothing has come for "

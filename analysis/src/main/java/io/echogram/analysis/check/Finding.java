@@ -29,14 +29,10 @@ public record Finding(
     List<String> places,
     List<String> ranks) {
 
-  Finding(
-      Severity severity,
-      FindingKind kind,
-      String message,
-      String evidence,
-      String nextStep,
-      double cost) {
-    this(severity, kind, message, evidence, nextStep, cost, null, null, List.of(), List.of());
+  /** For an error that the trace cannot prove. */
+  Finding asNote() {
+    return new Finding(
+        Severity.NOTE, kind, message, evidence, nextStep, cost, rank, source, places, ranks);
   }
 
   Finding at(@Nullable String rank, @Nullable String source) {

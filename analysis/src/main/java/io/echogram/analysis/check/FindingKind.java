@@ -1,54 +1,67 @@
 package io.echogram.analysis.check;
 
+import static io.echogram.schemas.anomaly.Severity.ERROR;
+import static io.echogram.schemas.anomaly.Severity.NOTE;
+import static io.echogram.schemas.anomaly.Severity.WARNING;
+
+import io.echogram.schemas.anomaly.Severity;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
 /** What a finding is about. Scripts and {@code --ignore} use the labels, so never rename one. */
 public enum FindingKind {
-  // Errors in the program.
-  DEADLOCK,
-  POTENTIAL_DEADLOCK,
-  ABORTED,
-  LOST_MESSAGE,
-  COLLECTIVE_MISMATCH,
-  SIZE_MISMATCH,
-  TYPE_MISMATCH,
-  BUFFER_OVERLAP,
-  BUFFER_MODIFIED,
-  REQUEST_LEAK,
-  INVALID_ARGUMENT,
-  // What may be an error.
-  HANDLE_LEAK,
-  MESSAGE_RACE,
-  STALLED,
+  DEADLOCK(ERROR),
+  POTENTIAL_DEADLOCK(ERROR),
+  ABORTED(ERROR),
+  LOST_MESSAGE(ERROR),
+  COLLECTIVE_MISMATCH(ERROR),
+  SIZE_MISMATCH(ERROR),
+  TYPE_MISMATCH(ERROR),
+  BUFFER_OVERLAP(ERROR),
+  BUFFER_MODIFIED(ERROR),
+  REQUEST_LEAK(ERROR),
+  INVALID_ARGUMENT(ERROR),
+  HANDLE_LEAK(WARNING),
+  STALLED(WARNING),
+  FEED_STOPPED(WARNING),
+  CLOCK_SKEW(WARNING),
+  LATE_SENDER(WARNING),
+  LATE_RECEIVER(WARNING),
+  COLLECTIVE_WAIT(WARNING),
+  LATE_ROOT(WARNING),
+  EARLY_REDUCE(WARNING),
+  POLLING(WARNING),
+  IMBALANCE(WARNING),
+  HOT_LINK(WARNING),
+  HOT_RANK(WARNING),
+  HOT_NETWORK_LINK(WARNING),
+  TINY_MESSAGES(WARNING),
+  MESSAGE_RACE(NOTE),
+  CLOCK_DRIFT(NOTE),
+  RECORDING_GAP(NOTE),
+  INCOMPLETE_TRACE(NOTE),
+  ENDS_IN_CALLS(NOTE),
+  UNKNOWN_MEMBERS(NOTE),
+  UNKNOWN_WAITS(NOTE),
+  UNNAMED_CALLS(NOTE),
+  NOT_CHECKED(NOTE),
+  WAITING_FOR_SOURCES(NOTE),
+  CATCHING_UP(NOTE),
   /** A fault that a later collector knows, and this release does not. */
-  OTHER_FAULT,
-  // Lost time.
-  LATE_SENDER,
-  LATE_RECEIVER,
-  COLLECTIVE_WAIT,
-  LATE_ROOT,
-  EARLY_REDUCE,
-  POLLING,
-  IMBALANCE,
-  HOT_LINK,
-  HOT_RANK,
-  HOT_NETWORK_LINK,
-  TINY_MESSAGES,
-  // What the trace cannot tell.
-  CLOCK_SKEW,
-  CLOCK_DRIFT,
-  RECORDING_GAP,
-  INCOMPLETE_TRACE,
-  ENDS_IN_CALLS,
-  UNKNOWN_MEMBERS,
-  UNKNOWN_WAITS,
-  UNNAMED_CALLS,
-  NOT_CHECKED,
-  // How a live run is being fed.
-  FEED_STOPPED,
-  WAITING_FOR_SOURCES,
-  CATCHING_UP;
+  OTHER_FAULT(NOTE);
+
+  final Severity severity;
+
+  FindingKind(Severity severity) {
+    this.severity = severity;
+  }
+
+  /** See {@link Finding}. */
+  Finding finding(String message, String evidence, String nextStep, double cost) {
+    return new Finding(
+        severity, this, message, evidence, nextStep, cost, null, null, List.of(), List.of());
+  }
 
   /** As in "late_sender". */
   public String label() {

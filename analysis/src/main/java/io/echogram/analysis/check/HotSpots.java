@@ -13,7 +13,6 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.anomaly.PlatformAnomalies;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
@@ -99,9 +98,7 @@ final class HotSpots {
                     * rows.get(row, CollectiveCalls.CALLS));
     if (sent[0] >= Math.max(LEAST_BYTES, LEAST_SHARE * bytes)) {
       findings.add(
-          new Finding(
-              Severity.NOTE,
-              FindingKind.NOT_CHECKED,
+          FindingKind.NOT_CHECKED.finding(
               "The load that collectives put on the network was not checked.",
               "Collectives send "
                   + Phrases.count(sent[0], "byte")
@@ -211,9 +208,7 @@ final class HotSpots {
       String message = "The network links were not checked for load.";
       String evidence = "Their load over time could not be computed, since " + e.why() + ".";
       findings.add(
-          new Finding(
-              Severity.NOTE,
-              FindingKind.NOT_CHECKED,
+          FindingKind.NOT_CHECKED.finding(
               message,
               evidence,
               "Query the table network with from and to, for a part of the run.",
@@ -242,7 +237,6 @@ final class HotSpots {
 
   private static Finding warning(
       FindingKind kind, String message, String evidence, String nextStep, double share) {
-    return new Finding(
-        Severity.WARNING, kind, message, evidence, nextStep, WEIGHT * Math.min(1, share));
+    return kind.finding(message, evidence, nextStep, WEIGHT * Math.min(1, share));
   }
 }

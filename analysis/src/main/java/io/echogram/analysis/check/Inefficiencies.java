@@ -16,7 +16,6 @@ import io.echogram.analysis.time.TimeSplit;
 import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.anomaly.Severity;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -110,9 +109,9 @@ final class Inefficiencies {
     boolean partial =
         UnknownWaits.of(run).all().stream()
             .anyMatch(doubt -> doubt.family() == UnknownWaits.Family.of(top.kind()));
-    return new Finding(
-            Severity.WARNING,
-            wording.kind,
+    return wording
+        .kind
+        .finding(
             "%sThe ranks spent %s%s, %s of their time, %s."
                 .formatted(
                     origin(weight, "this waiting"),
@@ -223,9 +222,8 @@ final class Inefficiencies {
     int site = (int) sites.get(top, 1);
     String caller = names.sites().get(site).getCaller();
     findings.add(
-        new Finding(
-                Severity.WARNING,
-                FindingKind.POLLING,
+        FindingKind.POLLING
+            .finding(
                 "The ranks spent %s, %s of their time, in %s."
                     .formatted(
                         Durations.describe(time),
@@ -250,9 +248,8 @@ final class Inefficiencies {
     TimeSplit.Share busiest =
         Collections.max(split.ranks(), Comparator.comparingLong(TimeSplit.Share::compute));
     findings.add(
-        new Finding(
-                Severity.WARNING,
-                FindingKind.IMBALANCE,
+        FindingKind.IMBALANCE
+            .finding(
                 "%sThe load balance is %s: spreading the work evenly could save up to %s."
                     .formatted(
                         origin(Causes.Cause::caused, "all waiting"),

@@ -16,7 +16,6 @@ import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Rows;
@@ -157,16 +156,12 @@ final class MessageErrors {
     }
     Finding finding =
         why.equals(LOST)
-            ? new Finding(
-                Severity.ERROR,
-                FindingKind.LOST_MESSAGE,
+            ? FindingKind.LOST_MESSAGE.finding(
                 Phrases.countWas(group.ends, "message") + " sent and never received.",
                 evidence,
                 "Compare the send's destination, tag and communicator with those of the intended receive.",
                 1)
-            : new Finding(
-                Severity.NOTE,
-                FindingKind.RECORDING_GAP,
+            : FindingKind.RECORDING_GAP.finding(
                 Phrases.count(group.ends, "send")
                     + (group.ends == 1 ? " or receive was" : " or receives were")
                     + " left unmatched: "

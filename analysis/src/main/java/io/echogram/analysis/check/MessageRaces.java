@@ -1,7 +1,6 @@
 package io.echogram.analysis.check;
 
 import com.carrotsearch.hppc.IntIntHashMap;
-import io.echogram.analysis.replay.Dependency;
 import io.echogram.analysis.replay.MessageSurvey;
 import io.echogram.analysis.replay.ReplayEvent;
 import io.echogram.analysis.replay.ReplayRules;
@@ -14,7 +13,6 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.SendMode;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.rows.Manner;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -71,9 +69,8 @@ final class MessageRaces implements ReplayRules {
         (site, seen) -> {
           Example first = seen.first().orElseThrow();
           findings.add(
-              new Finding(
-                      Severity.NOTE,
-                      FindingKind.MESSAGE_RACE,
+              FindingKind.MESSAGE_RACE
+                  .finding(
                       "A receive from MPI_ANY_SOURCE, in "
                           + Phrases.call(site, names)
                           + ", could have matched another sender.",
@@ -93,13 +90,8 @@ final class MessageRaces implements ReplayRules {
   }
 
   @Override
-  public @Nullable Dependency needs(ReplayEvent event) {
-    return switch (event.kind) {
-      case RECEIVED -> event.message().send();
-      case SENT -> event.message().mode() == SendMode.SYNCHRONOUS ? event.message().post() : null;
-      case LEFT -> ReplayRules.recordedNeeds(event.participant());
-      default -> null;
-    };
+  public boolean needsReceive(ReplayEvent sent) {
+    return sent.message().mode() == SendMode.SYNCHRONOUS;
   }
 
   @Override
@@ -107,7 +99,7 @@ final class MessageRaces implements ReplayRules {
     for (ReplayEvent event = call.first(); event != null; event = event.next()) {
       if (event.kind == ReplayEvent.Kind.RECEIVED) {
         receive(call.rank, event.message());
-      } else if (event.kind == ReplayEvent.Kind.SENT && needs(event) != null) {
+      } else if (event.kind == ReplayEvent.Kind.SENT && needsReceive(event)) {
         learnOfMatch(call.rank, event.message());
       } else if (event.kind == ReplayEvent.Kind.LEFT) {
         leave(call.rank, event.participant());

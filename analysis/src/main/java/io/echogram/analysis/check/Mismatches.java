@@ -10,7 +10,6 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Manner;
@@ -109,23 +108,24 @@ final class Mismatches {
         key.receiveSite == Values.NONE
             ? "A receive"
             : "The receive in " + Phrases.call(key.receiveSite, names);
-    return new Finding(
-            doubt != null ? Severity.NOTE : Severity.ERROR,
-            key.types ? FindingKind.TYPE_MISMATCH : FindingKind.SIZE_MISMATCH,
-            receive
-                + (key.types
-                    ? " has different datatypes from "
-                    : key.tooShort
-                        ? " is too small for the message of "
-                        : " has a different size from ")
-                + send
-                + ".",
-            seen.first().orElseThrow() + " " + seen.words(names),
-            doubt != null
-                ? doubt + ", so this send and this receive may not belong together."
-                : "Check the count and the datatype of the send and of the receive.",
-            seen.cost(run))
-        .at(names.name(seen.rank()), names.source(key.receiveSite))
-        .involving(names, IntStream.of(key.sendSite));
+    FindingKind kind = key.types ? FindingKind.TYPE_MISMATCH : FindingKind.SIZE_MISMATCH;
+    Finding finding =
+        kind.finding(
+                receive
+                    + (key.types
+                        ? " has different datatypes from "
+                        : key.tooShort
+                            ? " is too small for the message of "
+                            : " has a different size from ")
+                    + send
+                    + ".",
+                seen.first().orElseThrow() + " " + seen.words(names),
+                doubt != null
+                    ? doubt + ", so this send and this receive may not belong together."
+                    : "Check the count and the datatype of the send and of the receive.",
+                seen.cost(run))
+            .at(names.name(seen.rank()), names.source(key.receiveSite))
+            .involving(names, IntStream.of(key.sendSite));
+    return doubt == null ? finding : finding.asNote();
   }
 }

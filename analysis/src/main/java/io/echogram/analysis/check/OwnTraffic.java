@@ -48,9 +48,9 @@ final class OwnTraffic {
     scan(
         (rows, row) -> {
           int counter = (int) (rows.get(row, 0) * 127 + rows.get(row, 1)) & (COUNTERS - 1);
-          long count = rows.get(row, KEYS + Latencies.MESSAGES);
+          long count = Latencies.get(rows, row, Latencies.MESSAGES);
           messages[counter] += count;
-          bytes[counter] += rows.get(row, KEYS + Latencies.BYTES);
+          bytes[counter] += Latencies.get(rows, row, Latencies.BYTES);
           received.add(received.at(rows.get(row, 1)), 1, count);
         });
   }

@@ -4,13 +4,13 @@ import io.echogram.analysis.replay.Dependency;
 import io.echogram.analysis.replay.ReplayEvent;
 import io.echogram.analysis.replay.ReplayRules;
 import io.echogram.analysis.replay.ReplayedCall;
+import io.echogram.analysis.replay.ReplayedParticipant;
 import io.echogram.analysis.replay.Walk;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.SendMode;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.rows.Manner;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -53,9 +53,8 @@ final class PotentialDeadlocks implements ReplayRules {
             seen -> {
               Example first = seen.first().orElseThrow();
               findings.add(
-                  new Finding(
-                          Severity.ERROR,
-                          FindingKind.POTENTIAL_DEADLOCK,
+                  FindingKind.POTENTIAL_DEADLOCK
+                      .finding(
                           "The run finished only because "
                               + (first.sends
                                   ? "MPI buffered a send"
@@ -85,16 +84,13 @@ final class PotentialDeadlocks implements ReplayRules {
   }
 
   @Override
-  public @Nullable Dependency needs(ReplayEvent event) {
-    return switch (event.kind) {
-      case RECEIVED -> event.message().send();
-      case SENT -> event.message().post();
-      case LEFT ->
-          event.participant().call.exchange().maySynchronise()
-              ? event.participant().collective()
-              : null;
-      default -> null;
-    };
+  public boolean needsReceive(ReplayEvent sent) {
+    return sent.message().mode() != SendMode.BUFFERED;
+  }
+
+  @Override
+  public @Nullable Dependency needsMember(ReplayedParticipant own) {
+    return own.call.exchange().maySynchronise() ? own.collective() : null;
   }
 
   /** Lets a call return early that MPI did let, so that the walk stays one that can happen. */

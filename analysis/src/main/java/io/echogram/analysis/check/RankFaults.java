@@ -27,42 +27,33 @@ final class RankFaults {
   /**
    * @param other leads up to the second call that is involved
    */
-  private record Wording(Severity severity, String other, String nextStep) {}
+  private record Wording(String other, String nextStep) {}
 
   private static final Map<FindingKind, Wording> WORDINGS =
       Map.of(
           FindingKind.BUFFER_OVERLAP,
           new Wording(
-              Severity.ERROR,
               "The pending operation is",
               "Give each receive its own buffer, wait for the other operation first, or use MPI_IN_PLACE."),
           FindingKind.BUFFER_MODIFIED,
           new Wording(
-              Severity.ERROR,
-              "The send is",
-              "Wait for the send before you write to its buffer, or send a copy."),
+              "The send is", "Wait for the send before you write to its buffer, or send a copy."),
           FindingKind.REQUEST_LEAK,
           new Wording(
-              Severity.ERROR,
               "The receive is",
               "Complete each request with a wait, or with a test that succeeds, before you reuse its variable."),
           FindingKind.HANDLE_LEAK,
           new Wording(
-              Severity.WARNING,
               "",
               "Free the handle when it is no longer needed. Handles that leak in a loop use up MPI's memory."),
           FindingKind.INVALID_ARGUMENT,
-          new Wording(
-              Severity.ERROR,
-              "",
-              "Correct the arguments of the call, or its place in the program."),
+          new Wording("", "Correct the arguments of the call, or its place in the program."),
           FindingKind.SIZE_MISMATCH,
-          new Wording(Severity.ERROR, "", "Check the count and the datatype at both ends."),
+          new Wording("", "Check the count and the datatype at both ends."),
           FindingKind.NOT_CHECKED,
-          new Wording(Severity.NOTE, "", "Its buffers were not checked for overlap or change."),
+          new Wording("", "Its buffers were not checked for overlap or change."),
           FindingKind.ABORTED,
           new Wording(
-              Severity.ERROR,
               "",
               "Fix the errors above, if there are any. The program's own output may tell more."));
 
@@ -107,9 +98,7 @@ final class RankFaults {
         WORDINGS.getOrDefault(
             key.kind(),
             new Wording(
-                Severity.NOTE,
-                "",
-                "A later Echogram may know more about faults of the kind " + key.label + "."));
+                "", "A later Echogram may know more about faults of the kind " + key.label + "."));
     boolean aborted = key.kind() == FindingKind.ABORTED;
     String where = key.site == Values.NONE ? "" : Phrases.call(key.site, names);
     String message =
@@ -126,15 +115,14 @@ final class RankFaults {
         key.kind() == FindingKind.BUFFER_MODIFIED && key.other != Values.NONE
             ? key.other
             : key.site;
-    return new Finding(
-            wording.severity,
-            key.kind(),
+    return key.kind()
+        .finding(
             message,
             other + seen.words(names),
             wording.nextStep,
             aborted
                 ? COST_OF_ABORT + seen.cost(run) / 100
-                : wording.severity == Severity.ERROR ? seen.cost(run) : 0)
+                : key.kind().severity == Severity.ERROR ? seen.cost(run) : 0)
         .at(names.name(seen.rank()), names.source(site))
         .involving(names, IntStream.of(key.site, key.other));
   }

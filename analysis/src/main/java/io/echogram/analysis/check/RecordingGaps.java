@@ -16,7 +16,6 @@ import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import io.echogram.schemas.anomaly.CollectorAnomalies;
 import io.echogram.schemas.anomaly.LiveAnomalies;
 import io.echogram.schemas.anomaly.RecorderGaps;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.anomaly.TraceAnomalies;
 import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.schemas.avro.TraitKind;
@@ -72,9 +71,7 @@ final class RecordingGaps {
   void check(List<Finding> findings) {
     for (AnomalyCount damage : UnmatchedReasons.damage(run)) {
       findings.add(
-          new Finding(
-              Severity.NOTE,
-              FindingKind.INCOMPLETE_TRACE,
+          FindingKind.INCOMPLETE_TRACE.finding(
               "The trace is incomplete ("
                   + damage.getKind().replace('_', ' ')
                   + "), so errors may have gone unseen.",
@@ -100,9 +97,7 @@ final class RecordingGaps {
         (why, unknownWaits) -> {
           long time = unknownWaits.stream().mapToLong(UnknownWaits.UnknownWait::time).sum();
           findings.add(
-              new Finding(
-                  Severity.NOTE,
-                  FindingKind.UNKNOWN_WAITS,
+              FindingKind.UNKNOWN_WAITS.finding(
                   "The waits of "
                       + Phrases.names(
                           unknownWaits.stream().map(UnknownWaits.UnknownWait::rank).distinct(),
@@ -124,9 +119,7 @@ final class RecordingGaps {
             .collect(Collectors.toSet());
     if (kinds.contains(MpiCall.Kind.REPLAYED)) {
       findings.add(
-          new Finding(
-              Severity.NOTE,
-              FindingKind.UNNAMED_CALLS,
+          FindingKind.UNNAMED_CALLS.finding(
               "In this trace of a SimGrid replay, sends, receives, waits and barriers all have the name 'kernel'.",
               "Calls with a message were treated as sends and receives, and the others as barriers. Late receivers cannot be detected.",
               "Use a version of SimGrid after 3.32, which names the calls of a replay.",
@@ -136,9 +129,7 @@ final class RecordingGaps {
         && Activity.of(run).mpiRanks().isEmpty()
         && names.count(TraitKind.RANK) > 1) {
       findings.add(
-          new Finding(
-              Severity.NOTE,
-              FindingKind.NOT_CHECKED,
+          FindingKind.NOT_CHECKED.finding(
               "Waits, balance and deadlocks were not checked.",
               "The trace has no call that is known to wait, such as MPI_Recv.",
               names.records(Feature.SIMULATION)
@@ -163,9 +154,7 @@ final class RecordingGaps {
                 : "The recorder starts each rank's clock on its own.";
     if (clocks.areCorrected()) {
       findings.add(
-          new Finding(
-              Severity.NOTE,
-              FindingKind.CLOCK_DRIFT,
+          FindingKind.CLOCK_DRIFT.finding(
               "The ranks' clocks drift, so constant offsets cannot fully correct them.",
               "After correction: " + evidence,
               "Trust only the latencies and waits that are much longer than the largest negative latency.",
@@ -174,9 +163,7 @@ final class RecordingGaps {
     }
     var offsets = IntStream.of(run.catalog().ranks()).mapToLong(clocks::offset).summaryStatistics();
     findings.add(
-        new Finding(
-            Severity.WARNING,
-            FindingKind.CLOCK_SKEW,
+        FindingKind.CLOCK_SKEW.finding(
             "The ranks' clocks "
                 + (clocks.disagree()
                     ? "are up to "

@@ -5,7 +5,6 @@ import io.echogram.analysis.replay.Walk;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.RecorderKind.Feature;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.TraitKind;
 import java.util.List;
 
@@ -42,9 +41,7 @@ final class ReplayChecks {
     }
     if (why != null && names.isChecked()) {
       findings.add(
-          new Finding(
-              Severity.NOTE,
-              FindingKind.NOT_CHECKED,
+          FindingKind.NOT_CHECKED.finding(
               "Potential deadlocks and message races were not checked.",
               "These checks replay the run, which is not possible since " + why + ".",
               "The other checks have run.",

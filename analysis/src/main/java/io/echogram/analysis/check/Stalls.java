@@ -7,7 +7,6 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.Phase;
 import java.util.List;
 
@@ -72,9 +71,8 @@ final class Stalls {
   }
 
   private Finding stalled(String message, String evidence, List<Activity.Rank> inCalls) {
-    return new Finding(
-            Severity.WARNING,
-            FindingKind.STALLED,
+    return FindingKind.STALLED
+        .finding(
             message,
             inCalls.isEmpty()
                 ? evidence

@@ -1,6 +1,5 @@
 package io.echogram.analysis.message;
 
-import io.echogram.analysis.measure.Buckets;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.message.Latencies;
 import io.echogram.analysis.run.Query;
@@ -22,7 +21,6 @@ public final class LinkSums {
     void accept(int sender, int receiver, long messages, long bytes, long meanLatency);
   }
 
-  private static final int KEYS = Latencies.BY_LINK.keys().size();
   private static final int MESSAGES = 1;
   private static final int BYTES = 2;
   private static final int UNSIZED = 3;
@@ -40,15 +38,11 @@ public final class LinkSums {
         (rows, row) -> {
           if (filter.keeps(rows, row)) {
             int link = links.at(rows.get(row, 0) << Integer.SIZE | rows.get(row, 1));
-            long messages = rows.get(row, KEYS + Latencies.MESSAGES);
+            long messages = Latencies.get(rows, row, Latencies.MESSAGES);
             links.add(link, MESSAGES, messages);
-            links.add(link, BYTES, rows.get(row, KEYS + Latencies.BYTES));
-            links.add(link, UNSIZED, rows.get(row, KEYS + Latencies.UNSIZED));
-            links.addReal(
-                link,
-                LATENCY,
-                (double) Buckets.base(rows.get(row, KEYS - 1) >> 1) * messages
-                    + rows.get(row, KEYS + Latencies.EXCESS));
+            links.add(link, BYTES, Latencies.get(rows, row, Latencies.BYTES));
+            links.add(link, UNSIZED, Latencies.get(rows, row, Latencies.UNSIZED));
+            links.addReal(link, LATENCY, Latencies.latency(rows, row));
           }
         });
     for (int link = 0; link < links.size(); link++) {

@@ -23,7 +23,7 @@ final class Unreceived {
     MessageRow message = new MessageRow(messages);
     run.scan(
         Fact.UNMATCHED,
-        Windowing.between(Query.ALL, Scope.EARLIEST, query.to()),
+        Query.between(Scope.EARLIEST, query.to()),
         ends -> {
           messages.clear();
           for (MessageRow end = new MessageRow(ends); end.next(); ) {

@@ -44,11 +44,6 @@ public record Windowing(Scope scope, long first, long last) {
         : new Windowing(scope, scope.firstWindow(run.start()), scope.lastWindow(run.end() + 1));
   }
 
-  static Query between(Query query, long from, long to) {
-    return new Query(
-        from, to, query.window(), query.sender(), query.receiver(), query.rank(), query.options());
-  }
-
   public long count() {
     return last - first + 1;
   }
@@ -67,6 +62,6 @@ public record Windowing(Scope scope, long first, long last) {
 
   /** A query for just these windows, and for all ranks. */
   public Query query() {
-    return between(Query.ALL, scope.from(), scope.to()).withWindow(scope.width());
+    return Query.between(scope.from(), scope.to()).withWindow(scope.width());
   }
 }

@@ -1,7 +1,6 @@
 package io.echogram.analysis.predict;
 
 import io.echogram.analysis.measure.Cells;
-import io.echogram.analysis.replay.Dependency;
 import io.echogram.analysis.replay.QuickestTransfers;
 import io.echogram.analysis.replay.ReplayEvent;
 import io.echogram.analysis.replay.ReplayRules;
@@ -135,16 +134,6 @@ final class TimedReplay implements ReplayRules {
   }
 
   @Override
-  public @Nullable Dependency needs(ReplayEvent event) {
-    return switch (event.kind) {
-      case RECEIVED -> event.message().send();
-      case SENT -> awaitsReceiver(event) ? event.message().post() : null;
-      case LEFT -> ReplayRules.recordedNeeds(event.participant());
-      default -> null;
-    };
-  }
-
-  @Override
   public void leave(ReplayedCall call) {
     Clock clock = clocks[call.rank];
     MpiCall.Kind kind = names.call(call.site()).kind();
@@ -221,13 +210,14 @@ final class TimedReplay implements ReplayRules {
     clock.recorded = Math.max(clock.recorded, time);
   }
 
-  private static boolean isTransfer(ReplayEvent event) {
+  private boolean isTransfer(ReplayEvent event) {
     return event.kind == ReplayEvent.Kind.RECEIVED
         || event.kind == ReplayEvent.Kind.LEFT
-        || (event.kind == ReplayEvent.Kind.SENT && awaitsReceiver(event));
+        || (event.kind == ReplayEvent.Kind.SENT && needsReceive(event));
   }
 
-  private static boolean awaitsReceiver(ReplayEvent sent) {
+  @Override
+  public boolean needsReceive(ReplayEvent sent) {
     ReplayedMessage message = sent.message();
     return message
         .mode()

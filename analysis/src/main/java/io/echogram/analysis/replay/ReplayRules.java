@@ -24,22 +24,32 @@ public interface ReplayRules {
   /**
    * What must happen before an event is complete. Null, or an open dependency, lets it complete.
    */
-  @Nullable Dependency needs(ReplayEvent event);
+  default @Nullable Dependency needs(ReplayEvent event) {
+    return switch (event.kind) {
+      case RECEIVED -> event.message().send();
+      case SENT -> needsReceive(event) ? event.message().post() : null;
+      case LEFT -> needsMember(event.participant());
+      default -> null;
+    };
+  }
+
+  /** Whether the completion of a send must wait until its receive is posted. */
+  boolean needsReceive(ReplayEvent sent);
+
+  /**
+   * The next member that a collective call must wait for, of those that it needed in the recording.
+   */
+  default @Nullable Dependency needsMember(ReplayedParticipant own) {
+    ReplayedCollective collective = own.collective();
+    return collective.holdsAll(own)
+        ? collective
+        : collective.neededBy(own).stream().filter(join -> !join.isOpen()).findFirst().orElse(null);
+  }
 
   void leave(ReplayedCall call);
 
   /** In a cycle of calls that each wait for the next, chooses the one that stops waiting. */
   default ReplayedCall breakCycle(List<ReplayedCall> cycle) {
     return cycle.get(0);
-  }
-
-  /**
-   * The next member that a collective call must wait for, of those that it needed in the recording.
-   */
-  static @Nullable Dependency recordedNeeds(ReplayedParticipant own) {
-    ReplayedCollective collective = own.collective();
-    return collective.holdsAll(own)
-        ? collective
-        : collective.neededBy(own).stream().filter(join -> !join.isOpen()).findFirst().orElse(null);
   }
 }

@@ -56,7 +56,7 @@ public record Query(
 
   /** The same range of time, for all ranks and at the run's own width. */
   public Query rangeOnly() {
-    return new Query(from, to, 0, ANY, ANY, ANY, Map.of());
+    return between(from, to);
   }
 
   public Query within(long start, long end) {

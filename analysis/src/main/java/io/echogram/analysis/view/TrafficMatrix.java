@@ -3,7 +3,6 @@ package io.echogram.analysis.view;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.fact.Wait;
-import io.echogram.analysis.measure.Buckets;
 import io.echogram.analysis.measure.message.Latencies;
 import io.echogram.analysis.measure.message.UnmatchedTotals;
 import io.echogram.analysis.measure.time.WaitTotals;
@@ -28,8 +27,6 @@ public final class TrafficMatrix {
       long waiting,
       long unmatchedSends,
       long unmatchedBytes) {}
-
-  private static final int KEYS = Latencies.BY_LINK.keys().size();
 
   private final Axis senders;
   private final Axis receivers;
@@ -93,13 +90,11 @@ public final class TrafficMatrix {
   private void addTraffic(Rows links, int row) {
     int cell = cell(links.get(row, 0), links.get(row, 1));
     if (cell != Axis.OUTSIDE) {
-      long count = links.get(row, KEYS + Latencies.MESSAGES);
+      long count = Latencies.get(links, row, Latencies.MESSAGES);
       messages[cell] += count;
-      unsized[cell] += links.get(row, KEYS + Latencies.UNSIZED);
-      bytes[cell] += links.get(row, KEYS + Latencies.BYTES);
-      latency[cell] +=
-          (double) Buckets.base(links.get(row, KEYS - 1) >> 1) * count
-              + links.get(row, KEYS + Latencies.EXCESS);
+      unsized[cell] += Latencies.get(links, row, Latencies.UNSIZED);
+      bytes[cell] += Latencies.get(links, row, Latencies.BYTES);
+      latency[cell] += Latencies.latency(links, row);
     }
   }
 

@@ -32,7 +32,7 @@ public final class Latencies extends Measure {
   public static final int UNSIZED = 2;
 
   /** The sum of latencies less their bucket's base, which will not overflow where the sum would. */
-  public static final int EXCESS = 3;
+  private static final int EXCESS = 3;
 
   static final int LEAST = 4;
   static final int MOST = 5;
@@ -85,6 +85,17 @@ public final class Latencies extends Measure {
         cells.at(message.sender(), message.receiver(), group, last),
         BY_WINDOW_AND_LINK.keys().size(),
         last);
+  }
+
+  /** A column of a stored cell of any of these measures, such as {@link #MESSAGES}. */
+  public static long get(Rows cells, int cell, int column) {
+    return cells.get(cell, cells.width() - (MOST + 1) + column);
+  }
+
+  /** The sum of one stored cell's latencies. */
+  public static double latency(Rows cells, int cell) {
+    return (double) Buckets.base(get(cells, cell, -1) >> 1) * (double) get(cells, cell, MESSAGES)
+        + (double) get(cells, cell, EXCESS);
   }
 
   private static long lastKey(MessageRow message) {

@@ -2,7 +2,6 @@ package io.echogram.analysis.measure.message;
 
 import static io.echogram.schemas.Values.UNKNOWN;
 
-import io.echogram.analysis.measure.Buckets;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.schemas.rows.Rows;
@@ -49,7 +48,7 @@ public final class Traffic {
       unsized += value(to, Latencies.UNSIZED);
       collectiveMessages += (last & 1) * count;
       collectiveBytes += (last & 1) * value(to, Latencies.BYTES);
-      sum += (double) Buckets.base(last >> 1) * count + value(to, Latencies.EXCESS);
+      sum += Latencies.latency(cells, order[to]);
       least = Math.min(least, value(to, Latencies.LEAST));
       most = Math.max(most, value(to, Latencies.MOST));
     }

@@ -1,7 +1,6 @@
 package io.echogram.server.table.view;
 
 import io.echogram.analysis.fact.Wait;
-import io.echogram.analysis.measure.Buckets;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.message.Latencies;
 import io.echogram.analysis.measure.message.UnmatchedTotals;
@@ -97,7 +96,6 @@ public final class MatrixLinksTable extends ViewTable {
   }
 
   private static void read(RunView run, Query range, String by, Pairs pairs) {
-    int keys = Latencies.BY_LINK.keys().size();
     boolean bytes = by.equals("bytes");
     boolean latency = by.equals("latency");
     switch (by) {
@@ -133,15 +131,14 @@ public final class MatrixLinksTable extends ViewTable {
               Latencies.BY_LINK,
               range,
               (rows, row) -> {
-                long count = rows.get(row, keys + Latencies.MESSAGES);
-                if (!bytes || rows.get(row, keys + Latencies.UNSIZED) < count) {
+                long count = Latencies.get(rows, row, Latencies.MESSAGES);
+                if (!bytes || Latencies.get(rows, row, Latencies.UNSIZED) < count) {
                   pairs.add(
                       rows.get(row, 0),
                       rows.get(row, 1),
                       latency
-                          ? (double) Buckets.base(rows.get(row, keys - 1) >> 1) * (double) count
-                              + (double) rows.get(row, keys + Latencies.EXCESS)
-                          : (double) (bytes ? rows.get(row, keys + Latencies.BYTES) : count),
+                          ? Latencies.latency(rows, row)
+                          : (double) (bytes ? Latencies.get(rows, row, Latencies.BYTES) : count),
                       count);
                 }
               });
