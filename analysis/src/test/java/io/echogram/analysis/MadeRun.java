@@ -132,7 +132,7 @@ public final class MadeRun implements Collectives.Membership {
     state.setAnomalies(List.of());
     state.setSources(List.of());
     List<RunView.Part> parts = List.of(new RunView.Part(0, new Shard(state, page, facts), state));
-    return new RunView(parts, 1, new RunNaming(parts.get(0), parts, true), 0);
+    return new RunView(parts, new RunNaming(parts.get(0), parts, true), 0);
   }
 
   @Override
