@@ -39,7 +39,7 @@ public final class RunNaming {
   private final RunState lead;
 
   /** What has been worked out of a run that is done, for all the requests that share this. */
-  final Map<Class<?>, Worked> worked = new ConcurrentHashMap<>();
+  final Map<Class<?>, CachedResult> cache = new ConcurrentHashMap<>();
 
   /**
    * @param lead the partition that is furthest on

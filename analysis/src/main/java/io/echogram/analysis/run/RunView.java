@@ -47,7 +47,7 @@ public final class RunView {
   private final RunState lead;
   private final RunNaming naming;
   private final long backlogMs;
-  private final Map<Class<?>, Worked> worked;
+  private final Map<Class<?>, CachedResult> cache;
 
   /**
    * @param parts one for each partition
@@ -58,7 +58,7 @@ public final class RunView {
     this.naming = naming;
     this.backlogMs = backlogMs;
     lead = SourceStates.furthest(lead(parts).state(), parts.stream().map(Part::state).toList());
-    worked = isRunning() ? new ConcurrentHashMap<>() : naming.worked;
+    cache = isRunning() ? new ConcurrentHashMap<>() : naming.cache;
   }
 
   /** The partition that is furthest on. One that has failed lacks names that the others use. */
@@ -94,7 +94,7 @@ public final class RunView {
    */
   public <T> T once(Class<T> type, Function<RunView, T> work) {
     return type.cast(
-        worked.computeIfAbsent(type, unknown -> new Worked()).get(() -> work.apply(this)));
+        cache.computeIfAbsent(type, unknown -> new CachedResult()).get(() -> work.apply(this)));
   }
 
   /** The state of the partition that is furthest on, with the furthest of each source. */

@@ -8,21 +8,21 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
-class WorkedTest {
+class CachedResultTest {
   @Test
   void whoeverWaitedForWorkThatFailedDoesItAgain() throws Exception {
-    Worked worked = new Worked();
+    CachedResult cache = new CachedResult();
     CompletableFuture<Void> waiting = new CompletableFuture<>();
     FutureTask<Object> second =
         new FutureTask<>(
             () -> {
               Checkpoints.guard(() -> waiting.complete(null));
-              return worked.get(() -> "second");
+              return cache.get(() -> "second");
             });
 
     assertThatThrownBy(
             () ->
-                worked.get(
+                cache.get(
                     () -> {
                       new Thread(second).start();
                       waiting.join();
@@ -31,6 +31,6 @@ class WorkedTest {
         .hasMessage("the client left");
 
     assertThat(second.get()).isEqualTo("second");
-    assertThat(worked.get(() -> "third")).isEqualTo("second");
+    assertThat(cache.get(() -> "third")).isEqualTo("second");
   }
 }

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What is worked out once, by the first who asks. Those who wait for it can still be stopped. */
-final class Worked {
+final class CachedResult {
   private static final long PATIENCE_MILLIS = 50;
 
   private final AtomicReference<@Nullable CompletableFuture<Optional<Object>>> attempt =
