@@ -266,52 +266,50 @@ public final class Blocked {
   private void readLoneSends() {
     Set<Integer> told = Set.copyOf(needs.keySet());
     Map<Integer, Long> lines = new HashMap<>();
-    run.scan(
+    run.forEach(
         Fact.UNMATCHED,
         Query.ALL,
-        ends -> {
-          for (MessageRow end = new MessageRow(ends); end.next(); ) {
-            Activity.Rank sender = activity.rank(end.sender());
-            if (!end.isSend() || sender == null) {
-              continue;
-            }
-            if (sender.openSite != Values.NONE || told.contains(end.receiver())) {
-              offered
-                  .computeIfAbsent(end.receiver(), rank -> new LinkedHashMap<>())
-                  .merge(new Sent(sender.id, end.tag(), end.communicator()), 1, Integer::sum);
-            }
-            // Sends that returned at once can share the blocked one's stamp, but come before it.
-            if (!told.contains(sender.id)
-                && end.isBlocking()
-                && end.sendSite() == sender.openSite
-                && end.sendEntry() == sender.openSince
-                && end.line() > lines.getOrDefault(sender.id, -1L)) {
-              lines.put(sender.id, end.line());
-              needs.put(
-                  sender.id,
-                  List.of(
-                      new Need(
-                          sender.lane,
-                          Await.SEND,
-                          end.receiver(),
-                          end.tag(),
-                          end.communicator(),
-                          false)));
-            }
+        MessageRow::new,
+        end -> {
+          Activity.Rank sender = activity.rank(end.sender());
+          if (!end.isSend() || sender == null) {
+            return;
+          }
+          if (sender.openSite != Values.NONE || told.contains(end.receiver())) {
+            offered
+                .computeIfAbsent(end.receiver(), rank -> new LinkedHashMap<>())
+                .merge(new Sent(sender.id, end.tag(), end.communicator()), 1, Integer::sum);
+          }
+          // Sends that returned at once can share the blocked one's stamp, but come before it.
+          if (!told.contains(sender.id)
+              && end.isBlocking()
+              && end.sendSite() == sender.openSite
+              && end.sendEntry() == sender.openSince
+              && end.line() > lines.getOrDefault(sender.id, -1L)) {
+            lines.put(sender.id, end.line());
+            needs.put(
+                sender.id,
+                List.of(
+                    new Need(
+                        sender.lane,
+                        Await.SEND,
+                        end.receiver(),
+                        end.tag(),
+                        end.communicator(),
+                        false)));
           }
         });
   }
 
   private void readCallers(List<Activity.Rank> ranks) {
     long since = ranks.stream().mapToLong(rank -> rank.openSince).max().orElse(Scope.LATEST);
-    run.scan(
+    run.forEach(
         Fact.CALLS,
         Query.between(since, since + 1),
-        rows -> {
-          for (CallRow call = new CallRow(rows); call.next(); ) {
-            if (call.isUnfinished() && call.isMpi()) {
-              callers.put(call.rank(), call.callers());
-            }
+        CallRow::new,
+        call -> {
+          if (call.isUnfinished() && call.isMpi()) {
+            callers.put(call.rank(), call.callers());
           }
         });
   }

@@ -94,16 +94,15 @@ final class CollectiveErrors {
   private CollectiveMatchRow first(Cells odd, int cell) {
     long time = odd.get(cell, FIRST_TIME);
     Rows found = new Rows(Fact.MEETINGS.width());
-    run.scan(
+    run.forEach(
         Fact.MEETINGS,
         Query.between(time, time + 1),
-        rows -> {
-          for (CollectiveMatchRow match = new CollectiveMatchRow(rows); match.next(); ) {
-            if (match.start() == time
-                && match.kind() == odd.get(cell, KIND)
-                && match.communicator() == odd.get(cell, COMMUNICATOR)) {
-              found.add(rows, match.row());
-            }
+        CollectiveMatchRow::new,
+        match -> {
+          if (match.start() == time
+              && match.kind() == odd.get(cell, KIND)
+              && match.communicator() == odd.get(cell, COMMUNICATOR)) {
+            found.add(match.rows(), match.row());
           }
         });
     return CollectiveMatchRow.BY_RANK.over(found).iterator().next();
@@ -147,17 +146,16 @@ final class CollectiveErrors {
   /** The line of a rank's collective call that began at a time. */
   private @Nullable String source(int rank, long start) {
     int[] site = {NONE};
-    run.scan(
+    run.forEach(
         Fact.COLLECTIVES,
         Query.between(start, start + 1),
-        rows -> {
-          for (CollectiveRow call = new CollectiveRow(rows); call.next(); ) {
-            Stay stay =
-                call.rank() == rank && call.start() == start && call.isBlocking()
-                    ? call.stay()
-                    : null;
-            site[0] = stay == null ? site[0] : stay.site();
-          }
+        CollectiveRow::new,
+        call -> {
+          Stay stay =
+              call.rank() == rank && call.start() == start && call.isBlocking()
+                  ? call.stay()
+                  : null;
+          site[0] = stay == null ? site[0] : stay.site();
         });
     return names.source(site[0]);
   }

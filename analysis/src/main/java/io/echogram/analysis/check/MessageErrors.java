@@ -16,7 +16,6 @@ import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
-import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
@@ -54,8 +53,8 @@ final class MessageErrors {
   }
 
   void check(List<Finding> findings) {
-    long lone = run.total(RunState::getPendingSends) + run.total(RunState::getPendingReceives);
-    if (!run.isRunning() && lone > 0) {
+
+    if (!run.isRunning() && run.unmatched() > 0) {
       loneEnds().forEach((why, group) -> findings.add(describe(why, group)));
     }
   }
@@ -119,16 +118,15 @@ final class MessageErrors {
 
   private Finding describe(String why, Group group) {
     Rows found = new Rows(Fact.UNMATCHED.width());
-    run.scan(
+    run.forEach(
         Fact.UNMATCHED,
         Query.between(group.firstTime, group.firstTime + 1),
-        rows -> {
-          for (MessageRow end = new MessageRow(rows); end.next(); ) {
-            if (end.time() == group.firstTime
-                && end.sender() == group.sender
-                && end.receiver() == group.receiver) {
-              found.add(rows, end.row());
-            }
+        MessageRow::new,
+        end -> {
+          if (end.time() == group.firstTime
+              && end.sender() == group.sender
+              && end.receiver() == group.receiver) {
+            found.add(end.rows(), end.row());
           }
         });
     MessageRow first = MessageRow.BY_RECEIVE_AND_SEND.over(found).iterator().next();
@@ -177,16 +175,15 @@ final class MessageErrors {
 
   private Set<Integer> otherSendSites(int first) {
     Set<Integer> sites = new TreeSet<>();
-    run.scan(
+    run.forEach(
         Fact.UNMATCHED,
         Query.ALL,
-        rows -> {
-          for (MessageRow end = new MessageRow(rows); end.next(); ) {
-            if (end.sendSite() != first
-                && end.excuse() == NONE
-                && names.source(end.sendSite()) != null) {
-              sites.add(end.sendSite());
-            }
+        MessageRow::new,
+        end -> {
+          if (end.sendSite() != first
+              && end.excuse() == NONE
+              && names.source(end.sendSite()) != null) {
+            sites.add(end.sendSite());
           }
         });
     return sites;

@@ -10,7 +10,6 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Manner;
 import java.util.HashMap;
@@ -42,14 +41,7 @@ final class Mismatches {
       return;
     }
     String doubt = doubt();
-    run.scan(
-        Fact.MESSAGES,
-        Query.ALL,
-        rows -> {
-          for (MessageRow message = new MessageRow(rows); message.next(); ) {
-            add(message, doubt != null);
-          }
-        });
+    run.forEach(Fact.MESSAGES, Query.ALL, MessageRow::new, message -> add(message, doubt != null));
     found.forEach((key, seen) -> findings.add(describe(key, seen, key.tooShort ? null : doubt)));
   }
 
@@ -58,8 +50,9 @@ final class Mismatches {
    * pairs after it.
    */
   private @Nullable String doubt() {
-    long lone = run.total(RunState::getPendingSends) + run.total(RunState::getPendingReceives);
-    if ((lone > 0 && names.count(TraitKind.OMITS_RECEIVES) > 0) || recording.hasHoles()) {
+
+    if ((run.unmatched() > 0 && names.count(TraitKind.OMITS_RECEIVES) > 0)
+        || recording.hasHoles()) {
       return "The recording has gaps";
     }
     return !names.records(Feature.PAJE_LINKS)

@@ -66,19 +66,18 @@ final class RankFaults {
   RankFaults(RunView run) {
     this.run = run;
     names = run.catalog();
-    run.scan(
+    run.forEach(
         Fact.FAULTS,
         Query.ALL,
-        rows -> {
-          for (FaultRow fault = new FaultRow(rows); fault.next(); ) {
-            String text = names.text(fault.text());
-            faults
-                .computeIfAbsent(
-                    new Key(
-                        String.valueOf(names.text(fault.kind())), fault.site(), fault.otherSite()),
-                    first -> new Occurrences<>())
-                .add(fault.rank(), fault.time(), () -> text);
-          }
+        FaultRow::new,
+        fault -> {
+          String text = names.text(fault.text());
+          faults
+              .computeIfAbsent(
+                  new Key(
+                      String.valueOf(names.text(fault.kind())), fault.site(), fault.otherSite()),
+                  first -> new Occurrences<>())
+              .add(fault.rank(), fault.time(), () -> text);
         });
   }
 

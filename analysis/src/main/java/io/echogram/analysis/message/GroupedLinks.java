@@ -40,14 +40,13 @@ final class GroupedLinks {
             .sorted()
             .toList();
     for (Fact fact : List.of(Fact.MESSAGES, Fact.UNMATCHED)) {
-      run.scan(
+      run.forEach(
           fact,
           query,
-          rows -> {
-            for (MessageRow message = new MessageRow(rows); message.next(); ) {
-              if (filter.keeps(message)) {
-                add(message, fact);
-              }
+          MessageRow::new,
+          message -> {
+            if (filter.keeps(message)) {
+              add(message, fact);
             }
           });
     }

@@ -4,7 +4,6 @@ import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.rows.Rows;
 import java.util.function.Consumer;
 
@@ -17,19 +16,16 @@ public final class UnmatchedEnds {
 
   /** Shows sends and then receives, each in the order of time unless they are very many. */
   public static void forEach(RunView run, Query query, Consumer<MessageRow> visitor) {
-    boolean sorted =
-        run.total(RunState::getPendingSends) + run.total(RunState::getPendingReceives)
-            <= MOST_SORTED;
+    boolean sorted = run.unmatched() <= MOST_SORTED;
     MessageRow held = new MessageRow(new Rows(Fact.UNMATCHED.width()));
     Consumer<MessageRow> taker = sorted ? held::add : visitor;
-    run.scan(
+    run.forEach(
         Fact.UNMATCHED,
         query,
-        rows -> {
-          for (MessageRow end = new MessageRow(rows); end.next(); ) {
-            if (query.contains(end.time()) && query.keepsLink(end.sender(), end.receiver())) {
-              taker.accept(end);
-            }
+        MessageRow::new,
+        end -> {
+          if (query.contains(end.time()) && query.keepsLink(end.sender(), end.receiver())) {
+            taker.accept(end);
           }
         });
     MessageRow.BY_RECEIVE_AND_SEND.over(held.rows()).forEach(visitor);

@@ -84,25 +84,24 @@ public record ResourceUse(
     Scope scope = run.scope(query);
     Catalog names = run.catalog();
     Cells series = new Cells(2, List.of(MIN, MAX, REAL_SUM));
-    run.scan(
+    run.forEach(
         Fact.SAMPLES,
         query,
-        rows -> {
-          for (SampleRow sample = new SampleRow(rows); sample.next(); ) {
-            long from = Math.max(scope.from(), sample.start());
-            long to = Math.min(scope.to(), sample.end());
-            int container = sample.container();
-            int variable = sample.variable();
-            if (!sample.isCounter()
-                && from < to
-                && query.keepsRank(container)
-                && query.keeps("container", names.name(container))
-                && query.keeps("variable", names.variables().get(variable).getName())) {
-              int one = series.at(container, variable);
-              series.min(one, FIRST, from);
-              series.max(one, LAST, to);
-              series.addReal(one, AREA, sample.value() * (double) (to - from));
-            }
+        SampleRow::new,
+        sample -> {
+          long from = Math.max(scope.from(), sample.start());
+          long to = Math.min(scope.to(), sample.end());
+          int container = sample.container();
+          int variable = sample.variable();
+          if (!sample.isCounter()
+              && from < to
+              && query.keepsRank(container)
+              && query.keeps("container", names.name(container))
+              && query.keeps("variable", names.variables().get(variable).getName())) {
+            int one = series.at(container, variable);
+            series.min(one, FIRST, from);
+            series.max(one, LAST, to);
+            series.addReal(one, AREA, sample.value() * (double) (to - from));
           }
         });
     return series;

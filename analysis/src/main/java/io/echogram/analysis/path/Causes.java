@@ -146,25 +146,24 @@ public final class Causes {
     Blame blame = new Blame();
     IntObjectHashMap<RankTimeline> ranks = new IntObjectHashMap<>();
     long[] earliest = {from};
-    run.scan(
+    run.forEach(
         Fact.WAITS,
         Query.between(from, to),
-        rows -> {
-          for (WaitRow wait = new WaitRow(rows); wait.next(); ) {
-            long start = Math.max(wait.start(), range.from());
-            long end = Math.min(wait.end(), range.to());
-            if (end > start
-                && end > from
-                && start < to
-                && !unknownWaits.isMisjoined(wait.kind(), wait.site())) {
-              timeline(ranks, wait.rank())
-                  .add(start, 1L << Short.SIZE, end, RankTimeline.WAITING, WorkPlaces.COMPUTING);
-              if (end <= to) {
-                timeline(ranks, wait.cause());
-                blame.add(wait.rank(), wait.cause(), wait.kind(), start, end);
+        WaitRow::new,
+        wait -> {
+          long start = Math.max(wait.start(), range.from());
+          long end = Math.min(wait.end(), range.to());
+          if (end > start
+              && end > from
+              && start < to
+              && !unknownWaits.isMisjoined(wait.kind(), wait.site())) {
+            timeline(ranks, wait.rank())
+                .add(start, 1L << Short.SIZE, end, RankTimeline.WAITING, WorkPlaces.COMPUTING);
+            if (end <= to) {
+              timeline(ranks, wait.cause());
+              blame.add(wait.rank(), wait.cause(), wait.kind(), start, end);
 
-                earliest[0] = Math.min(earliest[0], start);
-              }
+              earliest[0] = Math.min(earliest[0], start);
             }
           }
         });
@@ -194,23 +193,22 @@ public final class Causes {
         .filter(rank -> rank.lane < byLane.length)
         .forEach(rank -> byLane[rank.lane] = ranks.get(rank.id));
     if (!ranks.isEmpty()) {
-      run.scan(
+      run.forEach(
           Fact.CALLS,
           stretch,
-          rows -> {
-            for (CallRow call = new CallRow(rows); call.next(); ) {
-              RankTimeline own = call.lane() < byLane.length ? byLane[call.lane()] : null;
-              if (own != null
-                  && own.lacks(call.start(), Math.min(call.turn(), Short.MAX_VALUE), call.end())
-                  && call.start() <= stretch.to()
-                  && call.end() >= stretch.from()) {
-                own.add(
-                    call.start(),
-                    Math.min(call.turn(), Short.MAX_VALUE),
-                    call.end(),
-                    places.in(call.site()),
-                    places.before(call.site()));
-              }
+          CallRow::new,
+          call -> {
+            RankTimeline own = call.lane() < byLane.length ? byLane[call.lane()] : null;
+            if (own != null
+                && own.lacks(call.start(), Math.min(call.turn(), Short.MAX_VALUE), call.end())
+                && call.start() <= stretch.to()
+                && call.end() >= stretch.from()) {
+              own.add(
+                  call.start(),
+                  Math.min(call.turn(), Short.MAX_VALUE),
+                  call.end(),
+                  places.in(call.site()),
+                  places.before(call.site()));
             }
           });
     }

@@ -52,19 +52,18 @@ final class NetworkModel {
     unsized = messages.hasUnsized();
     boolean noMessages = messages.samples().isEmpty();
     QuickestTransfers collectives = new QuickestTransfers();
-    run.scan(
+    run.forEach(
         Fact.COLLECTIVES,
         Query.ALL,
-        rows -> {
-          for (CollectiveRow call = new CollectiveRow(rows); call.next(); ) {
-            long bytes = Math.max(call.sentBytes(), call.receivedBytes());
-            unsized =
-                unsized
-                    || (bytes == Values.UNKNOWN && !names.operation(call.operation()).isBarrier());
-            if (noMessages && call.isSynchronising() && call.end() > call.start()) {
-              // Whatever the algorithm, the last to enter has about one message to wait for.
-              collectives.add(bytes, call.end() - call.start());
-            }
+        CollectiveRow::new,
+        call -> {
+          long bytes = Math.max(call.sentBytes(), call.receivedBytes());
+          unsized =
+              unsized
+                  || (bytes == Values.UNKNOWN && !names.operation(call.operation()).isBarrier());
+          if (noMessages && call.isSynchronising() && call.end() > call.start()) {
+            // Whatever the algorithm, the last to enter has about one message to wait for.
+            collectives.add(bytes, call.end() - call.start());
           }
         });
     guessed = noMessages;

@@ -107,6 +107,11 @@ public final class RunView {
     return parts.stream().map(Part::state).mapToLong(counter).sum();
   }
 
+  /** How many sends and receives have no partner. */
+  public long unmatched() {
+    return total(state -> state.getPendingSends() + state.getPendingReceives());
+  }
+
   /** True until every partition has every event and has published its windows. */
   public boolean isRunning() {
     return parts.stream().anyMatch(part -> part.state().getPhase() != Phase.DONE);
@@ -242,6 +247,12 @@ public final class RunView {
       }
     }
     provisional(fact, visitor);
+  }
+
+  /** As {@link #scan}, a row at a time. */
+  public <V extends RowView<V>> void forEach(
+      Fact fact, Query query, Function<Rows, V> view, Consumer<V> visitor) {
+    scan(fact, query, rows -> view.apply(rows).forEach(0, rows.size(), visitor));
   }
 
   /**

@@ -70,14 +70,13 @@ public final class CallIntervals {
   public static void forEach(
       RunView run, Query query, long resolution, Consumer<Interval> visitor) {
     CallIntervals intervals = new CallIntervals(resolution);
-    run.scan(
+    run.forEach(
         Fact.CALLS,
         query,
-        rows -> {
-          for (CallRow call = new CallRow(rows); call.next(); ) {
-            if (isWanted(call, query)) {
-              intervals.add(call);
-            }
+        CallRow::new,
+        call -> {
+          if (isWanted(call, query)) {
+            intervals.add(call);
           }
         });
     Rows rows = intervals.finish();

@@ -233,21 +233,20 @@ public final class UnknownWaits {
   private void omittedReceives(RunView run, Activity activity) {
     Catalog names = run.catalog();
     IntHashSet unreceived = new IntHashSet();
-    if (run.total(state -> state.getPendingSends() + state.getPendingReceives()) > 0) {
-      run.scan(
+    if (run.unmatched() > 0) {
+      run.forEach(
           Fact.UNMATCHED,
           Query.ALL,
-          ends -> {
-            for (MessageRow end = new MessageRow(ends); end.next(); ) {
-              if (end.isSend()) {
-                unreceived.add(end.receiver());
-              } else if (end.receiveEntry() != Values.UNKNOWN && !end.isCollective()) {
-                add(
-                    end.receiver(),
-                    Family.MESSAGES,
-                    end.received() - end.receiveEntry(),
-                    "The trace lacks the sends of some of its receives. " + remedy);
-              }
+          MessageRow::new,
+          end -> {
+            if (end.isSend()) {
+              unreceived.add(end.receiver());
+            } else if (end.receiveEntry() != Values.UNKNOWN && !end.isCollective()) {
+              add(
+                  end.receiver(),
+                  Family.MESSAGES,
+                  end.received() - end.receiveEntry(),
+                  "The trace lacks the sends of some of its receives. " + remedy);
             }
           });
     }

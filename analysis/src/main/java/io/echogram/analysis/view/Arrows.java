@@ -44,15 +44,14 @@ public final class Arrows {
             axis,
             Pixels.of(run, query, MOST / Math.max(1, axis.groups())),
             query.options().containsKey("only"));
-    run.scan(
+    run.forEach(
         Fact.MESSAGES,
         query.rangeOnly(),
-        rows -> {
-          for (MessageRow message = new MessageRow(rows); message.next(); ) {
-            if (Math.max(message.sent(), message.received()) >= query.from()
-                && Math.min(message.sent(), message.received()) < query.to()) {
-              arrows.add(message);
-            }
+        MessageRow::new,
+        message -> {
+          if (Math.max(message.sent(), message.received()) >= query.from()
+              && Math.min(message.sent(), message.received()) < query.to()) {
+            arrows.add(message);
           }
         });
     boolean thinned = arrows.first.size() > MOST;

@@ -137,14 +137,13 @@ public final class Axis {
 
   private static Depths depths(RunView run) {
     IntIntHashMap deepest = new IntIntHashMap();
-    run.scan(
+    run.forEach(
         Fact.CALLS,
         Query.ALL,
-        rows -> {
-          for (CallRow call = new CallRow(rows); call.next(); ) {
-            if (call.depth() > 0 && call.depth() > deepest.get(call.lane())) {
-              deepest.put(call.lane(), call.depth());
-            }
+        CallRow::new,
+        call -> {
+          if (call.depth() > 0 && call.depth() > deepest.get(call.lane())) {
+            deepest.put(call.lane(), call.depth());
           }
         });
     return new Depths(deepest);

@@ -26,15 +26,13 @@ public record CallWaits(
   public static CallWaits of(RunView run, CallRow call) {
     Scope span = new Scope(call.start(), call.end(), 1);
     Rows own = new Rows(4);
-    run.scan(
+    run.forEach(
         Fact.WAITS,
         Query.between(call.start(), call.end() + 1),
-        rows -> {
-          for (WaitRow wait = new WaitRow(rows); wait.next(); ) {
-            if (wait.rank() == call.rank() && span.overlap(wait.start(), wait.end()) > 0) {
-              own.add(
-                  span.overlap(wait.start(), wait.end()), wait.end(), wait.kind(), wait.cause());
-            }
+        WaitRow::new,
+        wait -> {
+          if (wait.rank() == call.rank() && span.overlap(wait.start(), wait.end()) > 0) {
+            own.add(span.overlap(wait.start(), wait.end()), wait.end(), wait.kind(), wait.cause());
           }
         });
     String why = UnknownWaits.of(run).why(call.rank());

@@ -28,21 +28,20 @@ public record DrawnCall(CallId id, int row, int site, long end, int depth) {
             Comparator.comparingLong(DrawnCall::length)
                 .thenComparing(DrawnCall::id, CallId.IN_TIME));
     boolean[] crowded = {false};
-    run.scan(
+    run.forEach(
         Fact.CALLS,
         query.rangeOnly(),
-        rows -> {
-          for (CallRow call = new CallRow(rows); call.next(); ) {
-            if ((!crowded[0] || call.end() - call.start() >= wide)
-                && Profile.touches(call.start(), call.end(), query.from(), query.to())
-                && axis.of(call) != Axis.OUTSIDE) {
-              longest.add(
-                  new DrawnCall(
-                      CallId.of(call), axis.of(call), call.site(), call.end(), call.depth()));
-              if (longest.size() > MOST) {
-                longest.remove();
-                crowded[0] = true;
-              }
+        CallRow::new,
+        call -> {
+          if ((!crowded[0] || call.end() - call.start() >= wide)
+              && Profile.touches(call.start(), call.end(), query.from(), query.to())
+              && axis.of(call) != Axis.OUTSIDE) {
+            longest.add(
+                new DrawnCall(
+                    CallId.of(call), axis.of(call), call.site(), call.end(), call.depth()));
+            if (longest.size() > MOST) {
+              longest.remove();
+              crowded[0] = true;
             }
           }
         });
