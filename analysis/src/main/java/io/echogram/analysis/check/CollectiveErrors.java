@@ -4,19 +4,19 @@ import static io.echogram.analysis.measure.Cells.Fold.MIN;
 import static io.echogram.analysis.measure.Cells.Fold.SUM;
 import static io.echogram.schemas.Values.NONE;
 
+import io.echogram.analysis.fact.CollectiveMatch;
+import io.echogram.analysis.fact.CollectiveMatchRow;
 import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.Meeting;
-import io.echogram.analysis.fact.MeetingRow;
 import io.echogram.analysis.measure.Cells;
-import io.echogram.analysis.measure.time.Meetings;
+import io.echogram.analysis.measure.time.CollectiveMatches;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.analysis.time.Reasons;
+import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.rows.CollectiveRow;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.rows.Stay;
@@ -49,31 +49,32 @@ final class CollectiveErrors {
     findings.addAll(arguments.findings());
     Cells odd = new Cells(2, List.of(SUM, MIN));
     run.slices(
-        Meetings.MEASURE,
+        CollectiveMatches.MEASURE,
         Query.ALL,
         (rows, row) ->
-            rows.get(row, Meetings.KIND) != Meeting.MET
-                && rows.get(row, Meetings.KIND) != Meeting.UNEXPLAINED,
+            rows.get(row, CollectiveMatches.KIND) != CollectiveMatch.MET
+                && rows.get(row, CollectiveMatches.KIND) != CollectiveMatch.UNEXPLAINED,
         cells -> {
           for (int cell = 0; cell < cells.size(); cell++) {
-            long kind = cells.get(cell, Meetings.KIND);
-            long communicator = cells.get(cell, Meetings.COMMUNICATOR);
-            int sum = odd.at(kind, kind == Meeting.MEMBERS_UNKNOWN ? NONE : communicator);
-            odd.add(sum, COUNT, cells.get(cell, Meetings.COUNT));
-            odd.min(sum, FIRST_TIME, cells.get(cell, Meetings.FIRST_TIME));
+            long kind = cells.get(cell, CollectiveMatches.KIND);
+            long communicator = cells.get(cell, CollectiveMatches.COMMUNICATOR);
+            int sum = odd.at(kind, kind == CollectiveMatch.MEMBERS_UNKNOWN ? NONE : communicator);
+            odd.add(sum, COUNT, cells.get(cell, CollectiveMatches.COUNT));
+            odd.min(sum, FIRST_TIME, cells.get(cell, CollectiveMatches.FIRST_TIME));
           }
         });
     // After one disagreement a communicator's later calls are out of step, and say nothing new.
     Set<Long> reported = new HashSet<>();
     for (int cell : odd.rows().order(KIND, FIRST_TIME, COMMUNICATOR)) {
-      if (odd.get(cell, KIND) == Meeting.MEMBERS_UNKNOWN) {
+      if (odd.get(cell, KIND) == CollectiveMatch.MEMBERS_UNKNOWN) {
         findings.add(unknownMembers(odd.get(cell, COUNT), odd.get(cell, FIRST_TIME)));
       } else if (!arguments.disagreeOn(odd.get(cell, COMMUNICATOR))
           && reported.size() < MOST_REPORTED
           && reported.add(odd.get(cell, COMMUNICATOR))) {
-        MeetingRow first = first(odd, cell);
+        CollectiveMatchRow first = first(odd, cell);
         // A member that is stuck elsewhere has a finding of its own.
-        if (first.kind() != Meeting.ABSENT || !new Reasons(run).isBlocked(first.other())) {
+        if (first.kind() != CollectiveMatch.ABSENT
+            || !new UnmatchedReasons(run).isBlocked(first.other())) {
           findings.add(mismatch(first, odd.get(cell, COUNT)));
         }
       }
@@ -81,47 +82,43 @@ final class CollectiveErrors {
   }
 
   private static Finding unknownMembers(long calls, long first) {
-    return new Finding(
-        Severity.NOTE,
-        "unknown_members",
+    return FindingKind.UNKNOWN_MEMBERS.finding(
         Phrases.countWas(calls, "collective call")
-            + " left out of the waits: the trace does not tell who else took part.",
+            + " left out of the waiting times, because the trace does not tell which other ranks took part.",
         "The first is at " + Durations.describe(first) + ".",
-        "SimGrid records no communicators, but 'echogram watch' does.",
+        "SimGrid does not record communicators. Run the simulation under 'echogram watch', which does.",
         0);
   }
 
-  /** The first meeting of a kind on a communicator. */
-  private MeetingRow first(Cells odd, int cell) {
+  /** The first match of a kind on a communicator. */
+  private CollectiveMatchRow first(Cells odd, int cell) {
     long time = odd.get(cell, FIRST_TIME);
     Rows found = new Rows(Fact.MEETINGS.width());
-    run.scan(
+    run.forEach(
         Fact.MEETINGS,
         Query.between(time, time + 1),
-        rows -> {
-          for (MeetingRow meeting = new MeetingRow(rows); meeting.next(); ) {
-            if (meeting.start() == time
-                && meeting.kind() == odd.get(cell, KIND)
-                && meeting.communicator() == odd.get(cell, COMMUNICATOR)) {
-              found.add(rows, meeting.row());
-            }
+        CollectiveMatchRow::new,
+        match -> {
+          if (match.start() == time
+              && match.kind() == odd.get(cell, KIND)
+              && match.communicator() == odd.get(cell, COMMUNICATOR)) {
+            found.add(match.rows(), match.row());
           }
         });
-    return MeetingRow.BY_RANK.over(found).iterator().next();
+    return CollectiveMatchRow.BY_RANK.over(found).iterator().next();
   }
 
-  private Finding mismatch(MeetingRow first, long count) {
+  private Finding mismatch(CollectiveMatchRow first, long count) {
     int other = first.other();
-    boolean absent = first.kind() == Meeting.ABSENT;
+    boolean absent = first.kind() == CollectiveMatch.ABSENT;
     String source = source(first.rank(), first.start());
     String others = absent ? null : source(other, first.otherStart());
     boolean certain =
         !recording.hasHoles()
             && !recording.has(ArchiveAnomalies.UNFINISHED_COLLECTIVE)
             && (!absent || Activity.of(run).hasFinalized(other));
-    return new Finding(
-            certain ? Severity.ERROR : Severity.NOTE,
-            certain ? "collective_mismatch" : "recording_gap",
+    FindingKind kind = certain ? FindingKind.COLLECTIVE_MISMATCH : FindingKind.RECORDING_GAP;
+    return kind.finding(
             (certain ? "The members of " : "The records of the members of ")
                 + names.groups().get(first.communicator()).name()
                 + " disagree on a collective: "
@@ -134,14 +131,14 @@ final class CollectiveErrors {
                     ? " calls none"
                     : " calls " + call(first.otherOperation(), first.otherRoot(), others))
                 + ".",
-            "The first is at "
+            "The trace has "
+                + Phrases.count(count, absent ? "unmatched call" : "mismatched operation")
+                + ", the first at "
                 + Durations.describe(first.start())
-                + ", of "
-                + Phrases.count(count, absent ? "unanswered call" : "mismatched operation")
                 + ".",
             certain
-                ? "All members must make the same collective calls in the same order, with one root."
-                : "The recording has gaps, which can account for this. Waits after it may be wrong.",
+                ? "All members must make the same collective calls in the same order, with the same root."
+                : "The recording has gaps, so the program may be correct. Waiting times after this point may be wrong.",
             1)
         .at(names.name(first.rank()), source);
   }
@@ -149,17 +146,16 @@ final class CollectiveErrors {
   /** The line of a rank's collective call that began at a time. */
   private @Nullable String source(int rank, long start) {
     int[] site = {NONE};
-    run.scan(
+    run.forEach(
         Fact.COLLECTIVES,
         Query.between(start, start + 1),
-        rows -> {
-          for (CollectiveRow call = new CollectiveRow(rows); call.next(); ) {
-            Stay stay =
-                call.rank() == rank && call.start() == start && call.isBlocking()
-                    ? call.stay()
-                    : null;
-            site[0] = stay == null ? site[0] : stay.site();
-          }
+        CollectiveRow::new,
+        call -> {
+          Stay stay =
+              call.rank() == rank && call.start() == start && call.isBlocking()
+                  ? call.stay()
+                  : null;
+          site[0] = stay == null ? site[0] : stay.site();
         });
     return names.source(site[0]);
   }
@@ -168,6 +164,6 @@ final class CollectiveErrors {
     String name = names.name(root);
     return names.text(operation)
         + (name == null ? "" : " with root " + name)
-        + (source == null ? "" : " at " + source);
+        + (source == null ? "" : " at " + Folders.omit(source));
   }
 }

@@ -8,10 +8,8 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.schemas.TraceFormats;
+import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.anomaly.Severity;
-import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Manner;
 import java.util.HashMap;
@@ -43,14 +41,7 @@ final class Mismatches {
       return;
     }
     String doubt = doubt();
-    run.scan(
-        Fact.MESSAGES,
-        Query.ALL,
-        rows -> {
-          for (MessageRow message = new MessageRow(rows); message.next(); ) {
-            add(message, doubt != null);
-          }
-        });
+    run.forEach(Fact.MESSAGES, Query.ALL, MessageRow::new, message -> add(message, doubt != null));
     found.forEach((key, seen) -> findings.add(describe(key, seen, key.tooShort ? null : doubt)));
   }
 
@@ -59,13 +50,14 @@ final class Mismatches {
    * pairs after it.
    */
   private @Nullable String doubt() {
-    long lone = run.total(RunState::getPendingSends) + run.total(RunState::getPendingReceives);
-    if ((lone > 0 && names.count(TraitKind.OMITS_RECEIVES) > 0) || recording.hasHoles()) {
+
+    if ((run.unmatched() > 0 && names.count(TraitKind.OMITS_RECEIVES) > 0)
+        || recording.hasHoles()) {
       return "The recording has gaps";
     }
-    return !names.hasFormat(TraceFormats.PAJE)
+    return !names.records(Feature.PAJE_LINKS)
             && Activity.of(run).ranks().stream().anyMatch(rank -> rank.threaded)
-        ? "Threads can use one tag at once"
+        ? "Several threads may use the same tag at once"
         : null;
   }
 
@@ -108,22 +100,25 @@ final class Mismatches {
     String receive =
         key.receiveSite == Values.NONE
             ? "A receive"
-            : "The receive of " + Phrases.call(key.receiveSite, names);
-    return new Finding(
-            doubt != null ? Severity.NOTE : Severity.ERROR,
-            key.types ? "type_mismatch" : "size_mismatch",
-            receive
-                + (key.types
-                    ? " has other types than "
-                    : key.tooShort ? " is too short for " : " has another size than ")
-                + send
-                + ".",
-            seen.first().orElseThrow() + " " + seen.words(names),
-            doubt != null
-                ? doubt + ", so these ends may not belong together."
-                : "Check the count and the datatype at both ends.",
-            seen.cost(run))
-        .at(names.name(seen.rank()), names.source(key.receiveSite))
-        .involving(names, IntStream.of(key.sendSite));
+            : "The receive in " + Phrases.call(key.receiveSite, names);
+    FindingKind kind = key.types ? FindingKind.TYPE_MISMATCH : FindingKind.SIZE_MISMATCH;
+    Finding finding =
+        kind.finding(
+                receive
+                    + (key.types
+                        ? " has different datatypes from "
+                        : key.tooShort
+                            ? " is too small for the message of "
+                            : " has a different size from ")
+                    + send
+                    + ".",
+                seen.first().orElseThrow() + " " + seen.words(names),
+                doubt != null
+                    ? doubt + ", so this send and this receive may not belong together."
+                    : "Check the count and the datatype of the send and of the receive.",
+                seen.cost(run))
+            .at(names.name(seen.rank()), names.source(key.receiveSite))
+            .involving(names, IntStream.of(key.sendSite));
+    return doubt == null ? finding : finding.asNote();
   }
 }

@@ -47,7 +47,7 @@ public final class RunView {
   private final RunState lead;
   private final RunNaming naming;
   private final long backlogMs;
-  private final Map<Class<?>, Worked> worked;
+  private final Map<Class<?>, CachedResult> cache;
 
   /**
    * @param parts one for each partition
@@ -58,7 +58,7 @@ public final class RunView {
     this.naming = naming;
     this.backlogMs = backlogMs;
     lead = SourceStates.furthest(lead(parts).state(), parts.stream().map(Part::state).toList());
-    worked = isRunning() ? new ConcurrentHashMap<>() : naming.worked;
+    cache = isRunning() ? new ConcurrentHashMap<>() : naming.cache;
   }
 
   /** The partition that is furthest on. One that has failed lacks names that the others use. */
@@ -94,7 +94,7 @@ public final class RunView {
    */
   public <T> T once(Class<T> type, Function<RunView, T> work) {
     return type.cast(
-        worked.computeIfAbsent(type, unknown -> new Worked()).get(() -> work.apply(this)));
+        cache.computeIfAbsent(type, unknown -> new CachedResult()).get(() -> work.apply(this)));
   }
 
   /** The state of the partition that is furthest on, with the furthest of each source. */
@@ -105,6 +105,11 @@ public final class RunView {
   /** A counter of the state, added up over the partitions. */
   public long total(ToLongFunction<RunState> counter) {
     return parts.stream().map(Part::state).mapToLong(counter).sum();
+  }
+
+  /** How many sends and receives have no partner. */
+  public long unmatched() {
+    return total(state -> state.getPendingSends() + state.getPendingReceives());
   }
 
   /** True until every partition has every event and has published its windows. */
@@ -242,6 +247,12 @@ public final class RunView {
       }
     }
     provisional(fact, visitor);
+  }
+
+  /** As {@link #scan}, a row at a time. */
+  public <V extends RowView<V>> void forEach(
+      Fact fact, Query query, Function<Rows, V> view, Consumer<V> visitor) {
+    scan(fact, query, rows -> view.apply(rows).forEach(0, rows.size(), visitor));
   }
 
   /**

@@ -1,13 +1,13 @@
 package io.echogram.server.table.view;
 
 import io.echogram.analysis.fact.Wait;
-import io.echogram.analysis.measure.Buckets;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.message.Latencies;
-import io.echogram.analysis.measure.message.Leftovers;
+import io.echogram.analysis.measure.message.UnmatchedTotals;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.LinkWaits;
+import io.echogram.analysis.view.Axis;
 import io.echogram.schemas.Values;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
@@ -96,7 +96,6 @@ public final class MatrixLinksTable extends ViewTable {
   }
 
   private static void read(RunView run, Query range, String by, Pairs pairs) {
-    int keys = Latencies.BY_LINK.keys().size();
     boolean bytes = by.equals("bytes");
     boolean latency = by.equals("latency");
     switch (by) {
@@ -116,14 +115,14 @@ public final class MatrixLinksTable extends ViewTable {
               });
       case "unmatched" ->
           run.unmerged(
-              Leftovers.MEASURE,
+              UnmatchedTotals.MEASURE,
               range,
               (rows, row) -> {
-                if (rows.get(row, Leftovers.SENDS) == 1) {
+                if (rows.get(row, UnmatchedTotals.SENDS) == 1) {
                   pairs.add(
-                      rows.get(row, Leftovers.SENDER),
-                      rows.get(row, Leftovers.RECEIVER),
-                      (double) rows.get(row, Leftovers.ENDS),
+                      rows.get(row, UnmatchedTotals.SENDER),
+                      rows.get(row, UnmatchedTotals.RECEIVER),
+                      (double) rows.get(row, UnmatchedTotals.ENDS),
                       0);
                 }
               });
@@ -132,15 +131,14 @@ public final class MatrixLinksTable extends ViewTable {
               Latencies.BY_LINK,
               range,
               (rows, row) -> {
-                long count = rows.get(row, keys + Latencies.MESSAGES);
-                if (!bytes || rows.get(row, keys + Latencies.UNSIZED) < count) {
+                long count = Latencies.get(rows, row, Latencies.MESSAGES);
+                if (!bytes || Latencies.get(rows, row, Latencies.UNSIZED) < count) {
                   pairs.add(
                       rows.get(row, 0),
                       rows.get(row, 1),
                       latency
-                          ? (double) Buckets.base(rows.get(row, keys - 1) >> 1) * (double) count
-                              + (double) rows.get(row, keys + Latencies.EXCESS)
-                          : (double) (bytes ? rows.get(row, keys + Latencies.BYTES) : count),
+                          ? Latencies.latency(rows, row)
+                          : (double) (bytes ? Latencies.get(rows, row, Latencies.BYTES) : count),
                       count);
                 }
               });
