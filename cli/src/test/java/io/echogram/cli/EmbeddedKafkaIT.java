@@ -28,11 +28,11 @@ class EmbeddedKafkaIT extends KafkaContract {
   Stream<DynamicTest> everyTraceOfTheCorpusGivesItsKnownLinksOverHttp() throws IOException {
     List<Path> answers;
     try (Stream<Path> files = Files.walk(corpus(""), 2)) {
-      // The corpus also has Paraver's traces, which Echogram does not read.
+      // The corpus also has answers for formats that are not read.
       answers =
           files
-              .filter(
-                  file -> file.toString().endsWith(ANSWER) && !file.getParent().endsWith("paraver"))
+              .filter(file -> file.toString().endsWith(ANSWER))
+              .filter(file -> !file.startsWith(corpus("paraver")))
               .sorted()
               .toList();
     }

@@ -6,7 +6,6 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.rows.ArgumentRow;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -44,7 +43,7 @@ final class CollectiveArguments {
   private final TypeSignatures signatures;
   private final Map<Clash, Occurrences<String>> clashes = new HashMap<>();
   private final Map<Operation, List<Given>> open = new LinkedHashMap<>();
-  private final Map<Operation, Integer> entrants = new HashMap<>();
+  private final Map<Operation, Integer> entered = new HashMap<>();
   private final Map<Integer, Given> origins = new HashMap<>();
   private final Set<Integer> disagreeing = new HashSet<>();
   private final Set<Integer> outOfStep = new HashSet<>();
@@ -92,9 +91,9 @@ final class CollectiveArguments {
     open.computeIfAbsent(operation, first -> new ArrayList<>()).add(given);
     if (given.role == ArgumentRow.CALL) {
       begun.add(begun.at(communicator, given.rank), 2, 1);
-      if (entrants.merge(operation, 1, Integer::sum)
+      if (entered.merge(operation, 1, Integer::sum)
           == names.groups().get(communicator).containers().size()) {
-        entrants.remove(operation);
+        entered.remove(operation);
         compare(communicator, Objects.requireNonNull(open.remove(operation)));
       }
     }
@@ -246,11 +245,11 @@ final class CollectiveArguments {
 
   private Finding describe(Clash clash, Occurrences<String> seen, RunView run) {
     boolean transfer = clash.communicator == Values.NONE;
-    return new Finding(
-            Severity.ERROR,
-            !transfer
-                ? "collective_mismatch"
-                : clash.what.equals("size") ? "size_mismatch" : "type_mismatch",
+    FindingKind kind =
+        !transfer
+            ? FindingKind.COLLECTIVE_MISMATCH
+            : clash.what.equals("size") ? FindingKind.SIZE_MISMATCH : FindingKind.TYPE_MISMATCH;
+    return kind.finding(
             (transfer
                     ? "The origin and the target of "
                         + Phrases.call(clash.site, names)
@@ -265,8 +264,8 @@ final class CollectiveArguments {
                 + seen.first().orElseThrow(),
             seen.words(names),
             transfer
-                ? "Check the count and the datatype at both ends."
-                : "All members must make the same collective calls in the same order, with arguments that fit.",
+                ? "Check the count and the datatype at the origin and at the target."
+                : "All members must make the same collective calls in the same order, with matching arguments.",
             seen.cost(run))
         .at(names.name(seen.rank()), names.source(clash.otherSite))
         .involving(names, IntStream.of(clash.site));

@@ -4,15 +4,15 @@ import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.analysis.time.Reasons;
+import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
-import io.echogram.schemas.TraceFormats;
+import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.anomaly.CollectorAnomalies;
 import io.echogram.schemas.anomaly.LiveAnomalies;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Layout;
@@ -66,7 +66,7 @@ final class Deadlocks {
       return;
     }
     if (!stuck.isEmpty()
-        && names.hasFormat(TraceFormats.PAJE)
+        && names.records(Feature.DESTROYED_RANKS)
         && stuck.stream().allMatch(this::wasDestroyedBySimGrid)) {
       long end = stuck.stream().mapToLong(rank -> rank.destroyed).max().orElseThrow();
       List<Activity.Rank> busy =
@@ -94,14 +94,13 @@ final class Deadlocks {
         .forEach(failure -> findings.add(failed(failure)));
     if (!stuck.isEmpty()) {
       findings.add(
-          new Finding(
-                  Severity.NOTE,
-                  "ends_in_calls",
+          FindingKind.ENDS_IN_CALLS
+              .finding(
                   "The trace ends with "
                       + Phrases.count(stuck.size(), "rank")
                       + " inside MPI calls.",
                   blocked.describe(stuck) + ".",
-                  "If the run was killed because it hung, these calls are where.",
+                  "If the run was killed because it hung, it hung in these calls.",
                   1)
               .at(names.name(stuck.get(0).id), names.source(stuck.get(0).openSite)));
     }
@@ -109,7 +108,7 @@ final class Deadlocks {
 
   /** Whether every source has looked again, well after the last event, and found nothing new. */
   private boolean hasComeToRest() {
-    return Feeding.isSteady(run)
+    return FeedProblems.isSteady(run)
         && run.reached() == run.end()
         && run.state().getSources().stream()
             .allMatch(
@@ -124,14 +123,14 @@ final class Deadlocks {
    */
   private boolean isStuckJob(Blocked blocked) {
     List<Activity.Rank> ranks = Activity.of(run).mpiRanks();
-    return names.hasFormat(TraceFormats.COLLECTOR)
+    return names.records(Feature.BLOCKED_CALLS)
         && !run.state().getAbandoned()
         && (names.isChecked() || ranks.size() == names.lanes().size())
         && ranks.size() == names.count(TraitKind.RANK)
         && ranks.stream().allMatch(rank -> rank.openSite != NONE || rank.finalized)
         && stuck.stream()
             .anyMatch(rank -> names.call(rank.openSite).kind() != MpiCall.Kind.FINALIZE)
-        && Reasons.damage(run).stream().allMatch(each -> KILLED.contains(each.getKind()))
+        && UnmatchedReasons.damage(run).stream().allMatch(each -> KILLED.contains(each.getKind()))
         && stuck.stream().allMatch(blocked::isStuck);
   }
 
@@ -147,30 +146,27 @@ final class Deadlocks {
   private Finding failed(AnomalyCount failure) {
     long others = failure.getCount() - 1;
     String detail =
-        failure.getDetail()
+        Folders.omitInText(failure.getDetail())
             + (others > 0
                 ? ", and " + Phrases.count(others, "other rank") + " ended early too"
                 : "");
-    return new Finding(
-        Severity.ERROR,
-        "aborted",
+    return FindingKind.ABORTED.finding(
         "The run did not reach its end: " + detail + ".",
         "Its last event is at " + Durations.describe(run.end()) + ".",
-        "The program's own output tells the cause.",
+        "Look for the cause in the program's own output.",
         0.5);
   }
 
   /** Some rank could still have gone on, so the others were not stuck for good. */
   private Finding aborted(List<Activity.Rank> busy, long end) {
-    return new Finding(
-            Severity.ERROR,
-            "aborted",
+    return FindingKind.ABORTED
+        .finding(
             "The run stopped at "
                 + Durations.describe(end)
                 + ", with "
                 + Phrases.names(busy.stream().map(rank -> rank.id), names)
-                + " outside MPI and short of MPI_Finalize.",
-            "Left waiting: " + new Blocked(run).describe(stuck) + ".",
+                + " outside MPI and before MPI_Finalize.",
+            "These ranks were left waiting: " + new Blocked(run).describe(stuck) + ".",
             "Look for MPI_Abort or an early exit in the program's output.",
             2)
         .at(names.name(busy.get(0).id), null);
@@ -199,12 +195,12 @@ final class Deadlocks {
                         names.call(rank.openSite).kind() == MpiCall.Kind.COLLECTIVE
                             || names.call(rank.openSite).kind() == MpiCall.Kind.FINALIZE))
             .orElseThrow();
-    return new Finding(
-            Severity.ERROR,
-            Finding.DEADLOCK,
+    return FindingKind.DEADLOCK
+        .finding(
             "Deadlock: "
                 + Phrases.count(stuck.size(), "rank")
-                + " can never go on: "
+                + (stuck.size() == 1 ? " is" : " are")
+                + " blocked forever: "
                 + blocked.calls(stuck)
                 + (cycle.isEmpty()
                     ? "."
@@ -214,15 +210,17 @@ final class Deadlocks {
                         + ring
                         + "."),
             (needs.isEmpty() ? "" : needs + ". ")
-                + (run.isRunning() ? "These calls are open" : "The run ended with these calls open")
-                + ", the last of them since "
+                + (run.isRunning()
+                    ? "These calls have not returned"
+                    : "The run ended before these calls returned")
+                + ". The last was entered at "
                 + Durations.describe(since)
                 + (needs.isEmpty() && isInWorld(first)
                     ? ". The trace does not show who waits for whom; 'echogram watch' records that."
                     : "."),
             sends
                 ? "Break the cycle with MPI_Sendrecv or MPI_Isend, or let one rank receive before it waits."
-                : "Check that each call has its partner: source, tag, communicator and order.",
+                : "Check that each call has a matching call on the other rank, with the right source, tag and communicator, and in the right order.",
             2)
         .at(names.name(first.id), names.source(first.openSite))
         .involving(names, stuck.stream().mapToInt(rank -> rank.openSite))

@@ -5,19 +5,17 @@ import static io.echogram.schemas.Values.NONE;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
-import io.echogram.analysis.measure.message.Leftovers;
+import io.echogram.analysis.measure.message.UnmatchedTotals;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Slice;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.CallPaths;
-import io.echogram.analysis.time.Reasons;
+import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
-import io.echogram.schemas.anomaly.Severity;
-import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
@@ -43,20 +41,20 @@ final class MessageErrors {
   private final RunView run;
   private final Catalog names;
   private final RecordingGaps recording;
-  private final Reasons reasons;
+  private final UnmatchedReasons reasons;
   private final boolean reachesTheEnd;
 
   MessageErrors(RunView run, RecordingGaps recording) {
     this.run = run;
     this.recording = recording;
     names = run.catalog();
-    reasons = new Reasons(run);
+    reasons = new UnmatchedReasons(run);
     reachesTheEnd = recording.reachesTheEnd();
   }
 
   void check(List<Finding> findings) {
-    long lone = run.total(RunState::getPendingSends) + run.total(RunState::getPendingReceives);
-    if (!run.isRunning() && lone > 0) {
+
+    if (!run.isRunning() && run.unmatched() > 0) {
       loneEnds().forEach((why, group) -> findings.add(describe(why, group)));
     }
   }
@@ -64,25 +62,30 @@ final class MessageErrors {
   private Map<String, Group> loneEnds() {
     Map<String, Group> groups = new TreeMap<>();
     run.slices(
-        Leftovers.MEASURE,
+        UnmatchedTotals.MEASURE,
         Query.ALL,
         Slice.Filter.ALL,
         cells -> {
-          int[] keys = {Leftovers.SENDER, Leftovers.RECEIVER, Leftovers.SENDS, Leftovers.EXCUSE};
+          int[] keys = {
+            UnmatchedTotals.SENDER,
+            UnmatchedTotals.RECEIVER,
+            UnmatchedTotals.SENDS,
+            UnmatchedTotals.EXCUSE
+          };
           for (int cell : cells.rows().order(keys)) {
             // A receiver that is stuck has a finding of its own, which names what was sent to it.
             if (reasons.isWhole()
-                && cells.get(cell, Leftovers.SENDS) == 1
-                && reasons.isBlocked(cells.get(cell, Leftovers.RECEIVER))) {
+                && cells.get(cell, UnmatchedTotals.SENDS) == 1
+                && reasons.isBlocked(cells.get(cell, UnmatchedTotals.RECEIVER))) {
               continue;
             }
             Group group = groups.computeIfAbsent(explain(cells, cell), why -> new Group());
-            long time = cells.get(cell, Leftovers.FIRST_TIME);
-            group.ends += cells.get(cell, Leftovers.ENDS);
+            long time = cells.get(cell, UnmatchedTotals.FIRST_TIME);
+            group.ends += cells.get(cell, UnmatchedTotals.ENDS);
             if (time < group.firstTime) {
               group.firstTime = time;
-              group.sender = cells.get(cell, Leftovers.SENDER);
-              group.receiver = cells.get(cell, Leftovers.RECEIVER);
+              group.sender = cells.get(cell, UnmatchedTotals.SENDER);
+              group.receiver = cells.get(cell, UnmatchedTotals.RECEIVER);
             }
           }
         });
@@ -91,9 +94,9 @@ final class MessageErrors {
 
   /** Why the program is not to blame, or LOST. */
   private String explain(Cells cells, int cell) {
-    boolean send = cells.get(cell, Leftovers.SENDS) == 1;
-    long peer = cells.get(cell, send ? Leftovers.RECEIVER : Leftovers.SENDER);
-    String gap = reasons.recordingGap(send, peer, cells.get(cell, Leftovers.EXCUSE));
+    boolean send = cells.get(cell, UnmatchedTotals.SENDS) == 1;
+    long peer = cells.get(cell, send ? UnmatchedTotals.RECEIVER : UnmatchedTotals.SENDER);
+    String gap = reasons.recordingGap(send, peer, cells.get(cell, UnmatchedTotals.EXCUSE));
     if (!reachesTheEnd) {
       return "the trace stops before the program's end";
     }
@@ -101,7 +104,7 @@ final class MessageErrors {
       return gap;
     }
     if (!send) {
-      return "what was received must have been sent, but the send is not in the trace";
+      return "the trace has a receive but lacks its send";
     }
     if (peer == NONE) {
       return "a Paje link starts and never ends";
@@ -115,16 +118,15 @@ final class MessageErrors {
 
   private Finding describe(String why, Group group) {
     Rows found = new Rows(Fact.UNMATCHED.width());
-    run.scan(
+    run.forEach(
         Fact.UNMATCHED,
         Query.between(group.firstTime, group.firstTime + 1),
-        rows -> {
-          for (MessageRow end = new MessageRow(rows); end.next(); ) {
-            if (end.time() == group.firstTime
-                && end.sender() == group.sender
-                && end.receiver() == group.receiver) {
-              found.add(rows, end.row());
-            }
+        MessageRow::new,
+        end -> {
+          if (end.time() == group.firstTime
+              && end.sender() == group.sender
+              && end.receiver() == group.receiver) {
+            found.add(end.rows(), end.row());
           }
         });
     MessageRow first = MessageRow.BY_RECEIVE_AND_SEND.over(found).iterator().next();
@@ -152,17 +154,17 @@ final class MessageErrors {
     }
     Finding finding =
         why.equals(LOST)
-            ? new Finding(
-                Severity.ERROR,
-                "lost_message",
+            ? FindingKind.LOST_MESSAGE.finding(
                 Phrases.countWas(group.ends, "message") + " sent and never received.",
                 evidence,
-                "Check its destination, tag and communicator against those of the receive that was meant.",
+                "Compare the send's destination, tag and communicator with those of the intended receive.",
                 1)
-            : new Finding(
-                Severity.NOTE,
-                "recording_gap",
-                Phrases.countWas(group.ends, "message end") + " left unpaired: " + why + ".",
+            : FindingKind.RECORDING_GAP.finding(
+                Phrases.count(group.ends, "send")
+                    + (group.ends == 1 ? " or receive was" : " or receives were")
+                    + " left unmatched: "
+                    + why
+                    + ".",
                 evidence,
                 "They count as sent or received, but are missing from latencies and waits.",
                 0);
@@ -173,16 +175,15 @@ final class MessageErrors {
 
   private Set<Integer> otherSendSites(int first) {
     Set<Integer> sites = new TreeSet<>();
-    run.scan(
+    run.forEach(
         Fact.UNMATCHED,
         Query.ALL,
-        rows -> {
-          for (MessageRow end = new MessageRow(rows); end.next(); ) {
-            if (end.sendSite() != first
-                && end.excuse() == NONE
-                && names.source(end.sendSite()) != null) {
-              sites.add(end.sendSite());
-            }
+        MessageRow::new,
+        end -> {
+          if (end.sendSite() != first
+              && end.excuse() == NONE
+              && names.source(end.sendSite()) != null) {
+            sites.add(end.sendSite());
           }
         });
     return sites;

@@ -1,21 +1,18 @@
 package io.echogram.analysis.check;
 
 import com.carrotsearch.hppc.IntIntHashMap;
-import io.echogram.analysis.fact.Fact;
-import io.echogram.analysis.fact.MessageRow;
-import io.echogram.analysis.replay.Act;
-import io.echogram.analysis.replay.Attendance;
-import io.echogram.analysis.replay.Delivery;
-import io.echogram.analysis.replay.Gate;
-import io.echogram.analysis.replay.Round;
-import io.echogram.analysis.replay.Rules;
-import io.echogram.analysis.replay.Visit;
+import io.echogram.analysis.replay.MessageSurvey;
+import io.echogram.analysis.replay.ReplayEvent;
+import io.echogram.analysis.replay.ReplayRules;
+import io.echogram.analysis.replay.ReplayedCall;
+import io.echogram.analysis.replay.ReplayedCollective;
+import io.echogram.analysis.replay.ReplayedMessage;
+import io.echogram.analysis.replay.ReplayedParticipant;
 import io.echogram.analysis.replay.Walk;
 import io.echogram.analysis.run.Catalog;
-import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.SendMode;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.rows.Manner;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -32,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each rank knows, as in a vector clock, how many such receives of each other rank lie in its
  * past.
  */
-final class MessageRaces implements Rules {
+final class MessageRaces implements ReplayRules {
   /** Of ranks that receive from any source, only so many are followed. */
   private static final int MOST_FOLLOWED = 64;
 
@@ -43,7 +40,7 @@ final class MessageRaces implements Rules {
    */
   private record Asked(int rank, int communicator, long tag) {}
 
-  private record Taken(Delivery message, long ordinal) {}
+  private record Taken(ReplayedMessage message, long ordinal) {}
 
   private record Example(String senders, int[] sites) {}
 
@@ -65,30 +62,20 @@ final class MessageRaces implements Rules {
   }
 
   void check(List<Finding> findings) {
-    boolean[] any = {false};
-    run.scan(
-        Fact.MESSAGES,
-        Query.ALL,
-        rows -> {
-          for (MessageRow message = new MessageRow(rows); message.next(); ) {
-            any[0] |= Manner.is(message.receiveManner(), Manner.ANY_SOURCE);
-          }
-        });
-    if (any[0]) {
+    if (MessageSurvey.of(run).hasAnySource()) {
       Walk.through(run, this);
     }
     races.forEach(
         (site, seen) -> {
           Example first = seen.first().orElseThrow();
           findings.add(
-              new Finding(
-                      Severity.NOTE,
-                      "message_race",
-                      "A receive from any source, in "
+              FindingKind.MESSAGE_RACE
+                  .finding(
+                      "A receive from MPI_ANY_SOURCE, in "
                           + Phrases.call(site, names)
                           + ", could have matched another sender.",
                       first.senders + " " + seen.words(names),
-                      "Nothing, if the order does not matter. Otherwise name the source, or use tags.",
+                      "This is harmless if the order of the messages does not matter. Otherwise name the source, or use different tags.",
                       0)
                   .at(names.name(seen.rank()), names.source(site))
                   .involving(names, IntStream.of(first.sites)));
@@ -96,55 +83,49 @@ final class MessageRaces implements Rules {
   }
 
   @Override
-  public void enter(Visit visit) {
-    for (Act act = visit.first(); act != null; act = act.next()) {
-      act.stamp = knowledge[visit.rank];
+  public void enter(ReplayedCall call) {
+    for (ReplayEvent event = call.first(); event != null; event = event.next()) {
+      event.stamp = knowledge[call.rank];
     }
   }
 
   @Override
-  public @Nullable Gate needs(Act act) {
-    return switch (act.kind) {
-      case RECEIVED -> act.delivery().send();
-      case SENT ->
-          Manner.is(act.delivery().sendManner(), Manner.SYNCHRONOUS) ? act.delivery().post() : null;
-      case LEFT -> Rules.recordedNeeds(act.attendance());
-      default -> null;
-    };
+  public boolean needsReceive(ReplayEvent sent) {
+    return sent.message().mode() == SendMode.SYNCHRONOUS;
   }
 
   @Override
-  public void leave(Visit visit) {
-    for (Act act = visit.first(); act != null; act = act.next()) {
-      if (act.kind == Act.Kind.RECEIVED) {
-        receive(visit.rank, act.delivery());
-      } else if (act.kind == Act.Kind.SENT && needs(act) != null) {
-        learnOfMatch(visit.rank, act.delivery());
-      } else if (act.kind == Act.Kind.LEFT) {
-        leave(visit.rank, act.attendance());
+  public void leave(ReplayedCall call) {
+    for (ReplayEvent event = call.first(); event != null; event = event.next()) {
+      if (event.kind == ReplayEvent.Kind.RECEIVED) {
+        receive(call.rank, event.message());
+      } else if (event.kind == ReplayEvent.Kind.SENT && needsReceive(event)) {
+        learnOfMatch(call.rank, event.message());
+      } else if (event.kind == ReplayEvent.Kind.LEFT) {
+        leave(call.rank, event.participant());
       }
     }
   }
 
-  private void leave(int rank, Attendance own) {
-    Round round = own.round();
-    if (!round.holdsAll(own)) {
-      round.neededBy(own).forEach(join -> learn(rank, join.stamp));
+  private void leave(int rank, ReplayedParticipant own) {
+    ReplayedCollective collective = own.collective();
+    if (!collective.holdsAll(own)) {
+      collective.neededBy(own).forEach(join -> learn(rank, join.stamp));
       return;
     }
-    if (round.stamp == null) {
-      round.stamp =
-          round.parts().stream()
-              .map(part -> Objects.requireNonNullElse(part.join.stamp, NOTHING))
+    if (collective.stamp == null) {
+      collective.stamp =
+          collective.joins().stream()
+              .map(join -> Objects.requireNonNullElse(join.stamp, NOTHING))
               .reduce(NOTHING, MessageRaces::merged);
     }
-    learn(rank, round.stamp);
+    learn(rank, collective.stamp);
   }
 
   /**
    * A synchronous send is over only when it has been matched, which may be before its receive is.
    */
-  private void learnOfMatch(int rank, Delivery message) {
+  private void learnOfMatch(int rank, ReplayedMessage message) {
     long[] theirs = Objects.requireNonNullElse(message.post().stamp, NOTHING);
     learn(
         rank,
@@ -153,7 +134,7 @@ final class MessageRaces implements Rules {
             : theirs);
   }
 
-  private void receive(int rank, Delivery message) {
+  private void receive(int rank, ReplayedMessage message) {
     long[] senders = Objects.requireNonNullElse(message.send().stamp, NOTHING);
     for (long tag :
         places.containsKey(rank) ? new long[] {message.tag(), Values.UNKNOWN} : NOTHING) {
@@ -187,7 +168,7 @@ final class MessageRaces implements Rules {
     }
   }
 
-  private void note(int rank, Delivery first, Delivery other) {
+  private void note(int rank, ReplayedMessage first, ReplayedMessage other) {
     races
         .computeIfAbsent(first.receiveSite(), none -> new Occurrences<>())
         .add(
@@ -195,13 +176,13 @@ final class MessageRaces implements Rules {
             first.received(),
             () ->
                 new Example(
-                    "It took that of "
+                    "It took the message of "
                         + names.name(first.send().rank)
-                        + ", from "
+                        + ", sent by "
                         + Phrases.call(first.send().site, names)
-                        + ", and could have taken that of "
+                        + ", and could have taken the message of "
                         + names.name(other.send().rank)
-                        + ", from "
+                        + ", sent by "
                         + Phrases.call(other.send().site, names)
                         + ".",
                     new int[] {first.send().site, other.send().site}));

@@ -12,50 +12,50 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Words the faults that were seen within single ranks: one finding for each kind and place. */
+/**
+ * Reports the faults that the collector saw within single ranks: one finding for each kind and
+ * place.
+ */
 final class RankFaults {
-  static final String ABORTED = "aborted";
 
-  private record Key(String kind, int site, int other) {}
+  private record Key(String label, int site, int other) {
+    FindingKind kind() {
+      return FindingKind.ofFault(label);
+    }
+  }
 
   /**
    * @param other leads up to the second call that is involved
    */
-  private record Wording(Severity severity, String other, String nextStep) {}
+  private record Wording(String other, String nextStep) {}
 
-  private static final Map<String, Wording> WORDINGS =
+  private static final Map<FindingKind, Wording> WORDINGS =
       Map.of(
-          "buffer_overlap",
+          FindingKind.BUFFER_OVERLAP,
           new Wording(
-              Severity.ERROR,
               "The pending operation is",
-              "Give each receive bytes of its own, wait for the other operation first, or use MPI_IN_PLACE."),
-          "buffer_modified",
+              "Give each receive its own buffer, wait for the other operation first, or use MPI_IN_PLACE."),
+          FindingKind.BUFFER_MODIFIED,
           new Wording(
-              Severity.ERROR,
-              "The send is",
-              "Wait for the send before you write to its buffer, or send a copy."),
-          "request_leak",
+              "The send is", "Wait for the send before you write to its buffer, or send a copy."),
+          FindingKind.REQUEST_LEAK,
           new Wording(
-              Severity.ERROR,
               "The receive is",
               "Complete each request with a wait, or with a test that succeeds, before you reuse its variable."),
-          "handle_leak",
+          FindingKind.HANDLE_LEAK,
           new Wording(
-              Severity.WARNING,
               "",
-              "Free it when it has served: those that are made in a loop use up MPI's memory."),
-          "invalid_argument",
-          new Wording(Severity.ERROR, "", "Correct the call."),
-          "size_mismatch",
-          new Wording(Severity.ERROR, "", "Check the count and the datatype at both ends."),
-          "not_checked",
-          new Wording(Severity.NOTE, "", "Its buffers were not checked for overlap or change."),
-          ABORTED,
+              "Free the handle when it is no longer needed. Handles that leak in a loop use up MPI's memory."),
+          FindingKind.INVALID_ARGUMENT,
+          new Wording("", "Correct the arguments of the call, or its place in the program."),
+          FindingKind.SIZE_MISMATCH,
+          new Wording("", "Check the count and the datatype at both ends."),
+          FindingKind.NOT_CHECKED,
+          new Wording("", "Its buffers were not checked for overlap or change."),
+          FindingKind.ABORTED,
           new Wording(
-              Severity.ERROR,
               "",
-              "Mend the errors above, if there are any. The program's own output may tell more."));
+              "Fix the errors above, if there are any. The program's own output may tell more."));
 
   private static final double COST_OF_ABORT = 0.5;
 
@@ -66,25 +66,24 @@ final class RankFaults {
   RankFaults(RunView run) {
     this.run = run;
     names = run.catalog();
-    run.scan(
+    run.forEach(
         Fact.FAULTS,
         Query.ALL,
-        rows -> {
-          for (FaultRow fault = new FaultRow(rows); fault.next(); ) {
-            String text = names.text(fault.text());
-            faults
-                .computeIfAbsent(
-                    new Key(
-                        String.valueOf(names.text(fault.kind())), fault.site(), fault.otherSite()),
-                    first -> new Occurrences<>())
-                .add(fault.rank(), fault.time(), () -> text);
-          }
+        FaultRow::new,
+        fault -> {
+          String text = names.text(fault.text());
+          faults
+              .computeIfAbsent(
+                  new Key(
+                      String.valueOf(names.text(fault.kind())), fault.site(), fault.otherSite()),
+                  first -> new Occurrences<>())
+              .add(fault.rank(), fault.time(), () -> text);
         });
   }
 
   /** Whether a rank is known to have ended the job. */
   boolean hasAbort() {
-    return faults.keySet().stream().anyMatch(key -> key.kind.equals(ABORTED));
+    return faults.keySet().stream().anyMatch(key -> key.kind() == FindingKind.ABORTED);
   }
 
   void check(List<Finding> findings) {
@@ -93,11 +92,13 @@ final class RankFaults {
   }
 
   private Finding describe(Key key, Occurrences<String> seen, String text) {
-    // A later collector may know more kinds.
+
     Wording wording =
         WORDINGS.getOrDefault(
-            key.kind, new Wording(Severity.NOTE, "", "A later Echogram may tell more."));
-    boolean aborted = key.kind.equals(ABORTED);
+            key.kind(),
+            new Wording(
+                "", "A later Echogram may know more about faults of the kind " + key.label + "."));
+    boolean aborted = key.kind() == FindingKind.ABORTED;
     String where = key.site == Values.NONE ? "" : Phrases.call(key.site, names);
     String message =
         !aborted
@@ -110,16 +111,17 @@ final class RankFaults {
     String other =
         key.other == Values.NONE ? "" : wording.other + " " + Phrases.call(key.other, names) + ". ";
     int site =
-        key.kind.equals("buffer_modified") && key.other != Values.NONE ? key.other : key.site;
-    return new Finding(
-            wording.severity,
-            key.kind,
+        key.kind() == FindingKind.BUFFER_MODIFIED && key.other != Values.NONE
+            ? key.other
+            : key.site;
+    return key.kind()
+        .finding(
             message,
             other + seen.words(names),
             wording.nextStep,
             aborted
                 ? COST_OF_ABORT + seen.cost(run) / 100
-                : wording.severity == Severity.ERROR ? seen.cost(run) : 0)
+                : key.kind().severity == Severity.ERROR ? seen.cost(run) : 0)
         .at(names.name(seen.rank()), names.source(site))
         .involving(names, IntStream.of(key.site, key.other));
   }

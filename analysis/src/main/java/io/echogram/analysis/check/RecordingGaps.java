@@ -2,19 +2,20 @@ package io.echogram.analysis.check;
 
 import io.echogram.analysis.clock.Clocks;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.analysis.time.Doubts;
-import io.echogram.analysis.time.Reasons;
+import io.echogram.analysis.time.UnknownWaits;
+import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import io.echogram.schemas.anomaly.CollectorAnomalies;
 import io.echogram.schemas.anomaly.LiveAnomalies;
 import io.echogram.schemas.anomaly.RecorderGaps;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.anomaly.TraceAnomalies;
 import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.schemas.avro.TraitKind;
@@ -53,12 +54,12 @@ final class RecordingGaps {
 
   /** Whether the trace is undamaged, and follows every rank out of its last MPI call. */
   boolean reachesTheEnd() {
-    return new Reasons(run).isWhole() && Activity.of(run).inCalls().isEmpty();
+    return new UnmatchedReasons(run).isWhole() && Activity.of(run).inCalls().isEmpty();
   }
 
   /** Whether events are known to be missing, so that the k-th record need not be the k-th call. */
   boolean hasHoles() {
-    return Reasons.damage(run).stream().anyMatch(each -> !ENDINGS.contains(each.getKind()))
+    return UnmatchedReasons.damage(run).stream().anyMatch(each -> !ENDINGS.contains(each.getKind()))
         || has(ArchiveAnomalies.UNCERTAIN_ORDER)
         || IntStream.of(run.catalog().ranks())
             .anyMatch(
@@ -68,15 +69,14 @@ final class RecordingGaps {
   }
 
   void check(List<Finding> findings) {
-    for (AnomalyCount damage : Reasons.damage(run)) {
+    for (AnomalyCount damage : UnmatchedReasons.damage(run)) {
       findings.add(
-          new Finding(
-              Severity.NOTE,
-              "incomplete_trace",
+          FindingKind.INCOMPLETE_TRACE.finding(
               "The trace is incomplete ("
                   + damage.getKind().replace('_', ' ')
                   + "), so errors may have gone unseen.",
-              damage.getFirstPosition() + ": " + damage.getDetail(),
+              Folders.omit(
+                  damage.getFirstPosition() + ": " + damage.getDetail(), damage.getFirstPosition()),
               damage.getRemedy(),
               1));
     }
@@ -86,25 +86,28 @@ final class RecordingGaps {
   }
 
   private void checkWaits(List<Finding> findings) {
-    Map<String, List<Doubts.Doubt>> byReason =
-        Doubts.of(run).all().stream()
-            .collect(Collectors.groupingBy(Doubts.Doubt::why, TreeMap::new, Collectors.toList()));
+    Map<String, List<UnknownWaits.UnknownWait>> byReason =
+        UnknownWaits.of(run).all().stream()
+            .collect(
+                Collectors.groupingBy(
+                    UnknownWaits.UnknownWait::why, TreeMap::new, Collectors.toList()));
     // The finding about the calls that never return says all that there is to say of those.
-    byReason.remove(Doubts.UNFINISHED);
+    byReason.remove(UnknownWaits.UNFINISHED);
     byReason.forEach(
-        (why, doubts) -> {
-          long time = doubts.stream().mapToLong(Doubts.Doubt::time).sum();
+        (why, unknownWaits) -> {
+          long time = unknownWaits.stream().mapToLong(UnknownWaits.UnknownWait::time).sum();
           findings.add(
-              new Finding(
-                  Severity.NOTE,
-                  "unknown_waits",
+              FindingKind.UNKNOWN_WAITS.finding(
                   "The waits of "
                       + Phrases.names(
-                          doubts.stream().map(Doubts.Doubt::rank).distinct(), run.catalog())
+                          unknownWaits.stream().map(UnknownWaits.UnknownWait::rank).distinct(),
+                          run.catalog())
                       + " are not known, so the critical path and the ranks that are blamed may be wrong.",
-                  "Up to " + Durations.describe(time) + " in their calls may be waits.",
+                  "Up to "
+                      + Durations.describe(time)
+                      + " of their time in MPI calls may be waiting.",
                   why,
-                  (double) time / Math.max(1, run.duration(Query.ALL)) / doubts.size()));
+                  (double) time / Math.max(1, run.duration(Query.ALL)) / unknownWaits.size()));
         });
   }
 
@@ -116,26 +119,22 @@ final class RecordingGaps {
             .collect(Collectors.toSet());
     if (kinds.contains(MpiCall.Kind.REPLAYED)) {
       findings.add(
-          new Finding(
-              Severity.NOTE,
-              "unnamed_calls",
-              "This replay's trace calls sends, receives, waits and barriers alike 'kernel'.",
-              "Those with a link were taken for sends and receives, and the others for barriers. Late receivers cannot be told.",
-              "A SimGrid after 3.32 names the calls of a replay.",
+          FindingKind.UNNAMED_CALLS.finding(
+              "In this trace of a SimGrid replay, sends, receives, waits and barriers all have the name 'kernel'.",
+              "Calls with a message were treated as sends and receives, and the others as barriers. Late receivers cannot be detected.",
+              "Use a version of SimGrid after 3.32, which names the calls of a replay.",
               0));
     }
     if (!run.isRunning()
         && Activity.of(run).mpiRanks().isEmpty()
         && names.count(TraitKind.RANK) > 1) {
       findings.add(
-          new Finding(
-              Severity.NOTE,
-              "not_checked",
+          FindingKind.NOT_CHECKED.finding(
               "Waits, balance and deadlocks were not checked.",
               "The trace has no call that is known to wait, such as MPI_Recv.",
-              names.properties().getOrDefault("creator", "").startsWith("SimGrid")
+              names.records(Feature.SIMULATION)
                   ? "Run the simulation under 'echogram watch', which records the messages and waits of actors."
-                  : "Have the program name the calls that send and receive as MPI does, or use 'echogram record'.",
+                  : "Give the program's sending and receiving calls MPI's names in the trace, or use 'echogram record'.",
               0));
     }
   }
@@ -148,33 +147,30 @@ final class RecordingGaps {
     }
     String evidence =
         clocks.earlyReceives() > 0
-            ? Phrases.countWas(clocks.earlyReceives(), "receive") + " stamped before the send."
+            ? Phrases.countWas(clocks.earlyReceives(), "receive")
+                + " timestamped before the matching send."
             : clocks.disagree()
                 ? "A rank leaves a collective before another has entered it."
                 : "The recorder starts each rank's clock on its own.";
     if (clocks.areCorrected()) {
       findings.add(
-          new Finding(
-              Severity.NOTE,
-              "clock_drift",
-              "No constant offsets bring the ranks' clocks into agreement.",
+          FindingKind.CLOCK_DRIFT.finding(
+              "The ranks' clocks drift, so constant offsets cannot fully correct them.",
               "After correction: " + evidence,
-              "Trust only latencies and waits well above the most negative latency.",
+              "Trust only the latencies and waits that are much longer than the largest negative latency.",
               1));
       return;
     }
     var offsets = IntStream.of(run.catalog().ranks()).mapToLong(clocks::offset).summaryStatistics();
     findings.add(
-        new Finding(
-            Severity.WARNING,
-            Clocks.SKEW,
+        FindingKind.CLOCK_SKEW.finding(
             "The ranks' clocks "
                 + (clocks.disagree()
                     ? "are up to "
                         + Durations.describe(offsets.getMax() - offsets.getMin())
                         + " apart"
                     : "may disagree")
-                + ", which falsifies latencies, waits and the critical path.",
+                + ", which distorts latencies, waits and the critical path.",
             evidence,
             "Read the trace again with --correct-clocks.",
             Double.POSITIVE_INFINITY));

@@ -7,7 +7,6 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
-import io.echogram.schemas.anomaly.Severity;
 import io.echogram.schemas.avro.Phase;
 import java.util.List;
 
@@ -28,7 +27,7 @@ final class Stalls {
   }
 
   void check(List<Finding> findings) {
-    if (run.state().getPhase() != Phase.RUNNING || !Feeding.isSteady(run)) {
+    if (run.state().getPhase() != Phase.RUNNING || !FeedProblems.isSteady(run)) {
       return;
     }
     long silentMs = System.currentTimeMillis() - run.state().getUpdatedMs();
@@ -52,7 +51,7 @@ final class Stalls {
           stalled(
               Phrases.names(still.stream().map(rank -> rank.id), run.catalog())
                   + " stopped advancing while other ranks go on.",
-              "No call was entered or left there since "
+              "These ranks have not entered or left a call since "
                   + Durations.describe(since)
                   + ", and the run is at "
                   + Durations.describe(run.reached())
@@ -72,14 +71,16 @@ final class Stalls {
   }
 
   private Finding stalled(String message, String evidence, List<Activity.Rank> inCalls) {
-    return new Finding(
-            Severity.WARNING,
-            "stalled",
+    return FindingKind.STALLED
+        .finding(
             message,
             inCalls.isEmpty()
                 ? evidence
-                : evidence + " Under way: " + new Blocked(run).describe(inCalls) + ".",
-            "If this is no long computation, find the partner that is missing.",
+                : evidence
+                    + " These calls have not returned: "
+                    + new Blocked(run).describe(inCalls)
+                    + ".",
+            "Unless this is a long computation, look for the matching call that another rank has not made.",
             2)
         .at(
             inCalls.isEmpty() ? null : run.catalog().name(inCalls.get(0).id),

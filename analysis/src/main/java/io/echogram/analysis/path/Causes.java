@@ -7,11 +7,12 @@ import io.echogram.analysis.fact.WaitRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.time.WaitTotals;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.CallPaths;
-import io.echogram.analysis.time.Doubts;
+import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.rows.CallRow;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,7 +23,7 @@ import java.util.Objects;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Lays every wait to the work at its root. A long run is taken a stretch at a time. */
+/** Attributes each wait to its root cause. A long run is taken a stretch at a time. */
 public final class Causes {
   /**
    * Times are nanoseconds.
@@ -41,8 +42,8 @@ public final class Causes {
     public String words(Catalog names) {
       return names.name(rank)
           + (function.equals(CallPaths.COMPUTING)
-              ? " computing" + (source == null ? "" : " before " + source)
-              : " in " + function + (source == null ? "" : " (" + source + ")"));
+              ? " computing" + (source == null ? "" : " before " + Folders.omit(source))
+              : " in " + function + (source == null ? "" : " (" + Folders.omit(source) + ")"));
     }
   }
 
@@ -57,7 +58,6 @@ public final class Causes {
   private final WorkPlaces places;
   private final Cells sums =
       new Cells(2, Collections.nCopies(1 + Wait.KINDS.size(), Cells.Fold.REAL_SUM));
-  private long total;
 
   private Causes(RunView run, Query query, boolean onlyLatest) {
     places = new WorkPlaces(run.catalog());
@@ -66,7 +66,8 @@ public final class Causes {
     for (int at = onlyLatest ? Math.max(1, borders.length - 2) : 1; at < borders.length; at++) {
       add(run, range, borders[at - 1], borders[at]);
     }
-    long left = total;
+    double exact = 0;
+    long rounded = 0;
     for (int cell = 0; cell < sums.size(); cell++) {
       double[] byKind = new double[Wait.KINDS.size()];
       for (int kind = 0; kind < byKind.length; kind++) {
@@ -74,7 +75,8 @@ public final class Causes {
       }
       WorkPlaces.Place place = places.get(sums.rows().id(cell, 1));
       long caused = Math.round(Arrays.stream(byKind).sum());
-      left -= caused;
+      exact += Arrays.stream(byKind).sum();
+      rounded += caused;
       causes.add(
           new Cause(
               sums.rows().id(cell, 0),
@@ -91,7 +93,8 @@ public final class Causes {
             .thenComparing(Cause::function)
             .thenComparing(each -> Objects.toString(each.source, "")));
     if (!causes.isEmpty()) {
-      // What rounding has lost.
+      // What rounding has lost, which is at most half a nanosecond for each cause.
+      long left = Math.round(exact) - rounded;
       Cause first = causes.get(0);
       causes.set(
           0,
@@ -139,36 +142,35 @@ public final class Causes {
 
   /** Takes the waits that end in a stretch. */
   private void add(RunView run, Query range, long from, long to) {
-    Doubts doubts = Doubts.of(run);
+    UnknownWaits unknownWaits = UnknownWaits.of(run);
     Blame blame = new Blame();
-    IntObjectHashMap<Doings> ranks = new IntObjectHashMap<>();
+    IntObjectHashMap<RankTimeline> ranks = new IntObjectHashMap<>();
     long[] earliest = {from};
-    run.scan(
+    run.forEach(
         Fact.WAITS,
         Query.between(from, to),
-        rows -> {
-          for (WaitRow wait = new WaitRow(rows); wait.next(); ) {
-            long start = Math.max(wait.start(), range.from());
-            long end = Math.min(wait.end(), range.to());
-            if (end > start
-                && end > from
-                && start < to
-                && !doubts.isMisjoined(wait.kind(), wait.site())) {
-              doings(ranks, wait.rank())
-                  .add(start, 1L << Short.SIZE, end, Doings.WAITING, WorkPlaces.COMPUTING);
-              if (end <= to) {
-                doings(ranks, wait.cause());
-                blame.add(wait.rank(), wait.cause(), wait.kind(), start, end);
-                total += end - start;
-                earliest[0] = Math.min(earliest[0], start);
-              }
+        WaitRow::new,
+        wait -> {
+          long start = Math.max(wait.start(), range.from());
+          long end = Math.min(wait.end(), range.to());
+          if (end > start
+              && end > from
+              && start < to
+              && !unknownWaits.isMisjoined(wait.kind(), wait.site())) {
+            timeline(ranks, wait.rank())
+                .add(start, 1L << Short.SIZE, end, RankTimeline.WAITING, WorkPlaces.COMPUTING);
+            if (end <= to) {
+              timeline(ranks, wait.cause());
+              blame.add(wait.rank(), wait.cause(), wait.kind(), start, end);
+
+              earliest[0] = Math.min(earliest[0], start);
             }
           }
         });
     // A wait that began long ago is judged by its last part.
     long since = Math.max(run.start(), Math.max(earliest[0], from - (to - from) / 4));
     readCalls(run, Query.between(since, to), ranks);
-    Excess excess = new Excess(places);
+    DelayAttribution excess = new DelayAttribution(places);
     blame.forEachDelay(
         delay ->
             excess.divide(
@@ -185,38 +187,37 @@ public final class Causes {
                 }));
   }
 
-  private void readCalls(RunView run, Query stretch, IntObjectHashMap<Doings> ranks) {
-    @Nullable Doings[] byLane = new Doings[run.catalog().lanes().size()];
+  private void readCalls(RunView run, Query stretch, IntObjectHashMap<RankTimeline> ranks) {
+    @Nullable RankTimeline[] byLane = new RankTimeline[run.catalog().lanes().size()];
     Activity.of(run).ranks().stream()
         .filter(rank -> rank.lane < byLane.length)
         .forEach(rank -> byLane[rank.lane] = ranks.get(rank.id));
     if (!ranks.isEmpty()) {
-      run.scan(
+      run.forEach(
           Fact.CALLS,
           stretch,
-          rows -> {
-            for (CallRow call = new CallRow(rows); call.next(); ) {
-              Doings own = call.lane() < byLane.length ? byLane[call.lane()] : null;
-              if (own != null
-                  && own.lacks(call.start(), Math.min(call.turn(), Short.MAX_VALUE), call.end())
-                  && call.start() <= stretch.to()
-                  && call.end() >= stretch.from()) {
-                own.add(
-                    call.start(),
-                    Math.min(call.turn(), Short.MAX_VALUE),
-                    call.end(),
-                    places.in(call.site()),
-                    places.before(call.site()));
-              }
+          CallRow::new,
+          call -> {
+            RankTimeline own = call.lane() < byLane.length ? byLane[call.lane()] : null;
+            if (own != null
+                && own.lacks(call.start(), Math.min(call.turn(), Short.MAX_VALUE), call.end())
+                && call.start() <= stretch.to()
+                && call.end() >= stretch.from()) {
+              own.add(
+                  call.start(),
+                  Math.min(call.turn(), Short.MAX_VALUE),
+                  call.end(),
+                  places.in(call.site()),
+                  places.before(call.site()));
             }
           });
     }
   }
 
-  private static Doings doings(IntObjectHashMap<Doings> ranks, int rank) {
-    Doings own = ranks.get(rank);
+  private static RankTimeline timeline(IntObjectHashMap<RankTimeline> ranks, int rank) {
+    RankTimeline own = ranks.get(rank);
     if (own == null) {
-      own = new Doings();
+      own = new RankTimeline();
       ranks.put(rank, own);
     }
     return own;

@@ -6,6 +6,7 @@ import io.echogram.analysis.measure.time.Profile;
 import io.echogram.analysis.measure.time.WaitPlaces;
 import io.echogram.analysis.path.Causes;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
@@ -37,7 +38,7 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
   /** Of the run's time, or of all ranks' time: less is not worth a word. */
   private static final double WORTH = 0.02;
 
-  /** An idea that gains not this many times more than a narrower one says the same. */
+  /** A fix that gains not this many times more than a narrower one says the same. */
   private static final double MORE = 1.3;
 
   /** A replay that is further off than this share of the run has missed much of it. */
@@ -54,7 +55,7 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
                 : new Advice(why, Values.UNKNOWN, Values.UNKNOWN, List.of());
           } catch (TooLargeException e) {
             return new Advice(
-                "The run cannot be replayed, since " + e.getMessage() + ".",
+                "The run cannot be replayed, since " + e.why() + ".",
                 Values.UNKNOWN,
                 Values.UNKNOWN,
                 List.of());
@@ -90,20 +91,22 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
 
   private static Advice work(RunView run) {
     // Another thread may be at the causes already.
-    Wire.of(run);
+    NetworkModel.of(run);
     long length = run.end() - run.start();
     double allTime = (double) length * Activity.of(run).mpiRanks().size();
     TimeSplit split = TimeSplit.whole(run, Query.ALL);
     boolean waits = split.total(TimeSplit.Share::waiting) >= WORTH * allTime;
-    List<Idea> ideas =
-        waits && Idea.canGain(run, WORTH * length) ? Idea.of(run, causes(run)) : List.of();
+    List<CandidateFix> candidates =
+        waits && CandidateFix.canGain(run, WORTH * length)
+            ? CandidateFix.of(run, causes(run))
+            : List.of();
     List<Change> changes = new ArrayList<>(List.of(Change.NONE, Change.IDEAL));
-    ideas.forEach(idea -> changes.add(idea.change()));
+    candidates.forEach(candidate -> changes.add(candidate.change()));
     if (waits) {
       changes.add(Change.NO_WORK);
     }
-    Rerun rerun = new Rerun(run, changes, null);
-    long[] durations = rerun.durations();
+    TimedReplay replay = new TimedReplay(run, changes, null);
+    long[] durations = replay.durations();
     // A gain is a share of the replay, which keeps the replay's own error out of it.
     LongUnaryOperator gainOf =
         changed ->
@@ -112,11 +115,11 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
                     * (double) (durations[0] - changed)
                     / (double) Math.max(1, durations[0]));
     List<Fix> fixes = new ArrayList<>();
-    for (int at = 0; at < ideas.size(); at++) {
-      Causes.Cause cause = ideas.get(at).cause();
+    for (int at = 0; at < candidates.size(); at++) {
+      Causes.Cause cause = candidates.get(at).cause();
       fixes.add(
           new Fix(
-              ideas.get(at).what(),
+              candidates.get(at).what(),
               cause.rank(),
               cause.function(),
               cause.source(),
@@ -132,14 +135,14 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
         && !causes(run).isEmpty()) {
       long gain =
           gainOf.applyAsLong(
-              new Rerun(run, List.of(Change.BALANCED), rerun.phases()).durations()[0]);
+              new TimedReplay(run, List.of(Change.BALANCED), replay.phases()).durations()[0]);
       Causes.Cause first = causes(run).get(0);
       if (gain >= MORE * narrowest) {
         fixes.add(
             new Fix(
-                "Even out the work between all ranks. Of that work, "
+                "Even out the work between all ranks. The largest cause of waiting is "
                     + first.words(run.catalog())
-                    + " causes the most waiting.",
+                    + ".",
                 Values.NONE,
                 first.function(),
                 first.source(),
@@ -159,7 +162,9 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
   }
 
   private static List<Causes.Cause> causes(RunView run) {
-    return Causes.of(run, Query.ALL).stream().filter(each -> Idea.isWork(each.function())).toList();
+    return Causes.of(run, Query.ALL).stream()
+        .filter(each -> CandidateFix.isWork(each.function()))
+        .toList();
   }
 
   /** Its place is the call that spends most time communicating without waiting. */
@@ -191,18 +196,22 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
             .orElse(Values.NONE);
     long site = top == Values.NONE ? Values.NONE : sites.get(top, 0);
     long all = IntStream.range(0, sites.size()).mapToLong(cell -> sites.get(cell, 1)).sum();
+    String source = names.source(site);
     String place =
         site == Values.NONE
             ? ""
-            : (2 * sites.get(top, 1) > all ? " Most of it is in " : " The largest part is in ")
+            : (2 * sites.get(top, 1) > all
+                    ? " Most of the transfer time is in "
+                    : " The largest part of the transfer time is in ")
                 + names.function(site)
-                + (names.source(site) == null ? "" : " (" + names.source(site) + ")")
+                + (source == null ? "" : " (" + Folders.omit(source) + ")")
                 + ".";
     return new Fix(
-        "Send less, or overlap it with work: this is the gain if transfers took no time." + place,
+        "Send less data, or overlap communication with computation. The gain is what an infinitely fast network would save."
+            + place,
         Values.NONE,
         names.function(site),
-        names.source(site),
+        source,
         gain);
   }
 }

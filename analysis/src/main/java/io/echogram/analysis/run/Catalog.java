@@ -6,6 +6,8 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntLongHashMap;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.NaturalOrder;
+import io.echogram.schemas.RecorderKind;
+import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.TraceFormats;
 import io.echogram.schemas.avro.Container;
 import io.echogram.schemas.avro.Definitions;
@@ -23,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +41,7 @@ public final class Catalog {
   private final List<Lane> lanes = new ArrayList<>();
   private final List<Site> sites = new ArrayList<>();
   private final List<MpiCall> calls = new ArrayList<>();
+  private final Map<Long, MpiCall> operations = new ConcurrentHashMap<>();
   private final List<Members> groups = new ArrayList<>();
   private final List<Variable> variables = new ArrayList<>();
   private final List<LinkLabel> linkLabels = new ArrayList<>();
@@ -74,7 +78,7 @@ public final class Catalog {
 
   /** Whether its ids follow no order of the trace's own, as with ranks that are only named. */
   public boolean isUnordered() {
-    return hasFormat(TraceFormats.EVENTS);
+    return TraceFormats.EVENTS.equals(properties.get("format"));
   }
 
   /** Breaks a tie between two containers, in the same way in every partition. */
@@ -113,13 +117,19 @@ public final class Catalog {
     return site == NONE ? MpiCall.NOT_MPI : calls.get((int) site);
   }
 
+  /** What a collective operation, given as a text id, is to MPI. */
+  public MpiCall operation(long text) {
+    return operations.computeIfAbsent(text, id -> MpiCall.ofSimGrid(String.valueOf(text(id))));
+  }
+
   /** {@code FILE:LINE}; null for NONE, or if the trace does not tell. */
   public @Nullable String source(long site) {
     return site == NONE ? null : sites.get((int) site).getSource();
   }
 
-  public boolean hasFormat(String format) {
-    return format.equals(properties.get("format"));
+  /** Whether the run's recorder puts something in its traces. */
+  public boolean records(Feature feature) {
+    return RecorderKind.of(properties).records(feature);
   }
 
   /** The first container of this name, ranks before others; NONE if there is none. */

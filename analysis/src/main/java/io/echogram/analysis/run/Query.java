@@ -56,7 +56,7 @@ public record Query(
 
   /** The same range of time, for all ranks and at the run's own width. */
   public Query rangeOnly() {
-    return new Query(from, to, 0, ANY, ANY, ANY, Map.of());
+    return between(from, to);
   }
 
   public Query within(long start, long end) {
@@ -82,6 +82,11 @@ public record Query(
 
   public boolean keepsRank(long container) {
     return rank == ANY || rank == container;
+  }
+
+  /** Whether an option is not given, or has this value. */
+  public boolean keeps(String option, @Nullable String value) {
+    return !options.containsKey(option) || options.get(option).equals(value);
   }
 
   /** A rank stands for either end. */

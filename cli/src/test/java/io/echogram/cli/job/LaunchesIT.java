@@ -92,6 +92,21 @@ class LaunchesIT {
   }
 
   @Test
+  void checkSaysWhichLaunchItHasEnded() throws Exception {
+    List<String> script =
+        script(line(MPI.run(2, program, "kill")), line(MPI.run(2, program, "hang")));
+    try (Echogram check = Jobs.start(folder, "check --out found", script)) {
+      assertThat(check.awaitExit()).as(check.err()).isEqualTo(1);
+    }
+    assertThat(Echogram.run(1, folder, "check", "found/traces/job.sh", "--launch", 1).out())
+        .contains("crashed or was killed")
+        .doesNotContain("check ended");
+    assertThat(Echogram.run(1, folder, "check", "found/traces/job.sh", "--launch", 2).out())
+        .contains("error: deadlock", "check ended rank-0")
+        .doesNotContain("crashed");
+  }
+
+  @Test
   void eachLaunchIsARunOfItsOwnWhileTheScriptGoesOn() throws Exception {
     List<String> script =
         script(
