@@ -61,11 +61,6 @@ public final class Report {
   /** A width that can be drawn; 0 if the run's own can. */
   private final long window;
 
-  /** Reads the dashboard's files ahead of the first report. */
-  public static void prepare() {
-    // Calling it initialises the class, which reads them.
-  }
-
   public Report(RunView run) {
     this.run = run;
     long duration = run.end() - run.start();
