@@ -71,6 +71,9 @@ final class CheckCommand implements Callable<Integer> {
 
   private CompletableFuture<Integer> interrupted = new CompletableFuture<>();
 
+  /** Whether a process of the job has run without being checked. */
+  private boolean partial;
+
   @Override
   public Integer call() {
     Predicate<Finding> silenced = ignore.silenced();
@@ -86,8 +89,11 @@ final class CheckCommand implements Callable<Integer> {
       System.out.print(at > 0 ? "\n" : "");
       new FindingsText(runs.get(at), System.out).printAll(silenced);
     }
-    return interrupted.getNow(
-        findings.stream().filter(silenced.negate()).anyMatch(Finding::isError) ? 1 : 0);
+    boolean wrong = findings.stream().filter(silenced.negate()).anyMatch(Finding::isError);
+    if (partial && !wrong && !interrupted.isDone()) {
+      throw new BadInputException("the check does not pass, since not all of the job was recorded");
+    }
+    return interrupted.getNow(wrong ? 1 : 0);
   }
 
   /** The findings of all launches, and the summary of the first that has an error. */
@@ -143,7 +149,8 @@ final class CheckCommand implements Callable<Integer> {
               }
               runs.put(run, host.runs().open(run));
             });
-    watch.await(out != null || !recorded || watch.hasGaps());
+    partial = watch.hasGaps();
+    watch.await(out != null || !recorded || partial);
     Supervisor.get().takeStatus();
     if (!recorded) {
       throw new BadInputException("nothing was checked, since no rank was recorded");

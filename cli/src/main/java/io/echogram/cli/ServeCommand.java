@@ -62,10 +62,7 @@ final class ServeCommand implements Runnable {
         if (!trace.isRepeatable()) {
           throw e;
         }
-        System.err.println(
-            "The run '"
-                + run
-                + "' holds a different trace, or this one with other options, and is kept.");
+        System.err.println("The run '" + run + "' " + e.reason() + ", and is kept.");
       }
     }
   }

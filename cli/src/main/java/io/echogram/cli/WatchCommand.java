@@ -19,6 +19,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,6 +43,9 @@ import picocli.CommandLine.Parameters;
     })
 final class WatchCommand implements Callable<Integer> {
   private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("-yyyyMMdd-HHmmss");
+
+  /** How long the command waits for a broker to say whether its run's name is free. */
+  private static final int PATIENCE_SECONDS = 20;
 
   @Parameters(
       paramLabel = "COMMAND",
@@ -75,6 +79,7 @@ final class WatchCommand implements Callable<Integer> {
     Watch watch =
         new Watch(command, this::name, options.dataDir, limit.bytes(), check, traceOptions);
     Cluster cluster = kafka.bootstrapServers == null ? null : kafka.cluster(kafka.bootstrapServers);
+    CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS).execute(watch::start);
     try {
       return cluster == null ? serve(watch) : feed(watch, cluster);
     } catch (RuntimeException e) {
@@ -153,7 +158,7 @@ final class WatchCommand implements Callable<Integer> {
   }
 
   private boolean isRefused(Watch watch, Cluster cluster) {
-    boolean taken = run != null && !watch.hasStarted() && watch.isNameTaken(cluster);
+    boolean taken = run != null && watch.refuseIfNameTaken(cluster);
     if (taken) {
       Watch.say(
           "echogram: there is already a run '"

@@ -7,7 +7,6 @@ import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Child;
 import io.echogram.ingest.publish.Publisher;
-import io.echogram.ingest.record.NameTakenException;
 import io.echogram.ingest.record.Outlet;
 import io.echogram.ingest.simgrid.live.LiveCommand;
 import io.echogram.schemas.BadInputException;
@@ -29,6 +28,7 @@ public final class Watch {
   private final Watched watched;
   private final Map<String, String> labels;
   private @Nullable Child child;
+  private boolean refused;
   private boolean told;
 
   /**
@@ -67,16 +67,20 @@ public final class Watch {
     return run;
   }
 
-  /** Whether a cluster has a run of this name already. */
-  public boolean isNameTaken(Cluster cluster) {
+  /** Calls the command off if a cluster has a run of its name. Gives whether it has done so. */
+  public boolean refuseIfNameTaken(Cluster cluster) {
+    if (hasStarted()) {
+      return false;
+    }
     try (Publisher publisher = new Publisher(cluster, run)) {
-      return !publisher.history().checkpoints().isEmpty();
-    } catch (NameTakenException byAnotherRelease) {
-      return true;
+      synchronized (this) {
+        refused = !hasStarted() && !publisher.history().checkpoints().isEmpty();
+        return refused;
+      }
     }
   }
 
-  public boolean hasStarted() {
+  private synchronized boolean hasStarted() {
     return child != null;
   }
 
@@ -95,8 +99,8 @@ public final class Watch {
   /**
    * @param ifFailing what it means for the user if Echogram fails from now on
    */
-  public void start(String ifFailing) {
-    if (child == null) {
+  public synchronized void start(String ifFailing) {
+    if (child == null && !refused) {
       child = watched.start(ifFailing);
     }
   }
@@ -154,7 +158,7 @@ public final class Watch {
         || Launch.in(watched.trace()).stream().anyMatch(Launch::lacksRanks);
   }
 
-  private Child child() {
+  private synchronized Child child() {
     return Objects.requireNonNull(child, "the command has not been started");
   }
 }

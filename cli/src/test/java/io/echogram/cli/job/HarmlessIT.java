@@ -172,6 +172,22 @@ class HarmlessIT {
     assertThat(folder.resolve("echogram-data/traces/blind/rank-1.0.events")).exists();
   }
 
+  @Test
+  void aBrokerThatNeverAnswersDoesNotHoldTheJobBack() throws Exception {
+    letStagesPass();
+    Files.writeString(folder.resolve("patient.properties"), "default.api.timeout.ms=600000");
+    try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        Echogram watch =
+            Jobs.start(
+                folder,
+                "watch --run held --kafka-config patient.properties --bootstrap-servers 127.0.0.1:"
+                    + silent.getLocalPort(),
+                stagesThenExit())) {
+      watch.awaitOutput("all stages done");
+    }
+    assertThat(folder.resolve("echogram-data/traces/held/rank-1.0.events")).exists();
+  }
+
   @ParameterizedTest
   @CsvSource({
     "MPICC, false, the collector cannot be built",

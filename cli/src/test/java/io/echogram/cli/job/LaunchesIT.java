@@ -92,6 +92,20 @@ class LaunchesIT {
   }
 
   @Test
+  void checkDoesNotPassAScriptWithALaunchThatItCannotRecord() throws Exception {
+    Mpi other = Mpi.MPICH_4;
+    List<String> script =
+        script(
+            line(MPI.run(1, program, "none")),
+            line(other.run(1, other.compile(folder, "mishaps.c"), "none")));
+    try (Echogram check =
+        Jobs.start(folder, "check", List.of("env", "MPICC=mpicc.openmpi", script.get(0)))) {
+      assertThat(check.awaitExit()).as(check.err()).isEqualTo(2);
+      assertThat(check.err()).contains("built for another MPI", "does not pass");
+    }
+  }
+
+  @Test
   void checkSaysWhichLaunchItHasEnded() throws Exception {
     List<String> script =
         script(line(MPI.run(2, program, "kill")), line(MPI.run(2, program, "hang")));

@@ -32,6 +32,7 @@ import static io.echogram.schemas.rows.Layout.End.WIDTH;
 import io.echogram.ingest.trace.End;
 import io.echogram.schemas.Callers;
 import io.echogram.schemas.MpiCall.Kind;
+import io.echogram.schemas.SendMode;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Manner;
 import io.echogram.schemas.rows.Stay;
@@ -160,18 +161,18 @@ final class Ends implements CallStacks.Listener {
 
   /** Whether a call other than a plain blocking send can have waited for this send's receiver. */
   private static boolean canWait(RecordedEnd send, Kind kind) {
-    int named = send.call == null ? 0 : send.call.site.manner();
     if (send.collective
-        || Manner.is(named | send.manner, Manner.BUFFERED)
         || !(send.awaited || kind == Kind.SEND || kind == Kind.SENDRECV || kind == Kind.REPLAYED)) {
       return false;
     }
+    SendMode mode = SendMode.of(manner(send));
     // Without a size, only a call that has nothing else to wait for is evidence.
-    return kind == Kind.SEND
-        || send.type != null
-        || Manner.is(named, Manner.SYNCHRONOUS)
-        || send.bytes >= send.bufferedBelow
-        || (send.bytes == UNKNOWN && send.awaited);
+    boolean evident =
+        send.bytes != UNKNOWN || send.awaited || kind == Kind.SEND || mode == SendMode.SYNCHRONOUS;
+    // The checks need the completion of every typed send that is not buffered.
+    return send.type != null
+        ? mode != SendMode.BUFFERED
+        : evident && mode.canWait(kind == Kind.SEND);
   }
 
   private void awaitCompletion(RecordedEnd send) {

@@ -28,7 +28,6 @@ final class PartitionRoutes {
   static final String OWN = "/internal/runs-v1/installations/{id}/partitions";
 
   static final String LEASE = "Echogram-Tenure";
-  static final String CHECKED = "Echogram-Checked";
   static final int END = -1;
 
   private interface Reading {
@@ -81,7 +80,6 @@ final class PartitionRoutes {
           Partition read = store;
           if (ctx.queryParam("check") != null) {
             read = store.checking(key(ctx, "check"), value -> write(value, out));
-            ctx.header(CHECKED, "true");
           }
           reading.write(read, key(ctx, "key"), out);
           out.writeInt(END);

@@ -116,13 +116,7 @@ public final class RemotePartition implements Partition {
           }
           DataInputStream in = new DataInputStream(new BufferedInputStream(body));
           if (checking != null) {
-            // A server of release 0.2.0 does not send the value.
-            Optional<byte[]> value =
-                answer.getHeaderField(PartitionRoutes.CHECKED) != null
-                    ? next(in)
-                    : new RemotePartition(server, path, lease, null)
-                        .ask("/value?key=" + checking.key(), RemotePartition::next);
-            checking.check().accept(value.orElse(null));
+            checking.check().accept(next(in).orElse(null));
           }
           return reading.from(in);
         });

@@ -23,7 +23,6 @@ class RemotePartitionTest {
   private static final byte[] KEY = {1};
 
   private final List<String> queries = new CopyOnWriteArrayList<>();
-  private volatile boolean checks;
   private HttpServer peer;
   private Partition partition;
   private volatile String body = "";
@@ -36,9 +35,6 @@ class RemotePartitionTest {
         "/",
         exchange -> {
           exchange.getResponseHeaders().add(PartitionRoutes.LEASE, lease);
-          if (checks) {
-            exchange.getResponseHeaders().add(PartitionRoutes.CHECKED, "true");
-          }
           queries.add(exchange.getRequestURI().getQuery());
           exchange.sendResponseHeaders(200, 0);
           exchange.getResponseBody().write(HexFormat.of().parseHex(body.replace(" ", "")));
@@ -66,18 +62,13 @@ class RemotePartitionTest {
   }
 
   @Test
-  void aCheckedReadIsOneRequestAndTwoForAServerThatSendsNoValueToCheck() {
+  void aCheckedReadIsOneRequest() {
     List<byte[]> checked = new ArrayList<>();
     Partition checking = partition.checking(new byte[] {0}, checked::add);
-    body = "00000001 2a ffffffff";
-    assertThat(checking.get(KEY)).containsExactly(42);
-    assertThat(queries).containsExactly("key=01&check=00", "key=00");
-
-    checks = true;
     body = "00000001 07 00000001 2a ffffffff";
     assertThat(checking.get(KEY)).containsExactly(42);
-    assertThat(queries).hasSize(3);
-    assertThat(checked).containsExactly(new byte[] {42}, new byte[] {7});
+    assertThat(queries).containsExactly("key=01&check=00");
+    assertThat(checked).containsExactly(new byte[] {7});
   }
 
   @Test
