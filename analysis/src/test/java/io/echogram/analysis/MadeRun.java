@@ -26,12 +26,12 @@ import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.Site;
 import io.echogram.schemas.avro.Trait;
 import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Layout.End;
 import io.echogram.schemas.rows.Packed;
 import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
-import io.echogram.schemas.rows.Stay;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -81,20 +81,20 @@ public final class MadeRun implements Collectives.Membership {
       rank, 0, id(page.getTexts(), operation), start, end, root, 8, 8, 0, synchronising, 1
     };
     row = Arrays.copyOf(row, Layout.Collective.WIDTH);
-    Stay.write(
-        new Stay(site(operation), Callers.TOP, start, 0, end, false, null),
+    CompletingCall.write(
+        new CompletingCall(site(operation), Callers.TOP, start, 0, end, false, null),
         row,
-        Layout.Collective.STAY);
+        Layout.Collective.COMPLETING);
     facts.get(Fact.COLLECTIVES).add(row);
     return call(rank, operation, start, end);
   }
 
-  /** A blocking send. For the flags, see {@link Manner}. */
+  /** A blocking send. For the flags, see {@link EndFlags}. */
   public MadeRun send(int rank, int to, int flags, long start, long end) {
     long[] send = end(End.SEND, rank, to, start, "MPI_Send", start);
     send[End.READY] = end;
     send[End.FLAGS] = End.BLOCKING;
-    send[End.MANNER] = flags;
+    send[End.END_FLAGS] = flags;
     return call(rank, "MPI_Send", start, end);
   }
 
@@ -102,7 +102,7 @@ public final class MadeRun implements Collectives.Membership {
     long[] receive = end(End.RECEIVE, from, rank, end, "MPI_Recv", start);
     receive[End.READY] = start;
     receive[End.CALL] = ++calls;
-    receive[End.MANNER] = flags;
+    receive[End.END_FLAGS] = flags;
     return call(rank, "MPI_Recv", start, end);
   }
 

@@ -4,10 +4,10 @@ import io.echogram.analysis.check.Finding;
 import io.echogram.analysis.check.FindingKind;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.run.RunView;
-import io.echogram.cli.live.Lookout;
+import io.echogram.cli.live.FindingsPoller;
 import io.echogram.cli.live.TemporaryFolder;
 import io.echogram.cli.live.Watch;
-import io.echogram.cli.load.FileOutlet;
+import io.echogram.cli.load.FileBatchSink;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Supervisor;
@@ -143,9 +143,9 @@ final class CheckCommand implements Callable<Integer> {
     boolean recorded =
         watch.feed(
             (run, trace) -> {
-              try (var lookout =
-                  new Lookout(host.runs(), run, false, finding -> react(finding, watch))) {
-                Watch.publish(run, trace, new FileOutlet(host));
+              try (var poller =
+                  new FindingsPoller(host.runs(), run, false, finding -> react(finding, watch))) {
+                Watch.publish(run, trace, new FileBatchSink(host));
               }
               runs.put(run, host.runs().open(run));
             });

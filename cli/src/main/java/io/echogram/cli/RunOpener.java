@@ -2,7 +2,7 @@ package io.echogram.cli;
 
 import io.echogram.analysis.run.RunView;
 import io.echogram.cli.load.ClockPass;
-import io.echogram.cli.load.FileOutlet;
+import io.echogram.cli.load.FileBatchSink;
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.processor.Pipeline;
@@ -108,7 +108,7 @@ final class RunOpener {
     for (int number = 2; !names.add(run); number++) {
       run = name + "-" + number;
     }
-    trace.read(run, new FileOutlet(host()));
+    trace.read(run, new FileBatchSink(host()));
     return host().runs().open(run);
   }
 

@@ -2,7 +2,7 @@ package io.echogram.cli;
 
 import io.echogram.analysis.check.Finding;
 import io.echogram.cli.broker.DataFolder;
-import io.echogram.cli.live.Lookout;
+import io.echogram.cli.live.FindingsPoller;
 import io.echogram.cli.live.Watch;
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
@@ -170,12 +170,12 @@ final class WatchCommand implements Callable<Integer> {
 
   private void show(String name, Trace trace, Pipeline pipeline) {
     try (Publisher publisher = new Publisher(pipeline.cluster(), name);
-        Lookout lookout =
-            check ? new Lookout(pipeline.runs(), name, true, WatchCommand::print) : null) {
+        FindingsPoller poller =
+            check ? new FindingsPoller(pipeline.runs(), name, true, WatchCommand::print) : null) {
       Watch.publish(name, trace, publisher);
       long messages = publisher.awaitResults(() -> requireAlive(pipeline));
-      if (lookout != null) {
-        lookout.look(RunOpener.awaitResults(pipeline, name));
+      if (poller != null) {
+        poller.look(RunOpener.awaitResults(pipeline, name));
       }
       Watch.say("The run '" + name + "' has " + Words.count(messages, "message") + ".");
     }

@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
-import io.echogram.ingest.record.Outlet;
+import io.echogram.ingest.record.BatchSink;
 import io.echogram.server.table.Row;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
@@ -108,7 +108,7 @@ class ArchiveResultsTest {
   @Test
   void whileARunGoesOnSendsInFlightCountAsSent() {
     List<Summary> seen = new ArrayList<>();
-    Outlet watched =
+    BatchSink watched =
         Tap.behind(
             REPLAY,
             () -> {

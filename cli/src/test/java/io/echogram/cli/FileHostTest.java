@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
-import io.echogram.cli.load.FileOutlet;
+import io.echogram.cli.load.FileBatchSink;
 import io.echogram.processor.core.RunKeeper;
 import io.echogram.processor.file.FileHost;
 import io.echogram.schemas.avro.EventBatch;
@@ -40,10 +40,10 @@ class FileHostTest extends HostContract<Replay> {
       List<CompletableFuture<?>> feeds = new ArrayList<>();
       for (int ranks : rankCounts) {
         Path trace = RingTrace.write(folder.resolve(ranks + ".trace"), ranks, 1000);
-        Tap outlet = Tap.behind(new FileOutlet(host), awaiting(allSeenRunning));
+        Tap batchSink = Tap.behind(new FileBatchSink(host), awaiting(allSeenRunning));
         feeds.add(
             CompletableFuture.runAsync(
-                () -> Replay.trace(trace).read("ring" + ranks, outlet, 200),
+                () -> Replay.trace(trace).read("ring" + ranks, batchSink, 200),
                 task -> new Thread(task).start()));
       }
 

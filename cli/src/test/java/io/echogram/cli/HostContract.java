@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
+import io.echogram.ingest.record.BatchSink;
 import io.echogram.ingest.record.NameTakenException;
-import io.echogram.ingest.record.Outlet;
 import io.echogram.processor.store.Partition;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.EventBatch;
@@ -61,7 +61,7 @@ abstract class HostContract<R extends Replay> {
 
   @Test
   void batchesThatComeTwiceCountOnce() {
-    List<List<EventBatch>> stretches = cut(MIXED, 100, Outlet.History.NONE);
+    List<List<EventBatch>> stretches = cut(MIXED, 100, BatchSink.History.NONE);
 
     stretches.subList(0, 5).forEach(replay::send);
     stretches.forEach(replay::send);
@@ -72,7 +72,7 @@ abstract class HostContract<R extends Replay> {
 
   @Test
   void aRunResumesWhereItStoppedThoughBatchesAreCutElsewhere() {
-    cut(MIXED, 37, Outlet.History.NONE).subList(0, 9).forEach(replay::send);
+    cut(MIXED, 37, BatchSink.History.NONE).subList(0, 9).forEach(replay::send);
     assertThat(Summary.of(replay.runs().open("run")).status()).isEqualTo("running");
 
     cut(MIXED, 100, history()).forEach(replay::send);
@@ -82,11 +82,11 @@ abstract class HostContract<R extends Replay> {
 
   @Test
   void aDifferentTraceIsRefusedByIngestAndByTheProcessor() {
-    cut(MIXED, 100, Outlet.History.NONE).subList(0, 3).forEach(replay::send);
+    cut(MIXED, 100, BatchSink.History.NONE).subList(0, 3).forEach(replay::send);
 
     assertThatThrownBy(() -> cut(sample("halo.trace"), 100, history()))
         .isInstanceOf(NameTakenException.class);
-    sendUnusable(cut(sample("halo.trace"), 100, Outlet.History.NONE).get(9));
+    sendUnusable(cut(sample("halo.trace"), 100, BatchSink.History.NONE).get(9));
 
     cut(MIXED, 100, history()).forEach(replay::send);
     assertSameAsUndisturbed();
@@ -94,8 +94,8 @@ abstract class HostContract<R extends Replay> {
 
   @Test
   void aDamagedBatchLeavesNothingInTheStore() {
-    List<List<EventBatch>> stretches = cut(MIXED, 100, Outlet.History.NONE);
-    List<EventBatch> damaged = cut(MIXED, 100, Outlet.History.NONE).get(2);
+    List<List<EventBatch>> stretches = cut(MIXED, 100, BatchSink.History.NONE);
+    List<EventBatch> damaged = cut(MIXED, 100, BatchSink.History.NONE).get(2);
     Section broken = new Section(0, ByteBuffer.wrap(new byte[] {16, 90, 1}));
     damaged.forEach(batch -> batch.setSections(List.of(broken)));
 
@@ -135,12 +135,12 @@ abstract class HostContract<R extends Replay> {
   }
 
   void delete() {
-    EventBatch order = cut(MIXED, 100, Outlet.History.NONE).get(0).get(0);
+    EventBatch order = cut(MIXED, 100, BatchSink.History.NONE).get(0).get(0);
     order.setAction(Action.DELETE);
     replay.send(List.of(order, order));
   }
 
-  static List<List<EventBatch>> cut(Path trace, int batchRows, Outlet.History history) {
+  static List<List<EventBatch>> cut(Path trace, int batchRows, BatchSink.History history) {
     List<List<EventBatch>> stretches = new ArrayList<>();
     Replay.trace(trace).read("run", new Tap(2, history, stretches::add), batchRows);
     return stretches;
@@ -155,10 +155,10 @@ abstract class HostContract<R extends Replay> {
     }
   }
 
-  private Outlet.History history() {
+  private BatchSink.History history() {
     RunState state = replay.runs().open("run").state();
-    return new Outlet.History(
-        List.of(new Outlet.Checkpoint(state.getPosition(), state.getDigest(), false)),
+    return new BatchSink.History(
+        List.of(new BatchSink.Checkpoint(state.getPosition(), state.getDigest(), false)),
         state.getPosition());
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
-import io.echogram.cli.load.FileOutlet;
+import io.echogram.cli.load.FileBatchSink;
 import io.echogram.processor.file.FileHost;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +35,7 @@ class HostsAgreeTest {
   private static void compare(Path trace) {
     try (FileHost host = new FileHost();
         Replay topology = new TopologyReplay()) {
-      Replay.trace(trace).read("run", new FileOutlet(host));
+      Replay.trace(trace).read("run", new FileBatchSink(host));
       RunView run = host.runs().open("run");
       RunView expected = topology.load("run", Replay.trace(trace));
 

@@ -12,7 +12,7 @@ import io.echogram.analysis.measure.TooLargeException;
 import io.echogram.analysis.measure.network.Flows;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.ingest.record.Outlet;
+import io.echogram.ingest.record.BatchSink;
 import io.echogram.server.table.Row;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
@@ -148,7 +148,7 @@ class NetworkTest {
   @Test
   void aRunningRunShowsItsLoadSoFar() {
     List<Long> seen = new ArrayList<>();
-    Outlet watched =
+    BatchSink watched =
         Tap.behind(
             REPLAY,
             () -> {

@@ -8,7 +8,7 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
-import io.echogram.ingest.record.Outlet;
+import io.echogram.ingest.record.BatchSink;
 import io.echogram.ingest.record.RunOptions;
 import io.echogram.processor.core.RunKeeper;
 import io.echogram.processor.file.FileHost;
@@ -39,7 +39,7 @@ import picocli.CommandLine;
 /**
  * The real readers, processor and tables without Kafka: one {@link FileHost} for each partition.
  */
-public class Replay implements Outlet, AutoCloseable {
+public class Replay implements BatchSink, AutoCloseable {
   /** What processes one partition. */
   interface Host {
     Partition store();

@@ -1,15 +1,15 @@
 package io.echogram.cli;
 
 import io.echogram.cli.load.Trace;
-import io.echogram.ingest.record.Outlet;
+import io.echogram.ingest.record.BatchSink;
 import io.echogram.schemas.avro.EventBatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** An outlet that hands each stretch of a trace to a test. */
-public record Tap(int partitions, Outlet.History history, Consumer<List<EventBatch>> receiver)
-    implements Outlet {
+/** A batch sink that hands each stretch of a trace to a test. */
+public record Tap(int partitions, BatchSink.History history, Consumer<List<EventBatch>> receiver)
+    implements BatchSink {
 
   /** All of a trace as a new run, for a test to deliver as it likes. */
   public static List<List<EventBatch>> stretches(
@@ -19,13 +19,13 @@ public record Tap(int partitions, Outlet.History history, Consumer<List<EventBat
     return stretches;
   }
 
-  /** One that passes each stretch on to another outlet, and then lets the test look. */
-  public static Tap behind(Outlet outlet, Runnable look) {
+  /** One that passes each stretch on to another sink, and then lets the test look. */
+  public static Tap behind(BatchSink batchSink, Runnable look) {
     return new Tap(
-        outlet.partitions(),
-        outlet.history(),
+        batchSink.partitions(),
+        batchSink.history(),
         batches -> {
-          outlet.send(batches);
+          batchSink.send(batches);
           look.run();
         });
   }

@@ -4,7 +4,7 @@ import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.cli.load.Trace;
-import io.echogram.ingest.record.Outlet;
+import io.echogram.ingest.record.BatchSink;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.avro.LinkWindow;
 import io.echogram.schemas.avro.MessageBatch;
@@ -47,8 +47,8 @@ class TopologyHostTest extends HostContract<TopologyReplay> {
 
   @Test
   void foreignAndDamagedRecordsAreSetAsideAndStopNothing() {
-    List<List<EventBatch>> stretches = cut(MIXED, 100, Outlet.History.NONE);
-    List<EventBatch> damaged = cut(MIXED, 100, Outlet.History.NONE).get(2);
+    List<List<EventBatch>> stretches = cut(MIXED, 100, BatchSink.History.NONE);
+    List<EventBatch> damaged = cut(MIXED, 100, BatchSink.History.NONE).get(2);
     damaged.forEach(
         batch ->
             batch.setSections(List.of(new Section(0, ByteBuffer.wrap(new byte[] {16, 90, 1})))));
@@ -153,7 +153,7 @@ class TopologyHostTest extends HostContract<TopologyReplay> {
 
   @Test
   void aStretchEndsWhenOnePartitionsBatchIsFull() {
-    List<List<EventBatch>> stretches = cut(sample("halo.trace"), 500, Outlet.History.NONE);
+    List<List<EventBatch>> stretches = cut(sample("halo.trace"), 500, BatchSink.History.NONE);
 
     // Definitions take room too, most of all in the first, and the last has what is left.
     assertThat(stretches.subList(1, stretches.size() - 1))

@@ -8,7 +8,7 @@ import io.echogram.ingest.trace.TraceSink;
 import io.echogram.ingest.trace.TraceSink.Sampling;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.Anomaly;
-import io.echogram.schemas.rows.Stay;
+import io.echogram.schemas.rows.CompletingCall;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -210,12 +210,12 @@ public final class ListeningSink implements TraceSink {
   public void awaiting(int lane, Supplier<List<Await>> awaits) {}
 
   @Override
-  public Stay stay(int lane, long time) {
+  public CompletingCall completing(int lane, long time) {
     return null;
   }
 
   @Override
-  public void completed(End send, Stay stay) {}
+  public void completed(End send, CompletingCall completing) {}
 
   @Override
   public void arguments(

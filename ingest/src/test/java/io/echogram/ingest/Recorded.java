@@ -1,7 +1,7 @@
 package io.echogram.ingest;
 
-import io.echogram.ingest.record.Outlet;
-import io.echogram.ingest.record.Outlet.History;
+import io.echogram.ingest.record.BatchSink;
+import io.echogram.ingest.record.BatchSink.History;
 import io.echogram.ingest.record.Recording;
 import io.echogram.ingest.record.RunOptions;
 import io.echogram.ingest.trace.TraceReader;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Takes a trace through the real recorder, which trusts a reader more than a test's sink does. */
-public final class Recorded implements Outlet {
+public final class Recorded implements BatchSink {
   private Recorded() {}
 
   public static void read(TraceReader reader) {

@@ -1,6 +1,6 @@
 package io.echogram.schemas;
 
-import io.echogram.schemas.rows.Manner;
+import io.echogram.schemas.rows.EndFlags;
 
 /**
  * Whether a send waits for its receive. These are the MPI standard's communication modes, with the
@@ -17,16 +17,16 @@ public enum SendMode {
   SYNCHRONOUS;
 
   /**
-   * @param flags see {@link Manner}
+   * @param flags see {@link EndFlags}
    */
   public static SendMode of(long flags) {
-    if (Manner.is(flags, Manner.SYNCHRONOUS)) {
+    if (EndFlags.is(flags, EndFlags.SYNCHRONOUS)) {
       return SYNCHRONOUS;
     }
-    if (Manner.is(flags, Manner.BUFFERED)) {
+    if (EndFlags.is(flags, EndFlags.BUFFERED)) {
       return BUFFERED;
     }
-    return Manner.is(flags, Manner.SMALL) ? EAGER : STANDARD;
+    return EndFlags.is(flags, EndFlags.SMALL) ? EAGER : STANDARD;
   }
 
   /**

@@ -18,8 +18,8 @@ import io.echogram.analysis.time.UnmatchedReasons;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import io.echogram.schemas.rows.CollectiveRow;
+import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.Rows;
-import io.echogram.schemas.rows.Stay;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -151,11 +151,11 @@ final class CollectiveErrors {
         Query.between(start, start + 1),
         CollectiveRow::new,
         call -> {
-          Stay stay =
+          CompletingCall completing =
               call.rank() == rank && call.start() == start && call.isBlocking()
-                  ? call.stay()
+                  ? call.completing()
                   : null;
-          site[0] = stay == null ? site[0] : stay.site();
+          site[0] = completing == null ? site[0] : completing.site();
         });
     return names.source(site[0]);
   }

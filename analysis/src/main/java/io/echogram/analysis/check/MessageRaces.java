@@ -13,7 +13,7 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.SendMode;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.rows.Manner;
+import io.echogram.schemas.rows.EndFlags;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -129,7 +129,7 @@ final class MessageRaces implements ReplayRules {
     long[] theirs = Objects.requireNonNullElse(message.post().stamp, NOTHING);
     learn(
         rank,
-        Manner.is(message.receiveManner(), Manner.ANY_SOURCE)
+        EndFlags.is(message.receiveFlags(), EndFlags.ANY_SOURCE)
             ? counted(message.post().rank, theirs)
             : theirs);
   }
@@ -150,14 +150,14 @@ final class MessageRaces implements ReplayRules {
       }
     }
     learn(rank, senders);
-    if (Manner.is(message.receiveManner(), Manner.ANY_SOURCE)) {
+    if (EndFlags.is(message.receiveFlags(), EndFlags.ANY_SOURCE)) {
       knowledge[rank] = counted(rank, knowledge[rank]);
       @Nullable Taken[] latest =
           taken.computeIfAbsent(
               new Asked(
                   rank,
                   message.communicator(),
-                  Manner.is(message.receiveManner(), Manner.ANY_TAG)
+                  EndFlags.is(message.receiveFlags(), EndFlags.ANY_TAG)
                       ? Values.UNKNOWN
                       : message.tag()),
               first -> new Taken[2]);

@@ -11,7 +11,7 @@ import io.echogram.analysis.time.Activity;
 import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.TraitKind;
-import io.echogram.schemas.rows.Manner;
+import io.echogram.schemas.rows.EndFlags;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +65,7 @@ final class Mismatches {
   private void add(MessageRow message, boolean doubtful) {
     long received = message.bytes() + message.sizeDifference();
     boolean types = signatures.clash(message.sendType(), message.receiveType(), message.bytes());
-    boolean tooShort = Manner.is(message.receiveManner(), Manner.TRUNCATED);
+    boolean tooShort = EndFlags.is(message.receiveFlags(), EndFlags.TRUNCATED);
     if (types || tooShort || message.sizeDifference() != 0) {
       boolean placed = tooShort || !doubtful;
       found

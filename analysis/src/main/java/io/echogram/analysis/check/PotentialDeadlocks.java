@@ -11,7 +11,7 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.SendMode;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.rows.Manner;
+import io.echogram.schemas.rows.EndFlags;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -129,7 +129,7 @@ final class PotentialDeadlocks implements ReplayRules {
   }
 
   private static boolean isNamed(ReplayEvent receive) {
-    return Manner.is(receive.message().receiveManner(), Manner.NAMED);
+    return EndFlags.is(receive.message().receiveFlags(), EndFlags.NAMED);
   }
 
   private void count(ReplayedCall call, ReplayEvent.Kind kind, int change) {

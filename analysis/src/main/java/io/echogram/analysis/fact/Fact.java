@@ -4,6 +4,7 @@ import io.echogram.schemas.rows.ArgumentRow;
 import io.echogram.schemas.rows.AwaitRow;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.CollectiveRow;
+import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.CompletionRow;
 import io.echogram.schemas.rows.FaultRow;
 import io.echogram.schemas.rows.IdColumns;
@@ -12,7 +13,6 @@ import io.echogram.schemas.rows.MarkRow;
 import io.echogram.schemas.rows.RouteRow;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.rows.SampleRow;
-import io.echogram.schemas.rows.Stay;
 import io.echogram.schemas.rows.TransferRow;
 
 /**
@@ -47,8 +47,8 @@ public enum Fact {
   COMPLETIONS(
       Layout.Completion.WIDTH,
       CompletionRow.IDS,
-      Layout.Completion.STAY + Stay.START,
-      Layout.Completion.STAY + Stay.END);
+      Layout.Completion.COMPLETING + CompletingCall.START,
+      Layout.Completion.COMPLETING + CompletingCall.END);
 
   private final int width;
   private final IdColumns ids;

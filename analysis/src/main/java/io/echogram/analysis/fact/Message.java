@@ -41,10 +41,10 @@ public final class Message {
   /** The text that blames the recorder, should this be an end without a partner. */
   public static final int EXCUSE = 18;
 
-  /** Each end's {@link io.echogram.schemas.rows.Manner}. */
-  public static final int SEND_MANNER = 19;
+  /** Each end's {@link io.echogram.schemas.rows.EndFlags}. */
+  public static final int SEND_FLAGS = 19;
 
-  public static final int RECEIVE_MANNER = 20;
+  public static final int RECEIVE_FLAGS = 20;
 
   /** That of the row of {@link Fact#COMPLETIONS} that says where its send was completed; else 0. */
   public static final int SEND_NUMBER = 21;

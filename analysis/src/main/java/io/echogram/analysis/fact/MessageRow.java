@@ -132,13 +132,13 @@ public final class MessageRow extends RowView<MessageRow> {
     return (int) get(Message.EXCUSE);
   }
 
-  /** See {@link Manner}. */
-  public long sendManner() {
-    return get(Message.SEND_MANNER);
+  /** See {@link EndFlags}. */
+  public long sendFlags() {
+    return get(Message.SEND_FLAGS);
   }
 
-  public long receiveManner() {
-    return get(Message.RECEIVE_MANNER);
+  public long receiveFlags() {
+    return get(Message.RECEIVE_FLAGS);
   }
 
   /** See {@link Message#SEND_NUMBER}. */

@@ -5,7 +5,7 @@ import io.echogram.analysis.mpi.CollectiveInstance;
 import io.echogram.analysis.mpi.CollectiveInstance.Need;
 import io.echogram.analysis.mpi.Participant;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.rows.Stay;
+import io.echogram.schemas.rows.CompletingCall;
 import java.util.Objects;
 import java.util.function.Consumer;
 
@@ -38,11 +38,11 @@ record CollectiveWaits(
     if (cause.start() <= own.start()) {
       return;
     }
-    Stay stay = instance.stay(own);
-    if (stay == null) {
+    CompletingCall completing = instance.completing(own);
+    if (completing == null) {
       unexplained.accept(own.between(own.start(), Math.min(own.end(), cause.start())));
     } else {
-      found.add(kind, own.rank(), cause.rank(), own.operation(), stay, from, cause.start());
+      found.add(kind, own.rank(), cause.rank(), own.operation(), completing, from, cause.start());
     }
   }
 }

@@ -1,8 +1,8 @@
 package io.echogram.analysis.match;
 
 import io.echogram.analysis.fact.Wait;
+import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.Rows;
-import io.echogram.schemas.rows.Stay;
 
 /** Turns a rank's stay in a call, and the time at which its partner came, into waits. */
 public final class FoundWaits {
@@ -21,14 +21,21 @@ public final class FoundWaits {
 
   /**
    * @param operation for a collective, its text id
-   * @param from the stay is accounted for up to here
+   * @param from the call is accounted for up to here
    * @param until when the partner came
    */
-  void add(int kind, int rank, int cause, int operation, Stay stay, long from, long until) {
+  void add(
+      int kind,
+      int rank,
+      int cause,
+      int operation,
+      CompletingCall completing,
+      long from,
+      long until) {
     // A call's late senders are compared as they are paired, and all else is compared with them.
-    Rows into = stay.shared() && kind != Wait.LATE_SENDER ? rivals : certain;
+    Rows into = completing.shared() && kind != Wait.LATE_SENDER ? rivals : certain;
     boolean collective = Wait.isInCollective(kind);
-    Stay.Polls polls = stay.polls();
+    CompletingCall.Polls polls = completing.polls();
     if (polls != null && polls.end() > polls.start()) {
       long end = Math.min(until, polls.end());
       double share = (double) (end - Math.max(from, polls.start())) / (polls.end() - polls.start());
@@ -46,8 +53,8 @@ public final class FoundWaits {
             Math.max(from, polls.start()));
       }
     }
-    long start = Math.max(from, stay.start());
-    long end = Math.min(until, stay.end());
+    long start = Math.max(from, completing.start());
+    long end = Math.min(until, completing.end());
     if (end > start) {
       into.add(
           kind,
@@ -55,9 +62,9 @@ public final class FoundWaits {
           cause,
           start,
           end,
-          collective ? operation : stay.site(),
-          stay.site(),
-          stay.callers(),
+          collective ? operation : completing.site(),
+          completing.site(),
+          completing.callers(),
           start);
     }
   }

@@ -66,8 +66,8 @@ public final class Pairing {
         sentBytes == UNKNOWN || receivedBytes == UNKNOWN ? 0 : receivedBytes - sentBytes;
     out[at + Message.LABEL] = ends[send + End.LABEL];
     out[at + Message.EXCUSE] = NONE;
-    out[at + Message.SEND_MANNER] = ends[send + End.MANNER];
-    out[at + Message.RECEIVE_MANNER] = ends[receive + End.MANNER];
+    out[at + Message.SEND_FLAGS] = ends[send + End.END_FLAGS];
+    out[at + Message.RECEIVE_FLAGS] = ends[receive + End.END_FLAGS];
     out[at + Message.SEND_NUMBER] = (flags & End.BLOCKING) != 0 ? 0 : ends[send + End.CALL];
     out[at + Message.SEND_CALLERS] = ends[send + End.CALLERS];
     out[at + Message.RECEIVE_CALLERS] = ends[receive + End.CALLERS];

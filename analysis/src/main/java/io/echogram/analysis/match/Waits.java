@@ -7,11 +7,11 @@ import com.carrotsearch.hppc.LongLongHashMap;
 import io.echogram.analysis.fact.Wait;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.schemas.SendMode;
+import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Layout.End;
 import io.echogram.schemas.rows.Rows;
-import io.echogram.schemas.rows.Stay;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
@@ -41,13 +41,13 @@ public final class Waits {
 
   private static final int LATEST_RECEIVE = 9;
   private static final int CALLERS = 10;
-  private static final int STAY = 11;
+  private static final int COMPLETING = 11;
 
   /** The width of the rows that are carried from batch to batch. */
-  public static final int OPEN_WIDTH = STAY + Stay.WIDTH;
+  public static final int OPEN_WIDTH = COMPLETING + CompletingCall.WIDTH;
 
   /** Only for widening those of an earlier release. */
-  public static final IdColumns OPEN_IDS = Stay.ids(IdColumns.EMPTY, STAY);
+  public static final IdColumns OPEN_IDS = CompletingCall.ids(IdColumns.EMPTY, COMPLETING);
 
   /** A carried row of this number says which pages are parked: 64 from PAIRED on, by its bits. */
   private static final long PARKED = 0;
@@ -95,8 +95,9 @@ public final class Waits {
     for (int row = 0; row < completions.size(); row++) {
       long number = completions.get(row, Layout.Completion.NUMBER);
       int cell = at(number);
-      for (int column = 0; column < Stay.WIDTH; column++) {
-        open.set(cell, STAY + column, completions.get(row, Layout.Completion.STAY + column));
+      for (int column = 0; column < CompletingCall.WIDTH; column++) {
+        open.set(
+            cell, COMPLETING + column, completions.get(row, Layout.Completion.COMPLETING + column));
       }
       if (number < 0) {
         open.set(cell, EXPECTED, 1);
@@ -168,7 +169,7 @@ public final class Waits {
       int cell = at(number);
       open.set(cell, PAIRED, 1);
       // A send that cannot wait has its completion only for the checks.
-      boolean canWait = SendMode.of(ends[send + End.MANNER]).canWait(blocking);
+      boolean canWait = SendMode.of(ends[send + End.END_FLAGS]).canWait(blocking);
       note(cell, sender, receiver, canWait ? posted : UNKNOWN, ends, send);
       if (!blocking) {
         open.set(cell, ENTRY, UNKNOWN);
@@ -177,8 +178,8 @@ public final class Waits {
         && posted > sendEntry
         && (returned == UNKNOWN || SendMode.isPendingAt(posted, returned))) {
       // Release 0.1.0's ingest numbers no sends: one that has not returned is taken to be blocked.
-      Stay stay =
-          new Stay(
+      CompletingCall completing =
+          new CompletingCall(
               (int) ends[send + End.SITE],
               ends[send + End.CALLERS],
               sendEntry,
@@ -186,7 +187,7 @@ public final class Waits {
               posted,
               false,
               null);
-      found.add(Wait.LATE_RECEIVER, sender, receiver, NONE, stay, UNKNOWN, posted);
+      found.add(Wait.LATE_RECEIVER, sender, receiver, NONE, completing, UNKNOWN, posted);
     }
   }
 
@@ -226,19 +227,19 @@ public final class Waits {
         open.get(cell, EXIT) != UNKNOWN
             ? open.get(cell, EXIT)
             : send ? until : open.get(cell, LATEST_RECEIVE);
-    Stay stay = Stay.read(open.rows(), cell, STAY);
-    if (stay == null && entry != UNKNOWN && until > entry) {
-      stay =
-          new Stay(
+    CompletingCall completing = CompletingCall.read(open.rows(), cell, COMPLETING);
+    if (completing == null && entry != UNKNOWN && until > entry) {
+      completing =
+          new CompletingCall(
               (int) open.get(cell, SITE), open.get(cell, CALLERS), entry, 0, exit, false, null);
     }
-    if (stay != null && (!send || SendMode.isPendingAt(until, stay.end()))) {
+    if (completing != null && (!send || SendMode.isPendingAt(until, completing.end()))) {
       found.add(
           send ? Wait.LATE_RECEIVER : Wait.LATE_SENDER,
           (int) open.get(cell, RANK),
           (int) open.get(cell, CAUSE),
           NONE,
-          stay,
+          completing,
           UNKNOWN,
           until);
     }

@@ -6,7 +6,7 @@ import com.carrotsearch.hppc.IntObjectHashMap;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.MpiCall.Exchange;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.rows.Stay;
+import io.echogram.schemas.rows.CompletingCall;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -141,9 +141,11 @@ public final class CollectiveInstance {
   /** From when a member was waiting although those that it is known to need had entered. */
   public long unexplainedSince(Participant own) {
     Participant needed = lastNeeded(own);
-    Stay stay = stay(own);
+    CompletingCall completing = completing(own);
     long waiting =
-        stay == null ? own.start() : stay.polls() == null ? stay.start() : stay.polls().start();
+        completing == null
+            ? own.start()
+            : completing.polls() == null ? completing.start() : completing.polls().start();
     return needed == null ? Long.MAX_VALUE : Math.max(needed.start(), waiting);
   }
 
@@ -184,7 +186,7 @@ public final class CollectiveInstance {
   }
 
   /** Where a member waited; null if the trace does not tell. */
-  public @Nullable Stay stay(Participant own) {
+  public @Nullable CompletingCall completing(Participant own) {
     return own.stayOrCall(isBlocking());
   }
 

@@ -3,9 +3,9 @@ package io.echogram.analysis.mpi;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CollectiveRow;
+import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.Rows;
-import io.echogram.schemas.rows.Stay;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One rank's call of a collective.
  *
  * @param operation a text id
- * @param stay where it waited, if the trace tells
+ * @param completing where it waited, if the trace tells
  */
 public record Participant(
     int rank,
@@ -23,13 +23,13 @@ public record Participant(
     long start,
     long end,
     boolean synchronising,
-    @Nullable Stay stay) {
-  private static final int STAY = 8;
+    @Nullable CompletingCall completing) {
+  private static final int COMPLETING = 8;
 
   /** A carried row is a state, which its owner gives meaning to, and then a participant. */
-  public static final int WIDTH = STAY + Stay.WIDTH;
+  public static final int WIDTH = COMPLETING + CompletingCall.WIDTH;
 
-  public static final IdColumns IDS = Stay.ids(IdColumns.EMPTY, STAY);
+  public static final IdColumns IDS = CompletingCall.ids(IdColumns.EMPTY, COMPLETING);
 
   public static Participant of(CollectiveRow call) {
     return new Participant(
@@ -40,7 +40,7 @@ public record Participant(
         call.start(),
         call.end(),
         call.isSynchronising(),
-        call.stay());
+        call.completing());
   }
 
   /** Stands for a rank whose call is missing. */
@@ -58,7 +58,7 @@ public record Participant(
         rows.get(row, 5),
         rows.get(row, 6),
         rows.get(row, 7) != 0,
-        Stay.read(rows, row, STAY));
+        CompletingCall.read(rows, row, COMPLETING));
   }
 
   public void write(int state, Rows into) {
@@ -68,21 +68,22 @@ public record Participant(
               state, rank, communicator, operation, root, start, end, synchronising ? 1 : 0
             },
             WIDTH);
-    Stay.write(stay, row, STAY);
+    CompletingCall.write(completing, row, COMPLETING);
     into.add(row);
   }
 
   public Participant between(long from, long to) {
-    return new Participant(rank, communicator, operation, root, from, to, synchronising, stay);
+    return new Participant(
+        rank, communicator, operation, root, from, to, synchronising, completing);
   }
 
   /**
    * Where it waited. A blocking call is that place itself, even if the trace has no frame for it.
    */
-  public @Nullable Stay stayOrCall(boolean blocking) {
-    return stay != null || !blocking
-        ? stay
-        : new Stay(Values.NONE, Values.UNKNOWN, start, 0, end, false, null);
+  public @Nullable CompletingCall stayOrCall(boolean blocking) {
+    return completing != null || !blocking
+        ? completing
+        : new CompletingCall(Values.NONE, Values.UNKNOWN, start, 0, end, false, null);
   }
 
   /**

@@ -72,7 +72,7 @@ public record Prediction(long recorded, long replayed, long predicted, List<Stri
   private static boolean isOfFirstRelease(RunView run) {
     return run.pages(Fact.MESSAGES).stream()
         .limit(1)
-        .anyMatch(page -> new MessageRow(page.rows()).at(0).sendManner() == Values.UNKNOWN);
+        .anyMatch(page -> new MessageRow(page.rows()).at(0).sendFlags() == Values.UNKNOWN);
   }
 
   private static List<String> ignored(RunView run, Change change) {

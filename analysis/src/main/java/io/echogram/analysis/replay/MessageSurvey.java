@@ -9,7 +9,7 @@ import io.echogram.analysis.run.Span;
 import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.SendMode;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.rows.Manner;
+import io.echogram.schemas.rows.EndFlags;
 import io.echogram.schemas.rows.Rows;
 import java.util.HashMap;
 import java.util.Map;
@@ -104,8 +104,8 @@ public final class MessageSurvey {
     for (MessageRow message = new MessageRow(rows); message.next(); ) {
       long begun = begun(message);
       first = Math.min(first, begun);
-      anySource |= Manner.is(message.receiveManner(), Manner.ANY_SOURCE);
-      boolean early = SendMode.of(message.sendManner()).flowsAtOnce(simulated);
+      anySource |= EndFlags.is(message.receiveFlags(), EndFlags.ANY_SOURCE);
+      boolean early = SendMode.of(message.sendFlags()).flowsAtOnce(simulated);
       quickest.add(
           message.bytes(),
           message.received() - Math.max(message.sent(), early ? Values.UNKNOWN : message.posted()));

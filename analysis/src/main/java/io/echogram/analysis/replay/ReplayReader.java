@@ -13,10 +13,10 @@ import io.echogram.schemas.SendMode;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.CollectiveRow;
+import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.CompletionRow;
-import io.echogram.schemas.rows.Manner;
+import io.echogram.schemas.rows.EndFlags;
 import io.echogram.schemas.rows.Rows;
-import io.echogram.schemas.rows.Stay;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -138,7 +138,7 @@ final class ReplayReader {
 
   private void add(CompletionRow send) {
     ReplayEvent sent =
-        event(ReplayEvent.Kind.SENT, send.rank(), Objects.requireNonNull(send.stay()));
+        event(ReplayEvent.Kind.SENT, send.rank(), Objects.requireNonNull(send.completing()));
     sent.number = send.number();
     queues.apply(send.rank()).completions.add(sent);
   }
@@ -168,8 +168,8 @@ final class ReplayReader {
       return;
     }
     long sent = MessageSurvey.sendEntry(message);
-    long sendTurn = Manner.turn(message.sendManner());
-    long receiveTurn = Manner.turn(message.receiveManner());
+    long sendTurn = EndFlags.turn(message.sendFlags());
+    long receiveTurn = EndFlags.turn(message.receiveFlags());
     long posted = MessageSurvey.posted(message);
     MpiCall.Kind receiving = names.call(message.receiveSite()).kind();
     boolean ownCall =
@@ -192,9 +192,9 @@ final class ReplayReader {
             message.communicator(),
             message.tag(),
             message.bytes(),
-            SendMode.of(message.sendManner()),
+            SendMode.of(message.sendFlags()),
             message.isBlocking(),
-            message.receiveManner(),
+            message.receiveFlags(),
             message.receiveSite(),
             message.received());
     add(send, replayed);
@@ -225,14 +225,14 @@ final class ReplayReader {
       return;
     }
     Participant recorded = Participant.of(row);
-    Stay stay = recorded.stayOrCall(row.isBlocking());
+    CompletingCall completing = recorded.stayOrCall(row.isBlocking());
 
     ReplayEvent join =
         new ReplayEvent(
             ReplayEvent.Kind.JOIN,
             row.rank(),
             row.start(),
-            stay != null && row.isBlocking() ? stay.turn() : ReplayEvent.FIRST_TURN,
+            completing != null && row.isBlocking() ? completing.turn() : ReplayEvent.FIRST_TURN,
             Values.NONE,
             row.start());
     ReplayedParticipant part =
@@ -240,13 +240,14 @@ final class ReplayReader {
             join, call, recorded, Math.max(row.sentBytes(), row.receivedBytes()));
     add(join, part);
     queues.apply(row.rank()).joins.add(part);
-    if (stay != null) {
-      add(event(ReplayEvent.Kind.LEFT, row.rank(), stay), part);
+    if (completing != null) {
+      add(event(ReplayEvent.Kind.LEFT, row.rank(), completing), part);
     }
   }
 
-  private static ReplayEvent event(ReplayEvent.Kind kind, int rank, Stay stay) {
-    return new ReplayEvent(kind, rank, stay.start(), stay.turn(), stay.site(), stay.end());
+  private static ReplayEvent event(ReplayEvent.Kind kind, int rank, CompletingCall completing) {
+    return new ReplayEvent(
+        kind, rank, completing.start(), completing.turn(), completing.site(), completing.end());
   }
 
   private void add(ReplayEvent event, ReplayedMessage message) {

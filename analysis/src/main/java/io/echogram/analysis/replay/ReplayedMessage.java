@@ -6,7 +6,7 @@ import io.echogram.schemas.SendMode;
  * A message, between the events that begin its two ends.
  *
  * @param blocking whether it was sent by a blocking call that does nothing else
- * @param receiveManner see {@link io.echogram.schemas.rows.Manner}
+ * @param receiveFlags see {@link io.echogram.schemas.rows.EndFlags}
  * @param receiveSite the call that completed the receive, at {@code received}
  */
 public record ReplayedMessage(
@@ -17,7 +17,7 @@ public record ReplayedMessage(
     long bytes,
     SendMode mode,
     boolean blocking,
-    long receiveManner,
+    long receiveFlags,
     int receiveSite,
     long received) {
   int compareEnds(ReplayedMessage other) {

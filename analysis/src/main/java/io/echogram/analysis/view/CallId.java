@@ -5,7 +5,7 @@ import io.echogram.analysis.run.Query;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
-import io.echogram.schemas.rows.Manner;
+import io.echogram.schemas.rows.EndFlags;
 import java.util.Comparator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -49,7 +49,7 @@ public record CallId(int rank, int lane, long turn, long start) {
   /** That of the call that sent a message. */
   public static CallId ofSend(MessageRow message) {
     return new CallId(
-        message.sender(), Values.NONE, Manner.turn(message.sendManner()), message.sendEntry());
+        message.sender(), Values.NONE, EndFlags.turn(message.sendFlags()), message.sendEntry());
   }
 
   /** That of the call in which a message arrived. */
@@ -57,7 +57,7 @@ public record CallId(int rank, int lane, long turn, long start) {
     return new CallId(
         message.receiver(),
         Values.NONE,
-        Manner.turn(message.receiveManner()),
+        EndFlags.turn(message.receiveFlags()),
         message.receiveEntry());
   }
 

@@ -15,7 +15,7 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.LinkWaits;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.SendMode;
-import io.echogram.schemas.rows.Manner;
+import io.echogram.schemas.rows.EndFlags;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -152,13 +152,13 @@ class MpiRulesTest {
 
   /** The standard lets MPI block a standard send of any size until its receive is posted. */
   @ParameterizedTest
-  @ValueSource(ints = {0, Manner.SMALL, Manner.SYNCHRONOUS})
+  @ValueSource(ints = {0, EndFlags.SMALL, EndFlags.SYNCHRONOUS})
   void aReplayShortensTheSendThatTheWaitsCallLate(int flags) {
     RunView run =
         new MadeRun(2)
             .send(0, 1, flags, 0, 1010)
             .call(0, "work", 1010, 5000)
-            .receive(1, 0, Manner.NAMED, 1000, 1010)
+            .receive(1, 0, EndFlags.NAMED, 1000, 1010)
             .view();
     assertThat(waits(run)).isEqualTo("r0 for r1 1000");
     assertThat(predicted(run, "r1=2")).isEqualTo(4500);
@@ -169,10 +169,10 @@ class MpiRulesTest {
   void twoRanksThatBothSendFirstMayDeadlock() {
     RunView run =
         new MadeRun(2)
-            .send(0, 1, Manner.SMALL, 0, 10)
-            .receive(0, 1, Manner.NAMED, 20, 30)
-            .send(1, 0, Manner.SMALL, 0, 10)
-            .receive(1, 0, Manner.NAMED, 20, 30)
+            .send(0, 1, EndFlags.SMALL, 0, 10)
+            .receive(0, 1, EndFlags.NAMED, 20, 30)
+            .send(1, 0, EndFlags.SMALL, 0, 10)
+            .receive(1, 0, EndFlags.NAMED, 20, 30)
             .view();
     assertThat(Findings.of(run)).extracting(Finding::kind).contains(FindingKind.POTENTIAL_DEADLOCK);
   }
@@ -185,7 +185,7 @@ class MpiRulesTest {
         new MadeRun(2)
             .collective(1, name, ROOT, 0, 10)
             .send(1, 0, 0, 20, 40)
-            .receive(0, 1, Manner.NAMED, 0, 40)
+            .receive(0, 1, EndFlags.NAMED, 0, 40)
             .collective(0, name, ROOT, 50, 60)
             .view();
     assertThat(
@@ -202,13 +202,13 @@ class MpiRulesTest {
   void onlyWhatACollectiveNeedsPreventsARace(String name, boolean race) {
     RunView run =
         new MadeRun(3)
-            .send(1, 0, Manner.SMALL, 0, 10)
-            .receive(0, 1, Manner.ANY_SOURCE, 0, 10)
+            .send(1, 0, EndFlags.SMALL, 0, 10)
+            .receive(0, 1, EndFlags.ANY_SOURCE, 0, 10)
             .collective(0, name, 0, 20, 100)
             .collective(1, name, 0, 20, 100)
             .collective(2, name, 0, 20, 100)
-            .send(2, 0, Manner.SMALL, 110, 120)
-            .receive(0, 2, Manner.ANY_SOURCE, 110, 120)
+            .send(2, 0, EndFlags.SMALL, 110, 120)
+            .receive(0, 2, EndFlags.ANY_SOURCE, 110, 120)
             .view();
     assertThat(Findings.of(run).stream().anyMatch(each -> each.kind() == FindingKind.MESSAGE_RACE))
         .isEqualTo(race);

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.echogram.analysis.MadeRun;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.schemas.rows.Manner;
+import io.echogram.schemas.rows.EndFlags;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -19,10 +19,10 @@ class CausesTest {
     RunView run =
         new MadeRun(3)
             .call(0, "solve", 0, 1000)
-            .send(0, 1, Manner.SMALL, 1000, 1000)
+            .send(0, 1, EndFlags.SMALL, 1000, 1000)
             .receive(1, 0, 0, 0, 1000)
             .call(1, "pack", 1000, 1200)
-            .send(1, 2, Manner.SMALL, 1200, 1200)
+            .send(1, 2, EndFlags.SMALL, 1200, 1200)
             .receive(2, 1, 0, 0, 1200)
             .view();
     assertThat(Causes.of(run, Query.ALL))

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.analysis.MadeRun;
 import io.echogram.analysis.run.RunView;
-import io.echogram.schemas.rows.Manner;
+import io.echogram.schemas.rows.EndFlags;
 import org.junit.jupiter.api.Test;
 
 /** A replay gives like messages their mean time, so it misses a run in which they differ much. */
@@ -32,8 +32,8 @@ class RoughGainsTest {
     long sent = 0;
     for (int message = 0; message < 20; message++) {
       long received = sent + (message == 0 ? firstTakes : MILLISECOND);
-      run.send(message % 2, 1 - message % 2, Manner.SMALL, sent, sent)
-          .receive(1 - message % 2, message % 2, Manner.NAMED, posted, received);
+      run.send(message % 2, 1 - message % 2, EndFlags.SMALL, sent, sent)
+          .receive(1 - message % 2, message % 2, EndFlags.NAMED, posted, received);
       posted = sent;
       sent = received;
     }

@@ -7,7 +7,7 @@ import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Child;
 import io.echogram.ingest.publish.Publisher;
-import io.echogram.ingest.record.Outlet;
+import io.echogram.ingest.record.BatchSink;
 import io.echogram.ingest.simgrid.live.LiveCommand;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.RunNames;
@@ -117,11 +117,11 @@ public final class Watch {
   }
 
   /** Sends a trace until it has ended, or turns out to be unreadable. */
-  public static void publish(String run, Trace trace, Outlet outlet) {
+  public static void publish(String run, Trace trace, BatchSink batchSink) {
     try {
-      trace.read(run, outlet);
+      trace.read(run, batchSink);
     } catch (BadInputException e) {
-      if (!outlet.isFinished()) {
+      if (!batchSink.isFinished()) {
         throw e;
       }
       // The run is there, and has this among its anomalies.

@@ -33,7 +33,7 @@ public final class ClockPass {
   }
 
   private static RunView read(Trace trace, String run, FileHost host) {
-    trace.read(run, new FileOutlet(host));
+    trace.read(run, new FileBatchSink(host));
     return host.runs().open(run);
   }
 }

@@ -7,7 +7,7 @@ import io.echogram.ingest.collector.FolderReader;
 import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.collector.Share;
 import io.echogram.ingest.follow.FollowedFile;
-import io.echogram.ingest.record.Outlet;
+import io.echogram.ingest.record.BatchSink;
 import io.echogram.ingest.record.Recording;
 import io.echogram.ingest.record.RunOptions;
 import io.echogram.ingest.simgrid.platform.PlatformFiles;
@@ -250,12 +250,12 @@ public final class Trace {
     return name.substring(0, Math.min(name.length(), 180));
   }
 
-  /** Reads it all into an outlet, with a progress bar if standard error is a terminal. */
-  public Recording.Result read(String run, Outlet outlet) {
-    return read(run, outlet, Math.min(RunOptions.BATCH_ROWS, outlet.mostRows()));
+  /** Reads it all into a batch sink, with a progress bar if standard error is a terminal. */
+  public Recording.Result read(String run, BatchSink batchSink) {
+    return read(run, batchSink, Math.min(RunOptions.BATCH_ROWS, batchSink.mostRows()));
   }
 
-  public Recording.Result read(String run, Outlet outlet, int batchRows) {
+  public Recording.Result read(String run, BatchSink batchSink, int batchRows) {
     String source = String.valueOf(path.toAbsolutePath().normalize().getFileName());
     Recording recording =
         new Recording(
@@ -264,21 +264,21 @@ public final class Trace {
     Map<String, String> all = new HashMap<>(LabelOption.kept(path));
     boolean recorded = watched || !all.isEmpty();
     all.putAll(labels);
-    try (TraceReader reader = open(run, outlet, recording);
+    try (TraceReader reader = open(run, batchSink, recording);
         ShownProgress shown = new ShownProgress(run)) {
       Labeller labeller = new Labeller(all, recorded);
-      return recording.read(reader, outlet.after(labeller::see).after(shown::see), lastWord);
+      return recording.read(reader, batchSink.after(labeller::see).after(shown::see), lastWord);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
   /** A run that watch or a follower has begun goes on in the order in which they read it. */
-  private TraceReader open(String run, Outlet outlet, Recording recording) {
+  private TraceReader open(String run, BatchSink batchSink, Recording recording) {
     Folder folder = launch == null || !repeatable ? null : launch.folder();
     return folder != null
             && FolderReader.wasFollowed(folder, run, writer)
-            && !outlet.history().checkpoints().isEmpty()
+            && !batchSink.history().checkpoints().isEmpty()
         ? follower(
             folder, new Share(part, null), run, () -> !FolderReader.isAlive(folder), recording)
         : opener.apply(recording);

@@ -1,7 +1,7 @@
 package io.echogram.cli.bench;
 
 import io.echogram.cli.Replay;
-import io.echogram.ingest.record.Outlet;
+import io.echogram.ingest.record.BatchSink;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.wire.AvroCodec;
 import io.echogram.schemas.wire.Topics;
@@ -20,7 +20,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Kafka moving the halo trace's batches from a producer to a consumer, with no processing. */
-final class KafkaFloor implements Outlet {
+final class KafkaFloor implements BatchSink {
   private final AvroCodec<EventBatch> codec = Replay.CLUSTER.codec(EventBatch::new, "");
   private final List<byte[]> batches = new ArrayList<>();
 

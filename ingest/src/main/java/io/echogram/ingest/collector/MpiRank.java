@@ -13,7 +13,7 @@ import io.echogram.schemas.Values;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import io.echogram.schemas.anomaly.CollectorAnomalies;
 import io.echogram.schemas.rows.ArgumentRow;
-import io.echogram.schemas.rows.Manner;
+import io.echogram.schemas.rows.EndFlags;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -37,7 +37,7 @@ public final class MpiRank {
   /** How many threads beside its first may call MPI, as far as is known. */
   IntSupplier threads = () -> 0;
 
-  /** The manner of the next receive, if a probe has chosen its message; else NONE. */
+  /** The flags of the next receive, if a probe has chosen its message; else NONE. */
   int probed = Values.NONE;
 
   /** Tells why it ends, should it not get through MPI_Finalize: a program can survive a signal. */
@@ -195,17 +195,17 @@ public final class MpiRank {
       send.communicator = communicator;
       send.awaited = !item.blocks() && !item.is(Item.BUFFERED);
       send.bufferedBelow = item.is(Item.SYNCHRONOUS) ? 0 : job.buffering.below(container, peer);
-      send.manner =
+      send.endFlags =
           item.is(Item.SYNCHRONOUS)
-              ? Manner.SYNCHRONOUS
-              : item.is(Item.BUFFERED) ? Manner.BUFFERED : 0;
+              ? EndFlags.SYNCHRONOUS
+              : item.is(Item.BUFFERED) ? EndFlags.BUFFERED : 0;
       send.type = signature(origin);
       operation.end = send;
       sink.emit(send);
     } else if (item.kind() == Item.PROBE) {
       probed = wildcards(item);
     } else {
-      operation.manner = probed != Values.NONE ? probed : wildcards(item);
+      operation.endFlags = probed != Values.NONE ? probed : wildcards(item);
       probed = Values.NONE;
       receives.post(operation);
     }
@@ -229,7 +229,7 @@ public final class MpiRank {
       case Item.SEND -> {
         End send = Objects.requireNonNull(operation.end);
         if (send.awaited) {
-          sink.completed(send, status == null ? null : sink.stay(lane, time));
+          sink.completed(send, status == null ? null : sink.completing(lane, time));
         }
         if (cancelled) {
           sink.anomaly(
@@ -250,7 +250,7 @@ public final class MpiRank {
         StartOrder.Place<Collective> place = collectives.take(operation.order);
         if (place != null) {
           collectives.settle(
-              place, collective(operation, true).completed(time, sink.stay(lane, time)));
+              place, collective(operation, true).completed(time, sink.completing(lane, time)));
         }
       }
       default -> {}
@@ -272,9 +272,9 @@ public final class MpiRank {
 
   private static int wildcards(Item asked) {
     int bits =
-        (asked.peer() == Item.ANY ? Manner.ANY_SOURCE : 0)
-            | (asked.tag() == Item.ANY ? Manner.ANY_TAG : 0);
-    return bits == 0 ? Manner.NAMED : bits;
+        (asked.peer() == Item.ANY ? EndFlags.ANY_SOURCE : 0)
+            | (asked.tag() == Item.ANY ? EndFlags.ANY_TAG : 0);
+    return bits == 0 ? EndFlags.NAMED : bits;
   }
 
   private static @Nullable String signature(Begun origin) {
@@ -296,10 +296,10 @@ public final class MpiRank {
       end.communicator = receive.group.id();
       end.posted = receive.begun;
       end.type = signature(receive.origin);
-      end.manner = receive.manner;
+      end.endFlags = receive.endFlags;
       Begun.Typed room = receive.origin.type();
       if (status.is(Item.TRUNCATED) && room != null) {
-        end.manner |= Manner.TRUNCATED;
+        end.endFlags |= EndFlags.TRUNCATED;
         end.bytes = room.item().bytes();
       }
       receive.end = end;

@@ -38,8 +38,8 @@ final class Operation {
   /** Of a receive whose request was freed. It still takes a message, but no call tells when. */
   boolean freed;
 
-  /** Of a receive, the bits of {@link io.echogram.schemas.rows.Manner}. */
-  int manner;
+  /** Of a receive, the bits of {@link io.echogram.schemas.rows.EndFlags}. */
+  int endFlags;
 
   /** Of a collective, how many its rank had begun on the communicator before. */
   long ordinal = Values.UNKNOWN;

@@ -1,7 +1,7 @@
 package io.echogram.ingest.events;
 
-import io.echogram.ingest.record.Outlet;
-import io.echogram.ingest.record.Outlet.History;
+import io.echogram.ingest.record.BatchSink;
+import io.echogram.ingest.record.BatchSink.History;
 import io.echogram.ingest.record.Recorder;
 import io.echogram.ingest.record.RunOptions;
 import io.echogram.ingest.trace.TracePosition;
@@ -40,8 +40,8 @@ public final class InputSource {
             0,
             RunOptions.BATCH_ROWS,
             new Source(first.getSourceId(), first.getSources()));
-    Outlet outlet =
-        new Outlet() {
+    BatchSink batchSink =
+        new BatchSink() {
           @Override
           public int partitions() {
             return partitions;
@@ -57,7 +57,7 @@ public final class InputSource {
             made.add(batches);
           }
         };
-    recorder = new Recorder(options, outlet, new Place(), time -> {});
+    recorder = new Recorder(options, batchSink, new Place(), time -> {});
     events = new Events(recorder);
   }
 

@@ -177,7 +177,7 @@ final class OtfEvents {
                 begun.sentBytes(),
                 begun.receivedBytes(),
                 blocking)
-            .completed(time, sink.stay(lane.id, time)));
+            .completed(time, sink.completing(lane.id, time)));
   }
 
   private void transfer(String kind, Lane lane, long time) throws Damage {

@@ -135,7 +135,7 @@ final class MpiEvents {
                   size(sent),
                   size(received),
                   blocking)
-              .completed(time, sink.stay(lane, time));
+              .completed(time, sink.completing(lane, time));
     }
     if (place != null) {
       rank.collectives.settle(place, call);

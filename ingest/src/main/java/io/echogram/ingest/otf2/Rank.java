@@ -40,7 +40,7 @@ final class Rank {
     if (place != null) {
       End send = place.item();
       if (send != null) {
-        sink.completed(send, sink.stay(lane, time));
+        sink.completed(send, sink.completing(lane, time));
       }
       sends.settle(place, send);
     } else {

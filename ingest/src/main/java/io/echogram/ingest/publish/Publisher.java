@@ -1,9 +1,9 @@
 package io.echogram.ingest.publish;
 
+import io.echogram.ingest.record.BatchSink;
+import io.echogram.ingest.record.BatchSink.Checkpoint;
+import io.echogram.ingest.record.BatchSink.History;
 import io.echogram.ingest.record.NameTakenException;
-import io.echogram.ingest.record.Outlet;
-import io.echogram.ingest.record.Outlet.Checkpoint;
-import io.echogram.ingest.record.Outlet.History;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Digest;
 import io.echogram.schemas.Source;
@@ -33,7 +33,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one source's batches to Kafka, and learns from the runs topic what becomes of them. */
-public final class Publisher implements Outlet, AutoCloseable {
+public final class Publisher implements BatchSink, AutoCloseable {
   /** An unfinished run that has been silent for this long is taken to have lost its ingest. */
   private static final long QUIET_MILLIS = 1000;
 

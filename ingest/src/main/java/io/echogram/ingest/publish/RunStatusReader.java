@@ -1,7 +1,7 @@
 package io.echogram.ingest.publish;
 
-import io.echogram.ingest.record.Outlet.Checkpoint;
-import io.echogram.ingest.record.Outlet.History;
+import io.echogram.ingest.record.BatchSink.Checkpoint;
+import io.echogram.ingest.record.BatchSink.History;
 import io.echogram.schemas.Source;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunStatus;

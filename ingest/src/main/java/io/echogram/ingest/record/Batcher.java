@@ -3,7 +3,7 @@ package io.echogram.ingest.record;
 import static io.echogram.schemas.Values.NONE;
 
 import com.carrotsearch.hppc.IntArrayList;
-import io.echogram.ingest.record.Outlet.Checkpoint;
+import io.echogram.ingest.record.BatchSink.Checkpoint;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Digest;
 import io.echogram.schemas.Pages;
@@ -41,7 +41,7 @@ final class Batcher {
   private static final Layout[] LAYOUTS = Layout.values();
 
   private final RunOptions options;
-  private final Outlet outlet;
+  private final BatchSink batchSink;
   private final Consumer<EventBatch> describer;
   private final Runnable snapshot;
   private final Partitioning partitioning;
@@ -73,20 +73,21 @@ final class Batcher {
    * @param describer fills in the trace's progress so far
    * @param snapshot adds the open calls and samples, just before a cut
    */
-  Batcher(RunOptions options, Outlet outlet, Consumer<EventBatch> describer, Runnable snapshot) {
+  Batcher(
+      RunOptions options, BatchSink batchSink, Consumer<EventBatch> describer, Runnable snapshot) {
     this.options = options;
-    this.outlet = outlet;
+    this.batchSink = batchSink;
     this.describer = describer;
     this.snapshot = snapshot;
-    partitioning = new Partitioning(options.run(), outlet.partitions());
-    rows = new Packer[outlet.partitions()][LAYOUTS.length];
+    partitioning = new Partitioning(options.run(), batchSink.partitions());
+    rows = new Packer[batchSink.partitions()][LAYOUTS.length];
     filled = new int[rows.length];
     for (Packer[] partition : rows) {
       for (Layout layout : LAYOUTS) {
         partition[layout.ordinal()] = new Packer(layout.width(), 0);
       }
     }
-    Outlet.History history = outlet.history();
+    BatchSink.History history = batchSink.history();
     history.checkpoints().stream()
         .sorted(Comparator.comparingLong(Checkpoint::position))
         .forEach(checkpoints::add);
@@ -211,7 +212,7 @@ final class Batcher {
       for (Packer[] partition : rows) {
         batches.add(batch(action, partition));
       }
-      outlet.send(batches);
+      batchSink.send(batches);
     }
     for (Packer[] partition : rows) {
       for (Packer each : partition) {

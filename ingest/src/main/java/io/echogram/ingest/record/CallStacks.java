@@ -9,9 +9,9 @@ import io.echogram.schemas.Callers;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.TraceAnomalies;
+import io.echogram.schemas.rows.EndFlags;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Layout.Call;
-import io.echogram.schemas.rows.Manner;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -108,7 +108,9 @@ final class CallStacks {
             function,
             call,
             Callers.ofSite(function, source, caller),
-            call.isSynchronous() ? Manner.SYNCHRONOUS : call.isBuffered() ? Manner.BUFFERED : 0));
+            call.isSynchronous()
+                ? EndFlags.SYNCHRONOUS
+                : call.isBuffered() ? EndFlags.BUFFERED : 0));
     return sites.size() - 1;
   }
 

@@ -3,8 +3,8 @@ package io.echogram.ingest.record;
 import io.echogram.ingest.trace.Argument;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.Layout;
-import io.echogram.schemas.rows.Stay;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -51,11 +51,14 @@ final class CollectiveRows {
       call.blocking() ? 1 : 0
     };
     row = Arrays.copyOf(row, Layout.Collective.WIDTH);
-    Stay stay = call.stay() != null || frame == null ? call.stay() : frame.stay(end);
-    if (call.blocking() && stay != null) {
-      stay = new Stay(stay.site(), stay.callers(), entry, stay.turn(), end, false, null);
+    CompletingCall completing =
+        call.completing() != null || frame == null ? call.completing() : frame.completing(end);
+    if (call.blocking() && completing != null) {
+      completing =
+          new CompletingCall(
+              completing.site(), completing.callers(), entry, completing.turn(), end, false, null);
     }
-    Stay.write(stay, row, Layout.Collective.STAY);
+    CompletingCall.write(completing, row, Layout.Collective.COMPLETING);
     batcher.add(Layout.COLLECTIVES, call.communicator(), row);
   }
 

@@ -33,9 +33,9 @@ import io.echogram.ingest.trace.End;
 import io.echogram.schemas.Callers;
 import io.echogram.schemas.MpiCall.Kind;
 import io.echogram.schemas.SendMode;
+import io.echogram.schemas.rows.CompletingCall;
+import io.echogram.schemas.rows.EndFlags;
 import io.echogram.schemas.rows.Layout;
-import io.echogram.schemas.rows.Manner;
-import io.echogram.schemas.rows.Stay;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +53,7 @@ final class Ends implements CallStacks.Listener {
     private long number;
 
     private boolean completed;
-    private @Nullable Stay completion;
+    private @Nullable CompletingCall completion;
 
     RecordedEnd(boolean send, Containers.Entry rank, long time, @Nullable Frame call) {
       this.send = send;
@@ -104,7 +104,7 @@ final class Ends implements CallStacks.Listener {
     row[CALL] = call == null || end.send ? 0 : call.number;
     row[CONTEXT] = end.keyed || end.identified ? end.key : end.communicator;
     row[LABEL] = end.label;
-    row[Layout.End.MANNER] = Manner.of(manner(end), call == null ? 0 : call.turn());
+    row[Layout.End.END_FLAGS] = EndFlags.of(endFlags(end), call == null ? 0 : call.turn());
     row[Layout.End.TYPE] = type;
     row[Layout.End.CALLERS] = call == null ? Callers.TOP : call.callers;
     row[FLAGS] =
@@ -138,25 +138,25 @@ final class Ends implements CallStacks.Listener {
     }
   }
 
-  void completed(RecordedEnd send, @Nullable Stay stay) {
+  void completed(RecordedEnd send, @Nullable CompletingCall completing) {
     send.completed = true;
-    send.completion = stay;
+    send.completion = completing;
     if (send.number != 0) {
-      addCompletion(send.keyed ? NONE : send.peer, send.rank.id, send.number, stay);
+      addCompletion(send.keyed ? NONE : send.peer, send.rank.id, send.number, completing);
       send.number = 0;
     }
   }
 
-  private static int manner(RecordedEnd end) {
+  private static int endFlags(RecordedEnd end) {
     if (!end.send) {
-      return end.manner;
+      return end.endFlags;
     }
-    int manner = end.manner | (end.call == null ? 0 : end.call.site.manner());
+    int endFlags = end.endFlags | (end.call == null ? 0 : end.call.site.endFlags());
     boolean small =
         end.bytes != UNKNOWN
             && end.bytes < end.bufferedBelow
-            && !Manner.is(manner, Manner.SYNCHRONOUS);
-    return manner | (small ? Manner.SMALL : 0);
+            && !EndFlags.is(endFlags, EndFlags.SYNCHRONOUS);
+    return endFlags | (small ? EndFlags.SMALL : 0);
   }
 
   /** Whether a call other than a plain blocking send can have waited for this send's receiver. */
@@ -165,7 +165,7 @@ final class Ends implements CallStacks.Listener {
         || !(send.awaited || kind == Kind.SEND || kind == Kind.SENDRECV || kind == Kind.REPLAYED)) {
       return false;
     }
-    SendMode mode = SendMode.of(manner(send));
+    SendMode mode = SendMode.of(endFlags(send));
     // Without a size, only a call that has nothing else to wait for is evidence.
     boolean evident =
         send.bytes != UNKNOWN || send.awaited || kind == Kind.SEND || mode == SendMode.SYNCHRONOUS;
@@ -182,22 +182,23 @@ final class Ends implements CallStacks.Listener {
     } else if (!send.awaited && call != null && call.exit == UNKNOWN && call.enclosed == null) {
       call.enclosed = send;
     } else if (!send.awaited) {
-      completed(send, call == null || call.exit == UNKNOWN ? null : call.stay(call.exit));
+      completed(send, call == null || call.exit == UNKNOWN ? null : call.completing(call.exit));
     }
   }
 
-  private void addCompletion(int owner, int rank, long number, @Nullable Stay stay) {
+  private void addCompletion(
+      int owner, int rank, long number, @Nullable CompletingCall completing) {
     long[] completion = new long[Layout.Completion.WIDTH];
     completion[Layout.Completion.NUMBER] = number;
     completion[Layout.Completion.RANK] = rank;
-    Stay.write(stay, completion, Layout.Completion.STAY);
+    CompletingCall.write(completing, completion, Layout.Completion.COMPLETING);
     batcher.add(Layout.COMPLETIONS, owner, completion);
   }
 
   @Override
   public void sendsReturned(Frame call) {
     if (call.enclosed != null) {
-      completed(call.enclosed, call.stay(call.exit));
+      completed(call.enclosed, call.completing(call.exit));
     }
     long[] send = call.send;
     if (send == null) {
@@ -211,7 +212,8 @@ final class Ends implements CallStacks.Listener {
   @Override
   public void receivesReturned(int container, Frame call) {
     if (call.polls != null) {
-      addCompletion(call.keyed ? NONE : container, container, call.number, call.stay(call.exit));
+      addCompletion(
+          call.keyed ? NONE : container, container, call.number, call.completing(call.exit));
     }
     Arrays.fill(row, UNKNOWN);
     row[KIND] = RECEIVES_RETURNED;

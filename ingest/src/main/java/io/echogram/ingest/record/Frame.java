@@ -3,17 +3,17 @@ package io.echogram.ingest.record;
 import io.echogram.schemas.Callers;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.Layout;
-import io.echogram.schemas.rows.Stay;
 import org.jspecify.annotations.Nullable;
 
 /** A call. It outlives its exit for as long as an end that was made in it is held back. */
 final class Frame {
   /**
    * @param hash see {@link Callers#ofSite}
-   * @param manner what its name tells of a send
+   * @param endFlags what its name tells of a send
    */
-  record Site(int id, String name, MpiCall call, long hash, int manner) {}
+  record Site(int id, String name, MpiCall call, long hash, int endFlags) {}
 
   final Site site;
   final long entry;
@@ -32,7 +32,7 @@ final class Frame {
   boolean completes;
 
   /** The polls that led up to it. */
-  Stay.@Nullable Polls polls;
+  CompletingCall.@Nullable Polls polls;
 
   /** The row of a blocking send that waits for this call to return. */
   long @Nullable [] send;
@@ -55,8 +55,8 @@ final class Frame {
     return flags >> Layout.Call.TURN_SHIFT;
   }
 
-  Stay stay(long until) {
-    return new Stay(
+  CompletingCall completing(long until) {
+    return new CompletingCall(
         site.id, callers, entry, turn(), Math.max(entry, until), kind().completesSeveral(), polls);
   }
 }

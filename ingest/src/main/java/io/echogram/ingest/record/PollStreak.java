@@ -1,7 +1,7 @@
 package io.echogram.ingest.record;
 
 import io.echogram.schemas.Values;
-import io.echogram.schemas.rows.Stay;
+import io.echogram.schemas.rows.CompletingCall;
 import org.jspecify.annotations.Nullable;
 
 /** A lane's tests and probes since it last completed anything or blocked. */
@@ -37,9 +37,9 @@ final class PollStreak {
     start = Values.UNKNOWN;
   }
 
-  Stay.@Nullable Polls soFar() {
+  CompletingCall.@Nullable Polls soFar() {
     return start == Values.UNKNOWN || busy == 0
         ? null
-        : new Stay.Polls(site, callers, start, end, busy);
+        : new CompletingCall.Polls(site, callers, start, end, busy);
   }
 }

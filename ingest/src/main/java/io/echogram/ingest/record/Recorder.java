@@ -18,8 +18,8 @@ import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.Layout;
-import io.echogram.schemas.rows.Stay;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -58,12 +58,13 @@ public final class Recorder implements TraceSink {
   /**
    * @param pace told of each step forward in trace time, before the event that makes it
    */
-  public Recorder(RunOptions options, Outlet outlet, TracePosition reader, LongConsumer pace) {
+  public Recorder(
+      RunOptions options, BatchSink batchSink, TracePosition reader, LongConsumer pace) {
     writer = options.writer();
     this.reader = reader;
     clocksInDoubt = options.clockOffsets().equals(RunOptions.CLOCKS_IN_DOUBT);
     this.pace = pace;
-    batcher = new Batcher(options, outlet, this::describe, this::snapshot);
+    batcher = new Batcher(options, batchSink, this::describe, this::snapshot);
     dictionary = new Dictionary(batcher, reader::position);
     anomalies = new Anomalies(reader::position);
     containers = new Containers(options, batcher, dictionary);
@@ -256,18 +257,18 @@ public final class Recorder implements TraceSink {
   }
 
   @Override
-  public @Nullable Stay stay(int lane, long stamp) {
+  public @Nullable CompletingCall completing(int lane, long stamp) {
     Frame call = stacks.mpiCall(lane);
     if (call == null) {
       return null;
     }
     call.completes = true;
-    return call.stay(stamp + stacks.owner(lane).clockOffset);
+    return call.completing(stamp + stacks.owner(lane).clockOffset);
   }
 
   @Override
-  public void completed(End send, @Nullable Stay stay) {
-    ends.completed((Ends.RecordedEnd) send, stay);
+  public void completed(End send, @Nullable CompletingCall completing) {
+    ends.completed((Ends.RecordedEnd) send, completing);
   }
 
   @Override

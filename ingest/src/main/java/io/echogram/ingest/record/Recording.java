@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one trace into an outlet.
+ * Reads one trace into a batch sink.
  *
  * <p>The reading thread holds a lock except while it waits, for live input or for its pace. A timer
  * takes that chance to send what has gathered, so that the last events show when the input goes
@@ -89,8 +89,8 @@ public final class Recording {
    *
    * @param lastWord may add anomalies once the input has ended, such as how its producer died
    */
-  public Result read(TraceReader reader, Outlet outlet, Consumer<TraceSink> lastWord) {
-    Recorder recorder = new Recorder(options, outlet, reader, this::keepPace);
+  public Result read(TraceReader reader, BatchSink batchSink, Consumer<TraceSink> lastWord) {
+    Recorder recorder = new Recorder(options, batchSink, reader, this::keepPace);
     reading.lock();
     try {
       if (live) {

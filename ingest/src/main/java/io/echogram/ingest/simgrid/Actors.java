@@ -114,7 +114,7 @@ public final class Actors {
       receive(message, send, own, time);
     } else if (!message.completed) {
       message.completed = true;
-      sink.completed(send, sink.stay(own.lane, time));
+      sink.completed(send, sink.completing(own.lane, time));
     }
     if (message.emitted && message.completed) {
       messages.remove(id);

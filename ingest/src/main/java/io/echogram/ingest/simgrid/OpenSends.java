@@ -3,7 +3,7 @@ package io.echogram.ingest.simgrid;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.rows.Stay;
+import io.echogram.schemas.rows.CompletingCall;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -37,19 +37,19 @@ final class OpenSends {
     sends.addLast(send);
   }
 
-  void completeOldest(@Nullable Stay stay) {
+  void completeOldest(@Nullable CompletingCall completing) {
     End send = take();
     if (send != null) {
-      sink.completed(send, stay);
+      sink.completed(send, completing);
     }
   }
 
   /**
    * @param alone whether the call received nothing, so that only sends can have kept it
    */
-  void completeAll(@Nullable Stay stay, boolean alone) {
+  void completeAll(@Nullable CompletingCall completing, boolean alone) {
     for (End send = take(); send != null; send = take()) {
-      sink.completed(send, alone || send.bytes != Values.UNKNOWN ? stay : null);
+      sink.completed(send, alone || send.bytes != Values.UNKNOWN ? completing : null);
     }
   }
 

@@ -6,7 +6,7 @@ import static io.echogram.schemas.Values.UNKNOWN;
 import io.echogram.ingest.collector.MpiRank;
 import io.echogram.ingest.collector.MpiThread;
 import io.echogram.schemas.MpiCall;
-import io.echogram.schemas.rows.Stay;
+import io.echogram.schemas.rows.CompletingCall;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,7 @@ public final class SmpiRank {
   /** The call just left, if what it was depends on whether a receive is written after it. */
   MpiCall unsettled = MpiCall.NOT_MPI;
 
-  @Nullable Stay lastStay;
+  @Nullable CompletingCall lastStay;
   boolean hasTested;
   boolean finalized;
   boolean stopped;

@@ -14,7 +14,7 @@ import io.echogram.schemas.Limits;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.MpiCall.Kind;
 import io.echogram.schemas.TraceFormats;
-import io.echogram.schemas.rows.Stay;
+import io.echogram.schemas.rows.CompletingCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
@@ -178,7 +178,7 @@ public final class SmpiTrace {
       case WAITALL -> {
         links.endWait(rank, time);
         if (!rank.sends.isEmpty()) {
-          rank.sends.completeAll(sink.stay(rank.lane, time), rank.ends == 0);
+          rank.sends.completeAll(sink.completing(rank.lane, time), rank.ends == 0);
         }
       }
       case WAITANY -> {
@@ -221,7 +221,7 @@ public final class SmpiTrace {
   private void unsettle(SmpiRank rank, long time) {
     if (rank.call.kind() == Kind.REPLAYED || !rank.sends.isEmpty()) {
       rank.unsettled = rank.call;
-      rank.lastStay = sink.stay(rank.lane, time);
+      rank.lastStay = sink.completing(rank.lane, time);
     }
   }
 
@@ -230,13 +230,13 @@ public final class SmpiTrace {
    * a collective.
    */
   private void settle(SmpiRank rank) {
-    Stay stay = rank.lastStay;
+    CompletingCall completing = rank.lastStay;
     rank.lastStay = null;
-    if (stay == null || rank.ends > 0) {
+    if (completing == null || rank.ends > 0) {
       return;
     }
     if (rank.unsettled.kind() != Kind.REPLAYED) {
-      rank.sends.completeOldest(stay);
+      rank.sends.completeOldest(completing);
     } else if (rank.starts == 0 && rank.changed > rank.entered) {
       sink.collective(
           new Collective(
@@ -250,7 +250,7 @@ public final class SmpiTrace {
               UNKNOWN,
               UNKNOWN,
               true,
-              stay,
+              completing,
               true));
     }
   }

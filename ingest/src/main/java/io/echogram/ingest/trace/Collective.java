@@ -1,6 +1,6 @@
 package io.echogram.ingest.trace;
 
-import io.echogram.schemas.rows.Stay;
+import io.echogram.schemas.rows.CompletingCall;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param operation MPI's name for it, such as {@code MPI_Allreduce}
  * @param root a container, or NONE
  * @param blocking false for MPI_Ibarrier and its kin, whose span is not spent waiting
- * @param stay in the call that completed it, unless that is the one open on the lane
+ * @param completing in the call that completed it, unless that is the one open on the lane
  * @param needsAll false if this call may leave early though its kind may not, as with no bytes
  */
 public record Collective(
@@ -26,7 +26,7 @@ public record Collective(
     long sentBytes,
     long receivedBytes,
     boolean blocking,
-    @Nullable Stay stay,
+    @Nullable CompletingCall completing,
     boolean needsAll) {
   public Collective(
       int container,
@@ -55,7 +55,7 @@ public record Collective(
   }
 
   /** The same call, completed at a time. */
-  public Collective completed(long time, @Nullable Stay in) {
+  public Collective completed(long time, @Nullable CompletingCall in) {
     return new Collective(
         container,
         lane,

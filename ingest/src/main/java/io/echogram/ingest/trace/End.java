@@ -59,9 +59,10 @@ public class End {
   public int repairs;
 
   /**
-   * Bits of {@link io.echogram.schemas.rows.Manner}, as far as the call's name does not tell them.
+   * Bits of {@link io.echogram.schemas.rows.EndFlags}, as far as the call's name does not tell
+   * them.
    */
-  public int manner;
+  public int endFlags;
 
   /** Its type signature, as docs/collector-format.md spells it. The checks are on if it has one. */
   public @Nullable String type;

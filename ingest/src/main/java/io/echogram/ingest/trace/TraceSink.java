@@ -2,7 +2,7 @@ package io.echogram.ingest.trace;
 
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.Anomaly;
-import io.echogram.schemas.rows.Stay;
+import io.echogram.schemas.rows.CompletingCall;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -83,16 +83,14 @@ public interface TraceSink {
   /** Says how to learn what a lane's MPI call waits for. The supplier must not use the sink. */
   void awaiting(int lane, Supplier<List<Await>> awaits);
 
-  /**
-   * The lane's stay so far in its MPI call, which completes something now; null if it is in none.
-   */
-  @Nullable Stay stay(int lane, long time);
+  /** The lane's MPI call so far, which completes something now; null if it is in none. */
+  @Nullable CompletingCall completing(int lane, long time);
 
   /**
    * Tells where an {@link End#awaited} send was completed, if anywhere: once, before or after its
    * emit.
    */
-  void completed(End send, @Nullable Stay stay);
+  void completed(End send, @Nullable CompletingCall completing);
 
   /** The number of calls open on a lane. */
   int depth(int lane);

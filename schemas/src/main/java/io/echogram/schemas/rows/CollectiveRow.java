@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** One rank's part in a collective. Partitioned by communicator. */
 public final class CollectiveRow extends RowView<CollectiveRow> {
   public static final IdColumns IDS =
-      Stay.ids(IdColumns.EMPTY, Collective.STAY)
+      CompletingCall.ids(IdColumns.EMPTY, Collective.COMPLETING)
           .with(IdKind.CONTAINER, Collective.RANK, Collective.ROOT)
           .with(IdKind.GROUP, Collective.COMMUNICATOR)
           .with(IdKind.TEXT, Collective.OPERATION);
@@ -64,7 +64,7 @@ public final class CollectiveRow extends RowView<CollectiveRow> {
   }
 
   /** Null where the trace does not tell. */
-  public @Nullable Stay stay() {
-    return Stay.read(rows(), row(), Collective.STAY);
+  public @Nullable CompletingCall completing() {
+    return CompletingCall.read(rows(), row(), Collective.COMPLETING);
   }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** The call in which a send was completed. */
 public final class CompletionRow extends RowView<CompletionRow> {
   public static final IdColumns IDS =
-      Stay.ids(IdColumns.EMPTY, Layout.Completion.STAY)
+      CompletingCall.ids(IdColumns.EMPTY, Layout.Completion.COMPLETING)
           .with(IdKind.CONTAINER, Layout.Completion.RANK);
 
   public CompletionRow(Rows rows) {
@@ -23,12 +23,13 @@ public final class CompletionRow extends RowView<CompletionRow> {
   }
 
   /** Null for a send that nobody waited for. */
-  public @Nullable Stay stay() {
-    return Stay.read(rows(), row(), Layout.Completion.STAY);
+  public @Nullable CompletingCall completing() {
+    return CompletingCall.read(rows(), row(), Layout.Completion.COMPLETING);
   }
 
-  /** Whether it is that of a send, and has a {@link #stay}. */
+  /** Whether it is that of a send, and has a {@link #completing}. */
   public boolean isOfSendInCall() {
-    return number() < 0 && get(Layout.Completion.STAY + Stay.START) != Values.UNKNOWN;
+    return number() < 0
+        && get(Layout.Completion.COMPLETING + CompletingCall.START) != Values.UNKNOWN;
   }
 }

@@ -89,8 +89,8 @@ public enum Layout {
     /** Those of its call: see {@link io.echogram.schemas.Callers}. */
     public static final int CALLERS = 16;
 
-    /** See {@link Manner}. */
-    public static final int MANNER = 17;
+    /** See {@link EndFlags}. */
+    public static final int END_FLAGS = 17;
 
     /** The text of its type signature. */
     public static final int TYPE = 18;
@@ -192,10 +192,12 @@ public enum Layout {
     /** 1 unless it is MPI_Ibarrier or the like. */
     public static final int BLOCKING = 10;
 
-    /** The first column of a {@link Stay}: the call itself, or the one that completes it. */
-    public static final int STAY = 11;
+    /**
+     * The first column of a {@link CompletingCall}: the call itself, or the one that completes it.
+     */
+    public static final int COMPLETING = 11;
 
-    public static final int WIDTH = STAY + Stay.WIDTH;
+    public static final int WIDTH = COMPLETING + CompletingCall.WIDTH;
 
     private Collective() {}
   }
@@ -207,10 +209,10 @@ public enum Layout {
   public static final class Completion {
     public static final int NUMBER = 0;
 
-    /** The first column of a {@link Stay}, which a send that nobody waited for lacks. */
-    public static final int STAY = 1;
+    /** The first column of a {@link CompletingCall}, which a send that nobody waited for lacks. */
+    public static final int COMPLETING = 1;
 
-    public static final int RANK = STAY + Stay.WIDTH;
+    public static final int RANK = COMPLETING + CompletingCall.WIDTH;
     public static final int WIDTH = RANK + 1;
 
     private Completion() {}

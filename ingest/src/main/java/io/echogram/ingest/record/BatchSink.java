@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Where the batches of one run go. */
-public interface Outlet {
+public interface BatchSink {
   /**
    * A point that an earlier ingest of the same run reached.
    *
@@ -40,10 +40,10 @@ public interface Outlet {
     return false;
   }
 
-  /** This outlet, with each stretch shown to another before it is sent. */
-  default Outlet after(Consumer<List<EventBatch>> step) {
-    Outlet next = this;
-    return new Outlet() {
+  /** This sink, with each stretch shown to another before it is sent. */
+  default BatchSink after(Consumer<List<EventBatch>> step) {
+    BatchSink next = this;
+    return new BatchSink() {
       @Override
       public int partitions() {
         return next.partitions();

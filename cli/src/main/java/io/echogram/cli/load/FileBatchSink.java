@@ -1,6 +1,6 @@
 package io.echogram.cli.load;
 
-import io.echogram.ingest.record.Outlet;
+import io.echogram.ingest.record.BatchSink;
 import io.echogram.processor.file.FileHost;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.EventBatch;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Hands a new run's batches to a {@link FileHost}. After the last, its results are complete. */
-public final class FileOutlet implements Outlet {
+public final class FileBatchSink implements BatchSink {
   /** How many batches the reader may be ahead of the processor. */
   private static final int MOST_QUEUED = 8;
 
@@ -18,7 +18,7 @@ public final class FileOutlet implements Outlet {
   private final Deque<CompletableFuture<Void>> queued = new ArrayDeque<>();
   private boolean finished;
 
-  public FileOutlet(FileHost host) {
+  public FileBatchSink(FileHost host) {
     this.host = host;
   }
 

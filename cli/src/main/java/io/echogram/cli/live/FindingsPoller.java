@@ -17,7 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /** Looks at the findings of a checked run while it goes on, and tells each new error once. */
-public final class Lookout implements AutoCloseable {
+public final class FindingsPoller implements AutoCloseable {
   private static final long LEAST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   /** The job has the processors for at least so many times as long as a look takes. */
@@ -32,11 +32,11 @@ public final class Lookout implements AutoCloseable {
   /**
    * @param whileBusy whether to look while events keep coming, which a deadlock does not need
    */
-  public Lookout(Runs runs, String run, boolean whileBusy, Consumer<Finding> listener) {
+  public FindingsPoller(Runs runs, String run, boolean whileBusy, Consumer<Finding> listener) {
     this.runs = runs;
     this.run = run;
     this.listener = listener;
-    Thread thread = new Thread(() -> keepLooking(whileBusy), "echogram-lookout");
+    Thread thread = new Thread(() -> keepLooking(whileBusy), "echogram-findings");
     thread.setDaemon(true);
     thread.start();
   }

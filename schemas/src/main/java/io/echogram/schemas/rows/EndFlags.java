@@ -4,7 +4,7 @@ package io.echogram.schemas.rows;
  * How one end of a message was made: some bits, and above them the turn of its call. UNKNOWN in
  * what release 0.1.0 recorded.
  */
-public final class Manner {
+public final class EndFlags {
   /** A receive that could have taken no other message. Most recorders do not tell. */
   public static final int NAMED = 1;
 
@@ -24,7 +24,7 @@ public final class Manner {
 
   private static final int TURN_SHIFT = 7;
 
-  private Manner() {}
+  private EndFlags() {}
 
   /**
    * @param turn see {@link Layout.Call#TURN_SHIFT}
@@ -34,11 +34,11 @@ public final class Manner {
   }
 
   /** Whether it has any of the bits. */
-  public static boolean is(long manner, int bits) {
-    return (manner & bits) != 0;
+  public static boolean is(long endFlags, int bits) {
+    return (endFlags & bits) != 0;
   }
 
-  public static long turn(long manner) {
-    return Math.max(0, manner) >> TURN_SHIFT;
+  public static long turn(long endFlags) {
+    return Math.max(0, endFlags) >> TURN_SHIFT;
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param shared whether the call may have waited for other things too
  * @param polls those that led up to the call
  */
-public record Stay(
+public record CompletingCall(
     int site,
     long callers,
     long start,
@@ -42,13 +42,13 @@ public record Stay(
   private static final int POLL_BUSY = 9;
   public static final int WIDTH = 10;
 
-  /** Adds the ids of a stay that begins at a column. */
+  /** Adds the ids of a call that begins at a column. */
   public static IdColumns ids(IdColumns others, int first) {
     return others.with(IdKind.SITE, first + SITE, first + POLL_SITE);
   }
 
   /** Null if the row has none. */
-  public static @Nullable Stay read(Rows rows, int row, int first) {
+  public static @Nullable CompletingCall read(Rows rows, int row, int first) {
     long[] in = rows.array();
     int at = row * rows.width() + first;
     if (in[at + START] == Values.UNKNOWN) {
@@ -63,7 +63,7 @@ public record Stay(
                 in[at + POLL_START],
                 in[at + POLL_END],
                 in[at + POLL_BUSY]);
-    return new Stay(
+    return new CompletingCall(
         (int) in[at + SITE],
         in[at + CALLERS],
         in[at + START],
@@ -73,19 +73,19 @@ public record Stay(
         polls);
   }
 
-  public static void write(@Nullable Stay stay, long[] out, int at) {
+  public static void write(@Nullable CompletingCall completing, long[] out, int at) {
     Arrays.fill(out, at, at + WIDTH, Values.UNKNOWN);
     out[at + SITE] = Values.NONE;
     out[at + POLL_SITE] = Values.NONE;
-    if (stay == null) {
+    if (completing == null) {
       return;
     }
-    out[at + SITE] = stay.site;
-    out[at + CALLERS] = stay.callers;
-    out[at + START] = stay.start;
-    out[at + END] = stay.end;
-    out[at + TURN_AND_SHARED] = stay.turn << 1 | (stay.shared ? 1 : 0);
-    Polls polls = stay.polls;
+    out[at + SITE] = completing.site;
+    out[at + CALLERS] = completing.callers;
+    out[at + START] = completing.start;
+    out[at + END] = completing.end;
+    out[at + TURN_AND_SHARED] = completing.turn << 1 | (completing.shared ? 1 : 0);
+    Polls polls = completing.polls;
     if (polls != null) {
       out[at + POLL_SITE] = polls.site;
       out[at + POLL_CALLERS] = polls.callers;
