@@ -1,4 +1,4 @@
-"""mpi4py frees its private communicator in a delete callback, and MPI gives the handle out again."""
+"""mpi4py frees its private communicator in a delete callback, and MPI reuses the handle."""
 
 from mpi4py import MPI
 
