@@ -91,7 +91,8 @@ eg_group_of() {
   echo "$eg_group"
 }
 
-# Traps only take note. What waits inside a trap can make bash miss the end of a child.
+# Traps only take note, and eg_await polls. If a trap interrupts a wait, bash can lose the status of a
+# child that ends at that moment.
 eg_catch() {
   for eg_name in "$@"; do
     # shellcheck disable=SC2064 # The name is to be filled in now.
@@ -99,13 +100,22 @@ eg_catch() {
   done
 }
 
+# Before bash 5.2, a read with a time limit can miss that limit and block for ever.
+eg_pause() {
+  if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 502)); then read -r -t 0.05 -u "$eg_idle"; else sleep 0.2; fi
+}
+
 # eg_await PID [HANDLER]: gives the process's status, and meanwhile hands on each signal that has
-# been caught. The pause before that lets a signal to the group reach all of it.
+# been caught. The pause before that lets a signal to the group reach all of it. timeout signals
+# both its command and the group, which counts once.
 eg_await() {
   while kill -0 "$1"; do
-    local seen=${#eg_caught[@]}
-    read -r -t 0.05 -u "$eg_idle"
-    while [[ ${2-} ]] && ((eg_handled < seen)); do "$2" "${eg_caught[eg_handled++]}"; done
+    local eg_seen=${#eg_caught[@]} eg_previous=''
+    eg_pause
+    for (( ; $# > 1 && eg_handled < eg_seen; eg_handled++)); do
+      [[ ${eg_caught[eg_handled]} == "$eg_previous" ]] || "$2" "${eg_caught[eg_handled]}"
+      eg_previous=${eg_caught[eg_handled]}
+    done
   done
   wait "$1"
 }
@@ -115,6 +125,11 @@ eg_is_request_to_stop() {
 }
 
 eg_pass_on() {
+  # These leave the witness alive, and do no harm twice. Slurm sends CONT just before TERM.
+  if [[ $1 == URG || $1 == CONT ]]; then
+    kill -s "$1" "$eg_job"
+    return
+  fi
   eg_is_request_to_stop "$1"
   kill -KILL "$eg_witness"
   eg_await "$eg_witness"

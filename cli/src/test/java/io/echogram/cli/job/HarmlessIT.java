@@ -40,7 +40,15 @@ class HarmlessIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"TERM, false", "USR1, false", "USR2, false", "INT, true", "USR2, true", "QUIT, true"})
+  @CsvSource({
+    "TERM, false",
+    "USR1, false",
+    "USR2, false",
+    "INT, true",
+    "USR2, true",
+    "QUIT, true",
+    "CONT TERM, true"
+  })
   void aSignalReachesTheJobOnceAndItTakesItsTime(String signal, boolean toGroup) throws Exception {
     try (Echogram record =
         Echogram.startOf(
@@ -61,7 +69,7 @@ class HarmlessIT {
           folder,
           "bash",
           "-c",
-          "kill -s $0 -- $1",
+          "for each in $0; do kill -s $each -- $1; done",
           signal,
           (toGroup ? "-" : "") + record.process().pid());
       record.awaitOutput("warned");

@@ -36,7 +36,6 @@ record Item(int kind, int flags, int communicator, int peer, int tag, long bytes
   static final int TRUNCATED = 64;
 
   static final int ANY = -1;
-  static final int NO_PROCESS = -2;
 
   static Item read(RecordView record, int at) {
     return new Item(

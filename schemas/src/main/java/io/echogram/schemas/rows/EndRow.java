@@ -40,10 +40,6 @@ public final class EndRow extends RowView<EndRow> {
     return get(End.LINE);
   }
 
-  public long callEntry() {
-    return get(End.CALL_ENTRY);
-  }
-
   public long gap() {
     return get(End.GAP);
   }
