@@ -40,17 +40,16 @@ public record Launch(int number, Folder folder) {
 
   /** The one that the user has named. */
   public static Launch numbered(Path path, int number) {
+    List<Launch> found = in(path, each -> each == number);
+    if (!found.isEmpty()) {
+      return found.get(0);
+    }
     List<Launch> all = in(path);
-    return all.stream()
-        .filter(launch -> launch.number == number)
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    path
-                        + (all.isEmpty()
-                            ? ": --launch needs a collector's folder with recorded ranks"
-                            : " has no launch " + number + ". It has " + describe(all))));
+    throw new BadInputException(
+        path
+            + (all.isEmpty()
+                ? ": --launch needs a collector's folder with recorded ranks"
+                : " has no launch " + number + ". It has " + describe(all)));
   }
 
   public static String describe(List<Launch> launches) {
