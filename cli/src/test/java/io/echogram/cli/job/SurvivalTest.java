@@ -55,7 +55,7 @@ class SurvivalTest {
         .filteredOn(Finding::isError)
         .singleElement()
         .asString()
-        .contains("aborted", "rank-0 crashed or was killed");
+        .contains("ABORTED", "rank-0 crashed or was killed");
   }
 
   @Test
