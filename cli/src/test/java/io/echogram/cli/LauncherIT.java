@@ -26,14 +26,14 @@ class LauncherIT {
   @ParameterizedTest
   @CsvSource({
     "analyze|small one.trace, false",
-    "ingest|-, false",
+    "ingest|-, true",
     "serve|small one.trace, true",
     "--verbose|serve, true",
     "analyze|serve, false",
     "watch|--|cat|small one.trace, true",
     "check|--|cat|small one.trace, false"
   })
-  void onlyAServerGetsTheOptimisingCompiler(String line, boolean optimises) {
+  void oneShotCommandsGetOnlyTheQuickCompiler(String line, boolean optimises) {
     String[] words = line.split("[|]");
     Echogram launcher =
         Echogram.startWith(Map.of("JAVA_HOME", folder.toString()), folder, (Object[]) words);
