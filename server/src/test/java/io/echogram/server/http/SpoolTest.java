@@ -38,7 +38,9 @@ class SpoolTest {
     server =
         Javalin.create(
                 config -> {
-                  config.jetty.threadPool = new QueuedThreadPool(THREADS);
+                  QueuedThreadPool threads = new QueuedThreadPool(THREADS);
+                  threads.setStopTimeout(0);
+                  config.jetty.threadPool = threads;
                   Problems.install(config.routes);
                   config.routes.get(
                       "/large", ctx -> spool.answer(ctx, "text/csv", out -> out.write(LARGE)));
