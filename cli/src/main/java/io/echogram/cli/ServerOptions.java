@@ -63,6 +63,7 @@ final class ServerOptions {
       description = "Copies of each topic that does not exist yet (default: the cluster's).")
   private @Nullable Integer replication;
 
+  // A thread for every core would gain little, and would slow the queries during an ingest.
   @Option(
       names = "--threads",
       paramLabel = "N",
