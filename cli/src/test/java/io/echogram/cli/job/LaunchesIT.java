@@ -42,6 +42,7 @@ class LaunchesIT {
             line(mpi.run(2, own, "none", "40")) + " &",
             "wait",
             line(mpi.run(2, own, "stages")) + " &",
+            "until [ -e run/launch-4/rank-1.0.events ]; do sleep 0.1; done",
             "sleep 3; touch go1 go2; wait");
     try (Echogram record =
         Jobs.start(

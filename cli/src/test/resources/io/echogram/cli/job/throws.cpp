@@ -13,7 +13,7 @@ static void fail() {
   try {
     MPI_Send(&value, 1, MPI_INT, 99, 0, MPI_COMM_WORLD);
   } catch (const std::runtime_error &) {
-    std::puts("caught");
+    (void)std::fputs("caught\n", stdout); // One write, so that the ranks' lines do not mix.
   }
 }
 
