@@ -8,8 +8,6 @@
 
 #if defined __x86_64__ && !defined __ILP32__
 
-enum { LONGEST_NAME = 96 };
-
 typedef void *lookup(void *handle, const char *name);
 
 // Sanitizers call dlsym while they start, when neither their checks nor strncmp work yet.

@@ -70,6 +70,9 @@ void now_start(void);
 
 // dlsym as it is without the collector. RTLD_NEXT searches the libraries after the collector.
 void *look_up(void *handle, const char *name);
+enum { LONGEST_NAME = 96 }; // Of one of MPI's functions.
+// Whether a name begins with MPI_ or PMPI_.
+bool is_function_name(const char *name);
 // Whether an address is in the collector.
 bool is_ours(const void *address);
 const char *collector_path(void);

@@ -8,15 +8,10 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CACHED_CALLERS = 64, LONGEST_NAME = 96 };
+enum { CACHED_CALLERS = 64 };
 
 // The value of function->next where that is MPI itself.
 #define INTO_MPI ((void *)handle_call)
-
-static const struct link_map *module_of(const void *address, Dl_info *symbol) {
-  struct link_map *module = NULL;
-  return address && dladdr1(address, symbol, (void **)&module, RTLD_DL_LINKMAP) ? module : NULL;
-}
 
 bool are_together(const void *one, const void *other) {
   Dl_info symbol;
@@ -57,9 +52,7 @@ static int next_library(struct dl_phdr_info *module, size_t size, void *data) {
   return snprintf(search->path, sizeof search->path, "%s", module->dlpi_name);
 }
 
-static bool is_function_name(const char *name) {
-  return !strncmp(name + (*name == 'P'), "MPI_", 4);
-}
+bool is_function_name(const char *name) { return !strncmp(name + (*name == 'P'), "MPI_", 4); }
 
 static void *look_up_globally(const char *name) {
   // A program has copies of the handles that it names, and those are the ones in use.

@@ -4,7 +4,6 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -49,8 +48,7 @@ static int clear_in(struct dl_phdr_info *module, size_t size, void *unused) {
     const char *name = (char *)values[DT_STRTAB] + symbol->st_name;
     uintptr_t address = base + relocations[i].r_offset;
     if (ELF64_ST_BIND(symbol->st_info) == STB_WEAK && symbol->st_shndx == SHN_UNDEF &&
-        !strncmp(name + (*name == 'P'), "MPI_", 4) && is_ours(*(void **)address) &&
-        !look_up(RTLD_NEXT, name))
+        is_function_name(name) && is_ours(*(void **)address) && !look_up(RTLD_NEXT, name))
       clear(module, address);
   }
   return 0;

@@ -11,9 +11,8 @@ typedef intptr_t word;
 enum { MOST_ARGUMENTS = 13 };
 
 // The arguments that the collector looks at. A call with only one buffer, as a send or a reduction
-// has, uses the first kind for it. ARG_NONE is never there.
+// has, uses the first kind for it.
 enum argument {
-  ARG_NONE,
   ARG_BUFFER,
   ARG_COUNT,
   ARG_TYPE,

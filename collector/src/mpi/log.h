@@ -4,6 +4,8 @@
 
 #include "record.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -124,6 +126,8 @@ void log_definition(struct thread *thread, enum record_kind kind, const struct h
 
 enum { NO_SITE = -1 };
 
+// The program or library that holds an address; NULL if none does.
+const struct link_map *module_of(const void *address, Dl_info *symbol);
 enum owner owner_of(struct thread *thread, const void *address);
 
 // The site of an MPI call that returns to an address. NO_SITE if a binding made it for itself.

@@ -50,7 +50,7 @@ static int32_t remember(struct thread *thread, const void *what, const void *whe
   return site;
 }
 
-static const struct link_map *module_of(const void *address, Dl_info *symbol) {
+const struct link_map *module_of(const void *address, Dl_info *symbol) {
   struct link_map *module = NULL;
   return address && dladdr1(address, symbol, (void **)&module, RTLD_DL_LINKMAP) ? module : NULL;
 }

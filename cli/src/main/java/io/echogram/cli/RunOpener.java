@@ -14,11 +14,11 @@ import io.echogram.schemas.Durations;
 import io.echogram.server.http.RemotePartition;
 import io.echogram.server.http.Token;
 import java.net.URI;
+import java.util.HashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,7 @@ final class RunOpener {
 
   @Mixin private final TokenOptions tokenOptions = new TokenOptions();
 
-  private final Set<String> names = ConcurrentHashMap.newKeySet();
+  private final Set<String> names = new HashSet<>();
   private @Nullable FileHost host;
 
   /** The results for a command's TRACE argument. */
@@ -86,7 +86,7 @@ final class RunOpener {
   }
 
   /** Where this command's runs are processed. It lasts until the process ends. */
-  synchronized FileHost host() {
+  FileHost host() {
     if (host == null) {
       host = new FileHost();
     }

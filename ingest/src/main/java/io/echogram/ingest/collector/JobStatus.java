@@ -3,6 +3,7 @@ package io.echogram.ingest.collector;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
+import io.echogram.ingest.preload.ProcessTree;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -66,8 +67,7 @@ public record JobStatus(Path file) {
       return isOpen(known)
           && Machine.ID.equals(known.getProperty("machine"))
           && ProcessHandle.of(Long.parseLong(known.getProperty("pid", "")))
-              // A zombie has no command, and in a container nobody may ever reap it.
-              .filter(process -> process.info().commandLine().isPresent())
+              .filter(ProcessTree::isRunning)
               .filter(process -> Math.abs(startOf(process) - started) <= SAME_START_SECONDS)
               .isPresent();
     } catch (NumberFormatException notStarted) {

@@ -187,7 +187,7 @@ public record JobCommand(
   }
 
   /** For a job that has left no rank. */
-  public String whyUnrecorded() {
+  private String whyUnrecorded() {
     return folder.notes().stream()
         .findFirst()
         .or(

@@ -37,7 +37,7 @@ public final class ProcessTree {
   /** Waits a few seconds at most, and gives whether all are gone. */
   boolean awaitEnd() {
     long deadline = System.nanoTime() + GRACE.toNanos();
-    while (survey().stream().anyMatch(ProcessTree::isBusy)) {
+    while (survey().stream().anyMatch(ProcessTree::isRunning)) {
       if (System.nanoTime() - deadline > 0) {
         return false;
       }
@@ -51,7 +51,7 @@ public final class ProcessTree {
   }
 
   /** A zombie counts as alive, and in a container nobody may ever reap it. */
-  private static boolean isBusy(ProcessHandle member) {
-    return member.info().commandLine().isPresent();
+  public static boolean isRunning(ProcessHandle process) {
+    return process.info().commandLine().isPresent();
   }
 }
