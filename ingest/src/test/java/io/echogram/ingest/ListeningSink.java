@@ -5,7 +5,7 @@ import io.echogram.ingest.trace.Await;
 import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceSink;
-import io.echogram.ingest.trace.TraceSink.Sampling;
+import io.echogram.ingest.trace.TraceSink.VariableKind;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.rows.CompletingCall;
@@ -34,7 +34,7 @@ public final class ListeningSink implements TraceSink {
 
   public record Transfer(int origin, int target, String kind, long bytes, long time) {}
 
-  public record Sample(int container, int variable, long time, double value) {}
+  public record Reading(int container, int variable, long time, double value) {}
 
   public record Noted(String kind, String position, String detail) {}
 
@@ -51,7 +51,7 @@ public final class ListeningSink implements TraceSink {
   public final List<Collective> collectives = new ArrayList<>();
   public final List<Transfer> transfers = new ArrayList<>();
   public final List<String> variables = new ArrayList<>();
-  public final List<Sample> samples = new ArrayList<>();
+  public final List<Reading> readings = new ArrayList<>();
   public final List<String> marks = new ArrayList<>();
   public final List<Noted> anomalies = new ArrayList<>();
   public int enters;
@@ -101,9 +101,20 @@ public final class ListeningSink implements TraceSink {
   }
 
   @Override
-  public int site(String function, String source, String caller, MpiCall call) {
+  public int site(String function, String source, String caller, String library, MpiCall call) {
     return add(sites, new Site(function, source));
   }
+
+  @Override
+  public int sampledSite(String function, String source, String library) {
+    return add(sites, new Site(function, source));
+  }
+
+  @Override
+  public void sample(int lane, String line, long time, long blocked) {}
+
+  @Override
+  public void runsOn(int container, String node, String cpus) {}
 
   @Override
   public void enter(int lane, int site, long time) {
@@ -177,13 +188,13 @@ public final class ListeningSink implements TraceSink {
   }
 
   @Override
-  public int variable(String name, String unit, Sampling sampling) {
+  public int variable(String name, String unit, VariableKind kind) {
     return add(variables, name);
   }
 
   @Override
-  public void sample(int container, int lane, int variable, long time, double value) {
-    samples.add(new Sample(container, variable, time, value));
+  public void reading(int container, int lane, int variable, long time, double value) {
+    readings.add(new Reading(container, variable, time, value));
   }
 
   @Override

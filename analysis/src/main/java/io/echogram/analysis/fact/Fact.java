@@ -10,6 +10,7 @@ import io.echogram.schemas.rows.FaultRow;
 import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.MarkRow;
+import io.echogram.schemas.rows.ReadingRow;
 import io.echogram.schemas.rows.RouteRow;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.rows.SampleRow;
@@ -29,7 +30,7 @@ public enum Fact {
   COLLECTIVES(
       Layout.Collective.WIDTH, CollectiveRow.IDS, Layout.Collective.START, Layout.Collective.END),
   TRANSFERS(Layout.Transfer.WIDTH, TransferRow.IDS, Layout.Transfer.TIME, Layout.Transfer.TIME),
-  SAMPLES(Layout.Sample.WIDTH, SampleRow.IDS, Layout.Sample.START, Layout.Sample.END),
+  READINGS(Layout.Reading.WIDTH, ReadingRow.IDS, Layout.Reading.START, Layout.Reading.END),
   MARKS(Layout.Mark.WIDTH, MarkRow.IDS, Layout.Mark.TIME, Layout.Mark.TIME),
   ROUTES(Layout.Route.WIDTH, RouteRow.IDS, -1, -1),
   MEETINGS(
@@ -48,7 +49,8 @@ public enum Fact {
       Layout.Completion.WIDTH,
       CompletionRow.IDS,
       Layout.Completion.COMPLETING + CompletingCall.START,
-      Layout.Completion.COMPLETING + CompletingCall.END);
+      Layout.Completion.COMPLETING + CompletingCall.END),
+  SAMPLES(SampleRow.WIDTH, SampleRow.IDS, SampleRow.TIME, SampleRow.TIME);
 
   private final int width;
   private final IdColumns ids;

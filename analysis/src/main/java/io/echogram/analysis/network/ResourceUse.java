@@ -10,13 +10,13 @@ import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.rows.ReadingRow;
 import io.echogram.schemas.rows.Rows;
-import io.echogram.schemas.rows.SampleRow;
 import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * One Paje variable of one container in one window. It is worked out from the samples: most
+ * One Paje variable of one container in one window. It is worked out from the readings: most
  * variables hold for many windows, so stored cells would outnumber them.
  *
  * @param area value times nanoseconds
@@ -85,15 +85,15 @@ public record ResourceUse(
     Catalog names = run.catalog();
     Cells series = new Cells(2, List.of(MIN, MAX, REAL_SUM));
     run.forEach(
-        Fact.SAMPLES,
+        Fact.READINGS,
         query,
-        SampleRow::new,
-        sample -> {
-          long from = Math.max(scope.from(), sample.start());
-          long to = Math.min(scope.to(), sample.end());
-          int container = sample.container();
-          int variable = sample.variable();
-          if (!sample.isCounter()
+        ReadingRow::new,
+        reading -> {
+          long from = Math.max(scope.from(), reading.start());
+          long to = Math.min(scope.to(), reading.end());
+          int container = reading.container();
+          int variable = reading.variable();
+          if (!reading.isCounter()
               && from < to
               && query.keepsRank(container)
               && query.keeps("container", names.name(container))
@@ -101,7 +101,7 @@ public record ResourceUse(
             int one = series.at(container, variable);
             series.min(one, FIRST, from);
             series.max(one, LAST, to);
-            series.addReal(one, AREA, sample.value() * (double) (to - from));
+            series.addReal(one, AREA, reading.value() * (double) (to - from));
           }
         });
     return series;
@@ -112,21 +112,21 @@ public record ResourceUse(
     Scope scope = block.scope();
     double[] areas = new double[(int) block.count() * series.size()];
     run.scan(
-        Fact.SAMPLES,
+        Fact.READINGS,
         block.query(),
         rows -> {
-          for (SampleRow sample = new SampleRow(rows); sample.next(); ) {
-            int one = series.find(sample.container(), sample.variable(), 0, 0);
-            if (one < 0 || sample.isCounter()) {
+          for (ReadingRow reading = new ReadingRow(rows); reading.next(); ) {
+            int one = series.find(reading.container(), reading.variable(), 0, 0);
+            if (one < 0 || reading.isCounter()) {
               continue;
             }
             // A running run may have moved on since the series were listed.
-            long start = Math.max(sample.start(), series.get(one, FIRST));
-            long end = Math.min(sample.end(), series.get(one, LAST));
+            long start = Math.max(reading.start(), series.get(one, FIRST));
+            long end = Math.min(reading.end(), series.get(one, LAST));
             long last = scope.lastWindow(end);
             for (long window = scope.firstWindow(start); window <= last; window++) {
               areas[(int) (window - block.first()) * series.size() + one] +=
-                  sample.value() * (double) scope.overlap(window, start, end);
+                  reading.value() * (double) scope.overlap(window, start, end);
             }
           }
         });

@@ -100,7 +100,10 @@ final class NameMerger {
     int container = own.of(IdKind.CONTAINER, trait.getContainer());
     TraitKind kind = trait.getKind();
     boolean text =
-        kind == TraitKind.HOST || kind == TraitKind.OMITS_SENDS || kind == TraitKind.OMITS_RECEIVES;
+        switch (kind) {
+          case HOST, OMITS_SENDS, OMITS_RECEIVES, NODE, CPUS -> true;
+          default -> false;
+        };
     long value = text ? own.of(IdKind.TEXT, trait.getValue()) : trait.getValue();
     OptionalLong known = catalog.trait(container, kind);
     if (known.isEmpty()

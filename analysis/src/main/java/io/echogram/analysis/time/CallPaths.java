@@ -17,7 +17,7 @@ import java.util.Objects;
 /** Puts names to the {@link Callers} in a run's rows. */
 public final class CallPaths {
   /** Stands for the time in no recorded call. */
-  public static final String COMPUTING = "(computing)";
+  public static final String COMPUTING = Callers.COMPUTING;
 
   /** Stands for callers that were not kept, or are too many to name. */
   public static final String UNKNOWN_CALLERS = "?";
@@ -46,9 +46,7 @@ public final class CallPaths {
 
   /** The callers of what is called within a call. */
   public long within(int site, long callers) {
-    Site named = names.sites().get(site);
-    return Callers.within(
-        callers, Callers.ofSite(named.getFunction(), named.getSource(), named.getCaller()));
+    return Callers.within(callers, Callers.ofSite(names.sites().get(site)));
   }
 
   /** A call with its callers, outermost first, joined by slashes. */

@@ -1,7 +1,7 @@
 package io.echogram.ingest.archive;
 
 import io.echogram.ingest.trace.TraceSink;
-import io.echogram.ingest.trace.TraceSink.Sampling;
+import io.echogram.ingest.trace.TraceSink.VariableKind;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class UniqueNames {
   private record Site(String function, @Nullable String source) {}
 
-  private record Variable(String name, String unit, Sampling sampling) {}
+  private record Variable(String name, String unit, VariableKind kind) {}
 
   private final TraceSink sink;
   private final Set<String> containers = new HashSet<>();
@@ -36,8 +36,8 @@ public final class UniqueNames {
     return sites.computeIfAbsent(new Site(function, source), key -> sink.site(function, source));
   }
 
-  public int variable(String name, String unit, Sampling sampling) {
+  public int variable(String name, String unit, VariableKind kind) {
     return variables.computeIfAbsent(
-        new Variable(name, unit, sampling), key -> sink.variable(name, unit, sampling));
+        new Variable(name, unit, kind), key -> sink.variable(name, unit, kind));
   }
 }

@@ -78,7 +78,7 @@ public final class MpiJob {
                           ? MpiCall.of(named.function)
                           : MpiCall.NOT_MPI;
                   return new Site(
-                      sink.site(named.function, named.source, named.caller, call),
+                      sink.site(named.function, named.source, named.caller, null, call),
                       call,
                       named.function);
                 }));

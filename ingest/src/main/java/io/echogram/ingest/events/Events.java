@@ -106,11 +106,11 @@ public final class Events {
       case leave -> leave(rank, event);
       case send, receive -> message(rank, event, line);
       case counter ->
-          sink.sample(
+          sink.reading(
               rank.container,
               NONE,
               counters.computeIfAbsent(
-                  event.getName(), name -> sink.variable(name, "", TraceSink.Sampling.READING)),
+                  event.getName(), name -> sink.variable(name, "", TraceSink.VariableKind.READING)),
               time,
               event.getValue());
     }

@@ -85,7 +85,7 @@ final class OtfEvents {
       }
       case LEAVE -> sink.leave(lane.id, time);
       case SEND, RECEIVE -> message(keyword == Keyword.SEND, lane, time);
-      case SAMPLE -> sample(lane, time);
+      case SAMPLE -> reading(lane, time);
       case COLLECTIVE -> wholeCollective(lane, time);
       case COLLECTIVE_BEGIN ->
           lane.collectives.start(fields.get(Field.HANDLE), time, collective(lane, time, UNKNOWN));
@@ -124,13 +124,13 @@ final class OtfEvents {
     sink.emit(end);
   }
 
-  private void sample(Lane lane, long time) throws Damage {
+  private void reading(Lane lane, long time) throws Damage {
     long bits = fields.get(Field.VALUE);
     Variable variable = catalogue.variable(fields.first);
     if (variable == null) {
       sink.anomaly(UNDEFINED_REFERENCE, "counter " + fields.first + " is not defined");
     } else {
-      sink.sample(lane.container, lane.id, variable.id(), time, variable.value(bits));
+      sink.reading(lane.container, lane.id, variable.id(), time, variable.value(bits));
     }
   }
 

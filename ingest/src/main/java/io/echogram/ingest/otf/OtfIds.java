@@ -8,7 +8,7 @@ import io.echogram.ingest.archive.StartOrder;
 import io.echogram.ingest.archive.UniqueNames;
 import io.echogram.ingest.otf.OtfDefinitions.Function;
 import io.echogram.ingest.trace.TraceSink;
-import io.echogram.ingest.trace.TraceSink.Sampling;
+import io.echogram.ingest.trace.TraceSink.VariableKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Tells the sink an archive's definitions, and keeps the ids it gives them. */
 final class OtfIds {
   record Variable(int id, int properties) {
-    /** A sample's value, from the bits that the counter's type gives meaning to. */
+    /** A reading's value, from the bits that the counter's type gives meaning to. */
     double value(long bits) {
       return switch (properties & 0x1e0) {
         case 32 -> (double) bits;
@@ -53,8 +53,7 @@ final class OtfIds {
         (id, group) -> groups.put(id, sink.group(group.name(), containers(group.members()))));
     definitions.counters.forEach(
         (id, counter) -> {
-          int variable =
-              names.variable(counter.name(), counter.unit(), sampling(counter.properties()));
+          int variable = names.variable(counter.name(), counter.unit(), kind(counter.properties()));
           variables.put(id, new Variable(variable, counter.properties()));
         });
   }
@@ -148,12 +147,12 @@ final class OtfIds {
         .toArray();
   }
 
-  private static Sampling sampling(int properties) {
+  private static VariableKind kind(int properties) {
     boolean accumulates = (properties & 3) == 0;
     boolean betweenSamples = (properties & 8) != 0;
     if (!accumulates) {
-      return Sampling.LEVEL;
+      return VariableKind.LEVEL;
     }
-    return betweenSamples ? Sampling.INCREMENT : Sampling.ACCUMULATED;
+    return betweenSamples ? VariableKind.INCREMENT : VariableKind.ACCUMULATED;
   }
 }

@@ -181,7 +181,7 @@ final class Otf2Events {
         } else if (type != TYPE_SIGNED && bits < 0) {
           value += 0x1p64;
         }
-        sink.sample(rank.container, lane, variable.id(), time, value * variable.scale());
+        sink.reading(rank.container, lane, variable.id(), time, value * variable.scale());
       }
     }
     in.endBody();

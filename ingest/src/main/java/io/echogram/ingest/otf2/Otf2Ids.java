@@ -7,7 +7,7 @@ import io.echogram.ingest.archive.UniqueNames;
 import io.echogram.ingest.otf2.Otf2Definitions.Context;
 import io.echogram.ingest.otf2.Otf2Definitions.Region;
 import io.echogram.ingest.trace.TraceSink;
-import io.echogram.ingest.trace.TraceSink.Sampling;
+import io.echogram.ingest.trace.TraceSink.VariableKind;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ final class Otf2Ids {
         (id, counter) -> {
           String name = definitions.text(counter.name(), "metric " + id);
           String unit = definitions.text(counter.unit(), "");
-          int variable = names.variable(name, unit, sampling(counter.mode()));
+          int variable = names.variable(name, unit, kind(counter.mode()));
           variables.put(id, new Variable(variable, counter.scale()));
         });
     definitions.metricClasses.forEach(
@@ -83,12 +83,12 @@ final class Otf2Ids {
     return new Site(names.site(function, position), function);
   }
 
-  private static Sampling sampling(int mode) {
+  private static VariableKind kind(int mode) {
     boolean accumulates = (mode & 0xf) == 0;
     boolean betweenSamples = mode >> 4 >= 2;
     if (!accumulates) {
-      return Sampling.LEVEL;
+      return VariableKind.LEVEL;
     }
-    return betweenSamples ? Sampling.INCREMENT : Sampling.ACCUMULATED;
+    return betweenSamples ? VariableKind.INCREMENT : VariableKind.ACCUMULATED;
   }
 }

@@ -44,7 +44,7 @@ final class PajeEvents {
       case PUSH_STATE, POP_STATE, SET_STATE, RESET_STATE ->
           states.change(at, numbers.time(at.time));
       case START_LINK, END_LINK -> links.read(at, numbers.time(at.time));
-      case SET_VARIABLE, ADD_VARIABLE, SUB_VARIABLE -> sample(at, numbers.time(at.time));
+      case SET_VARIABLE, ADD_VARIABLE, SUB_VARIABLE -> reading(at, numbers.time(at.time));
       case NEW_EVENT -> mark(at, numbers.time(at.time));
       case CREATE_CONTAINER -> defined.create(at, numbers.time(at.time));
       case DESTROY_CONTAINER -> defined.destroy(defined.container(at.name), numbers.time(at.time));
@@ -54,14 +54,14 @@ final class PajeEvents {
     }
   }
 
-  private void sample(FieldLayout at, long time) {
+  private void reading(FieldLayout at, long time) {
     Container container = defined.container(at.container);
     Type type = defined.type(at.type, EventKind.DEFINE_VARIABLE_TYPE, container);
     double value = numbers.value(at.value);
     if (type.variable == NONE) {
       type.variable =
           variables.computeIfAbsent(
-              type.name, name -> sink.variable(name, "", TraceSink.Sampling.LEVEL));
+              type.name, name -> sink.variable(name, "", TraceSink.VariableKind.LEVEL));
     }
     Container.Slot slot = container.slot(type, names);
     double level =
@@ -74,7 +74,7 @@ final class PajeEvents {
       throw new BadLine("the variable grows too large");
     }
     slot.level = level;
-    sink.sample(defined.id(container, time), NONE, type.variable, time, level);
+    sink.reading(defined.id(container, time), NONE, type.variable, time, level);
   }
 
   private void mark(FieldLayout at, long time) {

@@ -104,7 +104,7 @@ final class States {
         names.countOne();
         names.countChars(source.length());
       }
-      id = sink.site(function, source, null, call);
+      id = sink.site(function, source, null, null, call);
       sites.put(site, id);
     }
     return id;

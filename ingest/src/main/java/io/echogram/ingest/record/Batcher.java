@@ -71,7 +71,7 @@ final class Batcher {
 
   /**
    * @param describer fills in the trace's progress so far
-   * @param snapshot adds the open calls and samples, just before a cut
+   * @param snapshot adds the open calls and readings, just before a cut
    */
   Batcher(
       RunOptions options, BatchSink batchSink, Consumer<EventBatch> describer, Runnable snapshot) {

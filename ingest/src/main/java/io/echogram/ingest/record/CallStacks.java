@@ -9,6 +9,7 @@ import io.echogram.schemas.Callers;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.TraceAnomalies;
+import io.echogram.schemas.avro.Site;
 import io.echogram.schemas.rows.EndFlags;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Layout.Call;
@@ -99,15 +100,14 @@ final class CallStacks {
     return lane.id;
   }
 
-  int addSite(String function, @Nullable String source, @Nullable String caller, MpiCall call) {
-    dictionary.site(function, source, caller, call);
-
+  int addSite(Site site, MpiCall call) {
+    dictionary.site(site, call);
     sites.add(
         new Frame.Site(
             sites.size(),
-            function,
+            site.getFunction(),
             call,
-            Callers.ofSite(function, source, caller),
+            Callers.ofSite(site),
             call.isSynchronous()
                 ? EndFlags.SYNCHRONOUS
                 : call.isBuffered() ? EndFlags.BUFFERED : 0));
@@ -192,6 +192,20 @@ final class CallStacks {
     enter(id, site, start);
     Lane lane = lanes.get(id);
     pop(lane, Objects.requireNonNull(lane.top), start + busy, calls, until);
+  }
+
+  void sample(int id, @Nullable String line, long time, long blocked) {
+    Lane lane = lanes.get(id);
+    Frame top = lane.top;
+    long[] sample = {
+      lane.owner.id,
+      top == null ? NONE : top.site.id(),
+      top == null ? Callers.TOP : top.callers,
+      dictionary.text(line),
+      time,
+      blocked
+    };
+    batcher.add(Layout.SAMPLES, lane.owner.id, sample);
   }
 
   void awaiting(int lane, Supplier<List<Await>> awaits) {

@@ -81,11 +81,14 @@ final class Dictionary {
     define(container, name).getLanes().add(new Lane(container, name));
   }
 
-  void site(String function, @Nullable String source, @Nullable String caller, MpiCall call) {
-    String mpi = call.kind() == MpiCall.of(function).kind() ? null : call.name();
-    define(Objects.hash(caller, mpi), function, source == null ? "" : source)
+  void site(Site site, MpiCall call) {
+    site.setMpi(call.kind() == MpiCall.of(site.getFunction()).kind() ? null : call.name());
+    define(
+            Objects.hash(site.getCaller(), site.getMpi(), site.getSampled(), site.getLibrary()),
+            site.getFunction(),
+            Objects.toString(site.getSource(), ""))
         .getSites()
-        .add(new Site(function, source, caller, mpi));
+        .add(site);
   }
 
   int group(String name, int[] members, long identity) {

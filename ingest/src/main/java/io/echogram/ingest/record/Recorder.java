@@ -9,7 +9,7 @@ import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TracePosition;
 import io.echogram.ingest.trace.TraceSink;
-import io.echogram.ingest.trace.TraceSink.Sampling;
+import io.echogram.ingest.trace.TraceSink.VariableKind;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.MpiCall;
@@ -17,6 +17,7 @@ import io.echogram.schemas.Source;
 import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.schemas.avro.EventBatch;
+import io.echogram.schemas.avro.Site;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.Layout;
@@ -225,13 +226,36 @@ public final class Recorder implements TraceSink {
   }
 
   @Override
+  public void runsOn(int container, String node, @Nullable String cpus) {
+    dictionary.trait(container, TraitKind.NODE, dictionary.text(node));
+    if (cpus != null) {
+      dictionary.trait(container, TraitKind.CPUS, dictionary.text(cpus));
+    }
+  }
+
+  @Override
   public int lane(int container, String name) {
     return stacks.addLane(containers.get(container), name);
   }
 
   @Override
-  public int site(String function, @Nullable String source, @Nullable String caller, MpiCall call) {
-    return stacks.addSite(function, source, caller, call);
+  public int site(
+      String function,
+      @Nullable String source,
+      @Nullable String caller,
+      @Nullable String library,
+      MpiCall call) {
+    return stacks.addSite(new Site(function, source, caller, null, false, library), call);
+  }
+
+  @Override
+  public int sampledSite(String function, @Nullable String source, @Nullable String library) {
+    return stacks.addSite(new Site(function, source, null, null, true, library), MpiCall.NOT_MPI);
+  }
+
+  @Override
+  public void sample(int lane, @Nullable String line, long time, long blocked) {
+    stacks.sample(lane, line, event(stacks.owner(lane), time), blocked);
   }
 
   @Override
@@ -381,13 +405,13 @@ public final class Recorder implements TraceSink {
   }
 
   @Override
-  public int variable(String name, String unit, Sampling sampling) {
-    return variables.add(name, unit, sampling);
+  public int variable(String name, String unit, VariableKind kind) {
+    return variables.add(name, unit, kind);
   }
 
   @Override
-  public void sample(int container, int lane, int variable, long time, double value) {
-    variables.sample(container, lane, variable, event(containers.get(container), time), value);
+  public void reading(int container, int lane, int variable, long time, double value) {
+    variables.reading(container, lane, variable, event(containers.get(container), time), value);
   }
 
   @Override

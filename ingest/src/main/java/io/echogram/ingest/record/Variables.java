@@ -3,17 +3,17 @@ package io.echogram.ingest.record;
 import static io.echogram.schemas.Values.NONE;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
-import io.echogram.ingest.trace.TraceSink.Sampling;
+import io.echogram.ingest.trace.TraceSink.VariableKind;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.anomaly.TraceAnomalies;
 import io.echogram.schemas.rows.Layout;
-import io.echogram.schemas.rows.Layout.Sample;
+import io.echogram.schemas.rows.Layout.Reading;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Turns samples into spans: a variable's level until it changes, a counter's increase. */
+/** Turns readings into spans: a variable's level until it changes, a counter's increase. */
 final class Variables {
   private static final class Series {
     final int container;
@@ -31,10 +31,10 @@ final class Variables {
     }
   }
 
-  private final List<Sampling> samplings = new ArrayList<>();
+  private final List<VariableKind> kinds = new ArrayList<>();
   private final LongObjectHashMap<Series> series = new LongObjectHashMap<>();
   private final Map<Integer, List<Series>> byContainer = new LinkedHashMap<>();
-  private final long[] row = new long[Sample.WIDTH];
+  private final long[] row = new long[Reading.WIDTH];
   private final Batcher batcher;
   private final Dictionary dictionary;
   private final Anomalies anomalies;
@@ -45,17 +45,17 @@ final class Variables {
     this.anomalies = anomalies;
   }
 
-  int add(String name, String unit, Sampling sampling) {
-    dictionary.variable(name, unit, sampling != Sampling.LEVEL);
-    samplings.add(sampling);
-    return samplings.size() - 1;
+  int add(String name, String unit, VariableKind kind) {
+    dictionary.variable(name, unit, kind != VariableKind.LEVEL);
+    kinds.add(kind);
+    return kinds.size() - 1;
   }
 
   int size() {
     return series.size();
   }
 
-  void sample(int container, int lane, int variable, long time, double value) {
+  void reading(int container, int lane, int variable, long time, double value) {
     long key = (lane == NONE ? -1L - container : lane) << 32 | variable;
     Series one = series.get(key);
     if (one == null) {
@@ -69,14 +69,14 @@ final class Variables {
     if (time < one.time) {
       stepBack(one, time, value);
     }
-    Sampling sampling = samplings.get(variable);
-    if (sampling != Sampling.LEVEL) {
-      write(one, time, sampling == Sampling.INCREMENT ? value : value - one.value, 1);
+    VariableKind kind = kinds.get(variable);
+    if (kind != VariableKind.LEVEL) {
+      write(one, time, kind == VariableKind.INCREMENT ? value : value - one.value, 1);
     }
     if (one.open && time > one.time) {
       write(one, time, one.value, 0);
     }
-    one.open = sampling == Sampling.LEVEL || sampling == Sampling.READING;
+    one.open = kind == VariableKind.LEVEL || kind == VariableKind.READING;
     one.time = Math.max(time, one.time);
     one.value = value;
   }
@@ -91,8 +91,8 @@ final class Variables {
       return;
     }
     anomalies.count(TraceAnomalies.BACKDATED_VALUE, "a change is older than the one before it");
-    fill(row, one, one.time, value - one.value, 0)[Sample.START] = time;
-    batcher.add(Layout.SAMPLES, one.container, row);
+    fill(row, one, one.time, value - one.value, 0)[Reading.START] = time;
+    batcher.add(Layout.READINGS, one.container, row);
   }
 
   void close(int container, long time) {
@@ -110,27 +110,27 @@ final class Variables {
 
   /** Describes the levels that hold, as if they ended now. */
   void snapshot(long time) {
-    long[] open = new long[Sample.WIDTH];
+    long[] open = new long[Reading.WIDTH];
     for (List<Series> all : byContainer.values()) {
       for (Series one : all) {
         if (one.open) {
-          batcher.addOpen(Layout.OPEN_SAMPLES, one.container, fill(open, one, time, one.value, 0));
+          batcher.addOpen(Layout.OPEN_READINGS, one.container, fill(open, one, time, one.value, 0));
         }
       }
     }
   }
 
   private void write(Series one, long until, double value, int counter) {
-    batcher.add(Layout.SAMPLES, one.container, fill(row, one, until, value, counter));
+    batcher.add(Layout.READINGS, one.container, fill(row, one, until, value, counter));
   }
 
   private static long[] fill(long[] row, Series one, long until, double value, int counter) {
-    row[Sample.CONTAINER] = one.container;
-    row[Sample.VARIABLE] = one.variable;
-    row[Sample.START] = one.time;
-    row[Sample.END] = Math.max(until, one.time);
-    row[Sample.VALUE] = Double.doubleToLongBits(value);
-    row[Sample.COUNTER] = counter;
+    row[Reading.CONTAINER] = one.container;
+    row[Reading.VARIABLE] = one.variable;
+    row[Reading.START] = one.time;
+    row[Reading.END] = Math.max(until, one.time);
+    row[Reading.VALUE] = Double.doubleToLongBits(value);
+    row[Reading.COUNTER] = counter;
     return row;
   }
 }

@@ -64,7 +64,7 @@ public final class Actors {
             : MpiCall.NOT_MPI;
     sink.enter(
         actor(actor).lane,
-        sites.computeIfAbsent(state, name -> sink.site(name, null, null, call)),
+        sites.computeIfAbsent(state, name -> sink.site(name, null, null, null, call)),
         time);
   }
 

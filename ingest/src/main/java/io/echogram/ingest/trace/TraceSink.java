@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
  * sizes {@code Values.UNKNOWN}. Past a limit, a method throws {@code BadInputException}.
  */
 public interface TraceSink {
-  /** What the samples of a variable mean. */
-  enum Sampling {
-    /** The value holds until the next sample, as a Paje variable does. */
+  /** What the readings of a variable mean. */
+  enum VariableKind {
+    /** The value holds until the next reading, as a Paje variable does. */
     LEVEL,
     /** A hardware counter's total since its start. */
     ACCUMULATED,
-    /** A hardware counter's increase since its previous sample. */
+    /** A hardware counter's increase since its previous reading. */
     INCREMENT,
     /** Either a level or a total, so it is kept as both. */
     READING
@@ -50,6 +50,13 @@ public interface TraceSink {
   /** Says that a container is this MPI rank. One that calls or communicates is a rank anyway. */
   void rank(int container, int worldRank);
 
+  /**
+   * Says where a rank of a real job runs.
+   *
+   * @param cpus the processors that it may use, as in "0-3,8"; null if that is not known
+   */
+  void runsOn(int container, String node, @Nullable String cpus);
+
   /** A call stack of a container: a thread, or a Paje state type. */
   int lane(int container, String name);
 
@@ -58,14 +65,37 @@ public interface TraceSink {
    * recognised by name. A reader keeps the id and does not ask twice.
    */
   default int site(String function, @Nullable String source) {
-    return site(function, source, null, MpiCall.of(function));
+    return site(function, source, null, null, MpiCall.of(function));
   }
 
   /**
    * @param caller the function whose text has the call, where the trace has no frame for that
+   * @param library if the call is made in a library, what the program called at {@code source}, as
+   *     in "VecNorm of libpetsc.so.3"
    * @param call what it is to MPI, whatever its name
    */
-  int site(String function, @Nullable String source, @Nullable String caller, MpiCall call);
+  int site(
+      String function,
+      @Nullable String source,
+      @Nullable String caller,
+      @Nullable String library,
+      MpiCall call);
+
+  /**
+   * A function that is known from call stacks, whose calls are not counted.
+   *
+   * @param source where it begins; for a library's, the program's line that leads to it
+   * @param library as for {@link #site}
+   */
+  int sampledSite(String function, @Nullable String source, @Nullable String library);
+
+  /**
+   * Counts a look at the lane's stack, which is as its open calls have it.
+   *
+   * @param line {@code FILE:LINE} in the innermost function, if known
+   * @param blocked how long it was blocked there; 0 if it was running
+   */
+  void sample(int lane, @Nullable String line, long time, long blocked);
 
   void enter(int lane, int site, long time);
 
@@ -148,10 +178,10 @@ public interface TraceSink {
   /** A one-sided transfer; {@code kind} is {@code put}, {@code get} or {@code atomic}. */
   void transfer(int origin, int target, String kind, long bytes, long time);
 
-  int variable(String name, String unit, Sampling sampling);
+  int variable(String name, String unit, VariableKind kind);
 
   /** A variable's value. A counter has one series per lane; a Paje variable's lane is NONE. */
-  void sample(int container, int lane, int variable, long time, double value);
+  void reading(int container, int lane, int variable, long time, double value);
 
   /** A Paje event without duration. */
   void mark(int container, String type, String value, long time);

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.echogram.ingest.ListeningSink;
 import io.echogram.ingest.ListeningSink.Noted;
-import io.echogram.ingest.ListeningSink.Sample;
+import io.echogram.ingest.ListeningSink.Reading;
 import io.echogram.ingest.ListeningSink.Site;
 import io.echogram.ingest.ListeningSink.Transfer;
 import io.echogram.ingest.archive.Archives;
@@ -65,7 +65,7 @@ class OtfReaderTest {
             new Collective(1, 1, 0, "MPI_Bcast", 1, 1050, 1060, 64, 0, true));
     assertThat(sink.transfers)
         .containsExactly(new Transfer(0, 1, "put", 61, 1080), new Transfer(1, 0, "get", 62, 1090));
-    assertThat(sink.samples).containsExactly(new Sample(0, 0, 1110, 2.5));
+    assertThat(sink.readings).containsExactly(new Reading(0, 0, 1110, 2.5));
     assertThat(sink.sites).containsExactly(new Site("solve", "solver.c:42"));
     assertThat(sink.groups).extracting(ListeningSink.Group::name).endsWith("empty");
     assertThat(sink.anomalies)

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.echogram.ingest.ListeningSink;
 import io.echogram.ingest.ListeningSink.Noted;
-import io.echogram.ingest.ListeningSink.Sample;
+import io.echogram.ingest.ListeningSink.Reading;
 import io.echogram.ingest.ListeningSink.Site;
 import io.echogram.ingest.ListeningSink.Transfer;
 import io.echogram.ingest.archive.Archives;
@@ -102,8 +102,8 @@ class Otf2ReaderTest {
             new Transfer(a, c, "put", 61, 120),
             new Transfer(a, c, "get", 62, 130),
             new Transfer(a, c, "atomic", 16, 140));
-    assertThat(sink.samples)
-        .containsExactly(new Sample(a, 0, 190, -3000), new Sample(a, 1, 190, 1.25));
+    assertThat(sink.readings)
+        .containsExactly(new Reading(a, 0, 190, -3000), new Reading(a, 1, 190, 1.25));
     assertThat(sink.sites)
         .containsExactlyInAnyOrder(
             new Site("solve", "solver.c:99"), new Site("größe", "solver.c:11"));

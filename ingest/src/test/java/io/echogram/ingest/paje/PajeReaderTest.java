@@ -98,7 +98,7 @@ class PajeReaderTest {
     "2,2000000000", "0.0000000015,2", "1e-999999999,0"
   })
   void timesAreExact(String written, long nanos) throws IOException {
-    assertThat(read(small("8 " + written + " V p 1\n")).samples.get(0).time()).isEqualTo(nanos);
+    assertThat(read(small("8 " + written + " V p 1\n")).readings.get(0).time()).isEqualTo(nanos);
   }
 
   @Test
@@ -111,7 +111,7 @@ class PajeReaderTest {
     assertThat(sink.containers).containsExactly("узел 一");
     assertThat(sink.calls.stream().map(c -> sink.sites.get(c.site()).function() + c.end() / 1e9))
         .containsExactly("b3.0", "a3.0", "c4.0");
-    assertThat(sink.samples.stream().map(s -> s.value())).containsExactly(5.0, 3.5, 1000.0);
+    assertThat(sink.readings.stream().map(s -> s.value())).containsExactly(5.0, 3.5, 1000.0);
     assertThat(sink.marks).containsExactly("ping");
     assertThat(sink.anomalies).isEmpty();
   }
@@ -132,7 +132,7 @@ class PajeReaderTest {
     ListeningSink sink = read(small(line + "\n8 2 V p 7\n"));
     assertThat(kinds(sink)).containsExactly("damaged_line");
     assertThat(sink.anomalies.get(0).detail()).contains(cause);
-    assertThat(sink.samples).hasSize(1);
+    assertThat(sink.readings).hasSize(1);
   }
 
   @Test

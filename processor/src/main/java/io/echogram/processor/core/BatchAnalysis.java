@@ -95,7 +95,7 @@ final class BatchAnalysis {
    */
   Rows run(int mostWaiting) {
     keepOpen(Layout.OPEN_CALLS, Carried.OPEN_CALLS, Layout.CALLS, Fact.CALLS);
-    keepOpen(Layout.OPEN_SAMPLES, Carried.OPEN_SAMPLES, Layout.SAMPLES, Fact.SAMPLES);
+    keepOpen(Layout.OPEN_READINGS, Carried.OPEN_READINGS, Layout.READINGS, Fact.READINGS);
     if (source != NONE) {
       writer.carry(Carried.OPEN_AWAITS, source, section(Layout.OPEN_AWAITS));
     }
@@ -112,6 +112,7 @@ final class BatchAnalysis {
     facts.put(Fact.CALLS, section(Layout.CALLS));
     facts.put(Fact.COLLECTIVES, section(Layout.COLLECTIVES));
     facts.put(Fact.TRANSFERS, section(Layout.TRANSFERS));
+    facts.put(Fact.READINGS, section(Layout.READINGS));
     facts.put(Fact.SAMPLES, section(Layout.SAMPLES));
     facts.put(Fact.MARKS, section(Layout.MARKS));
     facts.put(Fact.ROUTES, section(Layout.ROUTES));

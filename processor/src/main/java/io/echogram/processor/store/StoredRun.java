@@ -90,7 +90,7 @@ public final class StoredRun implements RunShard {
     switch (fact) {
       case CALLS -> carried(Carried.OPEN_CALLS, rows -> visitor.accept(fact.widen(rows)));
       case AWAITS -> carried(Carried.OPEN_AWAITS, visitor);
-      case SAMPLES -> carried(Carried.OPEN_SAMPLES, visitor);
+      case READINGS -> carried(Carried.OPEN_READINGS, visitor);
       case UNMATCHED -> {
         // A scan of an overflow that has been emptied would crawl over its deleted keys.
         if (state.getSpilledSends() + state.getSpilledReceives() > 0) {

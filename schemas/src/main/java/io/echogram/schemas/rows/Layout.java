@@ -10,18 +10,19 @@ public enum Layout {
   CALLS(8, Call.WIDTH, CallRow.IDS),
   COLLECTIVES(11, Collective.WIDTH, CollectiveRow.IDS),
   TRANSFERS(Transfer.WIDTH, TransferRow.IDS),
-  SAMPLES(Sample.WIDTH, SampleRow.IDS),
+  READINGS(Reading.WIDTH, ReadingRow.IDS),
   MARKS(Mark.WIDTH, MarkRow.IDS),
   ROUTES(Route.WIDTH, RouteRow.IDS),
   /** Calls under way at the watermark. They replace those of the batch before. */
   OPEN_CALLS(8, Call.WIDTH, CallRow.IDS),
   /** Values of variables that hold at the watermark. They replace those of the batch before. */
-  OPEN_SAMPLES(Sample.WIDTH, SampleRow.IDS),
+  OPEN_READINGS(Reading.WIDTH, ReadingRow.IDS),
   COMPLETIONS(Completion.WIDTH, CompletionRow.IDS),
   /** What the calls that have not returned wait for. They replace those of the batch before. */
   OPEN_AWAITS(Await.WIDTH, AwaitRow.IDS),
   FAULTS(FaultRow.WIDTH, FaultRow.IDS),
-  ARGUMENTS(ArgumentRow.WIDTH, ArgumentRow.IDS);
+  ARGUMENTS(ArgumentRow.WIDTH, ArgumentRow.IDS),
+  SAMPLES(SampleRow.WIDTH, SampleRow.IDS);
 
   private final int firstWidth;
   private final int width;
@@ -260,7 +261,7 @@ public enum Layout {
    * A variable's level, or a counter's increase, over a span. Where the spans of a level overlap,
    * they add up. Partitioned by container.
    */
-  public static final class Sample {
+  public static final class Reading {
     public static final int CONTAINER = 0;
     public static final int VARIABLE = 1;
     public static final int START = 2;
@@ -274,7 +275,7 @@ public enum Layout {
 
     public static final int WIDTH = 6;
 
-    private Sample() {}
+    private Reading() {}
   }
 
   /** A Paje event without duration; type and value are text ids. Partitioned by container. */

@@ -40,9 +40,11 @@ public final class BuiltInRegistry implements Registry {
           new Entry(5, released("5-RunState"), null),
           new Entry(6, released("6-Definitions"), null),
           new Entry(7, InputBatch.getClassSchema(), Topics::input),
-          new Entry(8, EventBatch.getClassSchema(), Topics::events),
+          new Entry(8, released("8-EventBatch"), Topics::events),
           new Entry(9, RunState.getClassSchema(), null),
-          new Entry(10, Definitions.getClassSchema(), null));
+          new Entry(10, released("10-Definitions"), null),
+          new Entry(11, EventBatch.getClassSchema(), Topics::events),
+          new Entry(12, Definitions.getClassSchema(), null));
 
   @Override
   public int register(String subject, Schema schema) {

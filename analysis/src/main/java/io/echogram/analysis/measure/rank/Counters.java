@@ -7,18 +7,18 @@ import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
+import io.echogram.schemas.rows.ReadingRow;
 import io.echogram.schemas.rows.Rows;
-import io.echogram.schemas.rows.SampleRow;
 import java.util.List;
 import java.util.Set;
 
-/** How much each counter of each rank has risen. A rise counts at the sample that shows it. */
+/** How much each counter of each rank has risen. A rise counts at the reading that shows it. */
 public final class Counters extends Measure {
   public static final Counters MEASURE = new Counters();
 
   public static final int RANK = 0;
   public static final int VARIABLE = 1;
-  public static final int SAMPLES = 2;
+  public static final int READINGS = 2;
 
   // Whole numbers add up alike in any order, and fractions do not: so they are kept apart, the
   // fractions in fixed point.
@@ -26,7 +26,7 @@ public final class Counters extends Measure {
   private static final int BILLIONTHS = 4;
 
   private Counters() {
-    super(53, Set.of(Fact.SAMPLES), List.of(Key.RANK, Key.VARIABLE), List.of(SUM, REAL_SUM, SUM));
+    super(53, Set.of(Fact.READINGS), List.of(Key.RANK, Key.VARIABLE), List.of(SUM, REAL_SUM, SUM));
   }
 
   public static double total(Cells cells, int cell) {
@@ -35,12 +35,12 @@ public final class Counters extends Measure {
 
   @Override
   public void add(Fact fact, Rows rows, Scope scope, Cells cells) {
-    for (SampleRow sample = new SampleRow(rows); sample.next(); ) {
-      if (sample.isCounter() && scope.contains(sample.end())) {
-        int cell = cells.at(sample.container(), sample.variable());
-        double rise = sample.value();
+    for (ReadingRow reading = new ReadingRow(rows); reading.next(); ) {
+      if (reading.isCounter() && scope.contains(reading.end())) {
+        int cell = cells.at(reading.container(), reading.variable());
+        double rise = reading.value();
         double whole = Math.rint(rise);
-        cells.add(cell, SAMPLES, 1);
+        cells.add(cell, READINGS, 1);
         cells.addReal(cell, WHOLES, whole);
         cells.add(cell, BILLIONTHS, Math.round((rise - whole) * 1e9));
       }

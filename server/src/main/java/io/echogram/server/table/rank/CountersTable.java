@@ -47,7 +47,7 @@ public final class CountersTable extends Table {
             out.text(names.name(cells.get(cell, Counters.RANK))).text(counter.getName());
             out.real(total).real(RankFilter.perSecond(total, run, query));
             out.text(counter.getUnit().isEmpty() ? null : counter.getUnit());
-            out.integer(cells.get(cell, Counters.SAMPLES));
+            out.integer(cells.get(cell, Counters.READINGS));
           }
         });
   }

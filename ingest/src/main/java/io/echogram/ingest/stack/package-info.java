@@ -1,0 +1,2 @@
+/** Turns samples of call stacks into calls. */
+package io.echogram.ingest.stack;
