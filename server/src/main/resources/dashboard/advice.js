@@ -22,7 +22,7 @@ const CHANGES = [
  * @param {Page} page
  */
 export function advicePanels(page) {
-  const rows = page.rows("fixes", { from: undefined, to: undefined });
+  const rows = page.rows("fixes");
   return [
     page.panel("What to fix first", async () => fixes(page, await rows), { slow: true }),
     page.panel("Try a change", async () => tryAChange(page, await rows), { slow: true }),
@@ -34,7 +34,7 @@ export function advicePanels(page) {
  * @param {import("./api.js").Row[]} rows
  */
 function fixes(page, rows) {
-  if (rows.length === 0) return [note("No change that was tried would shorten the run by 2%.")];
+  if (rows.length === 0) return [note("No change that was tried would save 2% of the time.")];
   // A run with errors has its findings to open with.
   if (!rows[0].fix) return page.summary.errors ? undefined : [note(rows[0].note)];
   return [
@@ -48,6 +48,12 @@ function fixes(page, rows) {
       ),
     ),
     rows[0].note && note(rows[0].note),
+    page.narrowed &&
+      note(
+        report
+          ? "These are the fixes for the whole run."
+          : "These are the fixes for the selected range, and the shares are of its length.",
+      ),
   ];
 }
 
@@ -87,8 +93,8 @@ async function tryAChange(page, [first]) {
   if (!Object.values(change).some(Boolean)) return [form];
   return [
     form,
-    await page.live("prediction", change).then(
-      ([recorded, replayed, predicted]) =>
+    await page.fetch("prediction", change).then(
+      ({ rows: [recorded, replayed, predicted] }) =>
         box(
           "result",
           el(

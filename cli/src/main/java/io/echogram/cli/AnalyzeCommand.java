@@ -1,6 +1,9 @@
 package io.echogram.cli;
 
+import io.echogram.analysis.run.Focus;
+import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.BadInputException;
 import io.echogram.server.Tables;
 import io.echogram.server.report.Report;
 import io.echogram.server.report.ResultFolder;
@@ -9,6 +12,7 @@ import io.echogram.server.sonar.SonarFiles;
 import io.echogram.server.table.Table;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -46,14 +50,22 @@ final class AnalyzeCommand implements Callable<Integer> {
       description = "Also write SONAR's CSV files: aggr_nodes, aggr_avg, cdf-, inj- and iahist-.")
   private boolean sonar;
 
+  @Mixin private final RangeOptions range = new RangeOptions();
+
   @Mixin private final RunOpener opener = new RunOpener();
 
   @Override
   public Integer call() {
     List<Table> large = with.stream().map(Tables::named).toList();
     ResultFolder.check(out);
+    Map<String, String> options = range.parameters();
+    if (sonar && !options.isEmpty()) {
+      throw new BadInputException(
+          "SONAR's files cover a whole run, so --sonar takes no --from, --to or --focus");
+    }
     RunView run = opener.open(trace);
-    SummaryText summary = new SummaryText(run, System.out);
+    Query part = Focus.require(options, run).rangeOnly();
+    SummaryText summary = new SummaryText(run, part, System.out);
     List<Table> tables =
         Tables.ALL.stream()
             .filter(table -> !(table.isLarge() || table.isView()) || large.contains(table))
@@ -64,7 +76,7 @@ final class AnalyzeCommand implements Callable<Integer> {
             out,
             run.name(),
             folder -> {
-              new Report(run).write(folder, tables);
+              new Report(run).write(folder, tables, part);
               folder.writeSummary(run);
               if (sonar) {
                 SonarFiles.write(run, folder.path());

@@ -2,6 +2,7 @@ package io.echogram.cli;
 
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.clock.Clocks;
+import io.echogram.analysis.run.Focus;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
@@ -12,6 +13,7 @@ import io.echogram.server.report.Words;
 import io.echogram.server.table.time.Comparison;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +45,8 @@ final class CompareCommand implements Callable<Integer> {
       description = "Also write the whole comparison there, as compare.csv.")
   private @Nullable Path out;
 
+  @Mixin private final RangeOptions range = new RangeOptions();
+
   @Mixin private final RunOpener opener = new RunOpener();
 
   @Override
@@ -51,13 +55,20 @@ final class CompareCommand implements Callable<Integer> {
     if (out != null) {
       ResultFolder.check(out);
     }
+    Map<String, String> options = range.parameters();
     RunView a = opener.open(first);
     RunView b = opener.open(second);
+    Query ofA = Focus.require(options, a);
+    Query ofB = Focus.require(options, b);
+    if (percent != null && Comparison.isCutShort(b, ofB)) {
+      throw new BadInputException(
+          "--fail-if-slower cannot judge a run that --to cuts short: use --focus");
+    }
 
     if (out != null) {
-      ResultFolder.write(out, a.name(), folder -> folder.writeTable(a, new Comparison(b)));
+      ResultFolder.write(out, a.name(), folder -> folder.writeTable(a, new Comparison(b), ofA));
     }
-    new ComparisonText(a, b, System.out).print();
+    new ComparisonText(a, b, System.out).print(ofA);
     Stream.of(a, b).forEach(CompareCommand::warn);
     if (percent == null) {
       return 0;
@@ -69,8 +80,8 @@ final class CompareCommand implements Callable<Integer> {
       System.out.println("\nB " + Findings.whyBroken(b) + ", and does not pass.");
       return 1;
     }
-    BigDecimal length = BigDecimal.valueOf(a.duration(Query.ALL));
-    BigDecimal excess = BigDecimal.valueOf(b.duration(Query.ALL)).subtract(length);
+    BigDecimal length = BigDecimal.valueOf(a.duration(ofA));
+    BigDecimal excess = BigDecimal.valueOf(b.duration(ofB)).subtract(length);
     boolean slower = excess.compareTo(length.multiply(percent).movePointLeft(2)) > 0;
     System.out.println(
         "\nB is "

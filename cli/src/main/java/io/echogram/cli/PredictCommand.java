@@ -2,6 +2,7 @@ package io.echogram.cli;
 
 import io.echogram.analysis.predict.Change;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Focus;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.BadInputException;
@@ -60,12 +61,15 @@ final class PredictCommand implements Runnable {
   @Option(names = "--out", paramLabel = "DIR", description = "Also write prediction.csv there.")
   private @Nullable Path out;
 
+  @Mixin private final RangeOptions range = new RangeOptions();
+
   @Mixin private final RunOpener opener = new RunOpener();
 
   @Override
   public void run() {
     Map<String, String> options =
         new HashMap<>(Map.of("ideal_network", "" + idealNetwork, "balanced", "" + balanced));
+    options.putAll(range.parameters());
     options.compute("latency", (name, none) -> latency);
     options.compute("bandwidth", (name, none) -> bandwidth);
     // All but the names can be refused before the trace is read.
@@ -76,7 +80,7 @@ final class PredictCommand implements Runnable {
     }
     RunView run = opener.open(trace);
     Table table = Tables.named("prediction");
-    List<Row> rows = table.rows(run, Query.parse(options, run.catalog()));
+    List<Row> rows = table.rows(run, Focus.require(options, run));
     if (rows.get(2).text("duration_s").isEmpty()) {
       throw new BadInputException(rows.get(2).text("note"));
     }

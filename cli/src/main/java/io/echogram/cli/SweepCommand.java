@@ -8,6 +8,7 @@ import io.echogram.server.runs.Sweep;
 import io.echogram.server.table.Row;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,6 +39,8 @@ final class SweepCommand implements Runnable {
       description = "Also write sweep.csv and sweep_growth.csv there.")
   private @Nullable Path out;
 
+  @Mixin private final RangeOptions range = new RangeOptions();
+
   @Mixin private final ClientOptions server = new ClientOptions();
 
   @Override
@@ -45,7 +48,9 @@ final class SweepCommand implements Runnable {
     if (out != null) {
       ResultFolder.check(out);
     }
-    List<Row> runs = server.client().sweep(key, Labels.parse(labels), false);
+    Map<String, String> options = range.parameters();
+    options.put("by", key);
+    List<Row> runs = server.client().sweep(options, Labels.parse(labels), false);
     if (runs.isEmpty()) {
       throw new BadInputException(
           "no run has the label '"
@@ -54,7 +59,7 @@ final class SweepCommand implements Runnable {
               + (labels.isEmpty() ? "" : " and " + String.join(", ", labels))
               + "; 'echogram runs' shows the labels");
     }
-    List<Row> growth = server.client().sweep(key, Labels.parse(labels), true);
+    List<Row> growth = server.client().sweep(options, Labels.parse(labels), true);
     if (out != null) {
       ResultFolder.write(
           out,

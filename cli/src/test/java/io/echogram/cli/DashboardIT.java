@@ -3,6 +3,7 @@ package io.echogram.cli;
 import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.echogram.analysis.run.Query;
 import io.echogram.cli.broker.Ports;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.schemas.avro.EventBatch;
@@ -295,7 +296,9 @@ class DashboardIT extends InBrowser {
       ResultFolder.write(
           results,
           run,
-          folder -> new Report(replay.load(run, Replay.trace(trace))).write(folder, List.of()));
+          folder ->
+              new Report(replay.load(run, Replay.trace(trace)))
+                  .write(folder, List.of(), Query.ALL));
     }
     return results.resolve("report.html").toUri().toString();
   }

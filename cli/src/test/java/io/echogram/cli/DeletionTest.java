@@ -163,7 +163,7 @@ class DeletionTest {
         "sweep",
         run -> {
           List<Row> rows = new ArrayList<>();
-          new Sweep(List.of(run), "size").write(Row.writer(Sweep.COLUMNS, rows::add));
+          new Sweep(List.of(run), "size", Map.of()).write(Row.writer(Sweep.COLUMNS, rows::add));
           return rows;
         });
     return readers;

@@ -3,6 +3,7 @@ package io.echogram.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.echogram.analysis.run.Focus;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
@@ -178,7 +179,7 @@ public class Replay implements BatchSink, AutoCloseable {
     for (String parameter : parameters) {
       options.put(parameter.split("=", 2)[0], parameter.split("=", 2)[1]);
     }
-    return Query.parse(options, run.catalog());
+    return Focus.parse(options, run);
   }
 
   /**

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.server.report.SummaryText;
 import io.echogram.server.table.Row;
@@ -155,7 +156,7 @@ class ResourcesTest {
 
   private static String summary(Path trace) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    new SummaryText(REPLAY.load(trace), new PrintStream(bytes, true, UTF_8)).print();
+    new SummaryText(REPLAY.load(trace), Query.ALL, new PrintStream(bytes, true, UTF_8)).print();
     return bytes.toString(UTF_8);
   }
 }

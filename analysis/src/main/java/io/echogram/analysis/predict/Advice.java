@@ -8,6 +8,7 @@ import io.echogram.analysis.path.Causes;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RangeCache;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.TimeSplit;
@@ -20,12 +21,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to fix first in a finished run, and what the replays with no change and on an ideal network
- * take. Times are nanoseconds.
+ * What to fix first in a finished run, or in a part of it, and what the replays with no change and
+ * on an ideal network take. Times are nanoseconds.
  *
  * @param whyNot why there are no figures; null if there are
  */
-public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fix> fixes) {
+public record Advice(
+    @Nullable String whyNot, long recorded, long replayed, long ideal, List<Fix> fixes) {
   /**
    * @param what a sentence
    * @param rank NONE for all
@@ -44,18 +46,21 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
   /** A replay that is further off than this share of the run has missed much of it. */
   private static final double TRUSTED = 0.1;
 
-  public static Advice of(RunView run) {
-    return run.once(
+  public static Advice of(RunView run, Query range) {
+    return RangeCache.once(
+        run,
         Advice.class,
+        range,
         same -> {
           String why = Prediction.whyNot(same);
           try {
             return why == null
-                ? work(same)
-                : new Advice(why, Values.UNKNOWN, Values.UNKNOWN, List.of());
+                ? work(same, range.rangeOnly())
+                : new Advice(why, Values.UNKNOWN, Values.UNKNOWN, Values.UNKNOWN, List.of());
           } catch (TooLargeException e) {
             return new Advice(
                 "The run cannot be replayed, since " + e.why() + ".",
+                Values.UNKNOWN,
                 Values.UNKNOWN,
                 Values.UNKNOWN,
                 List.of());
@@ -64,8 +69,8 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
   }
 
   /** Why the gains are rough, as a sentence; null if nothing says so. */
-  public @Nullable String doubt(RunView run) {
-    double error = new Prediction(run.end() - run.start(), replayed, replayed, List.of()).error();
+  public @Nullable String doubt() {
+    double error = new Prediction(recorded, replayed, replayed, List.of()).error();
     return whyNot == null && Math.abs(error) > TRUSTED
         ? "With no change, the replay is off by %s%%, so these gains are rough."
             .formatted(Math.round(100 * Math.abs(error)))
@@ -89,23 +94,23 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
         : (double) Math.max(whole.mostCompute(), Math.min(ideal, whole.length()));
   }
 
-  private static Advice work(RunView run) {
+  private static Advice work(RunView run, Query range) {
     // Another thread may be at the causes already.
     NetworkModel.of(run);
-    long length = run.end() - run.start();
+    long length = run.duration(range);
     double allTime = (double) length * Activity.of(run).mpiRanks().size();
-    TimeSplit split = TimeSplit.whole(run, Query.ALL);
+    TimeSplit split = TimeSplit.whole(run, range);
     boolean waits = split.total(TimeSplit.Share::waiting) >= WORTH * allTime;
     List<CandidateFix> candidates =
-        waits && CandidateFix.canGain(run, WORTH * length)
-            ? CandidateFix.of(run, causes(run))
+        waits && CandidateFix.canGain(run, range, WORTH * length)
+            ? CandidateFix.of(run, range, causes(run, range))
             : List.of();
     List<Change> changes = new ArrayList<>(List.of(Change.NONE, Change.IDEAL));
     candidates.forEach(candidate -> changes.add(candidate.change()));
     if (waits) {
       changes.add(Change.NO_WORK);
     }
-    TimedReplay replay = new TimedReplay(run, changes, null);
+    TimedReplay replay = new TimedReplay(run, range, changes, null);
     long[] durations = replay.durations();
     // A gain is a share of the replay, which keeps the replay's own error out of it.
     LongUnaryOperator gainOf =
@@ -132,11 +137,12 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
     if (waits
         && (double) durations[1] - split.meanCompute() >= least
         && gainOf.applyAsLong(durations[changes.indexOf(Change.NO_WORK)]) >= least
-        && !causes(run).isEmpty()) {
+        && !causes(run, range).isEmpty()) {
       long gain =
           gainOf.applyAsLong(
-              new TimedReplay(run, List.of(Change.BALANCED), replay.phases()).durations()[0]);
-      Causes.Cause first = causes(run).get(0);
+              new TimedReplay(run, range, List.of(Change.BALANCED), replay.phases())
+                  .durations()[0]);
+      Causes.Cause first = causes(run, range).get(0);
       if (gain >= MORE * narrowest) {
         fixes.add(
             new Fix(
@@ -149,9 +155,10 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
                 gain));
       }
     }
-    fixes.add(network(run, length - durations[1]));
+    fixes.add(network(run, range, length - durations[1]));
     return new Advice(
         null,
+        length,
         durations[0],
         durations[1],
         fixes.stream()
@@ -161,19 +168,19 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
             .toList());
   }
 
-  private static List<Causes.Cause> causes(RunView run) {
-    return Causes.of(run, Query.ALL).stream()
+  private static List<Causes.Cause> causes(RunView run, Query range) {
+    return Causes.of(run, range).stream()
         .filter(each -> CandidateFix.isWork(each.function()))
         .toList();
   }
 
   /** Its place is the call that spends most time communicating without waiting. */
-  private static Fix network(RunView run, long gain) {
+  private static Fix network(RunView run, Query range, long gain) {
     Cells sites = new Cells(1, List.of(Cells.Fold.SUM));
     Catalog names = run.catalog();
     run.unmerged(
         Profile.MEASURE,
-        Query.ALL,
+        range,
         (rows, row) -> {
           if (names.call(rows.get(row, Profile.SITE)).kind().blocks()) {
             sites.add(sites.at(rows.get(row, Profile.SITE)), 1, rows.get(row, Profile.INCLUSIVE));
@@ -181,7 +188,7 @@ public record Advice(@Nullable String whyNot, long replayed, long ideal, List<Fi
         });
     run.unmerged(
         WaitPlaces.MEASURE,
-        Query.ALL,
+        range,
         (rows, row) ->
             sites.add(
                 sites.at(rows.get(row, WaitPlaces.SITE)), 1, -rows.get(row, WaitPlaces.TIME)));

@@ -29,11 +29,11 @@ record CandidateFix(Change change, String what, Causes.Cause cause) {
   private static final double UNEVEN = 1.1;
 
   /** Whether any fix could gain so much. This needs no causes, which take long to find. */
-  static boolean canGain(RunView run, double gain) {
+  static boolean canGain(RunView run, Query range, double gain) {
     Map<String, LongSummaryStatistics> times = new HashMap<>();
     FunctionTime.forEach(
         run,
-        Query.ALL,
+        range,
         FunctionTime.By.RANK,
         each ->
             times
@@ -60,13 +60,13 @@ record CandidateFix(Change change, String what, Causes.Cause cause) {
    * For each of the costliest causes, a fix that reduces its function to the mean on the ranks
    * where it is above.
    */
-  static List<CandidateFix> of(RunView run, List<Causes.Cause> causes) {
+  static List<CandidateFix> of(RunView run, Query range, List<Causes.Cause> causes) {
     Catalog names = run.catalog();
     Map<String, Map<Integer, Long>> times = new HashMap<>();
     causes.forEach(cause -> times.put(cause.function(), new TreeMap<>()));
     FunctionTime.forEach(
         run,
-        Query.ALL,
+        range,
         FunctionTime.By.RANK,
         each ->
             times

@@ -4,6 +4,7 @@ import io.echogram.analysis.clock.Clocks;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.replay.Walk;
+import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Values;
@@ -12,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How long a run would take with a change. Times are nanoseconds.
+ * How long a run, or a part of it, would take with a change. Times are nanoseconds.
  *
  * @param replayed with no change, which shows how far to trust the other
  * @param ignored what the replay leaves out, a sentence each
@@ -33,7 +34,7 @@ public record Prediction(long recorded, long replayed, long predicted, List<Stri
   /**
    * @throws BadInputException if the run lacks what it takes
    */
-  public static Prediction of(RunView run, Change change) {
+  public static Prediction of(RunView run, Query range, Change change) {
     String why = whyNot(run);
     if (why != null) {
       throw new BadInputException(why);
@@ -42,9 +43,9 @@ public record Prediction(long recorded, long replayed, long predicted, List<Stri
       throw new BadInputException(
           "The trace lacks the sizes of some messages or collectives, which another bandwidth needs. 'echogram watch' records them.");
     }
-    long recorded = run.end() - run.start();
+    long recorded = run.duration(range);
     if (change.equals(Change.NONE) || change.equals(Change.IDEAL)) {
-      Advice advice = Advice.of(run);
+      Advice advice = Advice.of(run, range);
       if (advice.whyNot() != null) {
         throw new BadInputException(advice.whyNot());
       }
@@ -56,11 +57,12 @@ public record Prediction(long recorded, long replayed, long predicted, List<Stri
     }
     Phases phases = null;
     if (change.balanced()) {
-      TimedReplay first = new TimedReplay(run, List.of(Change.of(change.speedups())), null);
+      TimedReplay first = new TimedReplay(run, range, List.of(Change.of(change.speedups())), null);
       first.durations();
       phases = first.phases();
     }
-    long[] durations = new TimedReplay(run, List.of(Change.NONE, change), phases).durations();
+    long[] durations =
+        new TimedReplay(run, range, List.of(Change.NONE, change), phases).durations();
     return new Prediction(recorded, durations[0], durations[1], ignored(run, change));
   }
 

@@ -1,6 +1,7 @@
 package io.echogram.analysis.predict;
 
 import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.replay.QuickestTransfers;
 import io.echogram.analysis.replay.ReplayEvent;
 import io.echogram.analysis.replay.ReplayRules;
@@ -10,6 +11,7 @@ import io.echogram.analysis.replay.ReplayedMessage;
 import io.echogram.analysis.replay.ReplayedParticipant;
 import io.echogram.analysis.replay.Walk;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.schemas.MpiCall;
@@ -56,6 +58,7 @@ final class TimedReplay implements ReplayRules {
   }
 
   private final RunView run;
+  private final Scope part;
   private final Catalog names;
   private final Change[] changes;
   private final NetworkModel network;
@@ -73,10 +76,11 @@ final class TimedReplay implements ReplayRules {
    * @param known from a replay whose first change has the same speedups as those that are balanced
    *     here
    */
-  TimedReplay(RunView run, List<Change> changes, @Nullable Phases known) {
+  TimedReplay(RunView run, Query range, List<Change> changes, @Nullable Phases known) {
     this.run = run;
     this.changes = changes.toArray(Change[]::new);
     this.known = known;
+    part = run.scope(range);
     names = run.catalog();
     network = NetworkModel.of(run);
     scaling = new WorkScaling(run, changes);
@@ -92,7 +96,7 @@ final class TimedReplay implements ReplayRules {
     exits = new long[changes.size()];
   }
 
-  /** The length of the run under each change. */
+  /** The length of the range under each change: its own, less what the whole run gains. */
   long[] durations() {
     Walk.through(run, this);
     long[] ends = new long[changes.length];
@@ -106,7 +110,9 @@ final class TimedReplay implements ReplayRules {
       Arrays.setAll(ends, change -> Math.max(ends[change], clocks[rank.id].changed[change]));
     }
     long tail = run.end() - recordedEnd;
-    return Arrays.stream(ends).map(end -> end - run.start() + tail).toArray();
+    return Arrays.stream(ends)
+        .map(end -> Math.max(0, part.overlap(run.start(), run.end()) + end + tail - run.end()))
+        .toArray();
   }
 
   Phases phases() {
@@ -166,9 +172,14 @@ final class TimedReplay implements ReplayRules {
     for (int change = 0; change < exits.length; change++) {
       exits[change] =
           clock.changed[change]
-              + (own == 0 || (moves && changes[change].idealNetwork())
+              + (own == 0
                   ? 0
-                  : Math.round(scaling.call(change, call.rank, call.site(), (double) own)));
+                  : within(
+                      call.exit(),
+                      (double) own,
+                      moves && changes[change].idealNetwork()
+                          ? 0
+                          : scaling.call(change, call.rank, call.site(), (double) own)));
     }
     for (ReplayEvent event = call.first(); last != null && event != null; event = event.next()) {
       if (isTransfer(event)) {
@@ -191,22 +202,28 @@ final class TimedReplay implements ReplayRules {
 
   private void workUntil(int rank, long time, boolean shared) {
     Clock clock = clocks[rank];
-    if (time - clock.recorded <= clock.spins * SPINNING_NS && (clock.worked || !shared)) {
+    if (time - clock.recorded <= clock.spins * SPINNING_NS
+        && (clock.worked || !shared || !part.contains(time))) {
       clock.recorded = Math.max(clock.recorded, time);
       return;
     }
-    scaling.work(rank, clock.recorded, time, work);
-    if (shared) {
+    long inside = part.overlap(clock.recorded, time);
+    long from = Math.max(clock.recorded, part.from());
+    scaling.work(rank, from, from + inside, work);
+    boolean evened = shared && (inside > 0 || part.contains(time));
+    if (evened) {
       phases.add(rank, clock.phase, work[0]);
     }
     for (int change = 0; change < work.length; change++) {
       clock.changed[change] +=
-          Math.round(
-              known != null && shared && changes[change].balanced()
-                  ? known.even(rank, clock.phase, work[change], !clock.worked)
-                  : work[change]);
+          Math.max(0, time - clock.recorded)
+              - inside
+              + Math.round(
+                  known != null && evened && changes[change].balanced()
+                      ? known.even(rank, clock.phase, work[change], !clock.worked)
+                      : work[change]);
     }
-    clock.worked = true;
+    clock.worked |= evened || !shared;
     clock.recorded = Math.max(clock.recorded, time);
   }
 
@@ -268,7 +285,9 @@ final class TimedReplay implements ReplayRules {
           Math.max(
               exits[at],
               start
-                  + Math.round(
+                  + within(
+                      call.exit(),
+                      time,
                       change.idealNetwork()
                           ? 0
                           : change.altersNetwork()
@@ -305,7 +324,9 @@ final class TimedReplay implements ReplayRules {
           Math.max(
               exits[at],
               start[at]
-                  + Math.round(
+                  + within(
+                      call.exit(),
+                      time,
                       change.idealNetwork()
                           ? 0
                           : change.altersNetwork()
@@ -316,6 +337,15 @@ final class TimedReplay implements ReplayRules {
       clocks[call.rank].phase++;
       clocks[call.rank].worked = false;
     }
+  }
+
+  /** What takes some time up to an end changes only as far as it lies in the range. */
+  private long within(long end, double time, double changed) {
+    double share =
+        time < 1
+            ? part.contains(end) ? 1 : 0
+            : (double) part.overlap(end - Math.round(time), end) / (double) Math.round(time);
+    return Math.round(time + share * (changed - time));
   }
 
   private static long[] latest(List<ReplayEvent> joins, ReplayedParticipant own) {

@@ -228,7 +228,9 @@ class MpiRulesTest {
 
   private static long predicted(RunView run, String speedup) {
     return Prediction.of(
-            run, Change.parse(Query.ALL.withOptions(Map.of("speedup", speedup)), run.catalog()))
+            run,
+            Query.ALL,
+            Change.parse(Query.ALL.withOptions(Map.of("speedup", speedup)), run.catalog()))
         .predicted();
   }
 

@@ -3,6 +3,7 @@ package io.echogram.analysis.predict;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.analysis.MadeRun;
+import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.rows.EndFlags;
 import org.junit.jupiter.api.Test;
@@ -14,15 +15,15 @@ class RoughGainsTest {
   @Test
   void gainsFromAReplayThatIsFarOffSaySo() {
     RunView run = pingPong(1000 * MILLISECOND);
-    assertThat(Advice.of(run).doubt(run))
+    assertThat(Advice.of(run, Query.ALL).doubt())
         .matches("With no change, the replay is off by \\d+%, so these gains are rough\\.");
   }
 
   @Test
   void othersHaveNoNote() {
     RunView run = pingPong(MILLISECOND);
-    assertThat(Advice.of(run).fixes()).isNotEmpty();
-    assertThat(Advice.of(run).doubt(run)).isNull();
+    assertThat(Advice.of(run, Query.ALL).fixes()).isNotEmpty();
+    assertThat(Advice.of(run, Query.ALL).doubt()).isNull();
   }
 
   /** Its later messages take a millisecond. */

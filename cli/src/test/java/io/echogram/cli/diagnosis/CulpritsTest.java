@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.echogram.analysis.check.Finding;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.predict.Advice;
+import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
 import io.echogram.cli.Replay;
@@ -75,7 +76,7 @@ class CulpritsTest {
   }
 
   private static List<String> fixes(RunView run) {
-    return Advice.of(run).fixes().stream().map(Advice.Fix::what).toList();
+    return Advice.of(run, Query.ALL).fixes().stream().map(Advice.Fix::what).toList();
   }
 
   @Test
@@ -104,10 +105,10 @@ class CulpritsTest {
   void workThatIsEvenOnlyInItsSumIsToBeEvenedOut() throws Exception {
     // In each of ten steps, another rank takes 40 ms and three take 10 ms: the mean is 17.5 ms.
     RunView run = simulate("taking_turns");
-    Advice.Fix first = Advice.of(run).fixes().get(0);
+    Advice.Fix first = Advice.of(run, Query.ALL).fixes().get(0);
     assertThat(first.what()).startsWith("Even out the work between all ranks.");
     assertThat(first.gain() / 1e6).isCloseTo(225, within(2.0));
-    assertThat(Advice.of(run).doubt(run)).isNull();
+    assertThat(Advice.of(run, Query.ALL).doubt()).isNull();
   }
 
   @Test

@@ -56,16 +56,18 @@ public final class ApiClient {
   /**
    * @param growth whether to give the functions and waits, in place of the runs
    */
-  public List<Row> sweep(String key, Map<String, String> labels, boolean growth) {
+  public List<Row> sweep(Map<String, String> options, Map<String, String> labels, boolean growth) {
     List<Row> rows = new ArrayList<>();
     for (JsonNode row :
         json(
             "GET",
             ApiRoute.SWEEP
                 + (growth ? "/growth" : "")
-                + "?by="
-                + URLEncoder.encode(key, UTF_8)
-                + "&"
+                + options.entrySet().stream()
+                    .map(
+                        option ->
+                            option.getKey() + "=" + URLEncoder.encode(option.getValue(), UTF_8))
+                    .collect(Collectors.joining("&", "?", "&"))
                 + query(labels))) {
       Map<String, @Nullable Object> values = new LinkedHashMap<>();
       row.properties().forEach(field -> values.put(field.getKey(), value(field.getValue())));

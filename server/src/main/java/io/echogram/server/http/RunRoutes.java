@@ -175,7 +175,7 @@ final class RunRoutes {
 
   private ApiRoute sweep(
       String path, String description, List<Column> columns, BiConsumer<Sweep, RowWriter> table) {
-    List<Parameter> own = List.of(BY, LABEL);
+    List<Parameter> own = List.of(BY, LABEL, Parameter.FROM, Parameter.TO);
     return TableRoutes.route(
         ApiRoute.SWEEP + path,
         description,
@@ -193,7 +193,7 @@ final class RunRoutes {
               options,
               columns,
               false,
-              out -> table.accept(new Sweep(overviews.runs(labels(ctx)), key), out));
+              out -> table.accept(new Sweep(overviews.runs(labels(ctx)), key, options), out));
         });
   }
 }

@@ -2,6 +2,7 @@ package io.echogram.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.echogram.analysis.run.Focus;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.processor.store.Runs;
@@ -85,9 +86,11 @@ final class TableRoutes {
         HandlerType.GET,
         path,
         description,
-        Stream.concat(
-                own.stream(),
-                Stream.of(Parameter.FORMAT, Parameter.LIMIT, Parameter.OFFSET, Parameter.SORT))
+        Stream.of(
+                own,
+                own.contains(Parameter.FROM) ? List.of(Parameter.FOCUS) : List.<Parameter>of(),
+                List.of(Parameter.FORMAT, Parameter.LIMIT, Parameter.OFFSET, Parameter.SORT))
+            .flatMap(List::stream)
             .toList(),
         Map.of(ApiRoute.JSON, OpenApi.schemaOf(columns), "text/csv", ApiRoute.TEXT),
         handler);
@@ -115,7 +118,7 @@ final class TableRoutes {
   private void answer(Context ctx, Table table) throws IOException, InterruptedException {
     Map<String, String> options = options(ctx, table.parameters());
     RunView run = runs.open(ctx.pathParam("run"));
-    Query query = Query.parse(options, run.catalog());
+    Query query = Focus.parse(options, run);
     send(
         ctx, spool, options, table.columns(), table.isLarge(), out -> table.write(run, query, out));
   }

@@ -8,6 +8,7 @@ import io.echogram.server.table.Row;
 import io.echogram.server.table.time.Comparison;
 import java.io.PrintStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -41,15 +42,18 @@ public final class ComparisonText {
     this.out = out;
   }
 
-  public void print() {
+  /**
+   * @param part of the first run
+   */
+  public void print(Query part) {
+    Map<String, String> options = new HashMap<>(part.options());
+    options.put("top", "" + TOP);
     Map<Block, List<List<String>>> lines = new LinkedHashMap<>();
     BLOCKS.forEach(block -> lines.put(block, new ArrayList<>()));
     new Comparison(b)
         .write(
-            a,
-            Query.ALL.withOptions(Map.of("top", "" + TOP)),
-            Row.writer(Comparison.COLUMNS, row -> keep(row, lines)));
-    out.println(Words.plain(Comparison.verdict(a, b, Query.ALL)));
+            a, part.withOptions(options), Row.writer(Comparison.COLUMNS, row -> keep(row, lines)));
+    out.println(Words.plain(Comparison.verdict(a, b, part)));
     lines.forEach(
         (block, rows) -> {
           if (block.section.equals("network")

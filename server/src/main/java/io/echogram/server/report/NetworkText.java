@@ -38,9 +38,11 @@ final class NetworkText {
   }
 
   private final RunView run;
+  private final Query part;
   private final PrintStream out;
 
-  NetworkText(RunView run, PrintStream out) {
+  NetworkText(RunView run, Query part, PrintStream out) {
+    this.part = part;
     this.run = run;
     this.out = out;
   }
@@ -118,7 +120,7 @@ final class NetworkText {
   }
 
   private Query query(String option, String value) {
-    return Query.parse(Map.of(option, value), run.catalog());
+    return part.withOptions(Map.of(option, value));
   }
 
   private static String percent(double share) {

@@ -1,6 +1,7 @@
 package io.echogram.server.report;
 
 import io.echogram.analysis.predict.Advice;
+import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Durations;
 import io.echogram.server.table.Row;
@@ -29,8 +30,8 @@ public final class PredictionText {
   }
 
   /** Prints nothing for a run that has nothing worth fixing. */
-  static void printFixes(RunView run, PrintStream out) {
-    Advice advice = Advice.of(run);
+  static void printFixes(RunView run, Query part, PrintStream out) {
+    Advice advice = Advice.of(run, part);
     List<Advice.Fix> fixes = advice.fixes();
     if (!fixes.isEmpty()) {
       out.println("What to fix first");
@@ -42,11 +43,10 @@ public final class PredictionText {
                     .formatted(
                         at + 1,
                         Durations.describe(fix.gain()),
-                        Math.round(
-                            100.0 * (double) fix.gain() / (double) (run.end() - run.start())),
+                        Math.round(100.0 * (double) fix.gain() / (double) run.duration(part)),
                         fix.what())));
       }
-      Optional.ofNullable(advice.doubt(run)).ifPresent(doubt -> out.println("  " + doubt));
+      Optional.ofNullable(advice.doubt()).ifPresent(doubt -> out.println("  " + doubt));
       out.println();
     }
   }

@@ -102,8 +102,11 @@ public final class Report {
     };
   }
 
-  /** Writes the report, and the files of some tables, whose rows it shares. */
-  public void write(ResultFolder folder, List<Table> files) throws IOException {
+  /**
+   * Writes the report, and the files of some tables for a part of the run. If that is the whole
+   * run, they share their rows.
+   */
+  public void write(ResultFolder folder, List<Table> files, Query part) throws IOException {
     boolean few = Summary.of(run).messages() <= FEW_MESSAGES;
     Map<String, ReportQuery> all = new TreeMap<>();
     QUESTIONS.stream()
@@ -116,8 +119,8 @@ public final class Report {
                     BinaryOperator.maxBy(Comparator.comparingInt(ReportQuery::mostRows))));
     List<Job> jobs = new ArrayList<>();
     for (Table table : files) {
-      Table shared = sharing(table, all);
-      jobs.add(new Job(turn(table.name()), () -> folder.writeTable(run, shared)));
+      Table shared = part.isWholeRun() ? sharing(table, all) : table;
+      jobs.add(new Job(turn(table.name()), () -> folder.writeTable(run, shared, part)));
     }
     all.values()
         .forEach(question -> jobs.add(new Job(turn(question.table()), () -> ask(question))));

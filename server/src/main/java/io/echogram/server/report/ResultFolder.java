@@ -113,8 +113,8 @@ public final class ResultFolder {
     }
   }
 
-  public void writeTable(RunView run, Table table) {
-    writeTable(List.of(run), table);
+  public void writeTable(RunView run, Table table, Query part) {
+    write(table.name(), table.columns(), out -> table.write(run, part, out));
   }
 
   /** Writes the rows of several runs, one run after another. */

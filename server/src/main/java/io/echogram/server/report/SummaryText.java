@@ -1,5 +1,6 @@
 package io.echogram.server.report;
 
+import io.echogram.analysis.run.Focus;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
@@ -26,12 +27,14 @@ public final class SummaryText {
       Comparator.comparingLong(link -> link.nanos("latency_mean_s"));
 
   private final RunView run;
+  private final Query part;
   private final PrintStream out;
   private final List<Row> busiest = new ArrayList<>();
   private final List<Row> slowest = new ArrayList<>();
   private boolean sawLinks;
 
-  public SummaryText(RunView run, PrintStream out) {
+  public SummaryText(RunView run, Query part, PrintStream out) {
+    this.part = part;
     this.run = run;
     this.out = out;
   }
@@ -52,15 +55,20 @@ public final class SummaryText {
 
   public void print() {
     Summary summary = Summary.of(run);
-    PredictionText.printFixes(run, out);
+    if (!part.isWholeRun()) {
+      out.printf(
+          "Only the part %s is analysed. The counts of events and messages, summary.json and report.html cover the whole run.%n%n",
+          Focus.describe(run, part));
+    }
+    PredictionText.printFixes(run, part, out);
     totals(summary);
     if (!sawLinks) {
       Table links = Tables.named("links");
-      links.write(run, Query.ALL, ranking(links));
+      links.write(run, part, ranking(links));
     }
     links("Busiest links", busiest);
     links("Slowest links", slowest);
-    new NetworkText(run, out).print();
+    new NetworkText(run, part, out).print();
     anomalies(summary.anomalies());
     new FindingsText(run, out).printTop();
   }
@@ -80,7 +88,7 @@ public final class SummaryText {
         Words.count(summary.unmatchedSends(), "send"),
         Words.count(summary.unmatchedReceives(), "receive"));
     Tables.named("efficiency")
-        .rows(run, Query.parse(Map.of("by", "run"), run.catalog()))
+        .rows(run, part.withOptions(Map.of("by", "run")))
         .forEach(
             row ->
                 out.printf(

@@ -3,11 +3,14 @@ package io.echogram.server.runs;
 import io.echogram.analysis.check.Findings;
 import io.echogram.analysis.fact.Wait;
 import io.echogram.analysis.predict.Advice;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Focus;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.FunctionTime;
 import io.echogram.analysis.time.RankWaits;
 import io.echogram.analysis.time.TimeSplit;
+import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.NaturalOrder;
 import io.echogram.schemas.Values;
@@ -73,13 +76,31 @@ public final class Sweep {
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?");
 
-  private record Member(RunView run, @Nullable String broken) {
+  /**
+   * @param note why it is left out of the figures; null if it is sound
+   */
+  private record Member(RunView run, Query part, @Nullable String note) {
+    static Member of(RunView run, Map<String, String> options) {
+      String broken = Findings.whyBroken(run);
+      try {
+        return new Member(
+            run,
+            Focus.require(options, run).rangeOnly(),
+            broken == null ? null : "The run " + broken + ", so it is left out of the figures.");
+      } catch (BadInputException lacksThePart) {
+        return new Member(
+            run,
+            Query.between(0, 0),
+            "It is left out of the figures: " + lacksThePart.getMessage() + ".");
+      }
+    }
+
     int ranks() {
       return run.catalog().count(TraitKind.RANK);
     }
 
     long length() {
-      return run.end() - run.start();
+      return run.duration(part);
     }
   }
 
@@ -92,8 +113,11 @@ public final class Sweep {
 
   /**
    * @param runs in the order that those of one value are to have
+   * @param options those of {@link Focus} select a part of each run
    */
-  public Sweep(List<RunView> runs, String key) {
+  public Sweep(List<RunView> runs, String key, Map<String, String> options) {
+    // A bad time is the request's fault, and no run's.
+    Query.parse(options, new Catalog());
     List<RunView> labelled =
         runs.stream().filter(run -> run.state().getLabels().containsKey(key)).toList();
     Function<RunView, String> value = run -> run.state().getLabels().getOrDefault(key, "");
@@ -107,7 +131,7 @@ public final class Sweep {
         run ->
             byValue
                 .computeIfAbsent(value.apply(run), first -> new ArrayList<>())
-                .add(new Member(run, Findings.whyBroken(run))));
+                .add(Member.of(run, options)));
     base =
         byValue.values().stream()
             .map(Sweep::sound)
@@ -130,17 +154,15 @@ public final class Sweep {
                           .sum()
                       / (lengths.length - 1));
           for (Member each : members) {
-            double speedup = each.broken == null ? baseLength / (double) each.length() : Double.NaN;
+            double speedup = each.note == null ? baseLength / (double) each.length() : Double.NaN;
             out.text(each.run.name())
                 .text(value)
                 .integer(each.ranks())
-                .seconds(each.length())
+                .seconds(each.length() == 0 && each.note != null ? Values.UNKNOWN : each.length())
                 .real(speedup);
             String note =
-                each.broken == null
-                    ? writeEfficiencies(each.run, out)
-                    : "The run " + each.broken + ", so it is left out of the figures.";
-            if (each.broken != null) {
+                each.note == null ? writeEfficiencies(each.run, each.part, out) : each.note;
+            if (each.note != null) {
               IntStream.range(0, EFFICIENCIES).forEach(none -> out.real(Double.NaN));
             }
             out.real(speedup * baseRanks / each.ranks()).real(speedup * each.ranks() / baseRanks);
@@ -194,9 +216,9 @@ public final class Sweep {
                                         - all.get(0).getOrDefault(sink, 0.0)))));
   }
 
-  private static @Nullable String writeEfficiencies(RunView run, RowWriter out) {
-    TimeSplit split = TimeSplit.whole(run, Query.ALL);
-    Advice replay = Advice.of(run);
+  private static @Nullable String writeEfficiencies(RunView run, Query part, RowWriter out) {
+    TimeSplit split = TimeSplit.whole(run, part);
+    Advice replay = Advice.of(run, part);
     out.real(split.loadBalance())
         .real(split.communicationEfficiency())
         .real(split.parallelEfficiency())
@@ -211,14 +233,14 @@ public final class Sweep {
       double share = 1.0 / members.size() / Math.max(1, each.ranks());
       FunctionTime.forEach(
           each.run,
-          Query.ALL,
+          each.part,
           FunctionTime.By.FUNCTION,
           time ->
               means.merge(
                   new Use("function", MpiCall.plainName(time.function())),
                   share * (double) time.exclusive(),
                   Double::sum));
-      RankWaits.of(each.run, Query.ALL)
+      RankWaits.of(each.run, each.part)
           .forEach(
               waits ->
                   means.merge(
@@ -230,7 +252,7 @@ public final class Sweep {
   }
 
   private static List<Member> sound(List<Member> members) {
-    return members.stream().filter(each -> each.broken == null).toList();
+    return members.stream().filter(each -> each.note == null).toList();
   }
 
   private static long nanos(double time) {

@@ -1,5 +1,6 @@
 package io.echogram.server.table;
 
+import io.echogram.analysis.run.Focus;
 import java.util.List;
 
 /** A query parameter of a table. */
@@ -9,6 +10,10 @@ public record Parameter(String name, String description) {
           "from", "Start of the range of trace time: seconds, or with a unit as in 10ms.");
   public static final Parameter TO =
       new Parameter("to", "End of the range, which it does not include.");
+  public static final Parameter FOCUS =
+      new Parameter(
+          Focus.PARAMETER,
+          "Narrows the range to the time from the first entry into this function or block to the last exit.");
   public static final Parameter WINDOW =
       new Parameter("window", "The width of the windows, in place of the run's own.");
   public static final Parameter SENDER = new Parameter("sender", "Only this sending rank.");
@@ -33,5 +38,5 @@ public record Parameter(String name, String description) {
 
   /** Every table accepts these, and passes over those that do not apply to it. */
   public static final List<Parameter> COMMON =
-      List.of(FROM, TO, WINDOW, SENDER, RECEIVER, RANK, FORMAT, LIMIT, OFFSET, SORT);
+      List.of(FROM, TO, FOCUS, WINDOW, SENDER, RECEIVER, RANK, FORMAT, LIMIT, OFFSET, SORT);
 }

@@ -14,6 +14,7 @@ import io.echogram.analysis.message.LinkSums;
 import io.echogram.analysis.network.LinkLoads;
 import io.echogram.analysis.network.Routes;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Focus;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Slice;
@@ -73,6 +74,25 @@ public final class Comparison extends Table {
     this.other = other;
   }
 
+  /**
+   * Whether the parameter {@code to} ends a part, whose length then says nothing of the run's
+   * speed.
+   */
+  public static boolean isCutShort(RunView run, Query part) {
+    long to =
+        part.options().containsKey(Focus.PARAMETER)
+            ? Query.parse(part.options(), run.catalog()).to()
+            : part.to();
+    return to == part.to() && to < run.end();
+  }
+
+  /** The part of the other run that goes with a query of the first. Each run has its own focus. */
+  private static Query partOf(RunView other, Query query) {
+    return query.options().containsKey(Focus.PARAMETER)
+        ? Focus.parse(query.options(), other)
+        : query;
+  }
+
   /** One sentence. */
   public static String verdict(RunView a, RunView b, Query range) {
     String broken =
@@ -85,11 +105,11 @@ public final class Comparison extends Table {
     if (!broken.isEmpty()) {
       return broken + ", so the run times cannot be compared.";
     }
-    if (!range.isWholeRun()) {
+    if (isCutShort(a, range) || isCutShort(b, partOf(b, range))) {
       return "Only a range of each run is compared, which says nothing of their run times.";
     }
     long before = a.duration(range);
-    long after = b.duration(range);
+    long after = b.duration(partOf(b, range));
     double change = (double) (after - before) / (double) before;
     String how =
         after == before || Math.abs(change) < SAME
@@ -101,13 +121,19 @@ public final class Comparison extends Table {
                     "%.1f%% %s time than",
                     100 * Math.abs(change),
                     change < 0 ? "less" : "more");
-    return "B (%s) takes %s A (%s): %s against %s."
-        .formatted(b.name(), how, a.name(), Durations.describe(after), Durations.describe(before));
+    return "%sB (%s) takes %s A (%s): %s against %s."
+        .formatted(
+            range.rangeOnly().isWholeRun() ? "" : "In the selected part, ",
+            b.name(),
+            how,
+            a.name(),
+            Durations.describe(after),
+            Durations.describe(before));
   }
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    Query range = query.rangeOnly();
+
     String wanted =
         query.choice(
             "section", Stream.concat(Stream.of("all"), SECTIONS.stream()).toArray(String[]::new));
@@ -145,8 +171,8 @@ public final class Comparison extends Table {
                     Metric.count("bytes"),
                     Metric.count("messages"));
           };
-      read(section, run, range, 0, figures);
-      read(section, other, range, 1, figures);
+      read(section, run, query.rangeOnly(), 0, figures);
+      read(section, other, partOf(other, query).rangeOnly(), 1, figures);
       boolean whole = section.equals("run");
       figures.write(
           section,
@@ -154,7 +180,7 @@ public final class Comparison extends Table {
           !whole || (Findings.whyBroken(run) == null && Findings.whyBroken(other) == null),
           metric ->
               metric.name().equals("duration_s")
-                  ? verdict(run, other, range)
+                  ? verdict(run, other, query)
                   : section.equals("functions") || (whole && !metric.mean()) ? SUMMED : null,
           out);
     }

@@ -41,7 +41,7 @@ public final class EfficiencyTable extends Table {
                 "in_mpi_s", "wait_s and mpi_s together, which is known even where they are not."),
             number(
                 "serialisation_efficiency",
-                "max(u) / the run's time on an ideal network. Only for the whole of a finished run, with by=run."),
+                "max(u) / the run's time on an ideal network. Only for a finished run, with by=run."),
             number(
                 "transfer_efficiency",
                 "That time / the run's time. The two multiply to communication_efficiency."),
@@ -52,7 +52,7 @@ public final class EfficiencyTable extends Table {
   public void write(RunView run, Query query, RowWriter out) {
     String doubt = UnknownWaits.of(run).why();
     if (query.choice("by", "window", "run").equals("run")) {
-      Advice replay = query.rangeOnly().isWholeRun() && !run.isRunning() ? Advice.of(run) : null;
+      Advice replay = run.isRunning() ? null : Advice.of(run, query);
       write(TimeSplit.whole(run, query), doubt, replay, out);
     } else {
       TimeSplit.windows(run, query, split -> write(split, doubt, null, out));

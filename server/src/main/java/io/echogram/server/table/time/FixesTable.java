@@ -5,6 +5,7 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Values;
 import io.echogram.server.table.Column;
+import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.List;
@@ -15,20 +16,20 @@ public final class FixesTable extends Table {
     super(
         "fixes",
         "At most three things to fix in a finished run, with what each would gain by itself; the greatest first.",
-        List.of(),
+        List.of(Parameter.FROM, Parameter.TO),
         List.of(
             Column.text("fix", "What to do; null in the one row of a run that cannot be replayed."),
             Column.text("rank", "Where; null for all ranks."),
             Column.text("function", "The function that it concerns."),
             Column.text("source", "Its file and line, if the trace tells."),
             Column.number("gain_s", "How much shorter the run would be with it."),
-            Column.number("share", "That as a share of the run, from 0 to 1."),
+            Column.number("share", "That as a share of the run or the range, from 0 to 1."),
             Column.note()));
   }
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    Advice advice = Advice.of(run);
+    Advice advice = Advice.of(run, query);
     if (advice.whyNot() != null) {
       out.text(null)
           .text(null)
@@ -44,8 +45,8 @@ public final class FixesTable extends Table {
           .text(fix.function())
           .text(fix.source());
       out.seconds(fix.gain())
-          .real((double) fix.gain() / (double) (run.end() - run.start()))
-          .text(advice.doubt(run));
+          .real((double) fix.gain() / (double) run.duration(query))
+          .text(advice.doubt());
     }
   }
 }

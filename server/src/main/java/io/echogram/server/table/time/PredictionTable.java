@@ -21,6 +21,8 @@ public final class PredictionTable extends Table {
         "prediction",
         "How long a finished run would take with a change, from a replay of its own dependencies. Changes combine.",
         List.of(
+            Parameter.FROM,
+            Parameter.TO,
             new Parameter("ideal_network", "true for transfers that take no time."),
             new Parameter("latency", "From one rank to another, as in 2us."),
             new Parameter("bandwidth", "As in 12.5GB/s or 100Gb/s."),
@@ -32,7 +34,7 @@ public final class PredictionTable extends Table {
             Column.text(
                 "scenario",
                 "recorded; replayed, with no change, which shows how far to trust the replay; or predicted."),
-            Column.number("duration_s", "The run's length."),
+            Column.number("duration_s", "The length of the run, or of the range."),
             Column.number("speedup", "The recorded length over this one."),
             Column.text("note", "The replay's error, what it ignores, or why there is none.")));
   }
@@ -40,11 +42,11 @@ public final class PredictionTable extends Table {
   @Override
   public void write(RunView run, Query query, RowWriter out) {
     Change change = Change.parse(query, run.catalog());
-    String why = change.equals(Change.NONE) ? Advice.of(run).whyNot() : null;
-    long recorded = run.end() - run.start();
+    String why = change.equals(Change.NONE) ? Advice.of(run, query).whyNot() : null;
+    long recorded = run.duration(query);
     Prediction found =
         why == null
-            ? Prediction.of(run, change)
+            ? Prediction.of(run, query, change)
             : new Prediction(recorded, Values.UNKNOWN, Values.UNKNOWN, List.of(why));
     row("recorded", recorded, recorded, null, out);
     row(
