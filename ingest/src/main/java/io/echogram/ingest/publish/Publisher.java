@@ -59,6 +59,7 @@ public final class Publisher implements BatchSink, AutoCloseable {
   private final AvroCodec<RunStatus> statuses;
   private final int partitions;
   private final History history;
+  private final SendWindow window;
   private volatile @Nullable Exception failure;
   private boolean claimed;
   private long checkedMillis;
@@ -85,6 +86,7 @@ public final class Publisher implements BatchSink, AutoCloseable {
       history = reports.fullHistory(partitions);
       checkVersion();
       reports.startRace();
+      window = new SendWindow(reports.reports());
       Map<String, Object> config =
           Map.of(
               "max.request.size",
@@ -136,14 +138,17 @@ public final class Publisher implements BatchSink, AutoCloseable {
       }
     }
     claimed = true;
+    awaitRoom();
+    long bytes = 0;
     for (int partition = 0; partition < partitions; partition++) {
       EventBatch batch = stretch.get(partition);
       batch.setAttempt(attempt);
       batch.setSentMs(System.currentTimeMillis());
+      byte[] value = batches.encode(batch);
+      bytes += value.length;
       var unused =
           producer.send(
-              new ProducerRecord<>(
-                  cluster.topics().events(), partition, run, batches.encode(batch)),
+              new ProducerRecord<>(cluster.topics().events(), partition, run, value),
               (written, problem) -> {
                 if (problem != null) {
                   failure = problem;
@@ -152,6 +157,7 @@ public final class Publisher implements BatchSink, AutoCloseable {
                 }
               });
     }
+    window.sent(first.getToPosition(), bytes, System.currentTimeMillis());
     if (last) {
       producer.flush();
       checkDelivery();
@@ -165,10 +171,22 @@ public final class Publisher implements BatchSink, AutoCloseable {
     }
     if (last || System.currentTimeMillis() > checkedMillis + 1000) {
       checkedMillis = System.currentTimeMillis();
-      checkDelivery();
-      reports.poll(Duration.ZERO);
-      checkRefusal();
+      listen(Duration.ZERO);
     }
+  }
+
+  private void awaitRoom() {
+    while (window.isFull(System.currentTimeMillis()) && !reports.wasWithdrawn()) {
+      listen(Duration.ofMillis(100));
+    }
+  }
+
+  private void listen(Duration wait) {
+    checkDelivery();
+    reports.poll(wait);
+    checkRefusal();
+    window.heard(
+        reports.history(partitions).position(), reports.reports(), System.currentTimeMillis());
   }
 
   @Override

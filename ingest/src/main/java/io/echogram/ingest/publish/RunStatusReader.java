@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * is writing to it.
  */
 final class RunStatusReader implements AutoCloseable {
+  /** The end of a key that only a processor writes. */
+  private static final Pattern STATUS_KEY = Pattern.compile("/\\d+$");
+
   private final Cluster cluster;
   private final String run;
   private final Source source;
@@ -45,6 +49,7 @@ final class RunStatusReader implements AutoCloseable {
   private long changedMillis;
   private long firstClaimant;
   private boolean withdrawn;
+  private long reports;
 
   RunStatusReader(Cluster cluster, String run, Source source) {
     this.source = source;
@@ -96,6 +101,7 @@ final class RunStatusReader implements AutoCloseable {
   void poll(Duration wait) {
     for (ConsumerRecord<String, byte[]> record : consumer.poll(wait)) {
       String key = record.key();
+      reports += key != null && STATUS_KEY.matcher(key).find() ? 1 : 0;
       if (key == null || key.lastIndexOf('/') != run.length() || !key.startsWith(run)) {
         continue;
       }
@@ -136,6 +142,11 @@ final class RunStatusReader implements AutoCloseable {
   /** The wall time of the latest record about this source. */
   long changedMillis() {
     return changedMillis;
+  }
+
+  /** How many statuses of any run it has read. While that rises, a processor is at work. */
+  long reports() {
+    return reports;
   }
 
   /** Whether the run has been deleted since the race began. */

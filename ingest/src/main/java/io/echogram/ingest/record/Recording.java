@@ -32,11 +32,6 @@ public final class Recording {
    */
   public record Result(long events, List<AnomalyCount> anomalies, boolean repeated) {}
 
-  private static final long FLUSH_MILLIS = 100;
-
-  /** A source that waits says so this often, which tells it from one that has died. */
-  private static final int FLUSHES_PER_HEARTBEAT = 20;
-
   private final RunOptions options;
   private final ReentrantLock reading = new ReentrantLock(true);
   private @Nullable RuntimeException flushFailure;
@@ -130,14 +125,13 @@ public final class Recording {
   }
 
   private void flushWhileWaiting(Recorder recorder) {
-    int quiet = 0;
+    FlushRate rate = new FlushRate();
     for (boolean going = true; going; ) {
-      LockSupport.parkNanos(MILLISECONDS.toNanos(FLUSH_MILLIS));
+      LockSupport.parkNanos(MILLISECONDS.toNanos(FlushRate.TICK_MILLIS));
       reading.lock();
       try {
         going = !over;
-        if (going && (recorder.hasNews() || ++quiet == FLUSHES_PER_HEARTBEAT)) {
-          quiet = 0;
+        if (going && rate.isDue(recorder.hasNews(), recorder.events())) {
           recorder.flush();
         }
       } catch (RuntimeException e) {
