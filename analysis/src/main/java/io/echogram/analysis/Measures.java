@@ -17,6 +17,7 @@ import io.echogram.analysis.measure.time.CollectiveMatches;
 import io.echogram.analysis.measure.time.MpiEdges;
 import io.echogram.analysis.measure.time.NestedCalls;
 import io.echogram.analysis.measure.time.Profile;
+import io.echogram.analysis.measure.time.Samples;
 import io.echogram.analysis.measure.time.UnmatchedCollectives;
 import io.echogram.analysis.measure.time.WaitPlaces;
 import io.echogram.analysis.measure.time.WaitTotals;
@@ -51,6 +52,7 @@ public final class Measures {
           WaitTotals.MEASURE,
           CollectiveMatches.MEASURE,
           NestedCalls.MEASURE,
+          Samples.MEASURE,
           WaitPlaces.MEASURE,
           UnmatchedCollectives.MEASURE);
 

@@ -106,7 +106,7 @@ public final class ListeningSink implements TraceSink {
   }
 
   @Override
-  public int sampledSite(String function, String source, String library) {
+  public int sampledSite(String function, String source, String caller, String library) {
     return add(sites, new Site(function, source));
   }
 

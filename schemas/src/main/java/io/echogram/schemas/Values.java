@@ -9,4 +9,9 @@ public final class Values {
   public static final int NONE = -1;
 
   private Values() {}
+
+  /** UNKNOWN if either is. */
+  public static long sum(long a, long b) {
+    return a == UNKNOWN || b == UNKNOWN ? UNKNOWN : a + b;
+  }
 }

@@ -1,7 +1,7 @@
 package io.echogram.analysis.check;
 
 import io.echogram.analysis.run.Catalog;
-import io.echogram.analysis.run.Folders;
+import io.echogram.analysis.time.CallPaths;
 import io.echogram.schemas.Values;
 import java.util.List;
 import java.util.Locale;
@@ -43,11 +43,11 @@ final class Phrases {
 
   /** As in "MPI_Send at a.c:20". */
   static String call(int site, Catalog names) {
-    String source = names.source(site);
+    String line = CallPaths.line(names.source(site), names.library(site));
     String caller = site == Values.NONE ? null : names.sites().get(site).getCaller();
     return Objects.requireNonNullElse(names.function(site), "a call")
-        + (source != null
-            ? " at " + Folders.omit(source)
+        + (line != null
+            ? " " + line
             : caller != null && !caller.equals(names.function(site)) ? " in " + caller : "");
   }
 }

@@ -12,7 +12,9 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.CallPaths;
+import io.echogram.analysis.time.SampleCounts;
 import io.echogram.analysis.time.UnknownWaits;
+import io.echogram.schemas.avro.Site;
 import io.echogram.schemas.rows.CallRow;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,12 +31,14 @@ public final class Causes {
    * Times are nanoseconds.
    *
    * @param source of time outside all calls, the line of the MPI call that ends it
+   * @param library see {@link Catalog#library}
    * @param byKind the time caused, by the kind of {@link Wait}
    */
   public record Cause(
       int rank,
       String function,
       @Nullable String source,
+      @Nullable String library,
       long caused,
       long direct,
       double[] byKind) {
@@ -43,7 +47,17 @@ public final class Causes {
       return names.name(rank)
           + (function.equals(CallPaths.COMPUTING)
               ? " computing" + (source == null ? "" : " before " + Folders.omit(source))
-              : " in " + function + (source == null ? "" : " (" + Folders.omit(source) + ")"));
+              : " in " + place());
+    }
+
+    /** As in "pack (a.c:10)". */
+    public String place() {
+      return function
+          + (source == null
+              ? ""
+              : " ("
+                  + (library == null ? Folders.omit(source) : CallPaths.line(source, library))
+                  + ")");
     }
   }
 
@@ -66,6 +80,7 @@ public final class Causes {
     for (int at = onlyLatest ? Math.max(1, borders.length - 2) : 1; at < borders.length; at++) {
       add(run, range, borders[at - 1], borders[at]);
     }
+    SampleCounts samples = SampleCounts.of(run, query);
     double exact = 0;
     long rounded = 0;
     for (int cell = 0; cell < sums.size(); cell++) {
@@ -81,7 +96,10 @@ public final class Causes {
           new Cause(
               sums.rows().id(cell, 0),
               place.function(),
-              place.source(),
+              place.sampled() && place.library() == null
+                  ? samples.line(sums.rows().id(cell, 0), place.function(), place.source())
+                  : place.source(),
+              place.library(),
               caused,
               Math.min(caused, Math.round(sums.rows().real(cell, DIRECT))),
               byKind));
@@ -102,6 +120,7 @@ public final class Causes {
               first.rank,
               first.function,
               first.source,
+              first.library,
               first.caused + left,
               Math.min(first.direct, first.caused + left),
               first.byKind));
@@ -170,21 +189,20 @@ public final class Causes {
     // A wait that began long ago is judged by its last part.
     long since = Math.max(run.start(), Math.max(earliest[0], from - (to - from) / 4));
     readCalls(run, Query.between(since, to), ranks);
-    DelayAttribution excess = new DelayAttribution(places);
+    DelayAttribution excess =
+        new DelayAttribution(
+            places, run.catalog().sites().stream().anyMatch(Site::getSampled), this::add);
     blame.forEachDelay(
-        delay ->
-            excess.divide(
-                delay,
-                since,
-                ranks.get(delay.cause()),
-                ranks.get(delay.waiter()),
-                (place, share) -> {
-                  int cell = sums.at(delay.cause(), place);
-                  sums.addReal(cell, DIRECT, share * (double) delay.direct());
-                  for (int kind = 0; kind < delay.byKind().length; kind++) {
-                    sums.addReal(cell, BY_KIND + kind, share * delay.byKind()[kind]);
-                  }
-                }));
+        delay -> excess.add(delay, since, ranks.get(delay.cause()), ranks.get(delay.waiter())));
+    excess.finish();
+  }
+
+  private void add(int cause, int place, double share, long direct, double[] byKind) {
+    int cell = sums.at(cause, places.reported(place));
+    sums.addReal(cell, DIRECT, share * (double) direct);
+    for (int kind = 0; kind < byKind.length; kind++) {
+      sums.addReal(cell, BY_KIND + kind, share * byKind[kind]);
+    }
   }
 
   private void readCalls(RunView run, Query stretch, IntObjectHashMap<RankTimeline> ranks) {

@@ -19,7 +19,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -113,7 +112,11 @@ public final class PathProfile {
     }
     Map<Function, Integer> longest = new HashMap<>();
     for (int place : places.rows().order(3, 2, 1)) {
-      longest.put(function(places, place, names), place);
+      Function function = function(places, place, names);
+      if (function.name.equals(names.function(places.get(place, 1)))
+          && !function.name.equals(CallPaths.COMPUTING)) {
+        longest.put(function, place);
+      }
     }
     List<Entry> entries = new ArrayList<>();
     sums.forEach(
@@ -137,8 +140,6 @@ public final class PathProfile {
   }
 
   private static Function function(Cells cells, int cell, Catalog names) {
-    return new Function(
-        (int) cells.get(cell, 0),
-        Objects.requireNonNullElse(names.function(cells.get(cell, 1)), CallPaths.COMPUTING));
+    return new Function((int) cells.get(cell, 0), names.charged(cells.get(cell, 1)));
   }
 }

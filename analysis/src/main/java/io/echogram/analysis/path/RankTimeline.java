@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class RankTimeline {
   static final int WAITING = -1;
 
+  /** Given as the place before a sampled function, which the work before it does not lead up to. */
+  static final int SAMPLED = -2;
+
   private static final int START = 0;
   private static final int ORDER = 1;
   private static final int END = 2;
@@ -27,6 +30,10 @@ final class RankTimeline {
   private @Nullable Rows spans = new Rows(5);
   private final LongArrayList starts = new LongArrayList();
   private final IntArrayList places = new IntArrayList();
+
+  /** The pieces that begin with the entry or exit of a timed call, and the first. */
+  private final IntArrayList timed = new IntArrayList();
+
   private long lastStart = Values.UNKNOWN;
   private long lastOrder;
 
@@ -54,6 +61,12 @@ final class RankTimeline {
     return found >= 0 ? found : -found - 2;
   }
 
+  /** The time so many entries and exits of timed calls before a piece. */
+  long back(int piece, int count) {
+    int found = Arrays.binarySearch(timed.buffer, 0, timed.size(), piece);
+    return start(timed.get(Math.max(0, (found >= 0 ? found : -found - 2) - count)));
+  }
+
   long start(int piece) {
     return starts.get(piece);
   }
@@ -69,15 +82,21 @@ final class RankTimeline {
     }
     spans = null;
     IntStack open = new IntStack();
-    begin(Long.MIN_VALUE, WorkPlaces.COMPUTING);
+    begin(Long.MIN_VALUE, WorkPlaces.COMPUTING, true);
     for (int span : all.order(START, ORDER)) {
       closeUntil(all, open, all.get(span, START));
+      int last = places.size() - 1;
+      boolean sampled = !open.isEmpty() && !isTimed(all, open.peek());
+      // The functions around a call are entered at the same time as it.
+      int before = sampled && start(last) == all.get(span, START) ? last - 1 : last;
       // Of the calls that follow at one time, the first is the one that the work led up to.
-      if (open.isEmpty() && places.get(places.size() - 1) == WorkPlaces.COMPUTING) {
-        places.set(places.size() - 1, all.id(span, PLACE_BEFORE));
+      if ((open.isEmpty() || sampled)
+          && isTimed(all, span)
+          && places.get(before) == WorkPlaces.COMPUTING) {
+        places.set(before, all.id(span, PLACE_BEFORE));
       }
       if (all.get(span, END) > all.get(span, START) || open.isEmpty()) {
-        begin(all.get(span, START), all.id(span, PLACE));
+        begin(all.get(span, START), all.id(span, PLACE), isTimed(all, span));
         open.push(span);
       }
     }
@@ -86,17 +105,27 @@ final class RankTimeline {
 
   private void closeUntil(Rows all, IntStack open, long time) {
     while (!open.isEmpty() && all.get(open.peek(), END) <= time) {
-      long end = all.get(open.pop(), END);
-      begin(end, open.isEmpty() ? WorkPlaces.COMPUTING : all.id(open.peek(), PLACE));
+      int span = open.pop();
+      begin(
+          all.get(span, END),
+          open.isEmpty() ? WorkPlaces.COMPUTING : all.id(open.peek(), PLACE),
+          isTimed(all, span));
     }
   }
 
-  private void begin(long time, int place) {
+  private static boolean isTimed(Rows all, int span) {
+    return all.get(span, PLACE_BEFORE) != SAMPLED;
+  }
+
+  private void begin(long time, int place, boolean ofTimedCall) {
     if (!starts.isEmpty() && starts.get(starts.size() - 1) >= time) {
       places.set(places.size() - 1, place);
     } else {
       starts.add(time);
       places.add(place);
+    }
+    if (ofTimedCall && (timed.isEmpty() || timed.get(timed.size() - 1) < starts.size() - 1)) {
+      timed.add(starts.size() - 1);
     }
   }
 }

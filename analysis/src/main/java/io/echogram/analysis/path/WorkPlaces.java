@@ -14,7 +14,8 @@ final class WorkPlaces {
   /**
    * @param source of time outside all calls, the line of the MPI call that ends it
    */
-  record Place(String function, @Nullable String source) {}
+  record Place(
+      String function, @Nullable String source, @Nullable String library, boolean sampled) {}
 
   static final int COMPUTING = 0;
 
@@ -22,13 +23,14 @@ final class WorkPlaces {
   private final List<Place> places = new ArrayList<>();
   private final Map<Place, Integer> ids = new HashMap<>();
   private final Map<String, Integer> firstOfFunction = new HashMap<>();
+  private final Map<String, Integer> firstSampled = new HashMap<>();
   private final IntArrayList functions = new IntArrayList();
   private final IntArrayList ofSites = new IntArrayList();
   private final IntArrayList beforeSites = new IntArrayList();
 
   WorkPlaces(Catalog names) {
     this.names = names;
-    id(new Place(CallPaths.COMPUTING, null));
+    id(new Place(CallPaths.COMPUTING, null, null, false));
   }
 
   int size() {
@@ -44,14 +46,22 @@ final class WorkPlaces {
     return functions.get(place);
   }
 
+  /** The place to report for one. A sampled function is one cause, whatever its lines. */
+  int reported(int place) {
+    Place own = places.get(place);
+    return own.sampled && own.library == null
+        ? firstSampled.computeIfAbsent(own.function, first -> place)
+        : place;
+  }
+
   int in(int site) {
     while (ofSites.size() <= site) {
       int next = ofSites.size();
-      ofSites.add(id(new Place(String.valueOf(names.function(next)), names.source(next))));
+      ofSites.add(id(place(next)));
       beforeSites.add(
           names.call(next).isMpi()
-              ? id(new Place(CallPaths.COMPUTING, names.source(next)))
-              : COMPUTING);
+              ? id(new Place(CallPaths.COMPUTING, names.source(next), names.library(next), false))
+              : names.isSampled(next) ? RankTimeline.SAMPLED : COMPUTING);
     }
     return ofSites.get(site);
   }
@@ -59,6 +69,17 @@ final class WorkPlaces {
   int before(int site) {
     in(site);
     return beforeSites.get(site);
+  }
+
+  private Place place(int site) {
+    String function = names.charged(site);
+    return function.equals(CallPaths.COMPUTING)
+        ? places.get(COMPUTING)
+        : new Place(
+            function,
+            names.source(site),
+            function.equals(names.function(site)) ? names.library(site) : null,
+            names.isSampled(site));
   }
 
   private int id(Place place) {

@@ -34,7 +34,7 @@ record CandidateFix(Change change, String what, Causes.Cause cause) {
     FunctionTime.forEach(
         run,
         range,
-        FunctionTime.By.RANK,
+        FunctionTime.By.CHARGED,
         each ->
             times
                 .computeIfAbsent(each.function(), function -> new LongSummaryStatistics())
@@ -67,7 +67,7 @@ record CandidateFix(Change change, String what, Causes.Cause cause) {
     FunctionTime.forEach(
         run,
         range,
-        FunctionTime.By.RANK,
+        FunctionTime.By.CHARGED,
         each ->
             times
                 .getOrDefault(each.function(), new HashMap<>())
@@ -92,32 +92,38 @@ record CandidateFix(Change change, String what, Causes.Cause cause) {
                       new Change.Speedup(
                           rank.getKey(), cause.function(), true, rank.getValue() / mean))
               .toList();
-      boolean computing = cause.function().equals(CallPaths.COMPUTING);
-      // The times are of the function in all its places, so the cause's own is named apart.
-      String place =
-          cause.source() == null
-              ? ""
-              : " Look first at "
-                  + (computing ? "the code before " : "")
-                  + Folders.omit(cause.source())
-                  + ".";
       if (slow.stream().anyMatch(each -> each.rank() == cause.rank())) {
         String what =
-            "Reduce %s on %s%s from %s to %s, the mean of all ranks.%s"
-                .formatted(
-                    computing ? "the computation" : "the time in " + cause.function(),
-                    names.name(cause.rank()),
-                    slow.size() == 1
-                        ? ""
-                        : slow.size() == 2
-                            ? " and one other rank"
-                            : " and " + (slow.size() - 1) + " other ranks",
-                    Durations.describe(own.getOrDefault(cause.rank(), 0L)),
-                    Durations.describe(Math.round(mean)),
-                    place);
+            describe(
+                cause,
+                own.getOrDefault(cause.rank(), 0L),
+                Math.round(mean),
+                slow.size() - 1,
+                names);
         candidates.add(new CandidateFix(Change.of(slow), what, cause));
       }
     }
     return candidates;
+  }
+
+  private static String describe(
+      Causes.Cause cause, long own, long mean, int others, Catalog names) {
+    boolean computing = cause.function().equals(CallPaths.COMPUTING);
+    return (computing
+                ? "%s computes for %s, and the mean rank for %4$s."
+                : "%s spends %s in %s, and the mean rank %s.")
+            .formatted(
+                names.name(cause.rank()),
+                Durations.describe(own),
+                cause.place(),
+                Durations.describe(mean))
+        + (others == 0
+            ? ""
+            : others == 1
+                ? " One other rank is above the mean too."
+                : " " + others + " other ranks are above the mean too.")
+        + (computing && cause.source() != null
+            ? " Look first at the code before " + Folders.omit(cause.source()) + "."
+            : "");
   }
 }

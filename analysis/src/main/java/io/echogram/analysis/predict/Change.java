@@ -1,6 +1,7 @@
 package io.echogram.analysis.predict;
 
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.FunctionNames;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.time.CallPaths;
 import io.echogram.schemas.BadInputException;
@@ -117,11 +118,12 @@ public record Change(
     return all;
   }
 
-  private static Speedup speedup(String name, double factor, Catalog names) {
-    int rank = names.find(name);
+  private static Speedup speedup(String text, double factor, Catalog names) {
+    int rank = names.find(text);
     if (rank != Values.NONE && names.trait(rank, TraitKind.RANK).isPresent()) {
       return new Speedup(rank, null, false, factor);
     }
+    String name = FunctionNames.complete(text, names);
     List<Integer> sites =
         IntStream.range(0, names.sites().size())
             .filter(site -> name.equals(names.function(site)))
@@ -133,10 +135,10 @@ public record Change(
           untimed
               ? "the function '"
                   + name
-                  + "' was not timed: build with -finstrument-functions, or put its work between echogram_begin and echogram_end"
+                  + "' was neither sampled nor timed: record the job again with sampling on, or put its work between echogram_begin and echogram_end"
               : "the run has no rank and no function named '"
                   + name
-                  + "'; the table functions lists those that were timed");
+                  + "'; the table functions lists its functions");
     }
     if (sites.stream().anyMatch(site -> names.call(site).kind().blocks())) {
       throw new BadInputException(

@@ -106,7 +106,7 @@ final class TimedReplay implements ReplayRules {
       // SimGrid keeps a rank until all have ended.
       long end = network.simulated && rank.finalized ? rank.lastSeen : rank.end();
       recordedEnd = Math.max(recordedEnd, end);
-      workUntil(rank.id, end, rank.usesMpi);
+      workUntil(rank.id, Values.NONE, end, rank.usesMpi);
       Arrays.setAll(ends, change -> Math.max(ends[change], clocks[rank.id].changed[change]));
     }
     long tail = run.end() - recordedEnd;
@@ -131,7 +131,7 @@ final class TimedReplay implements ReplayRules {
 
   @Override
   public void enter(ReplayedCall call) {
-    workUntil(call.rank, call.entry, true);
+    workUntil(call.rank, call.site(), call.entry, true);
     long[] stamp = null;
     for (ReplayEvent event = call.first(); event != null && event.begins(); event = event.next()) {
       event.stamp =
@@ -200,7 +200,7 @@ final class TimedReplay implements ReplayRules {
     return call.exit() - (held ? Math.max(call.entry, lastToFinalize) : call.entry);
   }
 
-  private void workUntil(int rank, long time, boolean shared) {
+  private void workUntil(int rank, int site, long time, boolean shared) {
     Clock clock = clocks[rank];
     if (time - clock.recorded <= clock.spins * SPINNING_NS
         && (clock.worked || !shared || !part.contains(time))) {
@@ -209,7 +209,7 @@ final class TimedReplay implements ReplayRules {
     }
     long inside = part.overlap(clock.recorded, time);
     long from = Math.max(clock.recorded, part.from());
-    scaling.work(rank, from, from + inside, work);
+    scaling.work(rank, site, from, from + inside, work);
     boolean evened = shared && (inside > 0 || part.contains(time));
     if (evened) {
       phases.add(rank, clock.phase, work[0]);

@@ -1,5 +1,6 @@
 package io.echogram.analysis.predict;
 
+import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
 
 /** How long each rank's work outside MPI takes under each of several changes. */
 final class WorkScaling {
@@ -37,12 +39,14 @@ final class WorkScaling {
   private final Catalog names;
   private final Map<Integer, PriorityQueue<Edge>> edges = new HashMap<>();
   private final int[] lanes;
+  private final @Nullable StretchAverages averages;
 
   /** By rank. */
   private final ActiveSpeedup[][] speedups;
 
   WorkScaling(RunView run, List<Change> changes) {
     names = run.catalog();
+    averages = run.pages(Fact.SAMPLES).isEmpty() ? null : new StretchAverages();
     lanes = new int[names.containers().size()];
     speedups = new ActiveSpeedup[lanes.length][0];
     for (Activity.Rank rank : Activity.of(run).ranks()) {
@@ -66,11 +70,12 @@ final class WorkScaling {
       if (function == null || call.lane() != lanes[call.rank()]) {
         continue;
       }
-      boolean leaves =
-          call.caller() == Values.NONE
-              ? function.equals(CallPaths.COMPUTING)
-              : active.speedup.exclusive() && function.equals(names.function(call.caller()));
-      int step = (function.equals(names.function(call.site())) ? 1 : 0) - (leaves ? 1 : 0);
+      int step =
+          active.speedup.exclusive()
+              ? is(function, names.charged(call.site()))
+                  - is(function, names.charged(call.caller()))
+              : is(function, names.function(call.site()))
+                  - (call.caller() == Values.NONE ? is(function, CallPaths.COMPUTING) : 0);
       if (step != 0) {
         PriorityQueue<Edge> own =
             edges.computeIfAbsent(
@@ -84,8 +89,10 @@ final class WorkScaling {
   /**
    * Gives, for each change, what becomes of a rank's work between two times. They must come in
    * order.
+   *
+   * @param site the call that follows, or NONE
    */
-  void work(int rank, long from, long to, double[] into) {
+  void work(int rank, int site, long from, long to, double[] into) {
     Arrays.fill(into, 0);
     PriorityQueue<Edge> own = edges.isEmpty() ? null : edges.get(rank);
     long time = from;
@@ -98,6 +105,9 @@ final class WorkScaling {
       edge.active.level += edge.step;
     }
     add(speedups[rank], Math.max(0, to - time), into);
+    if (averages != null && own != null && to > from) {
+      averages.even(rank, site, to - from, into);
+    }
   }
 
   /** What becomes of an MPI call that waits for nobody, such as one that writes a file. */
@@ -110,6 +120,10 @@ final class WorkScaling {
       }
     }
     return changed;
+  }
+
+  private static int is(String function, @Nullable String other) {
+    return function.equals(other) ? 1 : 0;
   }
 
   private static void add(ActiveSpeedup[] own, long length, double[] into) {

@@ -4,6 +4,7 @@ import static io.echogram.schemas.Values.NONE;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntLongHashMap;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.NaturalOrder;
 import io.echogram.schemas.RecorderKind;
@@ -125,6 +126,31 @@ public final class Catalog {
   /** {@code FILE:LINE}; null for NONE, or if the trace does not tell. */
   public @Nullable String source(long site) {
     return site == NONE ? null : sites.get((int) site).getSource();
+  }
+
+  /** Whether a site is known from call stacks, so that its calls were not counted. */
+  public boolean isSampled(long site) {
+    return site != NONE && sites.get((int) site).getSampled();
+  }
+
+  /** For a site in a library, what the program called at its source line; else null. */
+  public @Nullable String library(long site) {
+    return site == NONE ? null : sites.get((int) site).getLibrary();
+  }
+
+  /**
+   * The function that causes and fixes charge a site's own time to. That is the site's, except that
+   * a sampled {@code memcpy} or {@code sin} counts for its caller. NONE is the time outside all
+   * calls.
+   */
+  public String charged(long site) {
+    if (site == NONE) {
+      return Callers.COMPUTING;
+    }
+    Site named = sites.get((int) site);
+    return named.getSampled() && named.getCaller() != null
+        ? named.getCaller()
+        : named.getFunction();
   }
 
   /** Whether the run's recorder puts something in its traces. */

@@ -50,8 +50,9 @@ public final class Focus {
             Durations.describe(Math.min(run.end(), part.to())));
   }
 
-  private static Span span(RunView run, String function) {
+  private static Span span(RunView run, String text) {
     Catalog names = run.catalog();
+    String function = FunctionNames.complete(text, names);
     BitSet sites = new BitSet();
     for (int site = 0; site < names.sites().size(); site++) {
       sites.set(site, function.equals(names.function(site)));

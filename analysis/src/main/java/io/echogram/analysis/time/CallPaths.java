@@ -10,9 +10,10 @@ import io.echogram.schemas.Callers;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.Site;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Puts names to the {@link Callers} in a run's rows. */
 public final class CallPaths {
@@ -24,7 +25,10 @@ public final class CallPaths {
 
   private static final int DEEPEST = 256;
 
-  private record Frame(int site, long callers) {}
+  /** How many functions of a path a sentence has room for. */
+  private static final int MOST_TOLD = 5;
+
+  record Frame(int site, long callers) {}
 
   private final Catalog names;
   private final LongObjectHashMap<Frame> frames = new LongObjectHashMap<>();
@@ -56,33 +60,56 @@ public final class CallPaths {
 
   /** The same, as a list. */
   public List<String> functions(int site, long callers) {
+    List<Frame> stack = frames(site, callers);
     Deque<String> path = new ArrayDeque<>();
     String textOf = null;
-    for (Frame frame = new Frame(site, callers); ; ) {
+    for (Frame frame : stack) {
       Site named = names.sites().get(frame.site);
       if (textOf != null && !textOf.equals(named.getFunction()) && named.getSource() != null) {
         path.push(textOf);
       }
       path.push(named.getFunction());
-      textOf = named.getCaller();
-      Frame outer =
-          frame.callers == Callers.TOP || path.size() >= DEEPEST ? null : frames.get(frame.callers);
-      if (outer == null) {
-        if (frame.callers != Callers.TOP || textOf != null) {
-          path.push(
-              frame.callers == Callers.TOP ? Objects.requireNonNull(textOf) : UNKNOWN_CALLERS);
-        }
-        return List.copyOf(path);
-      }
-      frame = outer;
+      textOf = named.getSampled() ? null : named.getCaller();
     }
+    if (stack.get(stack.size() - 1).callers != Callers.TOP) {
+      path.push(UNKNOWN_CALLERS);
+    } else if (textOf != null) {
+      path.push(textOf);
+    }
+    return List.copyOf(path);
   }
 
-  /** As in "main/halo_y/MPI_Recv, at a.c:20". */
+  /** A call and those around it as far as they are known, innermost first. */
+  List<Frame> frames(int site, long callers) {
+    List<Frame> stack = new ArrayList<>();
+    for (Frame frame = new Frame(site, callers);
+        frame != null && stack.size() < DEEPEST;
+        frame = frames.get(frame.callers)) {
+      stack.add(frame);
+    }
+    return stack;
+  }
+
+  /** As in "main/halo_y/MPI_Recv, at a.c:20". Of a long path it gives only the ends. */
   public String place(int site, long callers) {
-    String source = names.source(site);
-    return (callers == Values.UNKNOWN ? names.function(site) : path(site, callers))
-        + (source == null ? "" : ", at " + Folders.omit(source));
+    List<String> path =
+        new ArrayList<>(
+            callers == Values.UNKNOWN
+                ? List.of(String.valueOf(names.function(site)))
+                : functions(site, callers));
+    if (path.size() > MOST_TOLD + 1) {
+      path.subList(1, path.size() - MOST_TOLD + 1).clear();
+      path.add(1, "...");
+    }
+    String line = line(names.source(site), names.library(site));
+    return String.join("/", path) + (line == null ? "" : ", " + line);
+  }
+
+  /** As in "at a.c:20", or "within VecNorm of libpetsc.so, called at a.c:20"; null if not known. */
+  public static @Nullable String line(@Nullable String source, @Nullable String library) {
+    return source == null
+        ? null
+        : (library == null ? "at " : "within " + library + ", called at ") + Folders.omit(source);
   }
 
   private void know(int site, long callers) {

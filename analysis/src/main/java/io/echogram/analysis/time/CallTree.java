@@ -25,6 +25,7 @@ public final class CallTree {
   /**
    * Times are nanoseconds, or UNKNOWN with a note that says why.
    *
+   * @param calls UNKNOWN if it was sampled
    * @param waiting in this call itself, and not in those within it
    */
   public record Node(
@@ -35,7 +36,13 @@ public final class CallTree {
       long inclusive,
       long exclusive,
       long waiting,
-      @Nullable String note) {}
+      SampleCounts.Count samples,
+      @Nullable String note) {
+    /** Why a figure is missing or rough; null if none is. */
+    public @Nullable String doubt() {
+      return note != null || calls != Values.UNKNOWN ? note : samples.doubt(inclusive);
+    }
+  }
 
   private static final String OLD =
       "Release 0.1.0 recorded this run, and kept no callers. Ingest the trace again for them.";
@@ -48,6 +55,7 @@ public final class CallTree {
   private static final int WAITING = 5;
 
   private final RunView run;
+  private final SampleCounts samples;
   private final Cells nodes = new Cells(3, List.of(Cells.Fold.SUM, Cells.Fold.SUM, Cells.Fold.SUM));
 
   /** By rank and callers, the time of the calls that have them. */
@@ -58,6 +66,7 @@ public final class CallTree {
 
   private CallTree(RunView run, Query query) {
     this.run = run;
+    samples = SampleCounts.of(run, query);
     run.unmerged(
         Profile.MEASURE,
         query,
@@ -96,6 +105,7 @@ public final class CallTree {
                     node.inclusive,
                     node.exclusive,
                     node.waiting,
+                    node.samples,
                     node.note),
                 CallTree::sum));
     all.values().forEach(visitor);
@@ -119,7 +129,17 @@ public final class CallTree {
       }
       Long time = outside.get(rank.id);
       if (time != null) {
-        own.add(new Node(rank.id, CallPaths.COMPUTING, null, 0, time, time, 0, null));
+        own.add(
+            new Node(
+                rank.id,
+                CallPaths.COMPUTING,
+                null,
+                0,
+                time,
+                time,
+                0,
+                tree.samples.in(rank.id, Values.NONE, Callers.TOP),
+                null));
       }
       own.stream()
           .collect(Collectors.toMap(CallTree::key, node -> node, CallTree::sum, TreeMap::new))
@@ -220,11 +240,14 @@ public final class CallTree {
     return new Node(
         rank,
         paths.path(site, callers),
-        run.catalog().source(site),
-        nodes.get(cell, CALLS),
+        samples.line(Values.NONE, site),
+        !run.catalog().isSampled(site)
+            ? nodes.get(cell, CALLS)
+            : CallPaths.COMPUTING.equals(run.catalog().function(site)) ? 0 : Values.UNKNOWN,
         time,
         old ? Values.UNKNOWN : Math.max(0, time - (within < 0 ? 0 : inner.get(within, 2))),
         doubt == null ? nodes.get(cell, WAITING) : Values.UNKNOWN,
+        samples.in(rank, site, callers),
         old ? OLD : doubt);
   }
 
@@ -233,14 +256,11 @@ public final class CallTree {
         a.rank,
         a.path,
         a.source,
-        a.calls + b.calls,
+        Values.sum(a.calls, b.calls),
         a.inclusive + b.inclusive,
-        sum(a.exclusive, b.exclusive),
-        sum(a.waiting, b.waiting),
+        Values.sum(a.exclusive, b.exclusive),
+        Values.sum(a.waiting, b.waiting),
+        a.samples.plus(b.samples),
         a.note == null ? b.note : a.note);
-  }
-
-  private static long sum(long a, long b) {
-    return a == Values.UNKNOWN || b == Values.UNKNOWN ? Values.UNKNOWN : a + b;
   }
 }

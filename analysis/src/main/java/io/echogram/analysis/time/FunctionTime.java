@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The calls of one function, or the time outside all calls. Times are nanoseconds.
  *
  * @param rank NONE for the sum over all ranks
+ * @param calls UNKNOWN if any of them was sampled, and not counted
  */
 public record FunctionTime(
     int rank,
@@ -33,7 +34,9 @@ public record FunctionTime(
   public enum By {
     RANK,
     FUNCTION,
-    SOURCE
+    SOURCE,
+    /** As RANK, with exclusive time where {@link Catalog#charged} puts it. */
+    CHARGED
   }
 
   /** Shows those of the query's range and rank, by rank and then longest exclusive time first. */
@@ -43,6 +46,7 @@ public record FunctionTime(
     CallTree.outside(run, query)
         .forEach(
             (rank, time) -> outside.merge(by == By.FUNCTION ? Values.NONE : rank, time, Long::sum));
+    SampleCounts samples = by == By.SOURCE ? SampleCounts.of(run, query) : null;
     Map<List<String>, FunctionTime> times = new HashMap<>();
     int[] current = {Values.NONE};
     run.slices(
@@ -56,16 +60,21 @@ public record FunctionTime(
               flush(times, outside, rank, visitor);
               current[0] = rank;
             }
-            long site = cells.get(cell, Profile.SITE);
-            String function = String.valueOf(names.function(site));
-            String source = by == By.SOURCE ? names.source(site) : null;
+            int site = cells.rows().id(cell, Profile.SITE);
+            String function =
+                by == By.CHARGED ? names.charged(site) : String.valueOf(names.function(site));
+            if (function.equals(CallPaths.COMPUTING)) {
+              outside.merge(rank, cells.get(cell, Profile.EXCLUSIVE), Long::sum);
+              continue;
+            }
+            String source = samples == null ? null : samples.line(rank, site);
             times.merge(
                 List.of(function, String.valueOf(source)),
                 new FunctionTime(
                     rank,
                     function,
                     source,
-                    cells.get(cell, Profile.CALLS),
+                    names.isSampled(site) ? Values.UNKNOWN : cells.get(cell, Profile.CALLS),
                     cells.get(cell, Profile.INCLUSIVE),
                     cells.get(cell, Profile.EXCLUSIVE)),
                 FunctionTime::plus);
@@ -83,7 +92,7 @@ public record FunctionTime(
     List<FunctionTime> rows = new ArrayList<>();
     // Below 0 only where a trace's time steps back, so that a call outlasts its caller.
     times.values().stream()
-        .filter(row -> row.calls > 0)
+        .filter(row -> row.calls > 0 || (row.calls == Values.UNKNOWN && row.inclusive > 0))
         .forEach(
             row ->
                 rows.add(
@@ -102,9 +111,11 @@ public record FunctionTime(
       if (rank.getKey() >= next) {
         break;
       }
-      rows.add(
-          new FunctionTime(
-              rank.getKey(), CallPaths.COMPUTING, null, 0, rank.getValue(), rank.getValue()));
+      if (rank.getValue() > 0) {
+        rows.add(
+            new FunctionTime(
+                rank.getKey(), CallPaths.COMPUTING, null, 0, rank.getValue(), rank.getValue()));
+      }
     }
     rows.sort(
         Comparator.comparingInt(FunctionTime::rank)
@@ -119,7 +130,7 @@ public record FunctionTime(
         rank,
         function,
         source,
-        calls + more.calls,
+        Values.sum(calls, more.calls),
         inclusive + more.inclusive,
         exclusive + more.exclusive);
   }

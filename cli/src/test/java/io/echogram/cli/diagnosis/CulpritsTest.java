@@ -95,7 +95,7 @@ class CulpritsTest {
   void aFixKeepsTheTimeOfAllComputingApartFromItsCostliestPlace() throws Exception {
     assertThat(fixes(simulate("two_works")))
         .contains(
-            "Reduce the computation on rank-2 from 300 ms to 150 ms, the mean of all ranks."
+            "rank-2 computes for 300 ms, and the mean rank for 150 ms."
                 + " Look first at the code before "
                 + line("MPI_MAX")
                 + ".");

@@ -41,6 +41,25 @@ final class Script {
   /** Every row is a batch of its own, so that all that is carried between batches is used. */
   static RunView play(
       Replay replay, long[] skews, Map<String, Long> corrections, Consumer<Script> events) {
+    return play(replay, skews, corrections, 1, events);
+  }
+
+  /** For long traces, which tell the sink themselves. */
+  static RunView playInBatches(Replay replay, Consumer<TraceSink> events) {
+    return play(
+        replay,
+        new long[RANKS],
+        Map.of(),
+        RunOptions.BATCH_ROWS,
+        script -> events.accept(script.sink));
+  }
+
+  private static RunView play(
+      Replay replay,
+      long[] skews,
+      Map<String, Long> corrections,
+      int batchRows,
+      Consumer<Script> events) {
     String run = "run-" + replay.runs().all().size();
     TraceReader reader =
         new TraceReader() {
@@ -62,7 +81,7 @@ final class Script {
           @Override
           public void close() {}
         };
-    new Recording(new RunOptions(run, "script", 0, null, corrections, 0, 1, Source.ONLY))
+    new Recording(new RunOptions(run, "script", 0, null, corrections, 0, batchRows, Source.ONLY))
         .read(reader, replay, sink -> {});
     return replay.runs().open(run);
   }

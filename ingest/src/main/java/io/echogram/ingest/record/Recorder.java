@@ -249,8 +249,9 @@ public final class Recorder implements TraceSink {
   }
 
   @Override
-  public int sampledSite(String function, @Nullable String source, @Nullable String library) {
-    return stacks.addSite(new Site(function, source, null, null, true, library), MpiCall.NOT_MPI);
+  public int sampledSite(
+      String function, @Nullable String source, @Nullable String caller, @Nullable String library) {
+    return stacks.addSite(new Site(function, source, caller, null, true, library), MpiCall.NOT_MPI);
   }
 
   @Override

@@ -85,9 +85,12 @@ public interface TraceSink {
    * A function that is known from call stacks, whose calls are not counted.
    *
    * @param source where it begins; for a library's, the program's line that leads to it
+   * @param caller only for a function of a language's runtime, such as memcpy, sin or nanosleep:
+   *     the innermost function above it that is none. Causes and fixes name that one
    * @param library as for {@link #site}
    */
-  int sampledSite(String function, @Nullable String source, @Nullable String library);
+  int sampledSite(
+      String function, @Nullable String source, @Nullable String caller, @Nullable String library);
 
   /**
    * Counts a look at the lane's stack, which is as its open calls have it.

@@ -164,7 +164,7 @@ class SampledThreadTest {
   }
 
   private int site(String function) {
-    return sites.computeIfAbsent(function, name -> sink.sampledSite(name, null, null));
+    return sites.computeIfAbsent(function, name -> sink.sampledSite(name, null, null, null));
   }
 
   private List<ListeningSink.Call> calls(String function) {

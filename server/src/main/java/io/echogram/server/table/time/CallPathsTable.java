@@ -12,6 +12,11 @@ import java.util.List;
 
 /** The call_paths table. */
 public final class CallPathsTable extends Table {
+  static final Column SAMPLES =
+      Column.integer(
+          "samples",
+          "The samples of call stacks that have the function, itself or as a caller; null if the range has none at all.");
+
   public CallPathsTable() {
     super(
         "call_paths",
@@ -27,13 +32,16 @@ public final class CallPathsTable extends Table {
                 "path",
                 "The call with its callers, outermost first, joined by /; "
                     + CallPaths.COMPUTING
-                    + " for the time outside all."),
+                    + " for the time outside all that no sample explains."),
             Column.text("source", "Its file and line, if the trace tells."),
-            Column.integer("calls", "The calls that are under way at any time in the range."),
+            Column.integer(
+                "calls",
+                "The calls that are under way at any time in the range; null for a sampled function, whose calls are not counted."),
             Column.number("inclusive_s", "With the functions that it calls."),
             Column.number("exclusive_s", "Without them."),
             Column.number("wait_s", "The part of that in which it waited for another rank."),
-            Column.note()));
+            Column.note(),
+            SAMPLES));
   }
 
   @Override
@@ -50,6 +58,7 @@ public final class CallPathsTable extends Table {
                 .seconds(node.inclusive())
                 .seconds(node.exclusive())
                 .seconds(node.waiting())
-                .text(node.note()));
+                .text(node.doubt())
+                .integer(node.samples().samples()));
   }
 }

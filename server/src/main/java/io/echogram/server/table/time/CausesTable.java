@@ -4,6 +4,7 @@ import io.echogram.analysis.path.Causes;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallPaths;
+import io.echogram.analysis.time.SampleCounts;
 import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
@@ -39,6 +40,7 @@ public final class CausesTable extends Table {
   public void write(RunView run, Query query, RowWriter out) {
     UnknownWaits unknownWaits = UnknownWaits.of(run);
     String any = unknownWaits.why();
+    SampleCounts samples = SampleCounts.of(run, query);
     for (Causes.Cause cause : Causes.of(run, query)) {
       if (query.keepsRank(cause.rank())) {
         String own = unknownWaits.why(cause.rank());
@@ -52,7 +54,7 @@ public final class CausesTable extends Table {
                 ? "The rank may itself have been waiting for another. " + own
                 : any != null
                     ? "It may have caused more, since some waits are not known. " + any
-                    : null);
+                    : samples.doubt(cause.rank(), cause.function(), cause.direct()));
       }
     }
   }

@@ -10,6 +10,7 @@ import io.echogram.analysis.path.PathProfile;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallPaths;
+import io.echogram.analysis.time.SampleCounts;
 import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.Values;
 import io.echogram.server.table.Column;
@@ -38,6 +39,7 @@ public final class CriticalPathTable extends Table {
   public void write(RunView run, Query query, RowWriter out) {
     List<PathProfile.Entry> entries = PathProfile.of(run, query);
     double length = entries.stream().mapToLong(PathProfile.Entry::time).sum();
+    SampleCounts samples = SampleCounts.of(run, query);
     for (PathProfile.Entry entry : entries) {
       if (query.keepsRank(entry.rank())) {
         out.text(run.catalog().name(entry.rank())).text(entry.function());
@@ -47,10 +49,10 @@ public final class CriticalPathTable extends Table {
                 ? entry.function()
                 : CallPaths.of(run).path(entry.site(), entry.callers()));
         String doubt = UnknownWaits.of(run).why(entry.rank());
-        out.text(run.catalog().source(entry.site()))
+        out.text(samples.line(entry.rank(), entry.site()))
             .text(
                 doubt == null
-                    ? null
+                    ? samples.doubt(entry.rank(), entry.function(), entry.time())
                     : "The rank may itself have been waiting for another. " + doubt);
       }
     }

@@ -11,6 +11,9 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.FunctionTime;
+import io.echogram.analysis.time.SampleCounts;
+import io.echogram.schemas.Values;
+import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
@@ -33,11 +36,19 @@ public final class FunctionsTable extends Table {
             text("rank", "The rank; null with by=function."),
             text(
                 "function",
-                "The function or state; " + CallPaths.COMPUTING + " for the time outside all."),
-            integer("calls", "The calls that are under way at any time in the range."),
+                "The function or state; "
+                    + CallPaths.COMPUTING
+                    + " for the time outside all that no sample explains."),
+            integer(
+                "calls",
+                "The calls that are under way at any time in the range; null for a sampled function, whose calls are not counted."),
             number("inclusive_s", "With the functions that it calls. Recursion counts once."),
             number("exclusive_s", "Without them."),
-            text("source", "With by=source, the file and line where the trace tells.")));
+            text(
+                "source",
+                "With by=source, the file and line where the trace tells; of a sampled function, the line that most samples found."),
+            CallPathsTable.SAMPLES,
+            Column.note()));
   }
 
   @Override
@@ -45,16 +56,21 @@ public final class FunctionsTable extends Table {
     FunctionTime.By by =
         FunctionTime.By.valueOf(
             query.choice("by", "rank", "function", "source").toUpperCase(Locale.ROOT));
+    SampleCounts samples = SampleCounts.of(run, query);
     FunctionTime.forEach(
         run,
         query,
         by,
-        row ->
-            out.text(run.catalog().name(row.rank()))
-                .text(row.function())
-                .integer(row.calls())
-                .seconds(row.inclusive())
-                .seconds(row.exclusive())
-                .text(row.source()));
+        row -> {
+          SampleCounts.Count count = samples.in(row.rank(), row.function());
+          out.text(run.catalog().name(row.rank()))
+              .text(row.function())
+              .integer(row.calls())
+              .seconds(row.inclusive())
+              .seconds(row.exclusive())
+              .text(row.source())
+              .integer(count.samples())
+              .text(row.calls() == Values.UNKNOWN ? count.doubt(row.inclusive()) : null);
+        });
   }
 }

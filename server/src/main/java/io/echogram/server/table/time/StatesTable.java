@@ -1,5 +1,6 @@
 package io.echogram.server.table.time;
 
+import static io.echogram.schemas.Values.UNKNOWN;
 import static io.echogram.server.table.Column.flag;
 import static io.echogram.server.table.Column.integer;
 import static io.echogram.server.table.Column.number;
@@ -12,6 +13,8 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallIntervals;
+import io.echogram.analysis.time.CallPaths;
+import io.echogram.analysis.time.CallTotals;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
@@ -37,11 +40,18 @@ public final class StatesTable extends Table {
             integer("depth", "How many calls it is inside."),
             integer(
                 "calls",
-                "How many calls the row stands for: 1 unless they were merged, or are repeated polls."),
+                "How many calls the row stands for: 1 unless they were merged, or are repeated polls; null for a sampled function."),
             number("busy_s", "The time in those calls."),
             flag(
-                "unfinished",
-                "Whether it has not been left, and ends with its rank or the trace.")));
+                "unfinished", "Whether it has not been left, and ends with its rank or the trace."),
+            text("path", "The call with its callers, joined by /; null with resolution."),
+            text("source", "Its file and line, if the trace tells."),
+            number(
+                "wait_s",
+                "The part of an MPI call in which it waited for another rank; for a series of polls, at the first. Null with resolution, and where the note of balance says that waits are not known."),
+            integer(
+                "bytes",
+                "What an MPI call sends and receives; a nonblocking receive counts where it completes. Null with resolution, and if it moves nothing or the trace has no size.")));
   }
 
   @Override
@@ -52,6 +62,7 @@ public final class StatesTable extends Table {
   @Override
   public void write(RunView run, Query query, RowWriter out) {
 
+    Catalog names = run.catalog();
     long resolution = query.span("resolution", 0);
     if (resolution > 0) {
       CallIntervals.forEach(
@@ -59,21 +70,28 @@ public final class StatesTable extends Table {
           query,
           resolution,
           each -> {
-            name(run.catalog(), each.lane(), each.site(), out);
+            name(names, each.lane(), each.site(), out);
             out.seconds(each.start()).seconds(each.end()).integer(each.depth());
-            out.integer(each.calls()).seconds(each.busy()).flag(each.unfinished());
+            out.integer(names.isSampled(each.site()) ? UNKNOWN : each.calls())
+                .seconds(each.busy())
+                .flag(each.unfinished());
+            out.text(null).text(names.source(each.site())).seconds(UNKNOWN).integer(UNKNOWN);
           });
       return;
     }
+    CallPaths paths = CallPaths.of(run);
+    CallTotals totals = new CallTotals(run);
     out.list(
         CallIntervals.listing(run, query),
         call -> {
           long start = call.start();
           long end = call.end();
-          name(run.catalog(), call.lane(), call.site(), out);
+          name(names, call.lane(), call.site(), out);
           out.seconds(start).seconds(end).integer(call.depth());
-          out.integer(call.calls()).seconds(end - start);
+          out.integer(names.isSampled(call.site()) ? UNKNOWN : call.calls()).seconds(end - start);
           out.flag(call.isUnfinished());
+          out.text(paths.path(call.site(), call.callers())).text(names.source(call.site()));
+          out.seconds(totals.waited(call)).integer(totals.bytes(call));
         });
   }
 

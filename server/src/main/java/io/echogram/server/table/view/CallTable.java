@@ -39,7 +39,7 @@ public final class CallTable extends ViewTable {
             Column.number("start_s", "Its entry."),
             Column.number("end_s", "Its exit."),
             Column.integer("depth", "How many calls it is inside."),
-            Column.integer("calls", "More than 1 for repeated polls."),
+            Column.integer("calls", "More than 1 for repeated polls; null for a sampled function."),
             Column.flag("unfinished", "Whether it has not been left."),
             Column.number("wait_s", "The part of it in which the rank waited."),
             Column.text("wait_kind", "The kind of its longest wait."),
@@ -68,7 +68,7 @@ public final class CallTable extends ViewTable {
     out.seconds(call.start())
         .seconds(call.end())
         .integer(call.depth())
-        .integer(call.calls())
+        .integer(names.isSampled(call.site()) ? Values.UNKNOWN : call.calls())
         .flag(call.isUnfinished());
     CallWaits waits = CallWaits.of(run, call);
     out.seconds(waits.time())

@@ -1,0 +1,40 @@
+package io.echogram.analysis.run;
+
+import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.avro.Site;
+import java.util.List;
+
+/** Finds the function that a user means. */
+public final class FunctionNames {
+  private static final int MOST_LISTED = 5;
+
+  private FunctionNames() {}
+
+  /**
+   * The run's name for it, or else the text. {@code sweep} and {@code Grid::sweep} will do for
+   * {@code app::Grid::sweep(int)}.
+   *
+   * @throws BadInputException if several functions fit
+   */
+  public static String complete(String text, Catalog names) {
+    List<String> all = names.sites().stream().map(Site::getFunction).distinct().sorted().toList();
+    List<String> fitting = all.stream().filter(name -> fits(name, text)).toList();
+    if (all.contains(text) || fitting.isEmpty()) {
+      return text;
+    }
+    if (fitting.size() > 1) {
+      throw new BadInputException(
+          "'%s' fits %d functions; name one in full: %s"
+              .formatted(
+                  text,
+                  fitting.size(),
+                  String.join("; ", fitting.stream().limit(MOST_LISTED).toList())));
+    }
+    return fitting.get(0);
+  }
+
+  private static boolean fits(String name, String text) {
+    String qualified = "::" + name;
+    return qualified.endsWith("::" + text) || qualified.contains("::" + text + "(");
+  }
+}
