@@ -49,7 +49,7 @@ struct call {
   struct pending *pending;
 };
 
-// A communicator, or a window with the members of the one that it was made on.
+// A communicator, or a window or a file with the members of the one that it was made on.
 struct communicator {
   word handle;
   int32_t number;
@@ -57,6 +57,7 @@ struct communicator {
   uint64_t identity, children;
   struct communicator_record record;
   struct run *runs;
+  char *path; // Of a file.
 };
 
 // What a rank's threads share.
@@ -156,6 +157,14 @@ struct item status_item(const struct call *call, enum item_kind kind, MPI_Status
 // The call's communicator or window; NULL if it has none that is valid.
 const struct communicator *communicator_of(const struct call *call);
 bool is_on_window(const struct call *call);
+// Of a window or a file; NULL if it is not known.
+struct communicator *communicator_of_handle(struct thread *thread, word handle);
+// Defines a file that the call has opened on its communicator, and takes the path over.
+void communicator_of_file(struct call *call, word handle, char *path);
+// Forgets what the call has freed.
+void communicator_forget(struct call *call);
+// Notes a collective that moves no data between the members, if it has any.
+void note_meeting(struct call *call, const struct communicator *on);
 
 // Tells apart requests that have one handle: the low bits of the address that the program keeps it
 // at.

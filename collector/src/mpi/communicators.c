@@ -1,5 +1,6 @@
-// Numbers a rank's communicators and windows. Their members must agree on an identity without a
-// message, so it is a hash of the members, the parent, and how many the parent has had before.
+// Numbers a rank's communicators, windows and files. Their members must agree on an identity
+// without a message, so it is a hash of the members, the parent, and how many the parent has had
+// before.
 #include "call.h"
 
 #include <stdlib.h>
@@ -25,7 +26,7 @@ static struct communicator *find(struct rank *rank, word handle) {
   return found;
 }
 
-// Adds a group's ranks in MPI_COMM_WORLD as runs, and gives their number, or -1. Frees the group.
+// Adds a group's ranks in MPI_COMM_WORLD as runs, and gives their number, or -1.
 static int32_t add_runs(MPI_Group group, int size, struct run *runs, uint64_t *hash) {
   int *ranks = calloc(2 * (size_t)size + 1, sizeof *ranks);
   int32_t count = ranks ? 0 : -1;
@@ -36,7 +37,6 @@ static int32_t add_runs(MPI_Group group, int size, struct run *runs, uint64_t *h
     REAL(Group_translate_ranks)(group, size, ranks + size, world, ranks);
     REAL(Group_free)(&world);
   }
-  REAL(Group_free)(&group);
   for (int i = 0; ranks && i < size; i++) {
     int rank = ranks[i] == MPI_UNDEFINED ? NO_PROCESS : ranks[i];
     struct run *last = count ? &runs[count - 1] : NULL;
@@ -74,11 +74,13 @@ static bool ask_members(struct communicator *made, MPI_Comm handle) {
   } else {
     REAL(Comm_group)(handle, &group);
     made->record.local_runs = add_runs(group, made->size, made->runs, &local);
+    REAL(Group_free)(&group);
   }
   if (inter && made->record.local_runs >= 0) {
     REAL(Comm_remote_group)(handle, &group);
     made->record.remote_runs =
         add_runs(group, made->remote_size, made->runs + made->record.local_runs, &remote);
+    REAL(Group_free)(&group);
   }
   made->identity = local + remote;
   return made->record.local_runs >= 0 && made->record.remote_runs >= 0;
@@ -110,7 +112,9 @@ static void discard(struct communicator *communicator) {
 static void forget(struct rank *rank, size_t at) {
   // Other threads' caches may still point to it, so only its members are given back.
   free(all(rank)[at]->runs);
+  free(all(rank)[at]->path);
   all(rank)[at]->runs = NULL;
+  all(rank)[at]->path = NULL;
   all(rank)[at] = all(rank)[--rank->communicator_count];
   rank->communicators_freed++;
 }
@@ -152,20 +156,20 @@ static struct communicator *define_asked(struct thread *thread, MPI_Comm handle,
   return NULL;
 }
 
-static void define_copy(struct thread *thread, const struct communicator *model, word handle,
-                        uint64_t descent, const char *name) {
+static struct communicator *define_copy(struct thread *thread, const struct communicator *model,
+                                        word handle, uint64_t descent, const char *name) {
   struct communicator *made = malloc(sizeof *made);
   struct run *runs = malloc(runs_size(model));
   if (made && runs) {
     *made = *model;
     made->children = 0;
     made->runs = memcpy(runs, model->runs, runs_size(model));
-    define(thread, made, handle, descent, name);
-  } else {
-    free(made);
-    free(runs);
-    host_out_of_memory();
+    return define(thread, made, handle, descent, name);
   }
+  free(made);
+  free(runs);
+  host_out_of_memory();
+  return NULL;
 }
 
 static RARE struct communicator *find_or_define(struct thread *thread, MPI_Comm handle) {
@@ -204,19 +208,37 @@ const struct communicator *communicator_of(const struct call *call) {
   return *cached;
 }
 
-static void note_meeting(struct call *call, const struct communicator *on) {
-  if (on)
-    log_item(call->thread,
-             (struct item){.kind = COLLECTIVE, .communicator = on->number, .peer = ANY});
+struct communicator *communicator_of_handle(struct thread *thread, word handle) {
+  return find(thread->rank, handle);
 }
 
-static void before_meeting(struct call *call) {
-  if (!has(call, ARG_NEW_REQUEST))
-    note_meeting(call, communicator_of(call));
+void note_meeting(struct call *call, const struct communicator *on) {
+  if (on)
+    log_item(call->thread, (struct item){.kind = COLLECTIVE,
+                                         .flags = timing(call),
+                                         .communicator = on->number,
+                                         .peer = ANY});
 }
+
+static void before_meeting(struct call *call) { note_meeting(call, communicator_of(call)); }
 
 static const char *bare_name(const struct call *call) {
   return strstr(call->function->name, "MPI_");
+}
+
+static uint64_t next_descent(struct communicator *parent) {
+  return mix(parent->identity, ++parent->children) | 1;
+}
+
+void communicator_of_file(struct call *call, word handle, char *path) {
+  struct communicator *parent = find_or_define(call->thread, ARGUMENT(MPI_Comm, call, ARG_COMM));
+  struct communicator *file =
+      parent ? define_copy(call->thread, parent, handle, next_descent(parent), bare_name(call))
+             : NULL;
+  if (file)
+    file->path = path;
+  else
+    free(path);
 }
 
 static void after_derive(struct call *call) {
@@ -225,7 +247,7 @@ static void after_derive(struct call *call) {
                                   : NULL;
   if (!parent)
     return;
-  uint64_t descent = mix(parent->identity, ++parent->children) | 1;
+  uint64_t descent = next_descent(parent);
   if (is_of_window(call))
     define_copy(call->thread, parent, (word)*ARGUMENT(MPI_Win *, call, ARG_HANDLE), descent,
                 bare_name(call));
@@ -237,9 +259,77 @@ static void after_derive(struct call *call) {
   note_request(call);
 }
 
+#ifndef SIMULATED // SMPI has no inter-communicators, and its groups do not meet.
+static int size_of(const struct call *call, enum argument which) {
+  int size = 0;
+  if (has(call, which) && ARGUMENT(MPI_Group, call, which) &&
+      ARGUMENT(MPI_Group, call, which) != MPI_GROUP_NULL)
+    REAL(Group_size)(ARGUMENT(MPI_Group, call, which), &size);
+  return size;
+}
+
+// The members of a call that has only groups. It has no handle, so it takes the thread's address.
+static const struct communicator *define_groups(struct call *call) {
+  struct communicator asked = {.size = size_of(call, ARG_GROUP),
+                               .remote_size = size_of(call, ARG_REMOTE_GROUP),
+                               .rank = MPI_UNDEFINED};
+  if (asked.size)
+    REAL(Group_rank)(ARGUMENT(MPI_Group, call, ARG_GROUP), &asked.rank);
+  if (asked.rank == MPI_UNDEFINED)
+    return NULL;
+  asked.runs = calloc((size_t)asked.size + (size_t)asked.remote_size, sizeof *asked.runs);
+  uint64_t local = hash_text(0, "members"), remote = local;
+  int32_t runs =
+      asked.runs ? add_runs(ARGUMENT(MPI_Group, call, ARG_GROUP), asked.size, asked.runs, &local)
+                 : -1;
+  asked.record.local_runs = runs;
+  if (runs >= 0 && asked.remote_size)
+    asked.record.remote_runs = add_runs(ARGUMENT(MPI_Group, call, ARG_REMOTE_GROUP),
+                                        asked.remote_size, asked.runs + runs, &remote);
+  asked.identity = local + remote;
+  const struct communicator *made =
+      runs >= 0 && asked.record.remote_runs >= 0
+          ? define_copy(call->thread, &asked, (word)call->thread, 0, bare_name(call))
+          : NULL;
+  free(asked.runs);
+  return made;
+}
+
+// Who is on the other side shows only afterwards. Until then a member waits to hear from its
+// leader, and that from the other leader.
+static void note_leaders(struct call *call, const struct communicator *local) {
+  bool leads = ARGUMENT(int, call, ARG_LEADER) == local->rank;
+  const struct communicator *on =
+      leads ? find_or_define(call->thread, ARGUMENT(MPI_Comm, call, ARG_BRIDGE)) : local;
+  if (on)
+    log_item(
+        call->thread,
+        (struct item){.kind = PROBE,
+                      .communicator = on->number,
+                      .peer = peer_of(ARGUMENT(int, call, leads ? ARG_REMOTE_LEADER : ARG_LEADER)),
+                      .tag = leads ? ARGUMENT(int, call, ARG_BRIDGE_TAG) : ANY});
+}
+#endif
+
+static void before_found(struct call *call) {
+#ifndef SIMULATED
+  const struct communicator *on =
+      has(call, ARG_GROUP) ? define_groups(call) : communicator_of(call);
+  note_meeting(call, on);
+  if (on && has(call, ARG_LEADER))
+    note_leaders(call, on);
+#else
+  (void)call;
+#endif
+}
+
 static void after_found(struct call *call) {
-  if (call->result == MPI_SUCCESS)
-    define_asked(call->thread, *ARGUMENT(MPI_Comm *, call, ARG_HANDLE), 0, bare_name(call));
+  if (call->result != MPI_SUCCESS)
+    return;
+  const struct communicator *made =
+      define_asked(call->thread, *ARGUMENT(MPI_Comm *, call, ARG_HANDLE), 0, bare_name(call));
+  if (has(call, ARG_LEADER))
+    note_meeting(call, made);
 }
 
 static void before_forget(struct call *call) {
@@ -248,12 +338,12 @@ static void before_forget(struct call *call) {
   call->freed =
       find(call->thread->rank, is_of_window(call) ? (word)*ARGUMENT(MPI_Win *, call, ARG_HANDLE)
                                                   : (word)*ARGUMENT(MPI_Comm *, call, ARG_HANDLE));
-  if (is_of_window(call))
+  if (is_of_window(call) || call->function->detail == IS_DISCONNECT)
     note_meeting(call, call->freed);
 }
 
 // Only now, since delete callbacks may still use it. Another thread may have its handle already.
-static void after_forget(struct call *call) {
+void communicator_forget(struct call *call) {
   struct rank *rank = call->thread->rank;
   pthread_mutex_lock(&rank->lock);
   for (size_t i = rank->communicator_count; call->result == MPI_SUCCESS && i-- > 0;)
@@ -263,6 +353,7 @@ static void after_forget(struct call *call) {
 }
 
 const struct handler derive_handler = {.before = before_meeting, .after = after_derive};
-const struct handler found_handler = {.after = after_found};
-const struct handler forget_handler = {.before = before_forget, .after = after_forget};
+const struct handler found_handler = {.before = before_found, .after = after_found};
+const struct handler forget_handler = {.before = before_forget, .after = communicator_forget};
 const struct handler fence_handler = {.before = before_meeting};
+const struct handler meeting_handler = {.before = before_meeting};

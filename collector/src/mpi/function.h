@@ -44,6 +44,15 @@ enum argument {
   ARG_OP,
   ARG_SIZE,
   ARG_ERRHANDLER,
+  ARG_FILE,
+  ARG_PATH,
+  ARG_GROUP,
+  ARG_REMOTE_GROUP,
+  // Of MPI_Intercomm_create, whose two leaders meet on a third communicator.
+  ARG_LEADER,
+  ARG_BRIDGE,
+  ARG_REMOTE_LEADER,
+  ARG_BRIDGE_TAG,
   ARGUMENT_KINDS,
 
   // These are handled as the arguments that they are like.
@@ -76,6 +85,9 @@ enum detail {
   IS_PUT,
   IS_GET,
   IS_ATOMIC,
+  IS_READ,
+  IS_WRITE,
+  IS_DISCONNECT,
   // The kind of handle that it works on, if that is no communicator.
   IS_WINDOW,
   IS_GROUP,
@@ -114,6 +126,7 @@ struct function {
 extern const struct handler timed_handler, send_handler, receive_handler, exchange_handler,
     probe_handler, take_handler, start_handler, complete_handler, release_handler, cancel_handler,
     collective_handler, derive_handler, found_handler, forget_handler, fence_handler,
+    meeting_handler, open_file_handler, close_file_handler, file_handler, joint_file_handler,
     transfer_handler, init_handler, finalize_handler, open_session_handler, close_session_handler;
 
 // These calls are only timed, unless the checks are on.

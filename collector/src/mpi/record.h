@@ -56,7 +56,8 @@ enum item_kind {
   REDUCTION,
   MADE,
   UNMADE,
-  CANCEL
+  CANCEL,
+  ACCESS
 };
 
 enum item_flag {
@@ -66,7 +67,9 @@ enum item_flag {
   PERSISTENT = 8,
   CANCELLED = 16,
   RECEIVING = 32,
-  TRUNCATED = 64
+  TRUNCATED = 64,
+  READS = 128,
+  WRITES = 256
 };
 
 enum { ANY = -1, NO_PROCESS = -2, ITSELF = -3, INVALID = -4 };

@@ -45,7 +45,7 @@ function wrap(symbol,    name, large, handler) {
   name = symbol
   large = sub(/_c$/, "", name)
   handler = name in handlers ? handlers[name] : "timed"
-  if (simulated && handler ~ /^(timed|finalize|.*_session)$/)
+  if (simulated && handler ~ /^(timed|finalize|meeting|.*file|.*_session)$/)
     return
   printf "WRAP(%s, \"%s\", .handler = &%s_handler, .large = %d%s)\n", symbol, name, handler, large, fields[name]
 }

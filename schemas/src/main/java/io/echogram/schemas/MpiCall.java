@@ -105,11 +105,19 @@ public record MpiCall(String name, Kind kind, Exchange exchange) {
     PREFIX("scan exscan"),
     NEIGHBOURS(
         "neighbor_allgather neighbor_allgatherv neighbor_alltoall neighbor_alltoallv neighbor_alltoallw"),
-    /** Makes or synchronises a communicator or a window. Recorders differ in which they note. */
+    /**
+     * Makes or synchronises a communicator, a window or a file, or accesses a file together.
+     * Recorders differ in which they note. MPI_Comm_free is left out, since no MPI waits in it.
+     */
     MANAGEMENT(
         "comm_dup comm_dup_with_info comm_split comm_split_type comm_create cart_create cart_sub"
             + " graph_create dist_graph_create dist_graph_create_adjacent intercomm_merge win_create"
-            + " win_allocate win_allocate_shared win_create_dynamic win_fence win_free");
+            + " win_allocate win_allocate_shared win_create_dynamic win_fence win_free"
+            + " comm_create_group comm_create_from_group intercomm_create"
+            + " intercomm_create_from_groups comm_set_info win_set_info comm_disconnect comm_spawn"
+            + " comm_spawn_multiple comm_accept comm_connect file_open file_close file_set_size"
+            + " file_preallocate file_set_info file_set_view file_set_atomicity file_sync"
+            + " file_seek_shared");
 
     private final String names;
 
@@ -147,6 +155,23 @@ public record MpiCall(String name, Kind kind, Exchange exchange) {
         }
       }
     }
+    for (String access :
+        List.of(
+            "read_all",
+            "write_all",
+            "read_at_all",
+            "write_at_all",
+            "read_ordered",
+            "write_ordered")) {
+      for (String part : List.of("", "_begin", "_end")) {
+        know("file_" + access + part, Kind.COLLECTIVE, Exchange.MANAGEMENT);
+      }
+      if (access.endsWith("_all")) {
+        know("file_i" + access, Kind.NONBLOCKING_COLLECTIVE, Exchange.MANAGEMENT);
+      }
+    }
+    know("comm_idup", Kind.NONBLOCKING_COLLECTIVE, Exchange.MANAGEMENT);
+    know("comm_idup_with_info", Kind.NONBLOCKING_COLLECTIVE, Exchange.MANAGEMENT);
     KNOWN.remove("");
   }
 
@@ -196,6 +221,11 @@ public record MpiCall(String name, Kind kind, Exchange exchange) {
 
   public boolean isMpi() {
     return kind != Kind.NOT_MPI;
+  }
+
+  /** Whether it belongs to MPI-IO. */
+  public boolean isOnFile() {
+    return name.startsWith("MPI_File_");
   }
 
   /** Whether it is a send that ends only when its receive has begun, however small it is. */

@@ -112,7 +112,12 @@ public final class Blocked {
   /** What a rank still lacks. A message that is there for the taking is not among it. */
   public List<Need> of(int rank) {
     List<Need> all = awaited(rank);
-    List<Need> lacking = all.stream().filter(need -> !isMet(rank, need)).toList();
+    List<Need> lacking =
+        all.stream()
+            .filter(
+                need ->
+                    need.kind == Await.COLLECTIVE ? !absent(need).isEmpty() : !isMet(rank, need))
+            .toList();
     return lacking.isEmpty() ? all : lacking;
   }
 
@@ -254,7 +259,20 @@ public final class Blocked {
         .toList();
   }
 
+  /** The two leaders in MPI_Intercomm_create wait for each other, with one tag. */
+  private boolean hasOtherLeader(int rank, Need need) {
+    Activity.Rank own = activity.rank(rank);
+    return own != null
+        && names.call(own.openSite).kind() == MpiCall.Kind.COLLECTIVE
+        && need.kind == Await.RECEIVE
+        && awaited(need.peer).stream()
+            .anyMatch(other -> other.accepts(rank, need.tag, need.communicator));
+  }
+
   private boolean isMet(int rank, Need need) {
+    if (hasOtherLeader(rank, need)) {
+      return true;
+    }
     return need.kind != Await.SEND
         ? need.met
         : !untaken

@@ -19,6 +19,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The packaged commands around a real MPI job. */
 @Needs({"mpicc.openmpi", "mpirun.openmpi"})
@@ -203,6 +205,15 @@ class JobIT {
     assertThat(result.findValuesAsText("startLine"))
         .map(line -> "faults.c:" + line)
         .containsExactlyInAnyOrderElementsOf(Jobs.marked("deadlock"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"file, MPI_File_open", "tags, MPI_Intercomm_create", "group, MPI_Comm_create_group"})
+  void checkEndsADeadlockInAnyCollective(String fault, String call) throws Exception {
+    try (Echogram stuck = start("check", MPI.run(2, MPI.compile(folder, "meetings.c"), fault))) {
+      assertThat(stuck.awaitExit()).as(stuck.err()).isEqualTo(1);
+      assertThat(stuck.out()).containsPattern("error: deadlock: .*" + call);
+    }
   }
 
   @Test

@@ -211,11 +211,18 @@ final class CallItems {
           rank.requests.found.put(item.handle(), found);
         }
       }
+      case Item.COLLECTIVE -> widen(new Begun(item, site, List.of()));
       case Item.REQUEST -> bind(item, site, time);
       case Item.UNMADE -> rank.leaks.freed(item);
       case Item.MADE -> rank.leaks.made(item, site.id());
       default -> {}
     }
+  }
+
+  /** MPI_Intercomm_create learns its members only as it returns. */
+  private void widen(Begun all) {
+    begun.replaceAll(
+        local -> local.item.kind() == Item.COLLECTIVE ? rank.replace(local, all) : local);
   }
 
   private void bind(Item request, MpiJob.Site site, long time) {

@@ -26,6 +26,7 @@ record Item(int kind, int flags, int communicator, int peer, int tag, long bytes
   static final int MADE = 15;
   static final int UNMADE = 16;
   static final int CANCEL = 17;
+  static final int ACCESS = 18;
 
   static final int SYNCHRONOUS = 1;
   static final int BUFFERED = 2;
@@ -34,6 +35,8 @@ record Item(int kind, int flags, int communicator, int peer, int tag, long bytes
   static final int CANCELLED = 16;
   static final int RECEIVING = 32;
   static final int TRUNCATED = 64;
+  static final int READS = 128;
+  static final int WRITES = 256;
 
   static final int ANY = -1;
 

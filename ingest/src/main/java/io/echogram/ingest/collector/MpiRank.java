@@ -203,7 +203,7 @@ public final class MpiRank {
       operation.end = send;
       sink.emit(send);
     } else if (item.kind() == Item.PROBE) {
-      probed = wildcards(item);
+      probed = origin.call().kind() == MpiCall.Kind.PROBE ? wildcards(item) : probed;
     } else {
       operation.endFlags = probed != Values.NONE ? probed : wildcards(item);
       probed = Values.NONE;
@@ -321,6 +321,15 @@ public final class MpiRank {
     // Should it never return, it is still compared with the other members' calls.
     collectives.start(operation.order, time, collective(operation, false));
     return operation;
+  }
+
+  /** Puts a collective of more members in the place of one that has begun. */
+  Operation replace(Operation begun, Begun wider) {
+    MpiGroup group = groups.get(wider.item().communicator());
+    return group == null
+        ? begun
+        : new Operation(
+            wider, group, begun.call, Values.NONE, begun.order, begun.lane, begun.begun);
   }
 
   /** Tells a collective's arguments if the checks are on, and then gives its ordinal. */

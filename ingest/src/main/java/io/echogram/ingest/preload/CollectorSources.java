@@ -11,7 +11,7 @@ public final class CollectorSources {
   public static final String CHECK_VARIABLE = "ECHOGRAM_CHECK";
 
   private static final String MPI =
-      "call.c call.h calls.txt collectives.c communicators.c function.h log.c log.h messages.c nesting.c record.h requests.c sites.c wrappers.awk wrappers.c";
+      "call.c call.h calls.txt collectives.c communicators.c function.h io.c log.c log.h messages.c nesting.c record.h requests.c sites.c wrappers.awk wrappers.c";
 
   private static final String CHECK =
       "arguments.c buffers.c check.h checks.c datatypes.c handles.c";
