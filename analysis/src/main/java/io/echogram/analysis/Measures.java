@@ -13,6 +13,7 @@ import io.echogram.analysis.measure.rank.Injection;
 import io.echogram.analysis.measure.rank.RankSizes;
 import io.echogram.analysis.measure.rank.Sizes;
 import io.echogram.analysis.measure.rank.Transfers;
+import io.echogram.analysis.measure.rank.UsageWindows;
 import io.echogram.analysis.measure.time.CollectiveMatches;
 import io.echogram.analysis.measure.time.MpiEdges;
 import io.echogram.analysis.measure.time.NestedCalls;
@@ -41,6 +42,7 @@ public final class Measures {
           CollectiveCalls.MEASURE,
           Counters.MEASURE,
           Transfers.MEASURE,
+          UsageWindows.MEASURE,
 
           // Network and resources: shelves 64 to 79.
           Flows.MEASURE,

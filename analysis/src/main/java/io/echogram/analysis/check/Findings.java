@@ -32,6 +32,7 @@ public final class Findings {
     recording.check(all);
     // Performance does not matter in a run that deadlocks or aborts.
     if (!ended) {
+      StarvedRanks.check(run, all);
       new Inefficiencies(run).check(all);
     }
     HotSpots.check(run, all);

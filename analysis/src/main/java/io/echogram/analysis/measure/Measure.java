@@ -2,11 +2,13 @@ package io.echogram.analysis.measure;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Cells.Fold;
+import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.IdKind;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An aggregate over facts. The topology applies it to every batch and stores the cells. A query for
@@ -57,9 +59,9 @@ public abstract class Measure {
   /** Adds those of the rows, or those parts of them, that lie in the scope. */
   public abstract void add(Fact fact, Rows rows, Scope scope, Cells cells);
 
-  /** Whether it is kept only for runs that have a platform. */
-  public boolean needsPlatform() {
-    return false;
+  /** What some container must have for it to be kept, such as a platform's host; else null. */
+  public @Nullable TraitKind neededTrait() {
+    return null;
   }
 
   public final int shelf() {

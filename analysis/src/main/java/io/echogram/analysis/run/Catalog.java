@@ -178,6 +178,12 @@ public final class Catalog {
     return text(trait(container, kind).orElse(NONE));
   }
 
+  /** A rank's host in the run's platform, or else its real node; null if neither is known. */
+  public @Nullable String host(int rank) {
+    String placed = traitText(rank, TraitKind.HOST);
+    return placed != null ? placed : traitText(rank, TraitKind.NODE);
+  }
+
   /** How many containers have a trait. */
   public int count(TraitKind kind) {
     IntLongHashMap values = traits.get(kind);

@@ -239,10 +239,11 @@ final class BatchAnalysis {
     }
   }
 
-  /** Before the first fact, a run may yet turn out to have a platform. */
+  /** Before the first fact, a run may yet turn out to have the trait. */
   private boolean applies(Measure measure) {
-    return !measure.needsPlatform()
-        || catalog.count(TraitKind.HOST) > 0
+    TraitKind needed = measure.neededTrait();
+    return needed == null
+        || catalog.count(needed) > 0
         || measure.facts().stream().noneMatch(facts::containsKey);
   }
 

@@ -8,6 +8,7 @@ import io.echogram.analysis.fact.MessageRow;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
+import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
 import java.util.Set;
@@ -60,8 +61,8 @@ public final class Flows extends Measure {
   }
 
   @Override
-  public boolean needsPlatform() {
-    return true;
+  public TraitKind neededTrait() {
+    return TraitKind.HOST;
   }
 
   @Override

@@ -51,7 +51,7 @@ public final class DescriptionTable extends Table {
 
   private static String process(Catalog names, int rank) {
     long worldRank = names.trait(rank, TraitKind.RANK).orElse(NONE);
-    String host = names.traitText(rank, TraitKind.HOST);
+    String host = names.host(rank);
     int parent = names.containers().get(rank).getParent();
     return names.containers().get(rank).getType()
         + (worldRank == NONE ? "" : ", rank " + worldRank)

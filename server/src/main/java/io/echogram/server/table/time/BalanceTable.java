@@ -9,6 +9,7 @@ import static io.echogram.server.table.Parameter.WINDOW;
 
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.RankUsage;
 import io.echogram.analysis.time.TimeSplit;
 import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.Values;
@@ -38,12 +39,20 @@ public final class BalanceTable extends Table {
             number("window_end_s", "Its end."),
             number(
                 "in_mpi_s", "wait_s and mpi_s together, which is known even where they are not."),
-            Column.note()));
+            Column.note(),
+            number(
+                "cpu_s",
+                "The CPU time of its threads, in MPI too. Null unless the collector recorded it."),
+            number(
+                "starved_s",
+                "The time in which they were ready, but had no processor; likewise. It is a part of the other times.")));
   }
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
     UnknownWaits unknownWaits = UnknownWaits.of(run);
+    boolean whole = query.choice("by", "run", "window").equals("run");
+    RankUsage usage = whole ? RankUsage.whole(run, query) : RankUsage.byWindow(run, query);
     Consumer<TimeSplit> writer =
         split -> {
           for (TimeSplit.Share share : split.ranks()) {
@@ -58,10 +67,12 @@ public final class BalanceTable extends Table {
                   .seconds(split.end())
                   .seconds(share.waiting() + share.mpi())
                   .text(known ? null : doubt);
+              RankUsage.Use use = usage.of(share.rank(), split.start());
+              out.seconds(use.cpu()).seconds(use.starved());
             }
           }
         };
-    if (query.choice("by", "run", "window").equals("run")) {
+    if (whole) {
       writer.accept(TimeSplit.whole(run, query));
     } else {
       TimeSplit.windows(run, query, writer);
