@@ -28,6 +28,7 @@ import { encode } from "./place.js";
  * @property {Row[]} sources
  * @property {number} sent_messages
  * @property {number | null} sent_bytes
+ * @property {number | null} detail_from_s
  * @property {Record<string, string>} labels
  * @property {string} created
  * @property {number | null} errors

@@ -18,7 +18,7 @@ import { overview } from "./view-overview.js";
 import { ranksView } from "./view-ranks.js";
 import { runsView } from "./view-runs.js";
 import { sweepView } from "./view-sweep.js";
-import { timelineView } from "./view-timeline.js";
+import { timelinePlace, timelineView } from "./view-timeline.js";
 
 /** @type {Map<string, (page: Page) => import("./dom.js").Child[]>} */
 const VIEWS = new Map(
@@ -110,7 +110,7 @@ async function drawRun(run, drawn, updates) {
   if (running) updates.listen(run);
   let state = stateOf(summary) + summary.first_error;
   if (running || state !== drawn) {
-    const page = new Page(place, summary, signal);
+    const page = new Page(view === "timeline" ? timelinePlace(place, summary) : place, summary, signal);
     await display(view, cards(page), signal, page);
     state = page.failed ? "" : state;
   }

@@ -22,6 +22,21 @@ const CROWD = 20_000;
 /** A click finds a call that is this many pixels away. */
 const REACH = 3;
 
+/** A running run is drawn again and again, so by itself the timeline shows only about so many events. */
+const LIVE_EVENTS = 500_000;
+
+/**
+ * Without a range, the timeline shows the latest part of a long running run, and never dropped detail.
+ * @param {import("./place.js").Place} place @param {import("./api.js").Summary} summary
+ * @returns {import("./place.js").Place}
+ */
+export function timelinePlace(place, { status, events, end_s, duration_s, detail_from_s }) {
+  const long = status === "running" && events > LIVE_EVENTS;
+  const latest = long ? end_s - (duration_s * LIVE_EVENTS) / events : -Infinity;
+  const from = Math.max(latest, detail_from_s ?? -Infinity);
+  return place.from || place.to || from === -Infinity ? place : { ...place, from: exact(from) };
+}
+
 /** @param {Page} page */
 export function timelineView(page) {
   const { place, summary } = page;

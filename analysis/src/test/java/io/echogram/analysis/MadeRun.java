@@ -11,6 +11,7 @@ import io.echogram.analysis.run.Page;
 import io.echogram.analysis.run.RunNaming;
 import io.echogram.analysis.run.RunShard;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.SharedResults;
 import io.echogram.analysis.run.Span;
 import io.echogram.schemas.Callers;
 import io.echogram.schemas.MpiCall;
@@ -132,7 +133,7 @@ public final class MadeRun implements Collectives.Membership {
     state.setAnomalies(List.of());
     state.setSources(List.of());
     List<RunView.Part> parts = List.of(new RunView.Part(0, new Shard(state, page, facts), state));
-    return new RunView(parts, new RunNaming(parts.get(0), parts, true), 0);
+    return new RunView(parts, new RunNaming(parts.get(0), parts, true), 0, new SharedResults());
   }
 
   @Override

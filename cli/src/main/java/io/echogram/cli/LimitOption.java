@@ -21,10 +21,15 @@ final class LimitOption {
 
   /** 0 for none. */
   long bytes() {
-    if (limit == null) {
+    return parse("--limit", limit, "1kB", 1000);
+  }
+
+  /** The bytes of a size such as 500MB; 0 for null. */
+  static long parse(String option, @Nullable String text, String least, long leastBytes) {
+    if (text == null) {
       return 0;
     }
-    Matcher size = SIZE.matcher(limit.strip());
+    Matcher size = SIZE.matcher(text.strip());
     double bytes =
         !size.matches()
             ? 0
@@ -34,9 +39,9 @@ final class LimitOption {
                     size.group(2).isEmpty()
                         ? 0
                         : 1 + "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT)));
-    if (bytes < 1000) {
+    if (bytes < leastBytes) {
       throw new BadInputException(
-          "--limit: '" + limit + "' is not a size of 1kB or more, such as 500MB");
+          option + ": '" + text + "' is not a size of " + least + " or more, such as 500MB");
     }
     return (long) bytes;
   }

@@ -89,6 +89,8 @@ final class ServerOptions {
       description = "Where other instances reach this one (default: its host and port).")
   private @Nullable URI advertised;
 
+  @Mixin final KeepOption keep = new KeepOption();
+
   @Mixin private final TokenOptions tokenOptions = new TokenOptions();
 
   @Option(
@@ -180,7 +182,8 @@ final class ServerOptions {
             StreamsConfig.NUM_STREAM_THREADS_CONFIG, within("--threads", threads, 1, 1024),
             StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, within("--standbys", standbys, 0, 99)),
         peers,
-        retention == null ? null : Duration.ofNanos(Durations.parseWidth(retention)));
+        retention == null ? null : Duration.ofNanos(Durations.parseWidth(retention)),
+        keep.bytes());
   }
 
   /** Who else can reach the server; empty if nobody can. */

@@ -3,6 +3,8 @@ package io.echogram.cli;
 import io.echogram.analysis.run.RunView;
 import io.echogram.ingest.record.RunOptions;
 import io.echogram.processor.core.RunKeeper;
+import io.echogram.processor.core.Trim;
+import io.echogram.processor.core.Trimmer;
 import io.echogram.processor.store.Partition;
 import io.echogram.processor.topology.LocalPartition;
 import io.echogram.processor.topology.RunTopology;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -19,6 +22,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.state.Stores;
+import org.apache.kafka.streams.test.TestRecord;
 
 /** A replay on the Kafka Streams topology, with a test driver for each partition. */
 public final class TopologyReplay extends Replay {
@@ -34,6 +38,14 @@ public final class TopologyReplay extends Replay {
           .createInputTopic(
               CLUSTER.topics().events(), new StringSerializer(), new ByteArraySerializer())
           .pipeInput("", record);
+    }
+
+    void follow(String run, Trim order) {
+      driver
+          .createInputTopic(
+              CLUSTER.topics().events(), new StringSerializer(), new ByteArraySerializer())
+          .pipeInput(
+              new TestRecord<>(run, null, new RecordHeaders().add(Trim.HEADER, order.encode())));
     }
 
     @Override
@@ -68,6 +80,16 @@ public final class TopologyReplay extends Replay {
                 mostWaiting,
                 new HashMap<>()),
             settings));
+  }
+
+  /** Does once what a server's housekeeper does every few seconds. */
+  public void trim(long keepBytes) {
+    new Trimmer(
+            runs(),
+            keepBytes,
+            (run, orders) ->
+                orders.forEach((partition, order) -> tasks.get(partition).follow(run, order)))
+        .look();
   }
 
   /** Lets the topology's timers fire. */

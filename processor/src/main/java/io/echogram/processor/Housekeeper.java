@@ -3,6 +3,8 @@ package io.echogram.processor;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.echogram.processor.core.Trim;
+import io.echogram.processor.core.Trimmer;
 import io.echogram.processor.store.Partition;
 import io.echogram.processor.store.Runs;
 import io.echogram.processor.store.StoredRun;
@@ -44,15 +46,19 @@ final class Housekeeper implements AutoCloseable {
   private final TopicCleaner topics;
   private final OrphanedTransactions orphans;
   private final @Nullable Duration retention;
+  private final long keepBytes;
+  private final Trimmer trimmer;
   private final ScheduledThreadPoolExecutor threads =
       new ScheduledThreadPoolExecutor(
-          3, Housekeeper::daemon, new ThreadPoolExecutor.DiscardPolicy());
+          4, Housekeeper::daemon, new ThreadPoolExecutor.DiscardPolicy());
 
   Housekeeper(
       Cluster cluster, Admin admin, Placement placement, Runs runs, PipelineSettings settings) {
     this.runs = runs;
     this.placement = placement;
     retention = settings.retention();
+    keepBytes = settings.keepBytes();
+    trimmer = new Trimmer(runs, keepBytes, this::trim);
     topics = new TopicCleaner(cluster, admin, placement.installation().partitions());
     orphans = new OrphanedTransactions(admin, cluster.topics().prefix());
   }
@@ -60,6 +66,8 @@ final class Housekeeper implements AutoCloseable {
   /** What concerns the whole installation falls to the instance that has partition 0. */
   void start(RunStores stores) {
     every(2, stores::compactAfterDeletions);
+    threads.execute(() -> attempt(() -> onlyIf(keepBytes > 0, topics::shortenSegments)));
+    every(2, () -> onlyIf(placement.isHere(0), trimmer::look));
     every(5, () -> onlyIf(placement.isHere(0), topics::trimEvents));
     every(5, () -> onlyIf(placement.isHere(0), this::expire));
     every(2, () -> onlyIf(isRebalancing(), orphans::abort));
@@ -102,6 +110,12 @@ final class Housekeeper implements AutoCloseable {
     order(
         "labels",
         () -> await(topics.orderLabels(run, changes), run, System.nanoTime() + PATIENCE.toNanos()));
+  }
+
+  private void trim(String run, Map<Integer, Trim> orders) {
+    order(
+        "trimming",
+        () -> await(topics.orderTrim(run, orders), run, System.nanoTime() + PATIENCE.toNanos()));
   }
 
   private void await(Map<TopicPartition, Long> orders, String run, long deadline)

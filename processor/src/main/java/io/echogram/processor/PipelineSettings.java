@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param replication likewise; -1 for the cluster's default
  * @param more further settings of Kafka Streams
  * @param retention how long a run is kept after its last event came; null for ever
+ * @param keepBytes the most disk for one run's detail; 0 for no limit
  */
 public record PipelineSettings(
     Path stateDir,
@@ -24,13 +25,15 @@ public record PipelineSettings(
     int replication,
     Map<String, Object> more,
     Peers peers,
-    @Nullable Duration retention) {
+    @Nullable Duration retention,
+    long keepBytes) {
 
   /** These settings, with others that count where these say nothing. */
   public PipelineSettings withDefaults(Map<String, Object> defaults) {
     Map<String, Object> all = new HashMap<>(defaults);
     all.putAll(more);
-    return new PipelineSettings(stateDir, partitions, replication, all, peers, retention);
+    return new PipelineSettings(
+        stateDir, partitions, replication, all, peers, retention, keepBytes);
   }
 
   Map<String, Object> streamsConfig(Cluster cluster) {

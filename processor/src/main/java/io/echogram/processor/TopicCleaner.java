@@ -1,5 +1,6 @@
 package io.echogram.processor;
 
+import io.echogram.processor.core.Trim;
 import io.echogram.processor.topology.RunTopology;
 import io.echogram.schemas.avro.Action;
 import io.echogram.schemas.avro.EventBatch;
@@ -9,12 +10,15 @@ import io.echogram.schemas.wire.TopicSetup;
 import io.echogram.schemas.wire.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -22,6 +26,7 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 final class TopicCleaner {
   /** No record with a value has this key: theirs hold a slash, or begin with a control byte. */
   private static final String NO_KEY = "deleted";
+
+  private static final String SHORT_SEGMENT_MS = "5000";
 
   private final Cluster cluster;
   private final Topics topics;
@@ -67,6 +74,41 @@ final class TopicCleaner {
     order.setOnlyLabels(true);
     order.setLabels(changes);
     return send(order);
+  }
+
+  /** Gives some partitions their orders to trim a run. */
+  Map<TopicPartition, Long> orderTrim(String run, Map<Integer, Trim> orders)
+      throws ExecutionException, InterruptedException {
+
+    List<ProducerRecord<String, byte[]>> records = new ArrayList<>();
+    orders.forEach(
+        (partition, order) ->
+            records.add(
+                new ProducerRecord<>(
+                    topics.events(),
+                    partition,
+                    run,
+                    null,
+                    List.of(new RecordHeader(Trim.HEADER, order.encode())))));
+    return send(records);
+  }
+
+  /**
+   * Has the topics that hold detail begin a new segment often, since Kafka frees only closed ones.
+   */
+  void shortenSegments() throws ExecutionException, InterruptedException {
+    Map<ConfigResource, Collection<AlterConfigOp>> changes = new HashMap<>();
+    for (String topic : List.of(topics.events(), topics.messages(), TopicSetup.changelog(topics))) {
+      changes.put(
+          new ConfigResource(ConfigResource.Type.TOPIC, topic),
+          List.of(
+              new AlterConfigOp(
+                  new ConfigEntry(TopicConfig.SEGMENT_MS_CONFIG, SHORT_SEGMENT_MS),
+                  AlterConfigOp.OpType.SET)));
+    }
+    if (!cluster.topicSettings().containsKey(TopicConfig.SEGMENT_MS_CONFIG)) {
+      admin.incrementalAlterConfigs(changes).all().get();
+    }
   }
 
   /** Tells the input stage to forget a run. */

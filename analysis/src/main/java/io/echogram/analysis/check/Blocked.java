@@ -323,7 +323,7 @@ public final class Blocked {
     long since = ranks.stream().mapToLong(rank -> rank.openSince).max().orElse(Scope.LATEST);
     run.forEach(
         Fact.CALLS,
-        Query.between(since, since + 1),
+        run.kept(Query.between(since, since + 1)),
         CallRow::new,
         call -> {
           if (call.isUnfinished() && call.isMpi()) {

@@ -1,7 +1,9 @@
 package io.echogram.analysis.check;
 
+import io.echogram.analysis.run.DetailDroppedException;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
+import io.echogram.schemas.Durations;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -27,20 +29,39 @@ public final class Findings {
     }
     new MessageErrors(run, recording).check(all);
     new Mismatches(run, recording).check(all);
-    new CollectiveErrors(run, recording).check(all);
+    unlessDropped(() -> new CollectiveErrors(run, recording).check(all));
     ReplayChecks.check(run, recording, all);
     recording.check(all);
     // Performance does not matter in a run that deadlocks or aborts.
     if (!ended) {
       StarvedRanks.check(run, all);
-      new Inefficiencies(run).check(all);
+      unlessDropped(() -> new Inefficiencies(run).check(all));
     }
-    HotSpots.check(run, all);
+    unlessDropped(() -> HotSpots.check(run, all));
+    if (run.hasDropped()) {
+      all.add(
+          FindingKind.NOT_CHECKED.finding(
+              "The single calls and messages before "
+                  + Durations.describe(run.detailFrom())
+                  + " have been dropped by --keep.",
+              "Totals and windows cover the whole run. Checks that read single calls or messages, or replay the run, do not.",
+              "To have those too, give --keep more room.",
+              0));
+    }
     all.sort(
         Comparator.comparing(Finding::severity)
             .thenComparingDouble(each -> -each.cost())
             .thenComparing(Finding::message));
     ranked = List.copyOf(all);
+  }
+
+  /** One note stands for all checks that would need the dropped detail. */
+  private static void unlessDropped(Runnable check) {
+    try {
+      check.run();
+    } catch (DetailDroppedException e) {
+      // What the check has found until then stands.
+    }
   }
 
   /** Those that tell how it ended, among the faults of single ranks. They cost little. */
@@ -74,6 +95,9 @@ public final class Findings {
 
   /** Errors, then warnings, then notes; among each, the costliest first. */
   public static List<Finding> of(RunView run) {
-    return run.once(Findings.class, Findings::new).ranked;
+    return run.once(
+            Findings.class,
+            same -> run.shared(Findings.class, Findings.class, () -> new Findings(run)))
+        .ranked;
   }
 }

@@ -63,7 +63,7 @@ final class HotSpots {
   static void check(RunView run, List<Finding> findings) {
     List<Finding> found = new ArrayList<>();
     new HotSpots(run, Query.ALL).check(found);
-    Query settled = run.settled(Query.ALL);
+    Query settled = run.settledTotals(Query.ALL);
     if (found.isEmpty() || settled.isWholeRun()) {
       findings.addAll(found);
     } else if (run.duration(settled) > 0) {

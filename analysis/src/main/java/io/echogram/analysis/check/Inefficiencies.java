@@ -138,7 +138,7 @@ final class Inefficiencies {
    * waits for. So they are the link's only as far as the rank's other places leave no doubt.
    */
   private Place place(LinkWaits link) {
-    Cells places = run.cells(WaitPlaces.MEASURE, run.settled(Query.ALL));
+    Cells places = run.cells(WaitPlaces.MEASURE, run.settledTotals(Query.ALL));
     int top = NONE;
     long all = 0;
     for (int cell : places.rows().order(WaitPlaces.TIME, WaitPlaces.CALLERS, WaitPlaces.SITE)) {
@@ -191,7 +191,7 @@ final class Inefficiencies {
                         Phrases.percent(
                             weight.applyAsDouble(root)
                                 / causes().stream().mapToDouble(weight).sum()),
-                        run.isRunning() ? "the most recent waiting" : waits,
+                        Causes.areOnlyRecent(run) ? "the most recent waiting" : waits,
                         UnknownWaits.of(run).why(root.rank()) == null
                             ? ""
                             : ", although the trace cannot tell whether it was waiting too"))

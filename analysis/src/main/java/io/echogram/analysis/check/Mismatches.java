@@ -41,7 +41,11 @@ final class Mismatches {
       return;
     }
     String doubt = doubt();
-    run.forEach(Fact.MESSAGES, Query.ALL, MessageRow::new, message -> add(message, doubt != null));
+    run.forEach(
+        Fact.MESSAGES,
+        run.kept(Query.ALL),
+        MessageRow::new,
+        message -> add(message, doubt != null));
     found.forEach((key, seen) -> findings.add(describe(key, seen, key.tooShort ? null : doubt)));
   }
 

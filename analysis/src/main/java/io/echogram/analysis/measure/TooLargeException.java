@@ -1,16 +1,21 @@
 package io.echogram.analysis.measure;
 
-/** An answer that would not fit the memory or the size set aside for one. */
-public final class TooLargeException extends RuntimeException {
+/** An answer that would not fit the memory, the size or the disk set aside for it. */
+public class TooLargeException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   private final String why;
 
   public TooLargeException(String why) {
-    super(
+    this(
+        why,
         "the answer is too large: "
             + why
             + ". Narrow it with from and to, a rank, or a wider window");
+  }
+
+  protected TooLargeException(String why, String message) {
+    super(message);
     this.why = why;
   }
 

@@ -61,6 +61,12 @@ public final class Causes {
     }
   }
 
+  static final Comparator<Cause> COSTLIEST_FIRST =
+      Comparator.comparingLong((Cause each) -> -each.caused)
+          .thenComparingInt(Cause::rank)
+          .thenComparing(Cause::function)
+          .thenComparing(each -> Objects.toString(each.source, ""));
+
   /** About so many waits make a stretch, unless the calls between them are too many. */
   private static final int STRETCH_WAITS = 1 << 17;
 
@@ -73,11 +79,11 @@ public final class Causes {
   private final Cells sums =
       new Cells(2, Collections.nCopies(1 + Wait.KINDS.size(), Cells.Fold.REAL_SUM));
 
-  private Causes(RunView run, Query query, boolean onlyLatest) {
+  private Causes(RunView run, Query query) {
     places = new WorkPlaces(run.catalog());
     Query range = run.settled(query);
     long[] borders = borders(run, range);
-    for (int at = onlyLatest ? Math.max(1, borders.length - 2) : 1; at < borders.length; at++) {
+    for (int at = 1; at < borders.length; at++) {
       add(run, range, borders[at - 1], borders[at]);
     }
     SampleCounts samples = SampleCounts.of(run, query);
@@ -105,11 +111,7 @@ public final class Causes {
               byKind));
     }
     causes.removeIf(cause -> cause.caused == 0);
-    causes.sort(
-        Comparator.comparingLong((Cause each) -> -each.caused)
-            .thenComparingInt(Cause::rank)
-            .thenComparing(Cause::function)
-            .thenComparing(each -> Objects.toString(each.source, "")));
+    causes.sort(COSTLIEST_FIRST);
     if (!causes.isEmpty()) {
       // What rounding has lost, which is at most half a nanosecond for each cause.
       long left = Math.round(exact) - rounded;
@@ -129,15 +131,22 @@ public final class Causes {
 
   /** Those of the waits in the query's range, the costliest first. */
   public static List<Cause> of(RunView run, Query query) {
-    return (query.rangeOnly().isWholeRun()
-            ? run.once(Causes.class, whole -> new Causes(whole, Query.ALL, false))
-            : new Causes(run, query.rangeOnly(), false))
-        .causes;
+    if (!query.rangeOnly().isWholeRun()) {
+      return new Causes(run, query.rangeOnly()).causes;
+    }
+    return run.isRunning() && !run.recent().isWholeRun()
+        ? RunningCauses.of(run)
+        : run.once(Causes.class, whole -> new Causes(whole, Query.ALL)).causes;
   }
 
-  /** Of a run that goes on and is asked again and again, only those of its latest stretches. */
+  /** Of a run that goes on, or has lost its older detail, only those of its latest waits. */
   public static List<Cause> current(RunView run) {
-    return run.isRunning() ? new Causes(run, Query.ALL, true).causes : of(run, Query.ALL);
+    return of(run, areOnlyRecent(run) ? run.recent() : Query.ALL);
+  }
+
+  /** Whether {@link #current} may leave earlier waits out. */
+  public static boolean areOnlyRecent(RunView run) {
+    return run.isRunning() || run.hasDropped();
   }
 
   /** Round times, from counts alone, so that they do not depend on how the run is stored. */

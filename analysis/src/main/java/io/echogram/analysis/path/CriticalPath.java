@@ -6,7 +6,6 @@ import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Page;
 import io.echogram.analysis.run.Query;
-import io.echogram.analysis.run.RivalWaits;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.UnknownWaits;
@@ -46,7 +45,7 @@ public final class CriticalPath {
     time = last.get().end();
     crossFinalize(Activity.of(run), last.get());
     List<Page> pages = new ArrayList<>(run.pages(Fact.WAITS));
-    pages.addAll(RivalWaits.pages(run));
+
     UnknownWaits unknownWaits = UnknownWaits.of(run);
     pages.sort(Comparator.comparingLong(Page::last).reversed());
     Rows held = new Rows(Fact.WAITS.width());

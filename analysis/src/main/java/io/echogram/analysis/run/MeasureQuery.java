@@ -6,6 +6,7 @@ import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.schemas.rows.Rows;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Answers a query on one measure: from the stored cells if they cover the whole run and its windows
@@ -18,6 +19,7 @@ final class MeasureQuery {
   private final Scope scope;
   private final Slice.Filter filter;
   private final List<Page> stored;
+  private final List<Page> rivalWaits;
   private final boolean storedWillDo;
   private final Cells scratch;
 
@@ -33,7 +35,13 @@ final class MeasureQuery {
             .flatMap(fact -> run.partsFor(fact, query).stream())
             .distinct()
             .toList();
-    stored = run.pages(parts, measure.ids(), part -> part.pages(measure));
+    Supplier<List<Page>> shelf = () -> run.pages(parts, measure.ids(), part -> part.pages(measure));
+    RivalWaits.Beside both =
+        measure.facts().contains(Fact.WAITS)
+            ? RivalWaits.beside(run, shelf)
+            : new RivalWaits.Beside(shelf.get(), List.of());
+    stored = both.stored();
+    rivalWaits = both.rivals();
     storedWillDo =
         stored.stream().allMatch(this::fits)
             && parts.stream().allMatch(part -> part.stored().keeps(measure));
@@ -43,10 +51,11 @@ final class MeasureQuery {
     Slice slice = new Slice(measure, scope, filter, from, budget);
     if (storedWillDo) {
       slice.addStored(stored);
+      rivalWaits.forEach(page -> measure(Fact.WAITS, page.rows(), slice));
     }
     for (Fact fact : measure.facts()) {
       if (!storedWillDo) {
-        for (Page page : run.pages(run.partsFor(fact, query), fact)) {
+        for (Page page : run.pages(fact, query)) {
           if (page.overlaps(slice.remaining().from(), slice.remaining().to())) {
             measure(fact, page.rows(), slice);
           }

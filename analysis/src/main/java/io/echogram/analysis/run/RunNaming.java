@@ -39,7 +39,7 @@ public final class RunNaming {
   private final RunState lead;
 
   /** What has been worked out of a run that is done, for all the requests that share this. */
-  final Map<Class<?>, CachedResult> cache = new ConcurrentHashMap<>();
+  final Map<Object, CachedResult> cache = new ConcurrentHashMap<>();
 
   /**
    * @param lead the partition that is furthest on
@@ -84,6 +84,14 @@ public final class RunNaming {
   Rows renumber(RunView.Part part, IdColumns columns, Rows rows) {
     if (merger != null) {
       columns.renumber(rows, merger.ids(writer(part)));
+    }
+    return rows;
+  }
+
+  /** The way back, in place. The partition must have defined all that the rows name. */
+  Rows renumberFor(RunView.Part part, IdColumns columns, Rows rows) {
+    if (merger != null) {
+      columns.renumber(rows, merger.ids(writer(part)).inverse());
     }
     return rows;
   }

@@ -19,6 +19,15 @@ public interface RunShard {
 
   List<Page> pages(Fact fact);
 
+  /** The same, but it may leave out pages that end before a time. */
+  default List<Page> pages(Fact fact, long from) {
+    return pages(fact);
+  }
+
+  default Horizon horizon() {
+    return Horizon.NONE;
+  }
+
   List<Page> pages(Measure measure);
 
   /**

@@ -23,6 +23,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
 /**
@@ -43,17 +44,25 @@ public final class RunView {
 
   private static final int FEW_RANKS = 256;
 
+  /** A run with more is large: no live question goes through more of its latest events. */
+  private static final int RECENT_EVENTS = 200_000;
+
+  /** The sources may be one part in so many of a large run apart, and still count as level. */
+  private static final int LEVEL_PARTS = 50;
+
   private final List<Part> parts;
   private final RunState lead;
   private final RunNaming naming;
   private final long backlogMs;
-  private final Map<Class<?>, CachedResult> cache;
+  private final Map<Object, CachedResult> cache;
+  private final SharedResults shared;
 
   /**
    * @param parts one for each partition
    * @param backlogMs how long the latest batches of any run had to wait for the processor
    */
-  public RunView(List<Part> parts, RunNaming naming, long backlogMs) {
+  public RunView(List<Part> parts, RunNaming naming, long backlogMs, SharedResults shared) {
+    this.shared = shared;
     this.parts = parts;
     this.naming = naming;
     this.backlogMs = backlogMs;
@@ -93,8 +102,26 @@ public final class RunView {
    * from it later.
    */
   public <T> T once(Class<T> type, Function<RunView, T> work) {
+    return once(type, type, work);
+  }
+
+  <T> T once(Object key, Class<T> type, Function<RunView, T> work) {
     return type.cast(
-        cache.computeIfAbsent(type, unknown -> new CachedResult()).get(() -> work.apply(this)));
+        cache.computeIfAbsent(key, unknown -> new CachedResult()).get(() -> work.apply(this)));
+  }
+
+  /**
+   * Works something out of a running run once for all who ask at about the same time. The result
+   * reaches other views, so it must hold no ids. That of a large run can be a second old.
+   */
+  public <T> T shared(Object key, Class<T> type, Supplier<T> work) {
+    Object version = isLarge() ? lead.getPhase() : parts.stream().map(Part::state).toList();
+    return isRunning() ? type.cast(shared.get(key, version, work::get)) : work.get();
+  }
+
+  /** What all views of a running run have in common, such as sums that grow with it. */
+  public <T> T lasting(Class<T> type, Supplier<T> first) {
+    return shared.lasting(type, first);
   }
 
   /** The state of the partition that is furthest on, with the furthest of each source. */
@@ -166,6 +193,55 @@ public final class RunView {
     return query.within(query.from(), to);
   }
 
+  /**
+   * As {@link #settled}, for a measure without windows. Its stored cells cannot be cut, so they are
+   * taken whole where little of a large run is unsettled, or the facts are gone.
+   */
+  public Query settledTotals(Query query) {
+    boolean level = isLarge() && end() - reached() <= (end() - start()) / LEVEL_PARTS;
+    return level || hasDropped() ? query : settled(query);
+  }
+
+  /** The time from which on the run has all its {@link Horizon#DETAIL}. */
+  public long detailFrom() {
+    return parts.stream()
+        .mapToLong(part -> part.stored().horizon().detailFrom())
+        .max()
+        .orElseThrow();
+  }
+
+  public boolean hasDropped() {
+    return detailFrom() > Scope.EARLIEST;
+  }
+
+  /** A query cut to the part of the run whose detail is kept. */
+  public Query kept(Query query) {
+    long from = Math.max(query.from(), detailFrom());
+    return query.within(from, Math.max(query.to(), from + 1));
+  }
+
+  /**
+   * The latest part of a large run, or all of a small one. Reading it costs the same at any length.
+   */
+  public Query recent() {
+    long length = (long) ((end() - start()) * ((double) RECENT_EVENTS / lead.getEvents()));
+    return kept(isLarge() ? Query.between(reached() - length, Scope.LATEST) : Query.ALL);
+  }
+
+  private boolean isLarge() {
+    return lead.getEvents() > RECENT_EVENTS;
+  }
+
+  long settledUntil() {
+    return parts.get(0).stored().horizon().settledUntil();
+  }
+
+  /** Puts rows under the ids of the first partition, in place. */
+  Rows forFirstPartition(Fact fact, Rows rows) {
+    refresh(parts.get(0));
+    return naming.renumberFor(parts.get(0), fact.ids(), rows);
+  }
+
   long backlogMs() {
     return backlogMs;
   }
@@ -214,16 +290,33 @@ public final class RunView {
     new MeasureQuery(this, measure, query, keepsNothing).slice(Slice.Cursor.START, Slice.WHOLE);
   }
 
-  /** The stored pages of a fact, by their first time. Provisional rows are not among them. */
+  /** The pages of a fact, by their first time. Provisional rows are not among them. */
   public List<Page> pages(Fact fact) {
-    return pages(parts, fact);
+    return pages(fact, Query.ALL);
+  }
+
+  /**
+   * Those that touch the query's range.
+   *
+   * @throws DetailDroppedException if the range begins before the detail that is kept
+   */
+  public List<Page> pages(Fact fact, Query query) {
+    List<Page> pages = new ArrayList<>();
+    if (fact == Fact.WAITS) {
+      RivalWaits.Beside both = RivalWaits.beside(this, () -> storedPages(fact, query));
+      pages.addAll(both.stored());
+      pages.addAll(both.rivals());
+      pages.sort(Comparator.comparingLong(Page::first));
+    } else {
+      pages.addAll(storedPages(fact, query));
+    }
+    pages.removeIf(page -> !page.overlaps(query.from(), query.to()));
+    return pages;
   }
 
   /** Shows the rows of a fact that are not final: see {@link RunShard#provisional}. */
   public void provisional(Fact fact, Consumer<Rows> visitor) {
-    if (fact == Fact.WAITS) {
-      RivalWaits.pages(this).forEach(page -> visitor.accept(page.rows()));
-    }
+
     for (Part part : parts) {
       part.stored()
           .provisional(
@@ -241,10 +334,8 @@ public final class RunView {
    * visitor must pass over. It must copy what it keeps.
    */
   public void scan(Fact fact, Query query, Consumer<Rows> visitor) {
-    for (Page page : pages(partsFor(fact, query), fact)) {
-      if (page.overlaps(query.from(), query.to())) {
-        page.packed().get().forEachBlock(visitor);
-      }
+    for (Page page : pages(fact, query)) {
+      page.packed().get().forEachBlock(visitor);
     }
     provisional(fact, visitor);
   }
@@ -262,8 +353,7 @@ public final class RunView {
    */
   public <V extends RowView<V>> void ordered(
       Fact fact, Query query, Predicate<V> filter, RowOrder<V> order, Consumer<V> visitor) {
-    List<Page> pages = pages(partsFor(fact, query), fact);
-    pages.removeIf(page -> !page.overlaps(query.from(), query.to()));
+    List<Page> pages = pages(fact, query);
     PageSorter<V> sweep = new PageSorter<>(fact.width(), filter, order, visitor);
     provisional(fact, sweep::add);
     sweep.run(pages);
@@ -285,8 +375,15 @@ public final class RunView {
         .toList();
   }
 
-  List<Page> pages(List<Part> from, Fact fact) {
-    return pages(from, fact.ids(), stored -> stored.pages(fact));
+  List<Page> storedPages(Fact fact, Query query) {
+    List<Page> pages =
+        pages(partsFor(fact, query), fact.ids(), stored -> stored.pages(fact, query.from()));
+    // Looked up afterwards, since detail may be dropped meanwhile.
+    long detailFrom = Horizon.DETAIL.contains(fact) ? detailFrom() : Scope.EARLIEST;
+    if (query.from() < detailFrom && query.to() > query.from()) {
+      throw new DetailDroppedException(detailFrom);
+    }
+    return pages;
   }
 
   List<Page> pages(List<Part> from, IdColumns ids, Function<RunShard, List<Page>> shelf) {

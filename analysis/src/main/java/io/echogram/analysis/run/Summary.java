@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param idleS how long ago a running run last got an event; null at the end
  * @param reachedS the trace time up to which all sources and partitions have come
  * @param sentMessages the messages, and the sends that have no receive
+ * @param detailFromS the time before which --keep has dropped calls and messages; null if none
  * @param sources those that have been heard of, out of {@code expectedSources}
  */
 public record Summary(
@@ -51,7 +52,8 @@ public record Summary(
     int expectedSources,
     List<Feed> sources,
     long sentMessages,
-    @Nullable Long sentBytes) {
+    @Nullable Long sentBytes,
+    @Nullable Double detailFromS) {
 
   public static final String RUNNING = "running";
   public static final String COMPLETE = "complete";
@@ -116,7 +118,8 @@ public record Summary(
         messages + sends,
         messages + sends > 0 && unsized + lone[1] == messages + sends
             ? null
-            : totals.get(totals.at(Totals.ALL), Totals.BYTES) + lone[0]);
+            : totals.get(totals.at(Totals.ALL), Totals.BYTES) + lone[0],
+        run.hasDropped() ? run.detailFrom() / 1e9 : null);
   }
 
   /** Their bytes, and how many have no size. */

@@ -39,7 +39,7 @@ public record LinkWaits(
     UnknownWaits unknownWaits = UnknownWaits.of(run);
     run.slices(
         WaitTotals.MEASURE,
-        run.settled(query),
+        run.settledTotals(query),
         (rows, row) ->
             !unknownWaits.isMisjoined(
                 rows.get(row, WaitTotals.KIND), rows.get(row, WaitTotals.SITE)),

@@ -51,8 +51,13 @@ public final class EmbeddedBroker implements AutoCloseable {
           Map.entry("metadata.max.idle.interval.ms", "0"),
           Map.entry("compression.gzip.level", "1"),
           Map.entry("log.cleaner.dedupe.buffer.size", Integer.toString(4 << 20)),
+          // Kafka frees nothing from the segment that it is writing, and a live run commits twice a
+          // second.
+          Map.entry("offsets.topic.segment.bytes", Integer.toString(1 << 20)),
+          Map.entry("transaction.state.log.segment.bytes", Integer.toString(1 << 20)),
+          Map.entry("log.cleaner.backoff.ms", "3000"),
           Map.entry("log.index.size.max.bytes", Integer.toString(1 << 20)),
-          Map.entry("log.retention.check.interval.ms", "30000"),
+          Map.entry("log.retention.check.interval.ms", "5000"),
           Map.entry("log.segment.delete.delay.ms", "5000"),
           Map.entry("num.network.threads", "1"),
           Map.entry("num.io.threads", "2"),

@@ -32,7 +32,7 @@ record OwnServer(Pipeline pipeline, WebServer web, Api api) implements AutoClose
     String url = "http://127.0.0.1:" + port;
     Access access = new Access("127.0.0.1", port, true, URI.create(url), null, null);
     Pipeline pipeline =
-        Pipeline.start(cluster, new PipelineSettings(folder, 2, 1, settings, access, null));
+        Pipeline.start(cluster, new PipelineSettings(folder, 2, 1, settings, access, null, 0));
     return new OwnServer(pipeline, WebServer.start(pipeline, access), new Api(url));
   }
 

@@ -35,6 +35,9 @@ public interface Output {
     return false;
   }
 
+  /** Withdraws some of the records that {@link #messages} has counted, by their numbers. */
+  default void withdrawMessages(RunState state, long from, long to) {}
+
   /** Withdraws the statuses and messages of a run that is being deleted. */
   default void withdraw(RunState state) {}
 }

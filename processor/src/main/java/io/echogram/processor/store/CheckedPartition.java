@@ -24,12 +24,18 @@ final class CheckedPartition implements Partition {
     return value;
   }
 
-  /** A scan is as of one moment, so a check at its first entry covers all of it. */
   @Override
   public void scan(byte[] prefix, BiPredicate<byte[], byte[]> visitor) {
+    scan(prefix, prefix, visitor);
+  }
+
+  /** A scan is as of one moment, so a check at its first entry covers all of it. */
+  @Override
+  public void scan(byte[] prefix, byte[] from, BiPredicate<byte[], byte[]> visitor) {
     AtomicBoolean begun = new AtomicBoolean();
     store.scan(
         prefix,
+        from,
         (key, value) -> {
           if (!begun.getAndSet(true)) {
             check.accept(store.get(checked));

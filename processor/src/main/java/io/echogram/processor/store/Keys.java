@@ -22,11 +22,15 @@ public final class Keys {
   private static final byte MEASURES = 'M';
   private static final byte OVERFLOW = 'O';
   private static final byte PARKED = 'K';
+  private static final byte TIMES = 'T';
+  private static final byte TRIMMED = 'H';
+  private static final byte RETIRED = 'R';
+  private static final byte MERGED = 'N';
 
   private final byte[] state;
   private final byte[] data;
 
-  Keys(String run) {
+  public Keys(String run) {
     byte[] name = run.getBytes(UTF_8);
     state = ByteBuffer.allocate(name.length + 1).put(STATES).put(name).array();
     // A name holds no control character, so the 0 after it keeps each run's keys together.
@@ -48,7 +52,7 @@ public final class Keys {
   }
 
   /** The prefix of all but the state. */
-  byte[] data() {
+  public byte[] data() {
     return data;
   }
 
@@ -74,6 +78,30 @@ public final class Keys {
 
   byte[] page(long page) {
     return start(PAGE, 8).putLong(page).array();
+  }
+
+  byte[] times() {
+    return start(TIMES, 0).array();
+  }
+
+  byte[] time(long page) {
+    return start(TIMES, 8).putLong(page).array();
+  }
+
+  byte[] trimmed() {
+    return start(TRIMMED, 0).array();
+  }
+
+  byte[] retired() {
+    return start(RETIRED, 0).array();
+  }
+
+  byte[] retired(long page) {
+    return start(RETIRED, 8).putLong(page).array();
+  }
+
+  byte[] merged(int shelf) {
+    return start(MERGED, 1).put((byte) shelf).array();
   }
 
   byte[] carried(Carried what) {

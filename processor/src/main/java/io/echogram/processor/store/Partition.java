@@ -1,5 +1,6 @@
 package io.echogram.processor.store;
 
+import java.util.Arrays;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,11 @@ public interface Partition {
    * it answers false.
    */
   void scan(byte[] prefix, BiPredicate<byte[], byte[]> visitor);
+
+  /** The same, from one of those keys on. */
+  default void scan(byte[] prefix, byte[] from, BiPredicate<byte[], byte[]> visitor) {
+    scan(prefix, (key, value) -> Arrays.compareUnsigned(key, from) < 0 || visitor.test(key, value));
+  }
 
   /**
    * The same partition, where each read is followed by one of a key. The check gets that key's

@@ -3,6 +3,7 @@ package io.echogram.processor.store;
 import io.echogram.analysis.run.NoSuchRunException;
 import io.echogram.analysis.run.RunNaming;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.SharedResults;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
 import java.lang.ref.SoftReference;
@@ -21,10 +22,14 @@ public final class Runs {
   /** Longer than a batch takes. */
   private static final long FRESH_MS = 5000;
 
-  private record Finished(long startedMs, long digest, SoftReference<RunNaming> naming) {}
+  private record Finished(
+      long startedMs, long digest, long detailFrom, SoftReference<RunNaming> naming) {}
+
+  private record Running(long startedMs, SharedResults results) {}
 
   private final Supplier<List<Partition>> partitions;
   private final Map<String, Finished> catalogs = new ConcurrentHashMap<>();
+  private final Map<String, Running> running = new ConcurrentHashMap<>();
 
   /** A name is here once for each deletion that this process waits for. */
   private final List<String> deleting = new CopyOnWriteArrayList<>();
@@ -46,6 +51,7 @@ public final class Runs {
     TreeSet<String> names = new TreeSet<>();
     stores.forEach(store -> StoredRun.all(store).forEach(state -> names.add(state.getRun())));
     catalogs.keySet().retainAll(names);
+    running.keySet().retainAll(names);
     List<RunView> runs = new ArrayList<>();
     for (String name : names) {
       try {
@@ -128,7 +134,26 @@ public final class Runs {
       parts.forEach(RunView.Part::requirePresent);
     }
     boolean finished = parts.stream().allMatch(part -> part.state().getPhase() != Phase.RUNNING);
-    return new RunView(parts, naming(parts, finished), finished ? 0 : backlogMs(stores));
+    return new RunView(
+        parts,
+        naming(parts, finished),
+        finished ? 0 : backlogMs(stores),
+        shared(parts.get(0).state(), finished));
+  }
+
+  private SharedResults shared(RunState first, boolean finished) {
+    if (finished) {
+      running.remove(first.getRun());
+      return new SharedResults();
+    }
+    return running
+        .compute(
+            first.getRun(),
+            (name, known) ->
+                known != null && known.startedMs() == first.getStartedMs()
+                    ? known
+                    : new Running(first.getStartedMs(), new SharedResults()))
+        .results();
   }
 
   private static long backlogMs(List<Partition> stores) {
@@ -147,10 +172,12 @@ public final class Runs {
     RunView.Part lead = RunView.lead(parts);
     RunState state = lead.state();
     Finished known = catalogs.get(state.getRun());
+    long detailFrom = finished ? lead.stored().horizon().detailFrom() : 0;
     RunNaming naming =
         finished
                 && known != null
                 && known.digest() == state.getDigest()
+                && known.detailFrom() == detailFrom
                 && known.startedMs() == state.getStartedMs()
             ? known.naming().get()
             : null;
@@ -159,7 +186,8 @@ public final class Runs {
       if (finished) {
         catalogs.put(
             state.getRun(),
-            new Finished(state.getStartedMs(), state.getDigest(), new SoftReference<>(naming)));
+            new Finished(
+                state.getStartedMs(), state.getDigest(), detailFrom, new SoftReference<>(naming)));
       }
     }
     return naming;

@@ -3,6 +3,8 @@ package io.echogram.processor.store;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.match.Pairing;
 import io.echogram.analysis.measure.Measure;
+import io.echogram.analysis.measure.Scope;
+import io.echogram.analysis.run.Horizon;
 import io.echogram.analysis.run.Page;
 import io.echogram.analysis.run.RunShard;
 import io.echogram.analysis.run.SourceStates;
@@ -16,6 +18,7 @@ import io.echogram.schemas.wire.BuiltInRegistry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +54,7 @@ public final class StoredRun implements RunShard {
     return SourceStates.upgraded(STATES.decode(value));
   }
 
-  static byte[] required(byte @Nullable [] value) {
+  private static byte[] required(byte @Nullable [] value) {
     if (value == null) {
       throw new UnavailableException("the run is being restored");
     }
@@ -70,14 +73,38 @@ public final class StoredRun implements RunShard {
 
   @Override
   public List<Page> pages(Fact fact) {
-    return Shelves.read(store, keys, fact.ordinal()).stream()
+    return pages(fact, Scope.EARLIEST);
+  }
+
+  @Override
+  public List<Page> pages(Fact fact, long from) {
+    return Shelves.read(store, keys, fact.ordinal(), fact.startColumn() < 0 ? Scope.EARLIEST : from)
+        .stream()
         .map(page -> page.map(fact::widen))
         .toList();
   }
 
   @Override
   public List<Page> pages(Measure measure) {
-    return Shelves.read(store, keys, measure.shelf());
+    return Shelves.read(store, keys, measure.shelf(), Scope.EARLIEST);
+  }
+
+  @Override
+  public Horizon horizon() {
+    Trimmed trimmed = trimmed();
+    return new Horizon(trimmed.detailFrom(), trimmed.settledUntil());
+  }
+
+  public Trimmed trimmed() {
+    return Trimmed.decode(store.get(keys.trimmed()));
+  }
+
+  /** Shows the last time and the bytes of each sealed page of detail. */
+  public void forEachDetailPage(BiConsumer<Long, Long> visitor) {
+    for (Fact fact : Horizon.DETAIL) {
+      Shelves.sealed(store, keys, fact.ordinal())
+          .forEach(each -> visitor.accept(each.page().last(), each.bytes()));
+    }
   }
 
   @Override

@@ -22,13 +22,14 @@ final class Compaction {
     this.store = store;
   }
 
-  void run() {
+  /** Compacts the keys from one to another. Null is the store's beginning or end. */
+  void run(byte @Nullable [] from, byte @Nullable [] to) {
     synchronized (using) {
       try (CompactRangeOptions options = new CompactRangeOptions()) {
         try {
           if (announce(options.setExclusiveManualCompaction(false))) {
             RocksDB database = database();
-            database.compactRange(database.getDefaultColumnFamily(), null, null, options);
+            database.compactRange(database.getDefaultColumnFamily(), from, to, options);
           }
         } finally {
           announce(null);

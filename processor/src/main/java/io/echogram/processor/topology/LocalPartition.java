@@ -3,9 +3,9 @@ package io.echogram.processor.topology;
 import io.echogram.processor.store.Changes;
 import io.echogram.processor.store.Partition;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiPredicate;
-import org.apache.kafka.common.serialization.BytesSerializer;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueIterator;
@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A partition whose state store is in this process. */
 public record LocalPartition(ReadOnlyKeyValueStore<Bytes, byte[]> store) implements Partition {
-  private static final BytesSerializer AS_IS = new BytesSerializer();
 
   @Override
   public byte @Nullable [] get(byte[] key) {
@@ -24,12 +23,31 @@ public record LocalPartition(ReadOnlyKeyValueStore<Bytes, byte[]> store) impleme
 
   @Override
   public void scan(byte[] prefix, BiPredicate<byte[], byte[]> visitor) {
-    try (KeyValueIterator<Bytes, byte[]> entries = store.prefixScan(Bytes.wrap(prefix), AS_IS)) {
+    scan(prefix, prefix, visitor);
+  }
+
+  @Override
+  public void scan(byte[] prefix, byte[] from, BiPredicate<byte[], byte[]> visitor) {
+    try (KeyValueIterator<Bytes, byte[]> entries = store.range(Bytes.wrap(from), after(prefix))) {
       for (boolean more = true; more && entries.hasNext(); ) {
         KeyValue<Bytes, byte[]> entry = entries.next();
-        more = visitor.test(entry.key.get(), entry.value);
+        byte[] key = entry.key.get();
+        more =
+            Arrays.equals(key, 0, Math.min(key.length, prefix.length), prefix, 0, prefix.length)
+                && visitor.test(key, entry.value);
       }
     }
+  }
+
+  /** The least key that follows all with a prefix; null if none does. */
+  static @Nullable Bytes after(byte[] prefix) {
+    for (int length = prefix.length; length > 0; length--) {
+      byte[] next = Arrays.copyOf(prefix, length);
+      if (++next[length - 1] != 0) {
+        return Bytes.wrap(next);
+      }
+    }
+    return null;
   }
 
   /** One putAll is one atomic write in RocksDB. */

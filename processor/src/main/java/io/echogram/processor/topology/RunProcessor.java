@@ -3,6 +3,9 @@ package io.echogram.processor.topology;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.echogram.processor.core.RunKeeper;
+import io.echogram.processor.core.Trim;
+import io.echogram.processor.core.Upkeep;
+import io.echogram.processor.store.Changes;
 import io.echogram.processor.store.Keys;
 import io.echogram.processor.store.StoredRun;
 import io.echogram.schemas.Labels;
@@ -15,6 +18,7 @@ import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.utils.Bytes;
@@ -30,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("NullAway.Init") // Kafka Streams calls init() first.
 final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
   private static final Duration WORK_INTERVAL = Duration.ofMillis(100);
+  private static final Duration TIDY_INTERVAL = Duration.ofSeconds(2);
 
   private final Codecs codecs;
   private final int largestRecord;
@@ -39,11 +44,16 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
   /** Runs that may have windows to publish or keys to delete. The store is what says so. */
   private final Set<String> busy = new LinkedHashSet<>();
 
+  /** Likewise, those that may have cells to merge or pages to free. */
+  private final Set<String> untidy = new LinkedHashSet<>();
+
   private ProcessorContext<String, byte[]> context;
   private KeyValueStore<Bytes, byte[]> store;
   private RunKeeper keeper;
+  private Upkeep upkeep;
   private StoreLease lease;
   private @Nullable Cancellable timer;
+  private @Nullable Cancellable tidyTimer;
 
   /** Whether the latest step has left work for the next. */
   private boolean midway;
@@ -60,13 +70,12 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
     this.context = context;
     store = context.getStateStore(RunTopology.STORE);
     LocalPartition partition = new LocalPartition(store);
-    keeper =
-        new RunKeeper(
-            partition,
-            changes -> LocalPartition.write(changes, store),
-            new TopicOutput(context, codecs, largestRecord),
-            mostWaiting);
+    Consumer<Changes> commit = changes -> LocalPartition.write(changes, store);
+    TopicOutput output = new TopicOutput(context, codecs, largestRecord);
+    keeper = new RunKeeper(partition, commit, output, mostWaiting);
+    upkeep = new Upkeep(partition, commit, output);
     timer = null;
+    tidyTimer = null;
     lease = new StoreLease();
     leases.put(context.taskId().partition(), lease);
     StoredRun.all(partition).forEach(state -> schedule(state.getRun()));
@@ -87,11 +96,17 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
       setAside(record.withKey(new String(origin.value(), UTF_8)));
       return;
     }
+    Header trim = record.headers().lastHeader(Trim.HEADER);
+    if (trim != null) {
+      follow(trim, record);
+      return;
+    }
     EventBatch batch;
     try {
       batch = codecs.events().decode(record.value() == null ? new byte[0] : record.value());
       RunNames.check(batch.getRun());
       Labels.checked(batch.getLabels());
+
       if (batch.getAction() != Action.DELETE && !batch.getOnlyLabels()) {
         var unused = new Source(batch.getSourceId(), batch.getSources());
       }
@@ -101,6 +116,7 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
       setAside(record, e);
       return;
     }
+
     try {
       keeper.accept(batch);
     } catch (RunKeeper.DamagedBatchException e) {
@@ -119,10 +135,35 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
     }
   }
 
+  private void follow(Header trim, Record<byte[], byte[]> record) {
+    try {
+      String run = RunNames.check(new String(record.key(), UTF_8));
+      upkeep.trim(run, Trim.decode(trim.value()), context.currentSystemTimeMs());
+      schedule(run);
+    } catch (KafkaException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      setAside(record, e);
+    }
+    context.commit();
+  }
+
   private void schedule(String run) {
     busy.add(run);
     if (timer == null) {
       timer = context.schedule(WORK_INTERVAL, PunctuationType.WALL_CLOCK_TIME, now -> work());
+    }
+    untidy.add(run);
+    if (tidyTimer == null) {
+      tidyTimer = context.schedule(TIDY_INTERVAL, PunctuationType.WALL_CLOCK_TIME, this::tidy);
+    }
+  }
+
+  private void tidy(long nowMs) {
+    untidy.removeIf(run -> !upkeep.tidy(run, nowMs));
+    if (untidy.isEmpty() && tidyTimer != null) {
+      tidyTimer.cancel();
+      tidyTimer = null;
     }
   }
 

@@ -1,8 +1,11 @@
 package io.echogram.processor.topology;
 
+import io.echogram.processor.store.Keys;
 import io.echogram.processor.store.StoredRun;
-import java.util.HashSet;
-import java.util.Set;
+import io.echogram.schemas.avro.RunState;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.processor.StateStore;
@@ -24,10 +27,15 @@ public final class RunStores implements KeyValueBytesStoreSupplier {
       watched.put(this, new Watch(new Compaction(this), runs()));
     }
 
-    Set<Run> runs() {
-      Set<Run> runs = new HashSet<>();
-      StoredRun.all(new LocalPartition(this))
-          .forEach(state -> runs.add(new Run(state.getRun(), state.getStartedMs())));
+    /** Each with how many of its pages have been dropped. */
+    Map<Run, Long> runs() {
+      Map<Run, Long> runs = new HashMap<>();
+      LocalPartition partition = new LocalPartition(this);
+      for (RunState state : StoredRun.all(partition)) {
+        runs.put(
+            new Run(state.getRun(), state.getStartedMs()),
+            new StoredRun(partition, state.getRun()).trimmed().freed());
+      }
       return runs;
     }
 
@@ -44,7 +52,7 @@ public final class RunStores implements KeyValueBytesStoreSupplier {
   /** A name can be used again after its run is deleted. */
   private record Run(String name, long startedMs) {}
 
-  private record Watch(Compaction compaction, Set<Run> seen) {}
+  private record Watch(Compaction compaction, Map<Run, Long> seen) {}
 
   private final ConcurrentHashMap<Store, Watch> watched = new ConcurrentHashMap<>();
 
@@ -64,18 +72,28 @@ public final class RunStores implements KeyValueBytesStoreSupplier {
   }
 
   /**
-   * Compacts each store that has lost a run since the last call, which takes long if it is large. A
-   * standby learns of a deletion in no other way.
+   * Compacts each store that has lost a run since the last call, which takes long if it is large,
+   * and the keys of each run that has lost detail. A standby learns of either in no other way.
    */
   public synchronized void compactAfterDeletions() {
     watched.forEach(
         (store, watch) -> {
-          Set<Run> present = store.runs();
-          if (!present.containsAll(watch.seen())) {
-            watch.compaction().run();
-            watch.seen().clear();
+          Map<Run, Long> present = store.runs();
+          if (!present.keySet().containsAll(watch.seen().keySet())) {
+            watch.compaction().run(null, null);
+          } else {
+            present.forEach(
+                (run, freed) -> {
+                  if (freed > watch.seen().getOrDefault(run, 0L)) {
+                    byte[] keys = new Keys(run.name()).data();
+                    watch
+                        .compaction()
+                        .run(keys, Objects.requireNonNull(LocalPartition.after(keys)).get());
+                  }
+                });
           }
-          watch.seen().addAll(present);
+          watch.seen().clear();
+          watch.seen().putAll(present);
         });
   }
 }

@@ -31,8 +31,13 @@ public final class StoreLease {
 
       @Override
       public void scan(byte[] prefix, BiPredicate<byte[], byte[]> visitor) {
+        scan(prefix, prefix, visitor);
+      }
+
+      @Override
+      public void scan(byte[] prefix, byte[] from, BiPredicate<byte[], byte[]> visitor) {
         check();
-        store.scan(prefix, visitor);
+        store.scan(prefix, from, visitor);
         check();
       }
 

@@ -110,11 +110,16 @@ final class TopicOutput implements Output {
   }
 
   @Override
+  public void withdrawMessages(RunState state, long from, long to) {
+    for (long number = from; number < to; number++) {
+      send(Sink.MESSAGES, MessageFeed.key(state.getRun(), partition, number), null);
+    }
+  }
+
+  @Override
   public void withdraw(RunState state) {
     String run = state.getRun();
-    for (long number = 0; number < state.getMessageBatches(); number++) {
-      send(Sink.MESSAGES, MessageFeed.key(run, partition, number), null);
-    }
+    withdrawMessages(state, 0, state.getMessageBatches());
     for (String key : List.of(Topics.statusKey(run, partition), Topics.claimKey(run))) {
       if (state.getExpectedSources() > 1) {
         state

@@ -10,6 +10,7 @@ import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunNaming;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.run.SharedResults;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.rows.Rows;
@@ -142,7 +143,7 @@ class KeptMeasuresTest {
   private long count(Measure measure) {
     RunView.Part part = new RunView.Part(0, new StoredRun(store, "run"), state);
     Cells cells =
-        new RunView(List.of(part), new RunNaming(part, List.of(part), true), 0)
+        new RunView(List.of(part), new RunNaming(part, List.of(part), true), 0, new SharedResults())
             .cells(measure, Query.ALL);
     return cells.get(cells.at(0), 1);
   }

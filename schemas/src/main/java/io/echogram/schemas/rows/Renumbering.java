@@ -5,6 +5,7 @@ import static io.echogram.schemas.Values.NONE;
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Takes the ids of one writer to those that the same things have among all writers. */
 public final class Renumbering {
@@ -29,6 +30,21 @@ public final class Renumbering {
   /** NONE stays NONE. Throws an unchecked exception for an id that is not defined. */
   public int of(IdKind kind, long id) {
     return id == NONE ? NONE : ids[kind.ordinal()].get(Objects.checkIndex((int) id, size(kind)));
+  }
+
+  /** Takes the ids back. One that the writer has not defined becomes NONE. */
+  public Renumbering inverse() {
+    Renumbering back = new Renumbering();
+    for (IdKind kind : IdKind.values()) {
+      int[] forth = ids[kind.ordinal()].toArray();
+      int[] own = new int[IntStream.of(forth).max().orElse(NONE) + 1];
+      Arrays.fill(own, NONE);
+      for (int id = 0; id < forth.length; id++) {
+        own[forth[id]] = id;
+      }
+      IntStream.of(own).forEach(id -> back.add(kind, id));
+    }
+    return back;
   }
 
   boolean changes(IdKind kind) {

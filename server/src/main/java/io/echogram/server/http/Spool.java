@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.echogram.analysis.measure.TooLargeException;
 import io.javalin.http.Context;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -22,6 +23,7 @@ import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -122,6 +124,8 @@ final class Spool {
   static final class Limited extends BufferedOutputStream {
     private long written;
     private DoublePredicate willGrow = times -> false;
+    private @Nullable ByteArrayOutputStream copy;
+    private int mostCopied;
 
     private Limited(OutputStream out) {
       super(out, BUFFER_BYTES);
@@ -132,6 +136,21 @@ final class Spool {
       willGrow = growth;
     }
 
+    /** Keeps what is written from now on, unless that grows past a length. */
+    void keepCopy(int most) {
+      copy = new ByteArrayOutputStream();
+      mostCopied = most;
+    }
+
+    byte @Nullable [] copy() {
+      return copy == null ? null : copy.toByteArray();
+    }
+
+    @Override
+    public synchronized void write(int one) throws IOException {
+      write(new byte[] {(byte) one}, 0, 1);
+    }
+
     @Override
     public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
       boolean sampled = written < SAMPLE_BYTES && written + length >= SAMPLE_BYTES;
@@ -139,6 +158,10 @@ final class Spool {
       if (written > LARGEST_BYTES
           || (sampled && willGrow.test((double) LARGEST_BYTES / (double) written))) {
         throw new TooLargeException("it would exceed 2 GiB; limit and offset page through it");
+      }
+      copy = written > mostCopied ? null : copy;
+      if (copy != null) {
+        copy.write(bytes, offset, length);
       }
       super.write(bytes, offset, length);
     }

@@ -1,7 +1,5 @@
 package io.echogram.server.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.echogram.analysis.run.Focus;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
@@ -11,31 +9,24 @@ import io.echogram.server.Tables;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
-import io.echogram.server.table.SortedRows;
 import io.echogram.server.table.Table;
-import io.echogram.server.table.TextWriter;
 import io.echogram.server.table.time.Comparison;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A route for each table. */
 final class TableRoutes {
   static final String CSV = "text/csv; charset=utf-8";
 
   private static final Set<String> REPEATABLE = Set.of("label", "speedup");
-  private static final long PAGE_ROWS = 10_000;
-  private static final long MOST = 999_999_999_999L;
 
   private final Runs runs;
   private final Spool spool;
@@ -100,7 +91,9 @@ final class TableRoutes {
     return route(
         ApiRoute.RUN + "/" + table.name(),
         table.description()
-            + (table.isLarge() ? " Paged: " + PAGE_ROWS + " rows unless limit is given." : ""),
+            + (table.isLarge()
+                ? " Paged: " + Answer.PAGE_ROWS + " rows unless limit is given."
+                : ""),
         table.parameters(),
         table.columns(),
         ctx -> answer(ctx, table));
@@ -119,8 +112,18 @@ final class TableRoutes {
     Map<String, String> options = options(ctx, table.parameters());
     RunView run = runs.open(ctx.pathParam("run"));
     Query query = Focus.parse(options, run);
-    send(
-        ctx, spool, options, table.columns(), table.isLarge(), out -> table.write(run, query, out));
+    Answer answer =
+        new Answer(options, table.columns(), table.isLarge(), out -> table.write(run, query, out));
+    List<Object> question = List.of(ctx.path(), options);
+    spool.answer(
+        ctx,
+        answer.mediaType(),
+        stream ->
+            answer.link(
+                ctx,
+                run.isRunning()
+                    ? answer.writeShared(run, question, stream)
+                    : answer.write(stream)));
   }
 
   /** Answers with some rows, in the format and of the page that the options ask for. */
@@ -132,52 +135,7 @@ final class TableRoutes {
       boolean paged,
       Consumer<RowWriter> rows)
       throws IOException, InterruptedException {
-    Query query = Query.ALL.withOptions(options);
-    boolean csv = query.choice("format", "json", "csv").equals("csv");
-    long offset = query.number("offset", 0, 0, MOST);
-    long limit =
-        "all".equals(options.get("limit"))
-            ? MOST
-            : query.number("limit", paged ? PAGE_ROWS : MOST, 1, MOST);
-    spool.answer(
-        ctx,
-        csv ? CSV : ApiRoute.JSON,
-        stream -> {
-          try (TextWriter out =
-              csv ? TextWriter.csv(columns, stream) : TextWriter.json(columns, stream)) {
-            stream.foresee(out::willGrow);
-            if (out.page(
-                offset,
-                limit,
-                () -> write(rows, columns, options.get("sort"), offset + limit + 1, out))) {
-              ctx.header(
-                  "Link", "<" + ctx.path() + "?" + next(ctx, offset + limit) + ">; rel=\"next\"");
-            }
-          }
-        });
-  }
-
-  private static void write(
-      Consumer<RowWriter> rows,
-      List<Column> columns,
-      @Nullable String order,
-      long most,
-      RowWriter out) {
-    if (order == null) {
-      rows.accept(out);
-      return;
-    }
-    new SortedRows(columns, order, most).write(rows, out);
-  }
-
-  private static String next(Context ctx, long offset) {
-    Map<String, List<String>> next = new LinkedHashMap<>(ctx.queryParamMap());
-    next.put("offset", List.of(Long.toString(offset)));
-    return next.entrySet().stream()
-        .flatMap(
-            option ->
-                option.getValue().stream()
-                    .map(value -> option.getKey() + "=" + URLEncoder.encode(value, UTF_8)))
-        .collect(Collectors.joining("&"));
+    Answer answer = new Answer(options, columns, paged, rows);
+    spool.answer(ctx, answer.mediaType(), stream -> answer.link(ctx, answer.write(stream)));
   }
 }

@@ -33,9 +33,10 @@ public final class Overviews {
   private static final long LEAST_REST_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   /** A name can be used again after its run is deleted. */
-  private record Identity(String run, long created, boolean running) {
+  private record Identity(String run, long created, boolean running, long detailFrom) {
     static Identity of(RunView run) {
-      return new Identity(run.name(), run.created(), run.isRunning());
+      return new Identity(
+          run.name(), run.created(), run.isRunning(), run.isRunning() ? 0 : run.detailFrom());
     }
   }
 
