@@ -3,6 +3,7 @@ package io.echogram.analysis.time;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import io.echogram.analysis.measure.time.NestedCalls;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Fingerprint;
 import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
@@ -58,8 +59,22 @@ public final class CallPaths {
     return String.join("/", functions(site, callers));
   }
 
-  /** The same, as a list. */
+  /** Names a path in a URL. The path itself cannot, since a function's name can hold a slash. */
+  public static String id(List<String> functions) {
+    Fingerprint id = new Fingerprint();
+    functions.forEach(id::with);
+    return "p" + id.text();
+  }
+
+  public String id(int site, long callers) {
+    return id(functions(site, callers));
+  }
+
+  /** A call with its callers, outermost first. The site NONE is the time outside all calls. */
   public List<String> functions(int site, long callers) {
+    if (site == Values.NONE) {
+      return List.of(COMPUTING);
+    }
     List<Frame> stack = frames(site, callers);
     Deque<String> path = new ArrayDeque<>();
     String textOf = null;

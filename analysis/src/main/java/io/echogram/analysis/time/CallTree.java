@@ -25,12 +25,13 @@ public final class CallTree {
   /**
    * Times are nanoseconds, or UNKNOWN with a note that says why.
    *
+   * @param functions the call with its callers, outermost first
    * @param calls UNKNOWN if it was sampled
    * @param waiting in this call itself, and not in those within it
    */
   public record Node(
       int rank,
-      String path,
+      List<String> functions,
       @Nullable String source,
       long calls,
       long inclusive,
@@ -41,6 +42,20 @@ public final class CallTree {
     /** Why a figure is missing or rough; null if none is. */
     public @Nullable String doubt() {
       return note != null || calls != Values.UNKNOWN ? note : samples.doubt(inclusive);
+    }
+
+    /** With the figures of another node added. */
+    public Node plus(Node more) {
+      return new Node(
+          rank,
+          functions,
+          source,
+          Values.sum(calls, more.calls),
+          inclusive + more.inclusive,
+          Values.sum(exclusive, more.exclusive),
+          Values.sum(waiting, more.waiting),
+          samples.plus(more.samples),
+          note == null ? more.note : note);
     }
   }
 
@@ -99,7 +114,7 @@ public final class CallTree {
                 key(node),
                 new Node(
                     Values.NONE,
-                    node.path,
+                    node.functions,
                     node.source,
                     node.calls,
                     node.inclusive,
@@ -107,12 +122,12 @@ public final class CallTree {
                     node.waiting,
                     node.samples,
                     node.note),
-                CallTree::sum));
+                Node::plus));
     all.values().forEach(visitor);
   }
 
   private static String key(Node node) {
-    return node.path.replace('/', '\1') + '\0' + node.source;
+    return String.join("\1", node.functions) + '\0' + node.source;
   }
 
   private static void forEach(RunView run, Query query, Consumer<Node> visitor) {
@@ -132,7 +147,7 @@ public final class CallTree {
         own.add(
             new Node(
                 rank.id,
-                CallPaths.COMPUTING,
+                List.of(CallPaths.COMPUTING),
                 null,
                 0,
                 time,
@@ -142,7 +157,7 @@ public final class CallTree {
                 null));
       }
       own.stream()
-          .collect(Collectors.toMap(CallTree::key, node -> node, CallTree::sum, TreeMap::new))
+          .collect(Collectors.toMap(CallTree::key, node -> node, Node::plus, TreeMap::new))
           .values()
           .forEach(visitor);
     }
@@ -239,7 +254,7 @@ public final class CallTree {
     boolean old = withoutCallers.contains(rank);
     return new Node(
         rank,
-        paths.path(site, callers),
+        paths.functions(site, callers),
         samples.line(Values.NONE, site),
         !run.catalog().isSampled(site)
             ? nodes.get(cell, CALLS)
@@ -249,18 +264,5 @@ public final class CallTree {
         doubt == null ? nodes.get(cell, WAITING) : Values.UNKNOWN,
         samples.in(rank, site, callers),
         old ? OLD : doubt);
-  }
-
-  private static Node sum(Node a, Node b) {
-    return new Node(
-        a.rank,
-        a.path,
-        a.source,
-        Values.sum(a.calls, b.calls),
-        a.inclusive + b.inclusive,
-        Values.sum(a.exclusive, b.exclusive),
-        Values.sum(a.waiting, b.waiting),
-        a.samples.plus(b.samples),
-        a.note == null ? b.note : a.note);
   }
 }

@@ -2,127 +2,161 @@ package io.echogram.analysis.view;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Scope;
+import io.echogram.analysis.measure.time.Profile;
 import io.echogram.analysis.run.Page;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Durations;
-import io.echogram.schemas.MpiCall;
-import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds one call: by its id, by a moment on a rank, or as the next or the previous of a function.
- */
+/** Finds one call: by its id, or as the first in some order of those that a filter keeps. */
 public final class CallFinder {
-  private final CallRow best = new CallRow(new Rows(Fact.CALLS.width()));
+  private final Comparator<SingleCall> order;
+  private final Predicate<SingleCall> wanted;
+  private @Nullable SingleCall best;
 
-  private CallFinder() {}
+  private CallFinder(Predicate<SingleCall> wanted, Comparator<SingleCall> order) {
+    this.wanted = wanted;
+    this.order = order;
+  }
 
   /** The call that the parameters of the table {@code call} ask for; null if there is none. */
-  public static @Nullable CallRow find(RunView run, Query query) {
+  public static @Nullable SingleCall find(RunView run, Query query) {
+    if (query.options().containsKey("wait")) {
+      return CallWaits.withLongestWait(run, query);
+    }
     CallId id = CallId.of(query);
-    String function = query.options().get("function");
+    CallFilter filter = new CallFilter(run, query);
     long time =
         query.options().containsKey("at")
             ? Durations.parse(query.options().getOrDefault("at", ""))
             : run.start();
-    if (function != null) {
-      return beyond(
-          run,
-          query,
-          function,
-          id != null ? id : new CallId(Values.NONE, Values.NONE, 0, time),
-          query.choice("step", "next", "previous").equals("next"));
+    if (!filter.isSelective()) {
+      return id != null ? byId(run, id) : nearest(run, query, filter, time);
     }
-    return id != null ? byId(run, id) : at(run, query, time, query.span("within", 0));
+    CallId from = id != null ? id : CallId.before(time);
+    return switch (query.choice("step", "next", "previous", "longest", "nearest")) {
+      case "next" -> beyond(run, query, filter, from, true);
+      case "previous" -> beyond(run, query, filter, from, false);
+      case "longest" -> longest(run, query, filter);
+      default -> nearest(run, query, filter, time);
+    };
   }
 
-  static @Nullable CallRow byId(RunView run, CallId id) {
-    CallFinder finder = new CallFinder();
-    run.scan(
-        Fact.CALLS,
-        Query.between(id.start(), id.start() + 1),
-        rows -> finder.offer(rows, id::is, Comparator.comparingInt(CallRow::lane)));
-    return finder.found();
+  /** A rank's first call of a function from a time on. */
+  static @Nullable SingleCall next(RunView run, int rank, String function, long time) {
+    Query query =
+        new Query(time, Scope.LATEST, 0, Query.ANY, Query.ANY, rank, Map.of("function", function));
+    return beyond(run, query, new CallFilter(run, query), CallId.before(time), true);
   }
 
-  /**
-   * The innermost call of a rank that is under way at a time, or else the nearest within some span.
-   */
-  private static @Nullable CallRow at(RunView run, Query query, long time, long within) {
-    CallFinder finder = new CallFinder();
-    ToLongFunction<CallRow> distance =
+  /** An id without a lane is that of a message's end, so an MPI call is meant. */
+  static @Nullable SingleCall byId(RunView run, CallId id) {
+    return id.isOfComputing()
+        ? ComputingStretches.byId(run, id)
+        : underWay(
+            run,
+            id.start(),
+            id::is,
+            Comparator.comparing((SingleCall call) -> !run.catalog().call(call.site()).isMpi())
+                .thenComparing(SingleCall.IN_TIME));
+  }
+
+  /** The first of some calls that are under way at a time, their ends included. */
+  static @Nullable SingleCall underWay(
+      RunView run, long time, Predicate<CallRow> kept, Comparator<SingleCall> order) {
+    CallFinder finder = new CallFinder(call -> call.start() <= time && time <= call.end(), order);
+    run.scan(Fact.CALLS, Query.between(time, time + 1), rows -> finder.offer(rows, kept));
+    return finder.best;
+  }
+
+  /** The innermost call that is under way at a time, or else the nearest within some span. */
+  private static @Nullable SingleCall nearest(
+      RunView run, Query query, CallFilter filter, long time) {
+    long within = query.span("within", 0);
+    ToLongFunction<SingleCall> distance =
         call -> Math.max(0, Math.max(call.start() - time, time - call.end()));
-    run.scan(
-        Fact.CALLS,
-        Query.between(time - within, time + within + 1),
-        rows ->
-            finder.offer(
-                rows,
-                call -> query.keepsRank(call.rank()) && distance.applyAsLong(call) <= within,
-                Comparator.comparingLong(distance)
-                    .thenComparingLong(call -> -call.start())
-                    .thenComparingLong(call -> -call.turn())
-                    .thenComparingInt(CallRow::lane)));
-    return finder.found();
+    return new CallFinder(
+            call -> distance.applyAsLong(call) <= within,
+            Comparator.comparingLong(distance)
+                .thenComparingLong(call -> -call.start())
+                .thenComparingLong(call -> -call.id().turn())
+                .thenComparing(SingleCall.IN_TIME))
+        .search(run, query.within(time - within, time + within + 1), filter);
   }
 
-  /** Of the query's rank, if it names one. */
-  private static @Nullable CallRow beyond(
-      RunView run, Query query, String function, CallId from, boolean forwards) {
-    CallFinder finder = new CallFinder();
-    BitSet sites = new BitSet();
-    IntStream.range(0, run.catalog().sites().size())
-        .filter(
-            site ->
-                MpiCall.plainName(String.valueOf(run.catalog().function(site)))
-                        .equalsIgnoreCase(MpiCall.plainName(function))
-                    || function.equals(run.catalog().source(site)))
-        .forEach(sites::set);
+  /** The call that fills most of the query's range. */
+  private static @Nullable SingleCall longest(RunView run, Query query, CallFilter filter) {
+    Scope range = run.scope(query);
+    return new CallFinder(
+            call -> Profile.touches(call.start(), call.end(), query.from(), query.to()),
+            Comparator.comparingLong((SingleCall call) -> -range.overlap(call.start(), call.end()))
+                .thenComparing(SingleCall.IN_TIME))
+        .search(run, query, filter);
+  }
+
+  private static @Nullable SingleCall beyond(
+      RunView run, Query query, CallFilter filter, CallId from, boolean forwards) {
     Comparator<CallId> order = forwards ? CallId.IN_TIME : CallId.IN_TIME.reversed();
-    Consumer<Rows> search =
-        rows ->
-            finder.offer(
-                rows,
-                call ->
-                    sites.get(call.site())
-                        && query.keepsRank(call.rank())
-                        && order.compare(CallId.of(call), from) > 0,
-                Comparator.comparing(CallId::of, order));
-    List<Page> pages = sites.isEmpty() ? new ArrayList<>() : run.pages(Fact.CALLS);
+    CallFinder finder =
+        new CallFinder(
+            call -> order.compare(call.id(), from) > 0,
+            Comparator.comparing(SingleCall::id, order));
+    finder.offerComputing(run, query, filter);
+    List<Page> pages = filter.keepsNoCall() ? new ArrayList<>() : run.pages(Fact.CALLS);
     pages.sort(Comparator.comparingLong(page -> forwards ? page.first() : -page.last()));
     for (Page page : pages) {
-      CallRow found = finder.found();
+      SingleCall found = finder.best;
       long until = found != null ? found.start() : forwards ? Scope.LATEST : Scope.EARLIEST;
       if (page.first() <= Math.max(from.start(), until)
           && page.last() >= Math.min(from.start(), until)) {
-        search.accept(page.rows());
+        finder.offer(page.rows(), filter::keeps);
       }
     }
-    run.provisional(Fact.CALLS, search);
-    return finder.found();
+    run.provisional(Fact.CALLS, rows -> finder.offer(rows, filter::keeps));
+    return finder.best;
   }
 
-  private void offer(Rows rows, Predicate<CallRow> wanted, Comparator<CallRow> order) {
+  private @Nullable SingleCall search(RunView run, Query range, CallFilter filter) {
+    offerComputing(run, range, filter);
+    if (!filter.keepsNoCall()) {
+      run.scan(Fact.CALLS, range, rows -> offer(rows, filter::keeps));
+    }
+    return best;
+  }
+
+  private void offerComputing(RunView run, Query range, CallFilter filter) {
+    if (filter.wantsComputing()) {
+      ComputingStretches.forEach(
+          run,
+          range,
+          stretch -> {
+            if (filter.keepsComputing(stretch)) {
+              offer(stretch);
+            }
+          });
+    }
+  }
+
+  private void offer(Rows rows, Predicate<CallRow> kept) {
     for (CallRow call = new CallRow(rows); call.next(); ) {
-      if (wanted.test(call) && (found() == null || order.compare(call, best) < 0)) {
-        best.rows().clear();
-        best.add(call);
+      if (kept.test(call)) {
+        offer(SingleCall.of(call));
       }
     }
   }
 
-  private @Nullable CallRow found() {
-    return best.rows().isEmpty() ? null : best;
+  private void offer(SingleCall call) {
+    if (wanted.test(call) && (best == null || order.compare(call, best) < 0)) {
+      best = call;
+    }
   }
 }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * Names one call in a URL, exactly where a time in a browser is not.
  *
  * @param lane NONE for whichever of the rank's has such a call
+ * @param turn among the lane's calls that are entered at this time; see {@link
+ *     SingleCall#computing}
  */
 public record CallId(int rank, int lane, long turn, long start) {
 
@@ -24,7 +26,7 @@ public record CallId(int rank, int lane, long turn, long start) {
           .thenComparingLong(CallId::turn);
 
   private static final Pattern FORM =
-      Pattern.compile("(\\d{1,9})_(-1|\\d{1,9})_(\\d{1,18})_(-?[0-3]?\\d{1,18})");
+      Pattern.compile("(\\d{1,9})_(-1|\\d{1,9})_(-?\\d{1,18})_(-?[0-3]?\\d{1,18})");
 
   public static CallId of(CallRow call) {
     return new CallId(call.rank(), call.lane(), call.turn(), call.start());
@@ -44,6 +46,11 @@ public record CallId(int rank, int lane, long turn, long start) {
         Integer.parseInt(parts.group(2)),
         Long.parseLong(parts.group(3)),
         Long.parseLong(parts.group(4)));
+  }
+
+  /** Comes before those of all calls that are entered at a time. */
+  static CallId before(long time) {
+    return new CallId(Values.NONE, Values.NONE, 0, time);
   }
 
   /** That of the call that sent a message. */
@@ -66,6 +73,15 @@ public record CallId(int rank, int lane, long turn, long start) {
         && call.rank() == rank
         && call.turn() == turn
         && (lane == Values.NONE || lane == call.lane());
+  }
+
+  /** The same for an id that has its lane. */
+  boolean is(CallId full) {
+    return full.equals(lane == Values.NONE ? new CallId(rank, full.lane, turn, start) : this);
+  }
+
+  boolean isOfComputing() {
+    return turn < 0;
   }
 
   public String text() {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.PriorityQueue;
 
 /** A call that the timeline draws by itself, in a row of its {@link Axis}. */
-public record DrawnCall(CallId id, int row, int site, long end, int depth) {
+public record DrawnCall(SingleCall call, int row) {
   public static final int MOST = 3000;
 
   /** A call of less than this part of the range has no room for edges. */
@@ -25,8 +25,8 @@ public record DrawnCall(CallId id, int row, int site, long end, int depth) {
     long wide = run.duration(query) / WIDE;
     PriorityQueue<DrawnCall> longest =
         new PriorityQueue<>(
-            Comparator.comparingLong(DrawnCall::length)
-                .thenComparing(DrawnCall::id, CallId.IN_TIME));
+            Comparator.comparingLong((DrawnCall drawn) -> drawn.call.length())
+                .thenComparing(DrawnCall::call, SingleCall.IN_TIME));
     boolean[] crowded = {false};
     run.forEach(
         Fact.CALLS,
@@ -36,9 +36,7 @@ public record DrawnCall(CallId id, int row, int site, long end, int depth) {
           if ((!crowded[0] || call.end() - call.start() >= wide)
               && Profile.touches(call.start(), call.end(), query.from(), query.to())
               && axis.of(call) != Axis.OUTSIDE) {
-            longest.add(
-                new DrawnCall(
-                    CallId.of(call), axis.of(call), call.site(), call.end(), call.depth()));
+            longest.add(new DrawnCall(SingleCall.of(call), axis.of(call)));
             if (longest.size() > MOST) {
               longest.remove();
               crowded[0] = true;
@@ -46,12 +44,8 @@ public record DrawnCall(CallId id, int row, int site, long end, int depth) {
           }
         });
     return longest.stream()
-        .filter(call -> !crowded[0] || call.length() >= wide)
-        .sorted(Comparator.comparing(DrawnCall::id, CallId.IN_TIME))
+        .filter(drawn -> !crowded[0] || drawn.call.length() >= wide)
+        .sorted(Comparator.comparing(DrawnCall::call, SingleCall.IN_TIME))
         .toList();
-  }
-
-  private long length() {
-    return end - id.start();
   }
 }

@@ -16,6 +16,7 @@ import io.echogram.analysis.message.MessageFilter;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.view.MessageId;
 import io.echogram.schemas.Repair;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
@@ -49,7 +50,8 @@ public final class MessagesTable extends Table {
                     text(
                         "send_function",
                         "The program's function that makes the sending call, or else that call."),
-                    text("receive_function", "Likewise for the receive.")))));
+                    text("receive_function", "Likewise for the receive."),
+                    text("id", "For the table message_ends.")))));
   }
 
   @Override
@@ -78,7 +80,8 @@ public final class MessagesTable extends Table {
               .text(names.function(message.receiveSite()))
               .seconds(message.received() - message.sent())
               .text(filter.sendFunction(message))
-              .text(filter.receiveFunction(message));
+              .text(filter.receiveFunction(message))
+              .text(MessageId.of(message, names));
         });
   }
 }

@@ -15,6 +15,8 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.UnmatchedReasons;
+import io.echogram.analysis.view.CallId;
+import io.echogram.schemas.Values;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
 import java.util.List;
@@ -36,7 +38,8 @@ public final class UnmatchedTable extends Table {
             integer("tag", "Its MPI tag."),
             text("reason", "Why it has no partner."),
             text("call", "The MPI call that it was made in."),
-            text("source", "That call's file and line, if the trace tells.")));
+            text("source", "That call's file and line, if the trace tells."),
+            text("call_id", "That call's id, for the table call.")));
   }
 
   @Override
@@ -48,6 +51,7 @@ public final class UnmatchedTable extends Table {
   private static void write(
       MessageRow end, Catalog names, UnmatchedReasons reasons, RowWriter out) {
     boolean send = end.isSend();
+    int site = send ? end.sendSite() : end.receiveSite();
     out.text(send ? "send" : "receive")
         .text(names.name(end.sender()))
         .text(names.name(end.receiver()))
@@ -55,7 +59,11 @@ public final class UnmatchedTable extends Table {
         .integer(end.bytes())
         .integer(end.tag())
         .text(reasons.of(send, send ? end.receiver() : end.sender(), end.excuse()))
-        .text(names.function(send ? end.sendSite() : end.receiveSite()))
-        .text(names.source(send ? end.sendSite() : end.receiveSite()));
+        .text(names.function(site))
+        .text(names.source(site))
+        .text(
+            site == Values.NONE
+                ? null
+                : (send ? CallId.ofSend(end) : CallId.ofReceive(end)).text());
   }
 }

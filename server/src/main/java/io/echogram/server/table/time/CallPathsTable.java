@@ -17,6 +17,9 @@ public final class CallPathsTable extends Table {
           "samples",
           "The samples of call stacks that have the function, itself or as a caller; null if the range has none at all.");
 
+  public static final Column PATH_ID =
+      Column.text("path_id", "The path's id, by which the table call finds its calls.");
+
   public CallPathsTable() {
     super(
         "call_paths",
@@ -41,7 +44,9 @@ public final class CallPathsTable extends Table {
             Column.number("exclusive_s", "Without them."),
             Column.number("wait_s", "The part of that in which it waited for another rank."),
             Column.note(),
-            SAMPLES));
+            SAMPLES,
+            Column.text("function", "The last of the path."),
+            PATH_ID));
   }
 
   @Override
@@ -52,13 +57,15 @@ public final class CallPathsTable extends Table {
         query.choice("by", "rank", "path").equals("path"),
         node ->
             out.text(run.catalog().name(node.rank()))
-                .text(node.path())
+                .text(String.join("/", node.functions()))
                 .text(node.source())
                 .integer(node.calls())
                 .seconds(node.inclusive())
                 .seconds(node.exclusive())
                 .seconds(node.waiting())
                 .text(node.doubt())
-                .integer(node.samples().samples()));
+                .integer(node.samples().samples())
+                .text(node.functions().get(node.functions().size() - 1))
+                .text(CallPaths.id(node.functions())));
   }
 }

@@ -32,7 +32,8 @@ public final class CriticalPathTable extends Table {
             number("share", "Its share of the path, from 0 to 1."),
             text("path", "The call path on which the function has the largest part of that time."),
             text("source", "Its file and line, if the trace tells."),
-            Column.note()));
+            Column.note(),
+            CallPathsTable.PATH_ID));
   }
 
   @Override
@@ -44,16 +45,18 @@ public final class CriticalPathTable extends Table {
       if (query.keepsRank(entry.rank())) {
         out.text(run.catalog().name(entry.rank())).text(entry.function());
         out.seconds(entry.time()).real(entry.time() / length);
-        out.text(
+        List<String> path =
             entry.site() == Values.NONE
-                ? entry.function()
-                : CallPaths.of(run).path(entry.site(), entry.callers()));
+                ? List.of(entry.function())
+                : CallPaths.of(run).functions(entry.site(), entry.callers());
+        out.text(String.join("/", path));
         String doubt = UnknownWaits.of(run).why(entry.rank());
         out.text(samples.line(entry.rank(), entry.site()))
             .text(
                 doubt == null
                     ? samples.doubt(entry.rank(), entry.function(), entry.time())
                     : "The rank may itself have been waiting for another. " + doubt);
+        out.text(CallPaths.id(path));
       }
     }
   }

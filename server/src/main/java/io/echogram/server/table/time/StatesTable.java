@@ -15,6 +15,7 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallIntervals;
 import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.CallTotals;
+import io.echogram.analysis.view.CallId;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import io.echogram.server.table.Table;
@@ -51,7 +52,8 @@ public final class StatesTable extends Table {
                 "The part of an MPI call in which it waited for another rank; for a series of polls, at the first. Null with resolution, and where the note of balance says that waits are not known."),
             integer(
                 "bytes",
-                "What an MPI call sends and receives; a nonblocking receive counts where it completes. Null with resolution, and if it moves nothing or the trace has no size.")));
+                "What an MPI call sends and receives; a nonblocking receive counts where it completes. Null with resolution, and if it moves nothing or the trace has no size."),
+            text("id", "For the table call; null with resolution.")));
   }
 
   @Override
@@ -75,7 +77,11 @@ public final class StatesTable extends Table {
             out.integer(names.isSampled(each.site()) ? UNKNOWN : each.calls())
                 .seconds(each.busy())
                 .flag(each.unfinished());
-            out.text(null).text(names.source(each.site())).seconds(UNKNOWN).integer(UNKNOWN);
+            out.text(null)
+                .text(names.source(each.site()))
+                .seconds(UNKNOWN)
+                .integer(UNKNOWN)
+                .text(null);
           });
       return;
     }
@@ -91,7 +97,7 @@ public final class StatesTable extends Table {
           out.integer(names.isSampled(call.site()) ? UNKNOWN : call.calls()).seconds(end - start);
           out.flag(call.isUnfinished());
           out.text(paths.path(call.site(), call.callers())).text(names.source(call.site()));
-          out.seconds(totals.waited(call)).integer(totals.bytes(call));
+          out.seconds(totals.waited(call)).integer(totals.bytes(call)).text(CallId.of(call).text());
         });
   }
 

@@ -11,6 +11,7 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.view.Arrows;
 import io.echogram.analysis.view.Axis;
+import io.echogram.analysis.view.MessageId;
 import io.echogram.server.table.RowWriter;
 import java.util.List;
 
@@ -32,7 +33,9 @@ public final class ArrowsTable extends ViewTable {
             number("sent_s", "The send's stamp."),
             number("received_s", "The receive's stamp."),
             integer("bytes", "Its size."),
-            integer("messages", "How many messages it stands for.")));
+            integer("messages", "How many messages it stands for."),
+            integer("tag", "Its MPI tag."),
+            text("id", "For the table message_ends.")));
   }
 
   @Override
@@ -51,6 +54,8 @@ public final class ArrowsTable extends ViewTable {
                 .seconds(arrow.sent())
                 .seconds(arrow.received())
                 .integer(arrow.bytes())
-                .integer(count));
+                .integer(count)
+                .integer(arrow.tag())
+                .text(MessageId.of(arrow, names)));
   }
 }

@@ -1,83 +1,87 @@
 package io.echogram.server.table.view;
 
-import io.echogram.analysis.path.CriticalPath;
+import io.echogram.analysis.fact.Wait;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.view.CallFinder;
-import io.echogram.analysis.view.CallId;
 import io.echogram.analysis.view.CallWaits;
+import io.echogram.analysis.view.PathHandover;
+import io.echogram.analysis.view.SingleCall;
+import io.echogram.analysis.view.SingleWait;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.rows.CallRow;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The call table. */
 public final class CallTable extends ViewTable {
+  private static final List<Column> LINKS =
+      List.of(
+          Column.number("wait_s", "The part of it in which the rank waited."),
+          Column.text("wait_kind", "The kind of its longest wait."),
+          Column.text("cause", "The rank that that was for."),
+          Column.number("cause_s", "When that rank came."),
+          Column.text(
+              "before_rank",
+              "The rank that the critical path was on before it came to the call; null if the call is off the path."),
+          Column.number("before_s", "When it left that rank."),
+          Column.note(),
+          Column.text("cause_id", "The call with which the cause came."),
+          Column.text("cause_function", "Its function."),
+          Column.text("before_id", "The call in which the path left that rank."),
+          Column.text("before_function", "Its function."));
 
   public CallTable() {
     super(
         "call",
-        "All about one call: that with an id, that of a rank at a time, or a function's next or previous from there. No row if there is none.",
+        "All about one call: that with an id, that of a rank at a time, or one of a function, of a call path or with a kind of wait. No row if there is none.",
         List.of(
             CALL,
             Parameter.RANK,
+            new Parameter("lane", "Only the calls of this thread, or Paje state type."),
             AT,
             new Parameter("within", "How far from that time the call may lie."),
             new Parameter("function", "The function, or the FILE:LINE, whose call is looked for."),
-            new Parameter("step", "next (the default) or previous.")),
-        List.of(
-            Column.text("id", "Its id."),
-            Column.text("rank", "Its rank."),
-            Column.text("lane", "Its thread, or the Paje state type."),
-            Column.text("function", "The function or state."),
-            Column.text("path", "With its callers."),
-            Column.text("source", "Its file and line, if the trace tells."),
-            Column.number("start_s", "Its entry."),
-            Column.number("end_s", "Its exit."),
-            Column.integer("depth", "How many calls it is inside."),
-            Column.integer("calls", "More than 1 for repeated polls; null for a sampled function."),
-            Column.flag("unfinished", "Whether it has not been left."),
-            Column.number("wait_s", "The part of it in which the rank waited."),
-            Column.text("wait_kind", "The kind of its longest wait."),
-            Column.text("cause", "The rank that that was for."),
-            Column.number("cause_s", "When that rank came."),
-            Column.text(
-                "before_rank",
-                "The rank that the critical path was on before it came to where it is at the call's end."),
-            Column.number("before_s", "When it left that rank."),
-            Column.note()));
+            new Parameter("path_id", "The call path whose call is looked for."),
+            new Parameter("source", "Only the calls at this FILE:LINE."),
+            new Parameter(
+                "step",
+                "Which of them: next (the default), previous or nearest, from the id or the time; or longest, in the range."),
+            new Parameter("wait", "The call with the longest wait of this kind in the range."),
+            Parameter.FROM,
+            Parameter.TO),
+        Stream.of(CallColumns.PLACE, LINKS, CallColumns.PATH).flatMap(List::stream).toList());
   }
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    CallRow call = CallFinder.find(run, query);
+    SingleCall call = CallFinder.find(run, query);
     if (call == null) {
       return;
     }
     Catalog names = run.catalog();
-    out.text(CallId.of(call).text())
-        .text(names.name(call.rank()))
-        .text(names.lanes().get(call.lane()).getName())
-        .text(names.function(call.site()))
-        .text(CallPaths.of(run).path(call.site(), call.callers()))
-        .text(names.source(call.site()));
-    out.seconds(call.start())
-        .seconds(call.end())
-        .integer(call.depth())
-        .integer(names.isSampled(call.site()) ? Values.UNKNOWN : call.calls())
-        .flag(call.isUnfinished());
+    CallColumns.place(run, call, out);
     CallWaits waits = CallWaits.of(run, call);
+    SingleWait wait = waits.longest();
     out.seconds(waits.time())
-        .text(waits.kind())
-        .text(names.name(waits.cause()))
-        .seconds(waits.until());
-    CriticalPath.Step before = CriticalPath.before(run, call);
+        .text(wait == null ? null : Wait.KINDS.get(wait.kind()))
+        .text(wait == null ? null : names.name(wait.cause()))
+        .seconds(wait == null ? Values.UNKNOWN : wait.until());
+    PathHandover before = PathHandover.before(run, call);
     out.text(before == null ? null : names.name(before.rank()))
-        .seconds(before == null ? Values.UNKNOWN : before.end())
+        .seconds(before == null ? Values.UNKNOWN : before.time())
         .text(waits.whyUnknown());
+    writeLink(names, wait == null ? null : wait.causeCall(run), out);
+    writeLink(names, before == null ? null : before.call(), out);
+    CallColumns.path(run, call, out);
+  }
+
+  private static void writeLink(Catalog names, @Nullable SingleCall call, RowWriter out) {
+    out.text(call == null ? null : call.id().text())
+        .text(call == null ? null : names.function(call.site()));
   }
 }

@@ -7,6 +7,7 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.view.CallId;
 import io.echogram.analysis.view.CallMessages;
+import io.echogram.analysis.view.MessageId;
 import io.echogram.schemas.Values;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
@@ -19,10 +20,15 @@ public final class MessageEndsTable extends ViewTable {
   public MessageEndsTable() {
     super(
         "message_ends",
-        "Messages with the calls at their ends: up to "
+        "Messages with the calls at their ends: that with an id, or up to "
             + CallMessages.MOST
             + " of those that a call sends or receives, or of those that a link receives at a time.",
-        List.of(CALL, Parameter.SENDER, Parameter.RECEIVER, AT),
+        List.of(
+            new Parameter("message", "The id of a message, as other tables give it."),
+            CALL,
+            Parameter.SENDER,
+            Parameter.RECEIVER,
+            AT),
         List.of(
             Column.text("sender", "The sending rank."),
             Column.text("receiver", "The receiving rank."),
@@ -36,7 +42,11 @@ public final class MessageEndsTable extends ViewTable {
             Column.text("send_source", "Its file and line."),
             Column.text("receive_id", "Likewise for the call in which it arrived."),
             Column.text("receive_path", "That call with its callers."),
-            Column.text("receive_source", "Its file and line.")));
+            Column.text("receive_source", "Its file and line."),
+            Column.text("id", "The message's id."),
+            Column.flag("outgoing", "Whether the call that is asked for sends it."),
+            Column.text("send_stack", CallColumns.STACK),
+            Column.text("receive_stack", CallColumns.STACK)));
   }
 
   @Override
@@ -56,7 +66,14 @@ public final class MessageEndsTable extends ViewTable {
       writeEnd(run, CallId.ofSend(message), message.sendSite(), message.sendCallers(), out);
       writeEnd(
           run, CallId.ofReceive(message), message.receiveSite(), message.receiveCallers(), out);
+      out.text(MessageId.of(message, names)).flag(CallMessages.isSentBy(query, message));
+      writeStack(run, message.sendSite(), message.sendCallers(), out);
+      writeStack(run, message.receiveSite(), message.receiveCallers(), out);
     }
+  }
+
+  private static void writeStack(RunView run, int site, long callers, RowWriter out) {
+    out.text(site == Values.NONE ? null : CallColumns.stack(run, site, callers));
   }
 
   private static void writeEnd(RunView run, CallId call, int site, long callers, RowWriter out) {

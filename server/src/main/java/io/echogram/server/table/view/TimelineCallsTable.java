@@ -2,10 +2,13 @@ package io.echogram.server.table.view;
 
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.view.DrawnCall;
+import io.echogram.analysis.view.SingleCall;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
+import io.echogram.server.table.time.CallPathsTable;
 import java.util.List;
 
 /** The timeline_calls table. */
@@ -24,18 +27,23 @@ public final class TimelineCallsTable extends ViewTable {
             Column.text("function", "The function or state."),
             Column.number("start_s", "Its entry."),
             Column.number("end_s", "Its exit."),
-            Column.integer("depth", "How many calls it is inside.")));
+            Column.integer("depth", "How many calls it is inside."),
+            Column.text("source", "Its file and line, if the trace tells."),
+            CallPathsTable.PATH_ID));
   }
 
   @Override
   public void write(RunView run, Query query, RowWriter out) {
-    for (DrawnCall call : DrawnCall.of(run, query)) {
+    for (DrawnCall drawn : DrawnCall.of(run, query)) {
+      SingleCall call = drawn.call();
       out.text(call.id().text())
-          .integer(call.row())
+          .integer(drawn.row())
           .text(run.catalog().function(call.site()))
-          .seconds(call.id().start())
+          .seconds(call.start())
           .seconds(call.end())
-          .integer(call.depth());
+          .integer(call.depth())
+          .text(run.catalog().source(call.site()))
+          .text(CallPaths.of(run).id(call.site(), call.callers()));
     }
   }
 }
