@@ -6,6 +6,9 @@ import io.echogram.analysis.measure.message.Totals;
 import io.echogram.analysis.measure.message.UnmatchedTotals;
 import io.echogram.analysis.measure.network.Flows;
 import io.echogram.analysis.measure.network.PairLoad;
+import io.echogram.analysis.measure.progress.LongWaits;
+import io.echogram.analysis.measure.progress.LoopTotals;
+import io.echogram.analysis.measure.progress.StepWindows;
 import io.echogram.analysis.measure.rank.CollectiveCalls;
 import io.echogram.analysis.measure.rank.Counters;
 import io.echogram.analysis.measure.rank.Gaps;
@@ -56,7 +59,11 @@ public final class Measures {
           NestedCalls.MEASURE,
           Samples.MEASURE,
           WaitPlaces.MEASURE,
-          UnmatchedCollectives.MEASURE);
+          UnmatchedCollectives.MEASURE,
+          // Progress: shelves 112 to 127.
+          LoopTotals.MEASURE,
+          StepWindows.MEASURE,
+          LongWaits.MEASURE);
 
   private Measures() {}
 }

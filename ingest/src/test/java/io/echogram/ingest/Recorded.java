@@ -15,7 +15,7 @@ public final class Recorded implements BatchSink {
   private Recorded() {}
 
   public static void read(TraceReader reader) {
-    new Recording(new RunOptions("run", "t", 0, null, Map.of(), 0, 64, Source.ONLY))
+    new Recording(new RunOptions("run", "t", 0, null, Map.of(), 0, 64, Source.ONLY, null))
         .read(reader, new Recorded(), sink -> {});
   }
 

@@ -3,6 +3,8 @@ package io.echogram.server;
 import io.echogram.schemas.BadInputException;
 import io.echogram.server.table.Table;
 import io.echogram.server.table.live.CurrentTable;
+import io.echogram.server.table.live.IncidentsTable;
+import io.echogram.server.table.live.ProgressTable;
 import io.echogram.server.table.message.LinksTable;
 import io.echogram.server.table.message.MessagesTable;
 import io.echogram.server.table.message.ThroughputTable;
@@ -112,6 +114,8 @@ public final class Tables {
           new FindingsTable(),
 
           // Live runs.
+          new ProgressTable(),
+          new IncidentsTable(),
           new CurrentTable());
 
   private Tables() {}

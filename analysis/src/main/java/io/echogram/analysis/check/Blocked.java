@@ -112,13 +112,13 @@ public final class Blocked {
   /** What a rank still lacks. A message that is there for the taking is not among it. */
   public List<Need> of(int rank) {
     List<Need> all = awaited(rank);
-    List<Need> lacking =
-        all.stream()
-            .filter(
-                need ->
-                    need.kind == Await.COLLECTIVE ? !absent(need).isEmpty() : !isMet(rank, need))
-            .toList();
+    List<Need> lacking = all.stream().filter(need -> lacks(rank, need)).toList();
     return lacking.isEmpty() ? all : lacking;
+  }
+
+  /** Whether its call has all that it waits for, so that it ought to return. */
+  boolean lacksNothing(int rank) {
+    return !awaited(rank).isEmpty() && awaited(rank).stream().noneMatch(need -> lacks(rank, need));
   }
 
   /** The ranks, any of which may be what keeps this one. */
@@ -267,6 +267,10 @@ public final class Blocked {
         && need.kind == Await.RECEIVE
         && awaited(need.peer).stream()
             .anyMatch(other -> other.accepts(rank, need.tag, need.communicator));
+  }
+
+  private boolean lacks(int rank, Need need) {
+    return need.kind == Await.COLLECTIVE ? !absent(need).isEmpty() : !isMet(rank, need);
   }
 
   private boolean isMet(int rank, Need need) {

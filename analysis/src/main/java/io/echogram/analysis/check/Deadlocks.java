@@ -4,6 +4,7 @@ import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Feed;
 import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
@@ -23,6 +24,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -32,8 +34,13 @@ import java.util.stream.Collectors;
  * rank's end is only its last event.
  */
 final class Deadlocks {
-  private static final long REST_MS = 1500;
-  private static final int MOST_SHOWN = 64;
+  /** So long after the last entry, every rank's records up to it have been read. */
+  private static final long CHECKED_REST_NS = 1_000_000_000L;
+
+  /** Without the checks, a thread that has never called MPI is unknown, so it is given time. */
+  private static final long UNCHECKED_REST_NS = 5_000_000_000L;
+
+  static final int MOST_SHOWN = 64;
 
   /** The anomalies of ranks whose recording is whole up to their end. */
   private static final Set<String> KILLED =
@@ -54,12 +61,7 @@ final class Deadlocks {
    */
   void check(boolean explained, List<Finding> findings) {
     if (run.isRunning()) {
-      if (names.isChecked()
-          && !stuck.isEmpty()
-          && hasComeToRest()
-          && isStuckJob(new Blocked(run))) {
-        findings.add(deadlock(new Blocked(run)));
-      }
+      ongoing().map(Incident::finding).ifPresent(findings::add);
       return;
     }
     if (explained) {
@@ -106,15 +108,19 @@ final class Deadlocks {
     }
   }
 
-  /** Whether every source has looked again, well after the last event, and found nothing new. */
-  private boolean hasComeToRest() {
-    return FeedProblems.isSteady(run)
-        && run.reached() == run.end()
-        && run.state().getSources().stream()
-            .allMatch(
-                source ->
-                    source.getEnded()
-                        || source.getHeardMs() - run.state().getUpdatedMs() >= REST_MS);
+  /** The deadlock that a running job is in. */
+  Optional<Incident> ongoing() {
+    if (!run.isRunning() || stuck.isEmpty() || !FeedProblems.isSteady(run)) {
+      return Optional.empty();
+    }
+    long since = stuck.stream().mapToLong(rank -> rank.openSince).max().orElseThrow();
+    long now = Feed.now(run);
+    if (now - since < (names.isChecked() ? CHECKED_REST_NS : UNCHECKED_REST_NS)) {
+      return Optional.empty();
+    }
+    return Optional.of(new Blocked(run))
+        .filter(this::isStuckJob)
+        .map(blocked -> new Incident(deadlock(blocked), since, now, true));
   }
 
   /**
@@ -125,7 +131,7 @@ final class Deadlocks {
     List<Activity.Rank> ranks = Activity.of(run).mpiRanks();
     return names.records(Feature.BLOCKED_CALLS)
         && !run.state().getAbandoned()
-        && (names.isChecked() || ranks.size() == names.lanes().size())
+        && (names.isChecked() || ranks.stream().noneMatch(rank -> rank.threaded))
         && ranks.size() == names.count(TraitKind.RANK)
         && ranks.stream().allMatch(rank -> rank.openSite != NONE || rank.finalized)
         && stuck.stream()

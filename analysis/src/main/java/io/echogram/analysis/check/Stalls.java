@@ -3,87 +3,263 @@ package io.echogram.analysis.check;
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import com.carrotsearch.hppc.IntLongHashMap;
+import io.echogram.analysis.check.Stall.Outcome;
+import io.echogram.analysis.check.Stall.Stop;
+import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.measure.progress.LongWaits;
+import io.echogram.analysis.progress.MainLoop;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Feed;
+import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.schemas.Durations;
+import io.echogram.analysis.time.OpenCall;
 import io.echogram.schemas.MpiCall;
-import io.echogram.schemas.avro.Phase;
+import io.echogram.schemas.RecorderKind.Feature;
+import io.echogram.schemas.Steps;
+import io.echogram.schemas.rows.PauseRow;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/** Finds the ranks of a running run that have stopped advancing. */
+/**
+ * Finds where ranks have stopped advancing for some tens of their steps, and whom they wait for. A
+ * stall that is over has left a pause of each rank; one that lasts shows in their latest calls.
+ */
 final class Stalls {
-  /** Before this many calls, the run has not shown what is usual for it. */
-  private static final long LEAST_CALLS = 100;
-
-  private static final int TIMES_THE_LONGEST_CALL = 10;
-  private static final long SILENT_MS = 30_000;
-
   private final RunView run;
+  private final Catalog names;
   private final Activity activity;
+  private final MainLoop loops;
 
   Stalls(RunView run) {
     this.run = run;
+    names = run.catalog();
     activity = Activity.of(run);
+    loops = MainLoop.of(run);
   }
 
   void check(List<Finding> findings) {
-    if (run.state().getPhase() != Phase.RUNNING || !FeedProblems.isSteady(run)) {
-      return;
-    }
-    long silentMs = System.currentTimeMillis() - run.state().getUpdatedMs();
-    if (silentMs >= SILENT_MS) {
-      findings.add(
-          stalled(
-              "No rank has advanced for " + silentMs / 1000 + " s of real time.",
-              "The latest event is at " + Durations.describe(run.end()) + ".",
-              activity.inCalls()));
-      return;
-    }
-    List<Activity.Rank> ranks = activity.mpiRanks();
-    if (ranks.stream().mapToLong(rank -> rank.calls).sum() < LEAST_CALLS) {
-      return;
-    }
-    long longest = ranks.stream().mapToLong(rank -> rank.longestMpi).max().orElseThrow();
-    List<Activity.Rank> still = ranks.stream().filter(rank -> isStill(rank, longest)).toList();
-    if (!still.isEmpty()) {
-      long since = still.stream().mapToLong(rank -> rank.lastSeen).max().orElseThrow();
-      findings.add(
-          stalled(
-              Phrases.names(still.stream().map(rank -> rank.id), run.catalog())
-                  + " stopped advancing while other ranks go on.",
-              "These ranks have not entered or left a call since "
-                  + Durations.describe(since)
-                  + ", and the run is at "
-                  + Durations.describe(run.reached())
-                  + ".",
-              still.stream().filter(rank -> rank.openSite != NONE).toList()));
-    }
+    findings.addAll(Incidents.findings(run));
   }
 
-  /** Silent for half the run, and for far longer than any MPI call has taken. */
-  private boolean isStill(Activity.Rank rank, long longestCall) {
-    long silence = run.reached() - rank.lastSeen;
-    return rank.destroyed == UNKNOWN
-        && !rank.finalized
-        && run.catalog().call(rank.openSite).kind() != MpiCall.Kind.FINALIZE
-        && silence > (run.reached() - run.start()) / 2
-        && silence / TIMES_THE_LONGEST_CALL > longestCall;
+  /** The stall that the run is in, or has ended in. */
+  Optional<Incident> last() {
+    if (run.isRunning() ? !FeedProblems.isSteady(run) : run.state().getAbandoned()) {
+      return Optional.empty();
+    }
+    List<Activity.Rank> active =
+        activity.mpiRanks().stream()
+            .filter(
+                rank -> rank.destroyed == UNKNOWN && !rank.finalized && rank.advanced != UNKNOWN)
+            .toList();
+    return inTraceTime(active).or(() -> inRealTime(active));
   }
 
-  private Finding stalled(String message, String evidence, List<Activity.Rank> inCalls) {
-    return FindingKind.STALLED
-        .finding(
-            message,
-            inCalls.isEmpty()
-                ? evidence
-                : evidence
-                    + " These calls have not returned: "
-                    + new Blocked(run).describe(inCalls)
-                    + ".",
-            "Unless this is a long computation, look for the matching call that another rank has not made.",
-            2)
-        .at(
-            inCalls.isEmpty() ? null : run.catalog().name(inCalls.get(0).id),
-            inCalls.isEmpty() ? null : run.catalog().source(inCalls.get(0).openSite));
+  /** Those that the run has recovered from. */
+  List<Incident> past() {
+    List<Stop> pauses = new ArrayList<>();
+    Set<Stop> tooLong = new HashSet<>();
+    run.forEach(
+        Fact.PAUSES,
+        Query.ALL,
+        PauseRow::new,
+        row -> {
+          Activity.Rank rank = activity.rank(row.rank());
+          MainLoop.OfRank loop = loops.ofRank(row.rank());
+          // Of several threads, one may well be idle. Start-up takes as long as it needs.
+          if (loop != null
+              ? row.lane() == loop.lane() && row.start() >= loop.first()
+              : rank != null && !rank.threaded) {
+            Stop stop =
+                new Stop(
+                    row.rank(), row.start(), row.end(), row.site(), row.callers(), row.inMpi());
+            pauses.add(stop);
+            if (loop != null
+                && (row.usual() != UNKNOWN
+                    || row.end() - row.start() >= Steps.stallAfter(loop.meanStep()))) {
+              tooLong.add(stop);
+            }
+          }
+        });
+    List<Incident> found = new ArrayList<>();
+    for (List<Stop> stops : Incidents.overlapping(pauses.stream(), Stop::start, Stop::end)) {
+      stops.sort(Comparator.comparing(Stop::rank, names::compare));
+      boolean all = stops.stream().map(Stop::rank).distinct().count() == activity.mpiRanks().size();
+      boolean waited =
+          stops.stream().anyMatch(stop -> stop.inMpi() && kind(stop) != MpiCall.Kind.FINALIZE);
+      boolean stalled =
+          loops.median() == null
+              ? all && waited && isRealJob()
+              : stops.stream()
+                  .filter(stop -> tooLong.contains(stop) && (all || !isIdle(stop)))
+                  .anyMatch(stop -> waited || isFollowedByStep(stop));
+      if (stalled) {
+        List<Stop> outside = stops.stream().filter(stop -> !stop.inMpi()).toList();
+        List<Stop> culprits = outside.isEmpty() ? withoutWaits(stops) : outside;
+        found.add(stall(stops, culprits, all).incident(run, Outcome.OVER, ""));
+      }
+    }
+    return found;
+  }
+
+  private Optional<Incident> inTraceTime(List<Activity.Rank> active) {
+    long now = Feed.now(run);
+    long shortest =
+        active.stream()
+            .filter(rank -> now - rank.advanced >= limit(rank))
+            .mapToLong(this::limit)
+            .min()
+            .orElse(UNKNOWN);
+    if (shortest == UNKNOWN) {
+      return Optional.empty();
+    }
+    // The ranks stop within a step or two of each other.
+    List<Stop> stops =
+        stops(active.stream().filter(rank -> now - rank.advanced >= shortest / 2).toList(), now);
+    boolean all = stops.size() == active.size();
+    boolean stalled =
+        (all && loops.median() == null && isRealJob() && run.isRunning())
+            || stops.stream()
+                .filter(stop -> loops.ofRank(stop.rank()) != null && (all || !isIdle(stop)))
+                .anyMatch(stop -> now - stop.start() >= Steps.stallAfter(usualStep(stop.rank())));
+    if (!stalled) {
+      return Optional.empty();
+    }
+    Blocked blocked = new Blocked(run);
+    Stall stall = stall(stops, awaited(stops, blocked), all);
+    return Optional.of(
+        stall.incident(
+            run, run.isRunning() ? Outcome.ONGOING : Outcome.ENDED_THE_RUN, needs(stall, blocked)));
+  }
+
+  /** The clock of a simulation that hangs stands still too. */
+  private Optional<Incident> inRealTime(List<Activity.Rank> active) {
+    MainLoop.OfRank loop = loops.median();
+    long lastMs = run.state().getUpdatedMs();
+    long realStep = loop == null ? UNKNOWN : (lastMs - run.created()) * 1_000_000 / loop.steps();
+    long silentMs = System.currentTimeMillis() - lastMs;
+    if (!run.isRunning()
+        || active.isEmpty()
+        || Feed.now(run) > run.end()
+        || silentMs * 1_000_000 < Steps.stallAfter(realStep)) {
+      return Optional.empty();
+    }
+    List<Stop> stops = stops(active, run.end());
+    Blocked blocked = new Blocked(run);
+    Stall stall = stall(stops, awaited(stops, blocked), true);
+    String when = "No rank has advanced for " + silentMs / 1000 + " s of real time";
+    Finding finding = stall.finding(run, when, Outcome.ONGOING, needs(stall, blocked));
+    return Optional.of(new Incident(finding, run.end(), run.end(), true));
+  }
+
+  private Stall stall(List<Stop> stops, List<Stop> culprits, boolean all) {
+    MainLoop.OfRank loop = loops.median();
+    return new Stall(
+        stops,
+        all && culprits.size() == stops.size() && stops.size() > 1 ? List.of() : culprits,
+        all,
+        loop == null ? UNKNOWN : loop.usualStep());
+  }
+
+  private List<Stop> stops(List<Activity.Rank> ranks, long now) {
+    Map<Integer, Map<Integer, OpenCall>> open = OpenCall.byRankAndLane(run);
+    List<Stop> stops = new ArrayList<>();
+    for (Activity.Rank rank : ranks) {
+      Map<Integer, OpenCall> lanes = open.getOrDefault(rank.id, Map.of());
+      OpenCall call =
+          lanes.values().stream()
+              .filter(each -> each.site() == rank.openSite)
+              .findFirst()
+              .orElse(lanes.get(rank.lane));
+      if (rank.openSite == NONE && rank.polled > now - (now - rank.advanced) / 2) {
+        stops.add(new Stop(rank.id, rank.advanced, now, rank.pollSite, UNKNOWN, true));
+      } else {
+        int site = call == null ? rank.openSite : call.site();
+        boolean inMpi = rank.openSite != NONE && !names.call(rank.openSite).isOnFile();
+        stops.add(
+            new Stop(
+                rank.id, rank.advanced, now, site, call == null ? UNKNOWN : call.callers(), inMpi));
+      }
+    }
+    return stops;
+  }
+
+  /**
+   * The ranks that wait for nobody: those outside MPI, or else those in a call that has all it
+   * needs. Among them, those that another is known to wait for.
+   */
+  private List<Stop> awaited(List<Stop> stops, Blocked blocked) {
+    List<Stop> free = stops.stream().filter(stop -> !stop.inMpi()).toList();
+    if (free.isEmpty() && names.records(Feature.BLOCKED_CALLS)) {
+      free =
+          stops.stream()
+              .filter(stop -> !kind(stop).isPoll() && blocked.lacksNothing(stop.rank()))
+              .toList();
+    }
+    Set<Integer> wanted =
+        stops.stream()
+            .flatMap(stop -> blocked.waitsFor(stop.rank()).stream())
+            .collect(Collectors.toSet());
+    List<Stop> both = free.stream().filter(stop -> wanted.contains(stop.rank())).toList();
+    return both.isEmpty() ? free : both;
+  }
+
+  /** Of ranks that were all in MPI, those that did not wait for another. */
+  private List<Stop> withoutWaits(List<Stop> stops) {
+    long start = stops.stream().mapToLong(Stop::start).max().orElseThrow();
+    long end = stops.stream().mapToLong(Stop::end).min().orElseThrow();
+    IntLongHashMap waited = new IntLongHashMap();
+    run.unmerged(
+        LongWaits.MEASURE,
+        Query.ALL,
+        (rows, row) -> {
+          long from = Math.max(start, rows.get(row, LongWaits.START));
+          long to = Math.min(end, rows.get(row, LongWaits.END));
+          waited.addTo(rows.id(row, LongWaits.RANK), Math.max(0, to - from));
+        });
+    return stops.stream().filter(stop -> waited.get(stop.rank()) < (end - start) / 2).toList();
+  }
+
+  private String needs(Stall stall, Blocked blocked) {
+    Set<Integer> waiting = stall.stops().stream().map(Stop::rank).collect(Collectors.toSet());
+    stall.culprits().forEach(culprit -> waiting.remove(culprit.rank()));
+    return blocked.needs(
+        activity.inCalls().stream().filter(rank -> waiting.contains(rank.id)).toList());
+  }
+
+  /** A rank that is done before the others waits in a collective, or in MPI_Finalize. */
+  private boolean isIdle(Stop stop) {
+    return stop.inMpi()
+        && (kind(stop) == MpiCall.Kind.COLLECTIVE || kind(stop) == MpiCall.Kind.FINALIZE);
+  }
+
+  /** What follows the last step, such as the final output, takes as long as it needs. */
+  private boolean isFollowedByStep(Stop stop) {
+    MainLoop.OfRank loop = loops.ofRank(stop.rank());
+    return loop != null && loop.last() >= stop.end();
+  }
+
+  private long limit(Activity.Rank rank) {
+    return Steps.stallAfter(usualStep(rank.id));
+  }
+
+  private long usualStep(int rank) {
+    MainLoop.OfRank loop = loops.ofRank(rank);
+    return loop == null ? UNKNOWN : loop.usualStep();
+  }
+
+  private MpiCall.Kind kind(Stop stop) {
+    return names.call(stop.site()).kind();
+  }
+
+  private boolean isRealJob() {
+    return names.records(Feature.BLOCKED_CALLS);
   }
 }

@@ -7,13 +7,17 @@ import io.echogram.schemas.rows.CollectiveRow;
 import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.CompletionRow;
 import io.echogram.schemas.rows.FaultRow;
+import io.echogram.schemas.rows.GrowthRow;
 import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.MarkRow;
+import io.echogram.schemas.rows.PauseRow;
 import io.echogram.schemas.rows.ReadingRow;
 import io.echogram.schemas.rows.RouteRow;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.rows.SampleRow;
+import io.echogram.schemas.rows.SlowdownRow;
+import io.echogram.schemas.rows.StepRow;
 import io.echogram.schemas.rows.TransferRow;
 
 /**
@@ -50,7 +54,12 @@ public enum Fact {
       CompletionRow.IDS,
       Layout.Completion.COMPLETING + CompletingCall.START,
       Layout.Completion.COMPLETING + CompletingCall.END),
-  SAMPLES(SampleRow.WIDTH, SampleRow.IDS, SampleRow.TIME, SampleRow.TIME);
+  SAMPLES(SampleRow.WIDTH, SampleRow.IDS, SampleRow.TIME, SampleRow.TIME),
+  STEPS(StepRow.WIDTH, StepRow.IDS, StepRow.START, StepRow.END),
+  // Incidents rest on these three, which are few and always read whole.
+  PAUSES(PauseRow.WIDTH, PauseRow.IDS, -1, -1),
+  SLOWDOWNS(SlowdownRow.WIDTH, SlowdownRow.IDS, -1, -1),
+  GROWTHS(GrowthRow.WIDTH, GrowthRow.IDS, -1, -1);
 
   private final int width;
   private final IdColumns ids;

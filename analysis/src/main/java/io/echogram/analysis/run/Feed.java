@@ -1,5 +1,6 @@
 package io.echogram.analysis.run;
 
+import io.echogram.analysis.measure.Scope;
 import io.echogram.schemas.avro.SourceState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,17 @@ public record Feed(
     List<SourceState> sources = run.state().getSources();
     long front = sources.stream().mapToLong(Feed::reached).max().orElse(0);
     return sources.stream().map(source -> of(run, source, front)).toList();
+  }
+
+  /**
+   * The trace time up to which all ranks are known. The follower of a real job goes on counting
+   * while no rank has an event, so this can be after the run's latest one.
+   */
+  public static long now(RunView run) {
+    long reached = SourceStates.reached(run.state());
+    return run.reached() < run.end() || reached == Scope.LATEST
+        ? run.reached()
+        : Math.max(run.end(), reached);
   }
 
   /** Whether batches are waiting for the processor, so that silence says nothing of a source. */

@@ -26,5 +26,6 @@ public record Horizon(long detailFrom, long settledUntil) {
           Fact.SAMPLES,
           Fact.MEETINGS,
           Fact.RIVAL_WAITS,
-          Fact.COMPLETIONS);
+          Fact.COMPLETIONS,
+          Fact.STEPS);
 }

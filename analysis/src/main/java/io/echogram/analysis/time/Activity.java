@@ -9,6 +9,7 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Slice;
 import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.Steps;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Rows;
 import java.util.Collection;
@@ -47,6 +48,14 @@ public final class Activity {
     public int openSite = NONE;
 
     public long openSince = UNKNOWN;
+
+    /** When it last entered or left a call that {@link Steps#advances}; UNKNOWN if it never has. */
+    public long advanced = UNKNOWN;
+
+    /** Its latest poll, and when that was. */
+    public int pollSite = NONE;
+
+    public long polled = UNKNOWN;
 
     /** When it entered and left MPI_Finalize, if it has left that. */
     public long finalizeEntry = UNKNOWN;
@@ -161,6 +170,13 @@ public final class Activity {
     }
     if (mpi) {
       addTime(rank, kind, cells.get(cell, Profile.CALLS), cells.get(cell, Profile.INCLUSIVE));
+    }
+    long seen = cells.get(cell, Profile.LAST_SEEN);
+    if (mpi && Steps.advances(catalog.call(site))) {
+      rank.advanced = Math.max(rank.advanced, seen);
+    } else if (mpi && kind.isPoll() && seen > rank.polled) {
+      rank.polled = seen;
+      rank.pollSite = site;
     }
     if (openSince > rank.openSince) {
       rank.openSince = openSince;

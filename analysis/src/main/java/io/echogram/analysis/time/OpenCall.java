@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A call that has not been left. Its end is the latest time that the trace has for it. */
-public record OpenCall(int site, long start, long end, int depth) {
+public record OpenCall(int site, long callers, long start, long end, int depth) {
   /** The innermost one of each lane. Of a finished run, only those that were open at its end. */
   public static Map<Integer, Map<Integer, OpenCall>> byRankAndLane(RunView run) {
     Map<Integer, Map<Integer, OpenCall>> calls = new HashMap<>();
@@ -34,7 +34,7 @@ public record OpenCall(int site, long start, long end, int depth) {
             .computeIfAbsent(call.rank(), rank -> new TreeMap<>())
             .merge(
                 call.lane(),
-                new OpenCall(call.site(), call.start(), call.end(), call.depth()),
+                new OpenCall(call.site(), call.callers(), call.start(), call.end(), call.depth()),
                 (one, other) -> one.depth >= other.depth ? one : other);
       }
     }

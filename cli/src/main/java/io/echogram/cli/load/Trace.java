@@ -52,6 +52,7 @@ public final class Trace {
   private final Path path;
   private final boolean repeatable;
   private final long windowNanos;
+  private final @Nullable String step;
   private final @Nullable Network network;
   private final Function<Recording, TraceReader> opener;
   private Map<String, Long> clockOffsets = Map.of();
@@ -73,6 +74,7 @@ public final class Trace {
     this.repeatable = repeatable;
     this.opener = opener;
     windowNanos = options.windowNanos();
+    step = options.step();
     labels = options.labels().given();
     network = options.network(platform);
     if (network != null) {
@@ -260,7 +262,7 @@ public final class Trace {
     Recording recording =
         new Recording(
             new RunOptions(
-                run, source, windowNanos, network, clockOffsets, speed, batchRows, writer));
+                run, source, windowNanos, network, clockOffsets, speed, batchRows, writer, step));
     Map<String, String> all = new HashMap<>(LabelOption.kept(path));
     boolean recorded = watched || !all.isEmpty();
     all.putAll(labels);

@@ -57,6 +57,13 @@ public final class TraceOptions {
           "Take only this launch of a collector's folder, from 1. By default check and servers take all, and other commands the longest.")
   private @Nullable Integer launch;
 
+  @Option(
+      names = "--step",
+      paramLabel = "NAME",
+      description =
+          "The function, block or FILE:LINE that marks a step of the main loop. By default one is found among the calls that repeat.")
+  private @Nullable String step;
+
   @Mixin private LabelOption labels = new LabelOption();
 
   /** The launch that the user has chosen. */
@@ -87,6 +94,7 @@ public final class TraceOptions {
     copy.platform = platform;
     copy.hostfile = hostfile;
     copy.correctClocks = correctClocks;
+    copy.step = step;
     copy.labels = labels;
     copy.launch = chosen.number();
     return copy;
@@ -94,6 +102,10 @@ public final class TraceOptions {
 
   public LabelOption labels() {
     return labels;
+  }
+
+  @Nullable String step() {
+    return step;
   }
 
   public boolean correctsClocks() {

@@ -89,26 +89,6 @@ class FindingsTest {
   }
 
   @Test
-  void aLiveRankIsStalledOnlyOnceItHasFallenFarBehind() {
-    List<Boolean> stalled = new ArrayList<>();
-    Script.play(
-        replay,
-        script -> {
-          for (int step = 0; step < 80; step++) {
-            for (int rank = step < 30 ? 0 : 1; rank < Script.RANKS; rank++) {
-              script.call(rank, "MPI_Recv", step * 100L, step * 100L + 50);
-            }
-            if (step == 29 || step == 40 || step == 79) {
-              stalled.add(
-                  Findings.of(replay.runs().all().get(0)).stream()
-                      .anyMatch(each -> each.message().startsWith("r0 stopped")));
-            }
-          }
-        });
-    assertThat(stalled).containsExactly(false, false, true);
-  }
-
-  @Test
   void aRunningRunIsStalledAfterHalfAMinuteOfSilence() {
     List<List<EventBatch>> stretches =
         Tap.stretches(Replay.trace(Fixtures.sample("deadlock.trace")), "hung", 2, 1);

@@ -81,7 +81,8 @@ final class Script {
           @Override
           public void close() {}
         };
-    new Recording(new RunOptions(run, "script", 0, null, corrections, 0, batchRows, Source.ONLY))
+    new Recording(
+            new RunOptions(run, "script", 0, null, corrections, 0, batchRows, Source.ONLY, null))
         .read(reader, replay, sink -> {});
     return replay.runs().open(run);
   }

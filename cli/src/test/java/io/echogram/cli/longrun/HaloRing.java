@@ -47,7 +47,7 @@ final class HaloRing implements TraceReader {
   }
 
   void feed(String run, Source source, BatchSink sink, int batchRows) {
-    new Recording(new RunOptions(run, "ring", 0, null, Map.of(), 0, batchRows, source))
+    new Recording(new RunOptions(run, "ring", 0, null, Map.of(), 0, batchRows, source, null))
         .read(this, sink, none -> {});
   }
 

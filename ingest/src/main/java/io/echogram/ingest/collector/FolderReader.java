@@ -138,8 +138,10 @@ public final class FolderReader implements TraceReader {
         playing.play(round);
       }
       long lastSeenAlive = System.nanoTime();
+      long lastNews = lastSeenAlive;
       for (boolean last = false; !last; ) {
         last = how.over.getAsBoolean();
+        long looked = System.nanoTime();
         List<FileHeader> mains = mains(job);
         if (mains.stream().anyMatch(FileHeader::mayRun)) {
           lastSeenAlive = System.nanoTime();
@@ -156,8 +158,14 @@ public final class FolderReader implements TraceReader {
         if (!round.isEmpty()) {
           note(rounds, round);
           playing.play(round);
+          lastNews = System.nanoTime();
         }
-        sink.reached(readable.size() == share.size(job) ? playing.latest() : -Limits.TIME_NS);
+        // The ranks' time goes on while they write nothing. Whole seconds keep the batches few.
+        long quiet = TimeUnit.NANOSECONDS.toSeconds(Math.max(0, looked - lastNews));
+        sink.reached(
+            readable.size() == share.size(job)
+                ? playing.latest() + TimeUnit.SECONDS.toNanos(quiet)
+                : -Limits.TIME_NS);
         if (!last) {
           how.pause.run();
         }

@@ -39,7 +39,8 @@ public final class InputSource {
             Map.of(),
             0,
             RunOptions.BATCH_ROWS,
-            new Source(first.getSourceId(), first.getSources()));
+            new Source(first.getSourceId(), first.getSources()),
+            null);
     BatchSink batchSink =
         new BatchSink() {
           @Override

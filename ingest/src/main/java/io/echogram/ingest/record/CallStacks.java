@@ -4,6 +4,8 @@ import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import com.carrotsearch.hppc.ObjectIntHashMap;
+import io.echogram.ingest.progress.Progress;
+import io.echogram.ingest.progress.ThreadProgress;
 import io.echogram.ingest.trace.Await;
 import io.echogram.schemas.Callers;
 import io.echogram.schemas.Limits;
@@ -35,6 +37,7 @@ final class CallStacks {
   private static final class Lane {
     final int id;
     final Containers.Entry owner;
+    final ThreadProgress progress;
 
     /** The lane that its owner got before it, or NONE. */
     final int older;
@@ -56,7 +59,8 @@ final class CallStacks {
     long lastEntry = UNKNOWN;
     long turn;
 
-    Lane(int id, Containers.Entry owner) {
+    Lane(int id, Containers.Entry owner, ThreadProgress progress) {
+      this.progress = progress;
       this.id = id;
       this.owner = owner;
       older = owner.lastLane;
@@ -79,22 +83,29 @@ final class CallStacks {
   private final Dictionary dictionary;
   private final Anomalies anomalies;
   private final Listener listener;
+  private final Progress progress;
 
   /** What ranks were waiting for when they ended. */
   private final List<long[]> lastAwaits = new ArrayList<>();
 
   private int openCalls;
 
-  CallStacks(Batcher batcher, Dictionary dictionary, Anomalies anomalies, Listener listener) {
+  CallStacks(
+      Batcher batcher,
+      Dictionary dictionary,
+      Anomalies anomalies,
+      Listener listener,
+      Progress progress) {
     this.batcher = batcher;
     this.dictionary = dictionary;
     this.anomalies = anomalies;
     this.listener = listener;
+    this.progress = progress;
   }
 
   int addLane(Containers.Entry owner, String name) {
     dictionary.lane(owner.id, name);
-    Lane lane = new Lane(lanes.size(), owner);
+    Lane lane = new Lane(lanes.size(), owner, progress.addLane(owner.id, owner.lastLane == NONE));
     lanes.add(lane);
     owner.lastLane = lane.id;
     return lane.id;
@@ -102,6 +113,7 @@ final class CallStacks {
 
   int addSite(Site site, MpiCall call) {
     dictionary.site(site, call);
+    progress.addSite(site, call);
     sites.add(
         new Frame.Site(
             sites.size(),
@@ -172,6 +184,9 @@ final class CallStacks {
     lane.top = frame;
     lane.depth++;
     openCalls++;
+    if (lane.mpi == null || lane.mpi == frame) {
+      lane.progress.enter(siteId, frame.callers, time);
+    }
   }
 
   void leave(int id, long time) {
@@ -282,6 +297,7 @@ final class CallStacks {
   }
 
   private void close(Lane lane, long time) {
+    lane.progress.finish();
     countUnfinished(lane);
     List<long[]> awaits = awaits(lane);
     for (Frame frame = lane.top; frame != null; frame = lane.top) {
@@ -321,6 +337,14 @@ final class CallStacks {
         listener.sendsReturned(frame);
       }
       notePolls(lane, frame, Math.max(until, frame.exit));
+    }
+    if (lane.mpi == null) {
+      Frame caller = frame.caller;
+      lane.progress.leave(
+          frame.site.id(),
+          caller == null ? NONE : caller.site.id(),
+          caller == null ? Callers.TOP : caller.callers,
+          frame.exit);
     }
   }
 

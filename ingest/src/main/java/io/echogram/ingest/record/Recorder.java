@@ -3,6 +3,7 @@ package io.echogram.ingest.record;
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import io.echogram.ingest.progress.Progress;
 import io.echogram.ingest.trace.Argument;
 import io.echogram.ingest.trace.Await;
 import io.echogram.ingest.trace.Collective;
@@ -14,6 +15,7 @@ import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Source;
+import io.echogram.schemas.Steps;
 import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.schemas.avro.EventBatch;
@@ -46,6 +48,8 @@ public final class Recorder implements TraceSink {
   private final Ends ends;
   private final CallStacks stacks;
   private final Variables variables;
+  private final Progress progress;
+  private final @Nullable String step;
   private long start = Long.MAX_VALUE;
   private long watermark = Long.MIN_VALUE;
   private long latestEvent = Long.MIN_VALUE;
@@ -70,8 +74,10 @@ public final class Recorder implements TraceSink {
     anomalies = new Anomalies(reader::position);
     containers = new Containers(options, batcher, dictionary);
     ends = new Ends(batcher, dictionary);
-    stacks = new CallStacks(batcher, dictionary, anomalies, ends);
-    variables = new Variables(batcher, dictionary, anomalies);
+    step = options.step();
+    progress = new Progress(step, batcher::add);
+    stacks = new CallStacks(batcher, dictionary, anomalies, ends, progress);
+    variables = new Variables(batcher, dictionary, anomalies, progress);
     collectives = new CollectiveRows(batcher, dictionary);
   }
 
@@ -94,6 +100,7 @@ public final class Recorder implements TraceSink {
 
   /** Ends the run. Gives false if it already had the whole trace. */
   public boolean finish() {
+    progress.finish();
     for (Containers.Entry each : containers.all()) {
       if (each.named && !each.unborn && !stacks.isInCall(each)) {
         dictionary.trait(each.id, TraitKind.DESTROYED, each.lastEvent);
@@ -127,12 +134,14 @@ public final class Recorder implements TraceSink {
     dictionary.property(key, value);
     if (key.equals("command")) {
       containers.startedBy(value);
+    } else if (key.equals("format") && step != null) {
+      dictionary.property(Steps.PROPERTY, step);
     }
   }
 
   private void describe(EventBatch batch) {
-    double progress = reader.progress();
-    batch.setProgress(Double.isNaN(progress) ? null : progress);
+    double read = reader.progress();
+    batch.setProgress(Double.isNaN(read) ? null : read);
     batch.setEvents(events);
     batch.setStartNs(start > watermark ? 0 : start);
     batch.setWatermarkNs(start > watermark ? 0 : watermark);
@@ -223,6 +232,7 @@ public final class Recorder implements TraceSink {
   @Override
   public void rank(int container, int worldRank) {
     containers.declareRank(container, worldRank);
+    progress.addRank();
   }
 
   @Override

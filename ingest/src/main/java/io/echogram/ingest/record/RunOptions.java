@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param speed trace seconds per second; 0 for as fast as can be
  * @param batchRows the most rows in one partition's batch
  * @param writer which of the run's sources the trace is
+ * @param step the function, block or {@code FILE:LINE} that marks a step; null to look for one
  */
 public record RunOptions(
     String run,
@@ -24,7 +25,8 @@ public record RunOptions(
     Map<String, Long> clockOffsets,
     double speed,
     int batchRows,
-    Source writer) {
+    Source writer,
+    @Nullable String step) {
 
   /** Large enough that Kafka's cost per record and the store's per write no longer show. */
   public static final int BATCH_ROWS = 1 << 16;

@@ -3,6 +3,7 @@ package io.echogram.ingest.record;
 import static io.echogram.schemas.Values.NONE;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
+import io.echogram.ingest.progress.Progress;
 import io.echogram.ingest.trace.TraceSink.VariableKind;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.anomaly.TraceAnomalies;
@@ -32,14 +33,17 @@ final class Variables {
   }
 
   private final List<VariableKind> kinds = new ArrayList<>();
+  private final List<String> names = new ArrayList<>();
   private final LongObjectHashMap<Series> series = new LongObjectHashMap<>();
   private final Map<Integer, List<Series>> byContainer = new LinkedHashMap<>();
   private final long[] row = new long[Reading.WIDTH];
   private final Batcher batcher;
   private final Dictionary dictionary;
   private final Anomalies anomalies;
+  private final Progress progress;
 
-  Variables(Batcher batcher, Dictionary dictionary, Anomalies anomalies) {
+  Variables(Batcher batcher, Dictionary dictionary, Anomalies anomalies, Progress progress) {
+    this.progress = progress;
     this.batcher = batcher;
     this.dictionary = dictionary;
     this.anomalies = anomalies;
@@ -48,6 +52,7 @@ final class Variables {
   int add(String name, String unit, VariableKind kind) {
     dictionary.variable(name, unit, kind != VariableKind.LEVEL);
     kinds.add(kind);
+    names.add(name);
     return kinds.size() - 1;
   }
 
@@ -70,6 +75,8 @@ final class Variables {
       stepBack(one, time, value);
     }
     VariableKind kind = kinds.get(variable);
+    double news = kind == VariableKind.ACCUMULATED ? value - one.value : value;
+    progress.reading(names.get(variable), container, lane, time, news);
     if (kind != VariableKind.LEVEL) {
       write(one, time, kind == VariableKind.INCREMENT ? value : value - one.value, 1);
     }

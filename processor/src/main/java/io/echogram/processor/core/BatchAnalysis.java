@@ -118,6 +118,10 @@ final class BatchAnalysis {
     facts.put(Fact.ROUTES, section(Layout.ROUTES));
     facts.put(Fact.FAULTS, section(Layout.FAULTS));
     facts.put(Fact.ARGUMENTS, section(Layout.ARGUMENTS));
+    facts.put(Fact.STEPS, section(Layout.STEPS));
+    facts.put(Fact.PAUSES, section(Layout.PAUSES));
+    facts.put(Fact.SLOWDOWNS, section(Layout.SLOWDOWNS));
+    facts.put(Fact.GROWTHS, section(Layout.GROWTHS));
     facts.put(Fact.COMPLETIONS, completedSends());
     facts.values().removeIf(Rows::isEmpty);
     List<Measure> measures = writer.keep(Measures.ALL.stream().filter(this::applies).toList());

@@ -22,7 +22,11 @@ public enum Layout {
   OPEN_AWAITS(Await.WIDTH, AwaitRow.IDS),
   FAULTS(FaultRow.WIDTH, FaultRow.IDS),
   ARGUMENTS(ArgumentRow.WIDTH, ArgumentRow.IDS),
-  SAMPLES(SampleRow.WIDTH, SampleRow.IDS);
+  SAMPLES(SampleRow.WIDTH, SampleRow.IDS),
+  STEPS(StepRow.WIDTH, StepRow.IDS),
+  PAUSES(PauseRow.WIDTH, PauseRow.IDS),
+  SLOWDOWNS(SlowdownRow.WIDTH, SlowdownRow.IDS),
+  GROWTHS(GrowthRow.WIDTH, GrowthRow.IDS);
 
   private final int firstWidth;
   private final int width;

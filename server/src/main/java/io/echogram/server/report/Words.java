@@ -1,5 +1,6 @@
 package io.echogram.server.report;
 
+import io.echogram.schemas.Bytes;
 import io.echogram.schemas.Values;
 import java.io.PrintStream;
 import java.util.List;
@@ -7,8 +8,6 @@ import java.util.Locale;
 
 /** Figures and tables for a terminal. */
 public final class Words {
-  private static final List<String> BYTE_UNITS = List.of("B", "kB", "MB", "GB", "TB", "PB", "EB");
-
   private Words() {}
 
   static String number(long number) {
@@ -20,15 +19,7 @@ public final class Words {
   }
 
   static String bytes(long bytes) {
-    if (bytes == Values.UNKNOWN) {
-      return "unknown";
-    }
-    int unit = bytes < 1000 ? 0 : (int) Math.log10((double) bytes) / 3;
-    return String.format(
-        Locale.ROOT,
-        unit == 0 ? "%.0f %s" : "%.1f %s",
-        bytes / Math.pow(1000, unit),
-        BYTE_UNITS.get(unit));
+    return bytes == Values.UNKNOWN ? "unknown" : Bytes.describe(bytes);
   }
 
   /** Text from a trace must not steer the terminal. */

@@ -7,6 +7,7 @@ import static io.echogram.server.table.Parameter.RANK;
 
 import io.echogram.analysis.check.Blocked;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Feed;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.OpenCall;
@@ -33,7 +34,9 @@ public final class CurrentTable extends Table {
             text("rank", "The rank; it has a row for each of its lanes that is in a call."),
             text("function", "The call; null while the rank is in none that is traced."),
             number("since_s", "When it entered the call."),
-            number("elapsed_s", "From then to the latest event of the run."),
+            number(
+                "elapsed_s",
+                "From then to the run's latest event, or to the present in a real job that goes on."),
             text("lane", "The thread, or the Paje state type."),
             text("source", "Where the call is made, as FILE:LINE, if the trace tells."),
             text(
@@ -47,6 +50,7 @@ public final class CurrentTable extends Table {
   public void write(RunView run, Query query, RowWriter out) {
     Map<Integer, Map<Integer, OpenCall>> calls = OpenCall.byRankAndLane(run);
     boolean running = run.state().getPhase() == Phase.RUNNING;
+    long now = running ? Feed.now(run) : run.start();
     Catalog names = run.catalog();
     Blocked blocked = new Blocked(run);
     for (int rank : names.ranks()) {
@@ -59,7 +63,7 @@ public final class CurrentTable extends Table {
             out.text(names.name(rank))
                 .text(names.function(call.site()))
                 .seconds(call.start())
-                .seconds(call.end() - call.start());
+                .seconds(Math.max(call.end(), now) - call.start());
             out.text(names.lanes().get(lane).getName()).text(names.source(call.site()));
             write(
                 blocked.of(rank).stream()

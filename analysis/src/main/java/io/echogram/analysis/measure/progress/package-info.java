@@ -1,0 +1,2 @@
+/** Measures of a run's steps and health. Their shelves are 112 to 127. */
+package io.echogram.analysis.measure.progress;

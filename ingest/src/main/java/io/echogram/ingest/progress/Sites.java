@@ -1,0 +1,80 @@
+package io.echogram.ingest.progress;
+
+import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.Steps;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.avro.Site;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What each site of a trace means for the progress of its threads. */
+final class Sites {
+  /** Whose time a call's is. */
+  enum Time {
+    COMPUTING,
+    IO,
+    MPI
+  }
+
+  /** How a site relates to the marker that the user has named. */
+  enum Naming {
+    NONE,
+    /** Each entry is a step. */
+    TIMED,
+    /** Its entries are not all seen, or it is a call that the named function makes. */
+    SAMPLED
+  }
+
+  /**
+   * @param advances see {@link Steps#advances}
+   */
+  record Role(
+      Time time,
+      boolean advances,
+      boolean poll,
+      boolean collective,
+      boolean sampled,
+      Naming naming) {}
+
+  private static final Role NO_CALL =
+      new Role(Time.COMPUTING, false, false, false, false, Naming.NONE);
+
+  private final String marker;
+  private final List<Role> roles = new ArrayList<>();
+
+  /**
+   * @param marker a function, a block or {@code FILE:LINE}, if the user has named one
+   */
+  Sites(@Nullable String marker) {
+    this.marker = marker == null ? Steps.MARKER : marker;
+  }
+
+  /** Takes the site with the next id. */
+  void add(Site site, MpiCall call) {
+    boolean named =
+        isMarker(site.getFunction())
+            || call.name().equals(marker)
+            || (site.getSource() != null && ("/" + site.getSource()).endsWith("/" + marker))
+            || marker.equals(site.getSource());
+    roles.add(
+        new Role(
+            call.isOnFile() ? Time.IO : call.isMpi() ? Time.MPI : Time.COMPUTING,
+            Steps.advances(call),
+            call.kind().isPoll(),
+            call.exchange() != MpiCall.Exchange.NONE,
+            site.getSampled(),
+            named && !site.getSampled()
+                ? Naming.TIMED
+                : named || isMarker(site.getCaller()) ? Naming.SAMPLED : Naming.NONE));
+  }
+
+  Role role(int site) {
+    return site == Values.NONE ? NO_CALL : roles.get(site);
+  }
+
+  /** A C++ function may be named without its parameters. */
+  private boolean isMarker(@Nullable String function) {
+    return function != null && (function.equals(marker) || function.startsWith(marker + "("));
+  }
+}
