@@ -16,12 +16,15 @@ import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.wire.AvroCodec;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -113,6 +116,47 @@ class TopologyHostTest extends HostContract<TopologyReplay> {
     assertThat(early)
         .doesNotHaveDuplicates()
         .hasSameSizeAs(Replay.rows(replay.runs().open("run"), "windows"));
+  }
+
+  /** The run grows a thousandfold after its first windows, so their width is outgrown. */
+  @Test
+  void withoutAWidthWindowsArePublishedLiveAndEndAsTheTable(@TempDir Path folder)
+      throws IOException, InterruptedException {
+    List<String> lines = new ArrayList<>();
+    for (long time = 1000; time < 10_000_000_000L; time += time / 50) {
+      for (String end :
+          List.of("'send','rank':'a','peer':'b'", "'receive','rank':'b','peer':'a'")) {
+        lines.add("{'type':%s,'time_ns':%d,'bytes':8}".formatted(end, time).replace('\'', '"'));
+      }
+    }
+    Path trace = Files.write(folder.resolve("growing.jsonl"), lines);
+    List<List<EventBatch>> stretches = Tap.stretches(Replay.trace(trace), "run", 2, 50);
+    Map<String, LinkWindow> topic = new HashMap<>();
+    Set<Double> widths = new HashSet<>();
+    for (int at = 0; at < stretches.size(); at++) {
+      Thread.sleep(at == 3 ? 2000 : 0);
+      replay.send(stretches.get(at));
+      replay.tick();
+      latest("echogram.windows")
+          .forEach(
+              (key, value) ->
+                  topic.compute(key, (same, old) -> value == null ? null : WINDOWS.decode(value)));
+      List<Double> present =
+          topic.values().stream()
+              .map(row -> Math.rint((row.getWindowEndS() - row.getWindowStartS()) * 1e9))
+              .distinct()
+              .toList();
+      assertThat(present).as("the widths in the topic").hasSizeLessThanOrEqualTo(1);
+      widths.addAll(present);
+    }
+
+    assertThat(widths).hasSizeGreaterThan(2);
+    assertThat(topic.values())
+        .extracting(row -> Math.round(row.getWindowStartS() * 1e9) + ":" + row.getMessages())
+        .containsExactlyInAnyOrderElementsOf(
+            Replay.rows(replay.runs().open("run"), "windows").stream()
+                .map(row -> row.nanos("window_start_s") + ":" + row.values().get("messages"))
+                .toList());
   }
 
   @Test

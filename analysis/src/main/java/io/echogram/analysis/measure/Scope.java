@@ -10,7 +10,7 @@ public record Scope(long from, long to, long width) {
   public static final long LATEST = Limits.TIME_NS + 1;
 
   /** A run's own width gives between a fifth of this many windows and this many. */
-  private static final int MOST_ROUND_WINDOWS = 500;
+  public static final int MOST_ROUND_WINDOWS = 500;
 
   public static Scope all(long width) {
     return new Scope(EARLIEST, LATEST, width);
@@ -21,8 +21,13 @@ public record Scope(long from, long to, long width) {
    * what was gathered while a live run was young still adds up exactly when it is old.
    */
   public static long roundWidth(long duration) {
+    return roundWidthAbove(duration / MOST_ROUND_WINDOWS);
+  }
+
+  /** The least round width that is greater than a span. */
+  public static long roundWidthAbove(long span) {
     long width = 1;
-    for (int factor = 5; duration / MOST_ROUND_WINDOWS >= width; factor = 7 - factor) {
+    for (int factor = 5; span >= width; factor = 7 - factor) {
       width *= factor;
     }
     return width;

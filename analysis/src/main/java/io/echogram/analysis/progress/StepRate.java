@@ -85,11 +85,7 @@ public record StepRate(long start, long end, long length, long steps, int slowes
         Math.min(
             STEPS_PER_WINDOW * Math.min(step, Limits.TIME_NS / STEPS_PER_WINDOW),
             run.duration(query) / 4);
-    width = Scope.roundWidth(Feed.now(run) - run.start());
-    while (width < wanted) {
-      width *= String.valueOf(width).startsWith("1") ? 5 : 2;
-    }
-    return width;
+    return Math.max(Scope.roundWidth(Feed.now(run) - run.start()), Scope.roundWidthAbove(wanted));
   }
 
   private static void add(

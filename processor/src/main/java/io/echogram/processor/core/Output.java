@@ -40,4 +40,15 @@ public interface Output {
 
   /** Withdraws the statuses and messages of a run that is being deleted. */
   default void withdraw(RunState state) {}
+
+  /** Has {@link #windows} withdraw all that it has published, unless it is doing so already. */
+  static void beginWithdrawingWindows(RunState state) {
+    if (!state.getWithdrawing()) {
+      long next = state.getNextWindow();
+      state.setWithdrawing(true);
+      state.setPublishedUntilWindow(next == Long.MIN_VALUE ? next : next + 1);
+      state.setNextWindow(Long.MIN_VALUE);
+      state.setNextSender(Long.MIN_VALUE);
+    }
+  }
 }

@@ -145,12 +145,15 @@ public final class RunKeeper {
     if (state == null || (state.getPhase() == Phase.DONE && !state.getDeleting())) {
       return false;
     }
-    if (state.getPhase() == Phase.RUNNING && state.getWindowNs() == 0 && !state.getDeleting()) {
-      return false;
-    }
+    List<Object> before = published(state);
     Changes changes = new Changes(store);
     RunWriter writer = new RunWriter(changes, state);
     boolean more = !publishWindows(state, stored);
+    if (state.getPhase() == Phase.RUNNING
+        && !state.getDeleting()
+        && before.equals(published(state))) {
+      return more;
+    }
     if (!more && state.getPhase() == Phase.FINISHING && !state.getDeleting()) {
       state.setPhase(Phase.DONE);
       output.status(state, List.of());
@@ -162,6 +165,16 @@ public final class RunKeeper {
     }
     commit.accept(changes);
     return more;
+  }
+
+  /** All that publishing windows can change. */
+  private static List<Object> published(RunState state) {
+    return List.of(
+        state.getNextWindow(),
+        state.getNextSender(),
+        state.getPublishedWindowNs(),
+        state.getWithdrawing(),
+        state.getFailure() == null);
   }
 
   /**
@@ -283,10 +296,7 @@ public final class RunKeeper {
       return;
     }
     state.setDeleting(true);
-    long next = state.getNextWindow();
-    state.setPublishedUntilWindow(next == Long.MIN_VALUE ? next : next + 1);
-    state.setNextWindow(Long.MIN_VALUE);
-    state.setNextSender(Long.MIN_VALUE);
+    Output.beginWithdrawingWindows(state);
     output.withdraw(state);
     catalogs.remove(state.getRun());
     save(state);

@@ -41,10 +41,11 @@ public final class BuiltInRegistry implements Registry {
           new Entry(6, released("6-Definitions"), null),
           new Entry(7, InputBatch.getClassSchema(), Topics::input),
           new Entry(8, released("8-EventBatch"), Topics::events),
-          new Entry(9, RunState.getClassSchema(), null),
+          new Entry(9, released("9-RunState"), null),
           new Entry(10, released("10-Definitions"), null),
           new Entry(11, EventBatch.getClassSchema(), Topics::events),
-          new Entry(12, Definitions.getClassSchema(), null));
+          new Entry(12, Definitions.getClassSchema(), null),
+          new Entry(13, RunState.getClassSchema(), null));
 
   @Override
   public int register(String subject, Schema schema) {
