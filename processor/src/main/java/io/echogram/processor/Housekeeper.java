@@ -12,6 +12,8 @@ import io.echogram.processor.store.UnavailableException;
 import io.echogram.processor.topology.RunStores;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.wire.Cluster;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -41,6 +43,8 @@ final class Housekeeper implements AutoCloseable {
   /** For clocks that differ a little between the instances. */
   private static final Duration SEGMENT_MARGIN = Duration.ofSeconds(2);
 
+  private static final int REST_PER_TRIMMING = 10;
+
   private final Placement placement;
   private final Runs runs;
   private final TopicCleaner topics;
@@ -67,7 +71,7 @@ final class Housekeeper implements AutoCloseable {
   void start(RunStores stores) {
     every(2, stores::compactAfterDeletions);
     threads.execute(() -> attempt(() -> onlyIf(keepBytes > 0, topics::shortenSegments)));
-    every(2, () -> onlyIf(placement.isHere(0), trimmer::look));
+    every(2, () -> onlyIf(placement.isHere(0), this::trim));
     every(5, () -> onlyIf(placement.isHere(0), topics::trimEvents));
     every(5, () -> onlyIf(placement.isHere(0), this::expire));
     every(2, () -> onlyIf(isRebalancing(), orphans::abort));
@@ -110,6 +114,14 @@ final class Housekeeper implements AutoCloseable {
     order(
         "labels",
         () -> await(topics.orderLabels(run, changes), run, System.nanoTime() + PATIENCE.toNanos()));
+  }
+
+  /** A look reads the entry of every page that is kept, so with many it is taken less often. */
+  private void trim() {
+    ThreadMXBean clock = ManagementFactory.getThreadMXBean();
+    long before = clock.getCurrentThreadCpuTime();
+    trimmer.look();
+    LockSupport.parkNanos(REST_PER_TRIMMING * (clock.getCurrentThreadCpuTime() - before));
   }
 
   private void trim(String run, Map<Integer, Trim> orders) {

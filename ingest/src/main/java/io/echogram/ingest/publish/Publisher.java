@@ -94,6 +94,8 @@ public final class Publisher implements BatchSink, AutoCloseable {
               // A stretch's batches then share a request.
               "linger.ms",
               2,
+              "compression.type",
+              "lz4",
               "batch.size",
               cluster.producerBatch(),
               "send.buffer.bytes",

@@ -2,8 +2,8 @@ package io.echogram.ingest.record;
 
 /**
  * Says how often a live input's rows are sent. A batch costs the broker some kilobytes however few
- * rows it has, so a steady trickle is sent once a second. A busy input, and one that has been
- * quiet, are sent at every tick.
+ * rows it has, so a steady trickle is sent every 1.5 s. A busy input, and one that has been quiet,
+ * are sent at every tick.
  */
 final class FlushRate {
   static final long TICK_MILLIS = 100;
@@ -12,9 +12,9 @@ final class FlushRate {
   private static final int TICKS_PER_HEARTBEAT = 20;
 
   /** What a flush costs. Each event earns 1. */
-  private static final long FLUSH = 10_000;
+  private static final long FLUSH = 15_000;
 
-  private static final long EARNED_PER_TICK = FLUSH * TICK_MILLIS / 1000;
+  private static final long EARNED_PER_TICK = FLUSH * TICK_MILLIS / 1500;
   private static final long MOST_SAVED = 20 * FLUSH;
 
   private long saved = MOST_SAVED;

@@ -57,6 +57,10 @@ final class BatchAnalysis {
   private final Catalog catalog;
   private final Map<Layout, Rows> sections = new EnumMap<>(Layout.class);
   private final Map<Fact, Rows> facts = new EnumMap<>(Fact.class);
+
+  /** Facts that are stored already, and are due to be measured. */
+  private final Map<Fact, Rows> deferred = new EnumMap<>(Fact.class);
+
   private final IdentityHashMap<Rows, byte[]> asReceived = new IdentityHashMap<>();
   private final BufferPool buffers = BufferPool.take();
   private final boolean last;
@@ -125,6 +129,7 @@ final class BatchAnalysis {
     facts.put(Fact.COMPLETIONS, completedSends());
     facts.values().removeIf(Rows::isEmpty);
     List<Measure> measures = writer.keep(Measures.ALL.stream().filter(this::applies).toList());
+    deferFew();
     storeAndMeasure(measures);
     buffers.giveBack(last);
     return messages;
@@ -234,6 +239,17 @@ final class BatchAnalysis {
     facts.put(Fact.MEETINGS, join.meetings());
   }
 
+  private void deferFew() {
+    for (Fact fact : Fact.values()) {
+      if (last) {
+        deferred.put(fact, writer.sealOpen(fact));
+      } else if (facts.containsKey(fact) && RunWriter.areFew(facts.get(fact))) {
+        deferred.put(fact, writer.defer(fact, requireNonNull(facts.remove(fact))));
+      }
+    }
+    deferred.values().removeIf(Rows::isEmpty);
+  }
+
   private void store(Fact fact, Rows rows) {
     byte[] packed = asReceived.get(rows);
     if (packed == null) {
@@ -285,12 +301,14 @@ final class BatchAnalysis {
 
   private void measure(Measure measure, Cells cells) {
     Scope scope = Scope.all(width(measure));
-    facts.forEach(
-        (fact, rows) -> {
-          if (measure.facts().contains(fact)) {
-            measure.add(fact, rows, scope, cells);
-          }
-        });
+    for (Map<Fact, Rows> some : List.of(deferred, facts)) {
+      some.forEach(
+          (fact, rows) -> {
+            if (measure.facts().contains(fact)) {
+              measure.add(fact, rows, scope, cells);
+            }
+          });
+    }
   }
 
   private Rows section(Layout layout) {

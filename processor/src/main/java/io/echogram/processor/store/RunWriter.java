@@ -62,12 +62,24 @@ public final class RunWriter {
     shelves.append(fact, rows, packed);
   }
 
+  public static boolean areFew(Rows rows) {
+    return Shelves.areFew(rows);
+  }
+
+  public Rows defer(Fact fact, Rows rows) {
+    return shelves.defer(fact, rows);
+  }
+
+  public Rows sealOpen(Fact fact) {
+    return shelves.sealOpen(fact);
+  }
+
   /**
    * Of the measures that could take this batch, gives those that have taken every batch before it,
    * and notes that no others are whole. Call it before the batch's first {@code append}.
    */
   public List<Measure> keep(List<Measure> offered) {
-    boolean first = state.getOpenPages().isEmpty();
+    boolean first = state.getOpenPages().isEmpty() && state.getSealedPages() == 0;
     BitSet before = KeptMeasures.decode(changes.get(keys.measures()));
     List<Measure> kept =
         offered.stream().filter(measure -> first || before.get(measure.shelf())).toList();

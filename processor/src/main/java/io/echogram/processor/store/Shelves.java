@@ -6,14 +6,19 @@ import io.echogram.analysis.measure.Measure;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Page;
 import io.echogram.analysis.run.Span;
+import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.rows.Packed;
 import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -24,9 +29,20 @@ import java.util.stream.IntStream;
  * are sealed: the entry points to rows that never change. One scan of the entries is thus a
  * consistent view, however long the query then takes to read the rows. {@link OldPages} takes
  * sealed pages off again.
+ *
+ * <p>The few facts of a slow job's batch would yield a page of cells on every shelf. So open pages
+ * of facts are measured only when they are sealed, and until then by whoever reads the cells.
  */
 final class Shelves {
   private static final int ENTRY_BYTES = 32;
+
+  /**
+   * In the place of an open page's number: cells, or facts that a release up to 0.2.0 has measured.
+   */
+  private static final long OPEN = -1;
+
+  private static final long UNMEASURED = -2;
+
   private static final int PAGE_ROWS = 16_384;
   private static final int MOST_OPEN = 64;
 
@@ -92,6 +108,46 @@ final class Shelves {
     return pages;
   }
 
+  /**
+   * A measure's pages, and one for the facts that are not measured yet.
+   *
+   * @param state the run's present one
+   */
+  static List<Page> read(Partition store, Keys keys, Measure measure, RunState state) {
+    while (true) {
+      Map<Fact, List<byte[]>> open = new EnumMap<>(Fact.class);
+      for (Fact fact :
+          state.getPhase() == Phase.RUNNING || state.getFailure() != null
+              ? measure.facts()
+              : Set.<Fact>of()) {
+        store.scan(
+            keys.shelf(fact.ordinal()),
+            keys.open(fact.ordinal(), 0),
+            (key, entry) -> open.computeIfAbsent(fact, first -> new ArrayList<>()).add(entry));
+      }
+      List<Page> pages = read(store, keys, measure.shelf(), Scope.EARLIEST);
+      // Facts that have been sealed meanwhile would count twice.
+      if (open.entrySet().stream()
+          .allMatch(
+              each ->
+                  Arrays.equals(
+                      each.getValue().get(0), store.get(keys.open(each.getKey().ordinal(), 0))))) {
+        long width =
+            measure.storedWidth(state.getWindowNs(), state.getWatermarkNs() - state.getStartNs());
+        Cells cells = measure.newCells();
+        open.forEach(
+            (fact, entries) ->
+                measure.add(fact, unmeasured(fact, entries), Scope.all(width), cells));
+        if (cells.size() > 0) {
+          Span span = boundsOfCells(measure, width, cells.rows(), 0, cells.size());
+          byte[] packed = Packing.pack(cells.rows(), 0, cells.size());
+          pages.add(new Page(span.first(), span.last(), width, () -> new Packed(packed, 0)));
+        }
+        return pages;
+      }
+    }
+  }
+
   /** In the order of their numbers. */
   static List<Sealed> sealed(Partition store, Keys keys, int shelf) {
     List<Sealed> pages = new ArrayList<>();
@@ -115,24 +171,45 @@ final class Shelves {
     return pages;
   }
 
-  void append(Fact fact, Rows rows) {
-    int shelf = fact.ordinal();
-    Bounds bounds = (all, from, to) -> Span.of(fact, all, from, to);
-    write(shelf, rows, bounds, 1, rows.size() >= SEAL_TIMED_ROWS);
-    if (isWorthSealing(shelf)) {
-      Rows merged = new Rows(fact.width());
-      takeOpen(shelf, 0).forEach(page -> merged.addAll(fact.widen(page.rows())));
-      write(shelf, merged, bounds, 1, true);
-    }
+  /** Whether so few rows are better added by {@link #defer}. */
+  static boolean areFew(Rows rows) {
+    return rows.size() < SEAL_TIMED_ROWS;
   }
 
-  /** As {@link #append(Fact, Rows)}, for rows that are already packed. */
+  /** Seals facts that the caller measures. */
+  void append(Fact fact, Rows rows) {
+    write(fact.ordinal(), rows, (all, from, to) -> Span.of(fact, all, from, to), 1, true);
+  }
+
+  /** Likewise, of rows that are already packed. */
   void append(Fact fact, Rows rows, byte[] packed) {
-    if (rows.size() < SEAL_TIMED_ROWS) {
-      append(fact, rows);
-    } else {
-      write(fact.ordinal(), Span.of(fact, rows), 1, packed, true);
-    }
+    seal(fact.ordinal(), Span.of(fact, rows), 1, packed);
+  }
+
+  /** Adds a few facts without their cells. Gives those that are due to be measured, mostly none. */
+  Rows defer(Fact fact, Rows rows) {
+    open(fact.ordinal(), Span.of(fact, rows), 1, Packing.pack(rows, 0, rows.size()), UNMEASURED);
+    return isWorthSealing(fact.ordinal()) ? sealOpen(fact) : new Rows(fact.width(), 0);
+  }
+
+  /** Gives those of the facts that are yet to be measured. */
+  Rows sealOpen(Fact fact) {
+    List<byte[]> entries =
+        IntStream.range(0, openPages(fact.ordinal()))
+            .mapToObj(slot -> openEntry(fact.ordinal(), slot))
+            .toList();
+    Rows merged = new Rows(fact.width());
+    takeOpen(fact.ordinal(), 0).forEach(page -> merged.addAll(fact.widen(page.rows())));
+    append(fact, merged);
+    return unmeasured(fact, entries);
+  }
+
+  private static Rows unmeasured(Fact fact, List<byte[]> entries) {
+    Rows rows = new Rows(fact.width());
+    entries.stream()
+        .filter(entry -> ByteBuffer.wrap(entry).getLong(24) == UNMEASURED)
+        .forEach(entry -> rows.addAll(fact.widen(Packing.unpack(entry, ENTRY_BYTES))));
+    return rows;
   }
 
   /**
@@ -211,33 +288,45 @@ final class Shelves {
   private void write(int shelf, Rows rows, Bounds bounds, long width, boolean sealed) {
     for (int from = 0; from < rows.size(); from += PAGE_ROWS) {
       int to = Math.min(rows.size(), from + PAGE_ROWS);
-      write(shelf, bounds.of(rows, from, to), width, Packing.pack(rows, from, to), sealed);
+      byte[] packed = Packing.pack(rows, from, to);
+      if (sealed) {
+        seal(shelf, bounds.of(rows, from, to), width, packed);
+      } else {
+        open(shelf, bounds.of(rows, from, to), width, packed, OPEN);
+      }
     }
   }
 
-  private void write(int shelf, Span span, long width, byte[] packed, boolean sealed) {
-    ByteBuffer entry =
-        ByteBuffer.allocate(ENTRY_BYTES + (sealed ? 2 * Long.BYTES : packed.length))
-            .putLong(span.first())
-            .putLong(span.last())
-            .putLong(width);
-    if (sealed) {
-      long number = state.getSealedPages();
-      state.setSealedPages(number + 1);
-      changes.put(keys.page(number), packed);
+  private void seal(int shelf, Span span, long width, byte[] packed) {
+    long number = state.getSealedPages();
+    state.setSealedPages(number + 1);
+    changes.put(keys.page(number), packed);
+    changes.put(
+        keys.sealed(shelf, number),
+        entry(span, width, number, 2 * Long.BYTES)
+            .putLong(packed.length)
+            .putLong(state.getMessageBatches())
+            .array());
+    if (state.getSealedPages() % PAGES_PER_TIME == 0) {
       changes.put(
-          keys.sealed(shelf, number),
-          entry.putLong(number).putLong(packed.length).putLong(state.getMessageBatches()).array());
-      if (state.getSealedPages() % PAGES_PER_TIME == 0) {
-        changes.put(
-            keys.time(state.getSealedPages()),
-            ByteBuffer.allocate(Long.BYTES).putLong(state.getWatermarkNs()).array());
-      }
-    } else {
-      int slot = openPages(shelf);
-      state.getOpenPages().set(shelf, slot + 1);
-      changes.put(keys.open(shelf, slot), entry.putLong(-1).put(packed).array());
+          keys.time(state.getSealedPages()),
+          ByteBuffer.allocate(Long.BYTES).putLong(state.getWatermarkNs()).array());
     }
+  }
+
+  private void open(int shelf, Span span, long width, byte[] packed, long kind) {
+    int slot = openPages(shelf);
+    state.getOpenPages().set(shelf, slot + 1);
+    changes.put(
+        keys.open(shelf, slot), entry(span, width, kind, packed.length).put(packed).array());
+  }
+
+  private static ByteBuffer entry(Span span, long width, long number, int more) {
+    return ByteBuffer.allocate(ENTRY_BYTES + more)
+        .putLong(span.first())
+        .putLong(span.last())
+        .putLong(width)
+        .putLong(number);
   }
 
   private int openPages(int shelf) {

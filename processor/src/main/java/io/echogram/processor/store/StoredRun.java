@@ -86,7 +86,9 @@ public final class StoredRun implements RunShard {
 
   @Override
   public List<Page> pages(Measure measure) {
-    return Shelves.read(store, keys, measure.shelf(), Scope.EARLIEST);
+    return state()
+        .map(state -> Shelves.read(store, keys, measure, state))
+        .orElseGet(() -> Shelves.read(store, keys, measure.shelf(), Scope.EARLIEST));
   }
 
   @Override

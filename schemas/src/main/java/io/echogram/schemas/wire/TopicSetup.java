@@ -53,6 +53,10 @@ public final class TopicSetup {
   private static final Map<String, String> WINDOWS =
       with(COMPACTED, Map.of("compression.type", "gzip"));
 
+  /** A slow job's records are mostly keys, which are much alike. Only Echogram reads them. */
+  private static final Map<String, String> CHANGELOG =
+      with(COMPACTED, Map.of("compression.type", "lz4"));
+
   /** Processed events are dropped within seconds, but only whole segments leave the disk. */
   private static final Map<String, String> QUEUE =
       Map.of(
@@ -108,7 +112,7 @@ public final class TopicSetup {
     missing.add(topic(cluster, topics.input(), 1, replication, QUEUE));
     missing.add(topic(cluster, topics.messages(), count, replication, COMPACTED));
     missing.add(topic(cluster, topics.windows(), count, replication, WINDOWS));
-    missing.add(topic(cluster, changelog(topics), count, replication, COMPACTED));
+    missing.add(topic(cluster, changelog(topics), count, replication, CHANGELOG));
     missing.removeIf(topic -> present.contains(topic.name()));
 
     CreateTopicsResult created = admin.createTopics(missing);
