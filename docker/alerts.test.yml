@@ -8,10 +8,18 @@ tests:
         values: _ 1x5
       - series: echogram_run_findings{run="risky", kind="potential_deadlock", severity="warning"}
         values: 1x6
-      - series: echogram_run_findings{run="stuck", kind="stalled", severity="warning"}
+      - series: echogram_run_incidents{run="stuck", kind="stalled"}
         values: 1x6
       - series: echogram_run_findings{run="pause", kind="stalled", severity="warning"}
-        values: 1 1 stale
+        values: 1x6
+      - series: echogram_run_incidents{run="pause", kind="stalled"}
+        values: 1 1 0x4
+      - series: echogram_run_incidents{run="slow", kind="slowdown"}
+        values: 1x6
+      - series: echogram_run_incidents{run="slow", kind="memory_growth"}
+        values: 0x6
+      - series: echogram_run_incidents{run="leaky", kind="memory_growth"}
+        values: 1x6
       - series: echogram_run_findings{run="cut", kind="feed_stopped", severity="warning"}
         values: 1x6
     alert_rule_test:
@@ -32,3 +40,13 @@ tests:
         exp_alerts:
           - exp_labels: { run: cut, severity: warning }
             exp_annotations: { summary: A source of the run cut sends nothing. }
+      - eval_time: 3m
+        alertname: EchogramSlowdown
+        exp_alerts:
+          - exp_labels: { run: slow, severity: warning }
+            exp_annotations: { summary: The steps of the run slow have become slower. }
+      - eval_time: 3m
+        alertname: EchogramMemoryGrowth
+        exp_alerts:
+          - exp_labels: { run: leaky, severity: warning }
+            exp_annotations: { summary: The memory of a rank of the run leaky keeps growing. }

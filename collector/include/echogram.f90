@@ -5,11 +5,13 @@
 !   call echogram_begin("solve")
 !   ...
 !   call echogram_end()
+!
+! call echogram_step(), once in each turn of the main loop, says what a step is.
 module echogram
   use, intrinsic :: iso_c_binding
   implicit none
   private
-  public :: echogram_begin, echogram_end
+  public :: echogram_begin, echogram_end, echogram_step
 
   interface
     function dlsym(handle, symbol) bind(c)
@@ -51,5 +53,10 @@ contains
 
   subroutine echogram_end()
     if (associated(end_block)) call end_block()
+  end subroutine
+
+  subroutine echogram_step()
+    call echogram_begin("echogram_step")
+    call echogram_end()
   end subroutine
 end module

@@ -4,6 +4,8 @@
  *   echogram_begin("solve");
  *   ...
  *   echogram_end();
+ *
+ * echogram_step(), called once in each turn of the main loop, says what a step is.
  */
 #ifndef ECHOGRAM_H
 #define ECHOGRAM_H
@@ -23,6 +25,11 @@ static inline __attribute__((no_instrument_function)) void echogram_begin(const 
 static inline __attribute__((no_instrument_function)) void echogram_end(void) {
   if (echogram_collector_end)
     echogram_collector_end();
+}
+
+static inline __attribute__((no_instrument_function)) void echogram_step(void) {
+  echogram_begin("echogram_step");
+  echogram_end();
 }
 
 #ifdef __cplusplus

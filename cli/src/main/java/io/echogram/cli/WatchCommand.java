@@ -171,10 +171,10 @@ final class WatchCommand implements Callable<Integer> {
   private void show(String name, Trace trace, Pipeline pipeline) {
     try (Publisher publisher = new Publisher(pipeline.cluster(), name);
         FindingsPoller poller =
-            check ? new FindingsPoller(pipeline.runs(), name, true, WatchCommand::print) : null) {
+            new FindingsPoller(pipeline.runs(), name, check, WatchCommand::print)) {
       Watch.publish(name, trace, publisher);
       long messages = publisher.awaitResults(() -> requireAlive(pipeline));
-      if (poller != null) {
+      if (check) {
         poller.look(RunOpener.awaitResults(pipeline, name));
       }
       Watch.say("The run '" + name + "' has " + Words.count(messages, "message") + ".");

@@ -16,6 +16,14 @@ import java.util.stream.Stream;
  * few rows and cells, so they cost no more in a long run than in a short one.
  */
 public final class Incidents {
+  /** The gravest first. */
+  public static final List<FindingKind> KINDS =
+      List.of(
+          FindingKind.DEADLOCK,
+          FindingKind.STALLED,
+          FindingKind.SLOWDOWN,
+          FindingKind.MEMORY_GROWTH);
+
   /** A bad night must not bury the other findings. */
   private static final int MOST_FINDINGS_OF_A_KIND = 5;
 
@@ -34,6 +42,17 @@ public final class Incidents {
   /** In the order in which they began. */
   public static List<Incident> of(RunView run) {
     return List.copyOf(run.once(Incidents.class, Incidents::new).all);
+  }
+
+  /** Those that a running run is in, the gravest first. */
+  public static List<Finding> ongoing(RunView run) {
+    return !run.isRunning()
+        ? List.of()
+        : of(run).stream()
+            .filter(Incident::ongoing)
+            .map(Incident::finding)
+            .sorted(Comparator.comparing(finding -> KINDS.indexOf(finding.kind())))
+            .toList();
   }
 
   /** Of each kind, those that go on and the longest. The last says how many more there are. */

@@ -124,7 +124,7 @@ public final class MainLoop {
     median = byCount.isEmpty() ? null : byCount.get((byCount.size() - 1) / 2);
     whyNone =
         (run.isRunning() ? "No loop has been found yet" : "No loop was found")
-            + ": no call of a rank repeats regularly. Name the function, block or FILE:LINE that marks a step with --step, or call echogram_step().";
+            + ". If there is one, mark its steps with --step or echogram_step().";
   }
 
   public static MainLoop of(RunView run) {

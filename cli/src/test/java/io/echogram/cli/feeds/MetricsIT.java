@@ -3,6 +3,7 @@ package io.echogram.cli.feeds;
 import static io.echogram.testsupport.Fixtures.sample;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.echogram.cli.Api;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -100,6 +102,37 @@ class MetricsIT {
       server.pipeline().delete("live");
       assertThat(awaitLines(server, "echogram_messages 3.0", "echogram_pending_sends 4.0"))
           .doesNotContain("run=\"live\"");
+    }
+  }
+
+  /** Two ranks make 200 steps of 100 ms, and 50 of 400 ms in which only one of them computes. */
+  @Test
+  void aRunningRunHasItsStepsItsEfficiencyAndItsIncidents() throws IOException {
+    List<String> lines = new ArrayList<>();
+    long time = 0;
+    for (int step = 0; step < 250; step++) {
+      long end = time + (step < 200 ? 100 : 400);
+      for (String rank : List.of("a", "b")) {
+        String line = "{\"type\":\"%s\",\"time_ns\":%d000000,\"rank\":\"" + rank + "\"%s}";
+        long entry = rank.equals("a") ? end : time + 100;
+        lines.add(line.formatted("enter", entry, ",\"function\":\"MPI_Barrier\""));
+        lines.add(line.formatted("leave", end, ""));
+      }
+      time = end;
+    }
+    try (OwnServer server = OwnServer.ready("health", folder)) {
+      server.leaveRunning("slow", Files.write(folder.resolve("slow.jsonl"), lines));
+      String text =
+          awaitLines(
+              server,
+              "echogram_run_steps_total{run=\"slow\"} 250.0",
+              "echogram_run_incidents{kind=\"slowdown\",run=\"slow\"} 1.0",
+              "echogram_run_incidents{kind=\"stalled\",run=\"slow\"} 0.0");
+
+      assertThat(series(text, "echogram_run_step_rate").get("run=\"slow\""))
+          .isCloseTo(2.5, withinPercentage(1));
+      assertThat(series(text, "echogram_run_efficiency").get("factor=\"parallel\",run=\"slow\""))
+          .isCloseTo((40 + 25) / 80.0, withinPercentage(1));
     }
   }
 

@@ -31,7 +31,7 @@ final class UpdateFeed {
           run.total(RunState::getEvents),
           run.total(RunState::getMessages),
           run.isRunning(),
-          run.reached(),
+          Feed.now(run),
           Feed.of(run).stream().map(Feed::status).toList());
     }
   }

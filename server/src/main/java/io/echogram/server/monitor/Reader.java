@@ -52,7 +52,7 @@ final class Reader {
       try {
         Summary summary = overviews.summary(run);
         if (run.isRunning() && watched.size() < MOST_RUNS) {
-          watched.add(new Watched(summary, busiestLinks(run)));
+          watched.add(new Watched(summary, Health.of(run), busiestLinks(run)));
         }
         summaries.add(summary);
       } catch (NoSuchRunException e) {

@@ -18,7 +18,7 @@ record Reading(
     List<Summary> runs,
     List<Watched> watched,
     Map<String, Verdict> verdicts) {
-  record Watched(Summary summary, List<Link> busiestLinks) {}
+  record Watched(Summary summary, Health health, List<Link> busiestLinks) {}
 
   /**
    * @param bytes UNKNOWN if no message has a size

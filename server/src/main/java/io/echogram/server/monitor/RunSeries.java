@@ -49,6 +49,7 @@ final class RunSeries {
     for (Reading.Watched run : reading.watched()) {
       Series own = series.with("run", run.summary().run());
       addRun(run.summary(), own);
+      run.health().addTo(own);
       run.busiestLinks().forEach(link -> addLink(link, own));
     }
   }

@@ -1,5 +1,6 @@
 package io.echogram.server.report;
 
+import io.echogram.analysis.progress.MainLoop;
 import io.echogram.analysis.run.Focus;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
@@ -87,6 +88,18 @@ public final class SummaryText {
         summary.bytes() == null ? "bytes unknown" : Words.bytes(summary.bytes()),
         Words.count(summary.unmatchedSends(), "send"),
         Words.count(summary.unmatchedReceives(), "receive"));
+    MainLoop loop = MainLoop.of(run);
+    MainLoop.OfRank steps = loop.median();
+    if (steps != null) {
+      out.printf(
+          "  %s of %s on average, marked by %s%n",
+          Words.count(steps.steps(), "step"),
+          Durations.describe(steps.meanStep()),
+          Words.plain(String.valueOf(loop.marker())));
+    }
+    if (loop.note() != null) {
+      out.println("  " + Words.plain(loop.note()));
+    }
     Tables.named("efficiency")
         .rows(run, part.withOptions(Map.of("by", "run")))
         .forEach(
