@@ -55,7 +55,7 @@ final class CheckCommand implements Callable<Integer> {
       paramLabel = "TRACE|COMMAND",
       arity = "1..*",
       description =
-          "A Paje or JSON-lines file, an OTF or OTF2 archive, a collector's folder, or - for standard input; or a job as you would run it.")
+          "A Paje, Paraver or JSON-lines file, an OTF or OTF2 archive, a collector's folder, or - for standard input; or a job as you would run it.")
   private List<String> words = List.of();
 
   @Option(

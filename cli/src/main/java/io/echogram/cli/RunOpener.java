@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
  */
 final class RunOpener {
   static final String TRACE =
-      "A Paje or JSON-lines file, an OTF or OTF2 archive, a collector's folder, or - for standard input.";
+      "A Paje, Paraver or JSON-lines file, an OTF or OTF2 archive, a collector's folder, or - for standard input.";
 
   @Mixin private final TraceOptions traceOptions = new TraceOptions();
 

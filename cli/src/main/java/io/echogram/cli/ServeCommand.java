@@ -19,7 +19,8 @@ final class ServeCommand implements Runnable {
   @Parameters(
       paramLabel = "TRACE",
       arity = "0..*",
-      description = "Paje or JSON-lines files, OTF or OTF2 archives, or collectors' folders.")
+      description =
+          "Paje, Paraver or JSON-lines files, OTF or OTF2 archives, or collectors' folders.")
   private List<String> traces = List.of();
 
   @Mixin private final ServerOptions options = new ServerOptions();

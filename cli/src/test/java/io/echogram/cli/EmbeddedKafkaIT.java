@@ -28,13 +28,7 @@ class EmbeddedKafkaIT extends KafkaContract {
   Stream<DynamicTest> everyTraceOfTheCorpusGivesItsKnownLinksOverHttp() throws IOException {
     List<Path> answers;
     try (Stream<Path> files = Files.walk(corpus(""), 2)) {
-      // The corpus also has answers for formats that are not read.
-      answers =
-          files
-              .filter(file -> file.toString().endsWith(ANSWER))
-              .filter(file -> !file.startsWith(corpus("paraver")))
-              .sorted()
-              .toList();
+      answers = files.filter(file -> file.toString().endsWith(ANSWER)).sorted().toList();
     }
     assertThat(answers).isNotEmpty();
     return Stream.concat(
@@ -46,7 +40,11 @@ class EmbeddedKafkaIT extends KafkaContract {
 
   private static Path traceOf(Path answer) {
     String name = answer.toString().replace(ANSWER, "");
-    return Path.of(Files.isDirectory(Path.of(name)) ? name : name + ".trace");
+    return Stream.of("", ".trace", ".prv.gz")
+        .map(suffix -> Path.of(name + suffix))
+        .filter(Files::exists)
+        .findFirst()
+        .orElseThrow();
   }
 
   private DynamicTest gives(Path trace, Path answer) {

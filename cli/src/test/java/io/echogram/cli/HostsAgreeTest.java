@@ -28,7 +28,7 @@ class HostsAgreeTest {
   }
 
   private static boolean isTrace(Path path) {
-    return path.toString().endsWith(".trace")
+    return path.toString().matches(".*\\.(trace|prv\\.gz)")
         || (Files.isDirectory(path) && path.toString().matches(".*/otf2?/[^/.]+"));
   }
 

@@ -2,6 +2,7 @@ package io.echogram.ingest;
 
 import io.echogram.ingest.events.JsonLinesReader;
 import io.echogram.ingest.paje.PajeReader;
+import io.echogram.ingest.paraver.ParaverReader;
 import io.echogram.ingest.trace.TraceReader;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.BadInputException;
@@ -15,7 +16,7 @@ import java.util.function.DoubleSupplier;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
-/** A trace in text. It is JSON lines if it opens with a brace, and else Paje. */
+/** A trace in text. It is JSON lines or Paraver if it opens as they do, and else Paje. */
 final class TextTrace implements TraceReader {
   private static final int LONGEST_LEAD = 1 << 16;
 
@@ -39,6 +40,7 @@ final class TextTrace implements TraceReader {
   public void read(TraceSink sink) throws IOException {
     ByteArrayOutputStream lead = new ByteArrayOutputStream();
     int first;
+    boolean paraver;
     try {
       do {
         first = in.read();
@@ -46,6 +48,7 @@ final class TextTrace implements TraceReader {
           lead.write(first);
         }
       } while (first >= 0 && LEAD.indexOf(first) >= 0 && lead.size() < LONGEST_LEAD);
+      paraver = first == '#' && continuesAs(ParaverReader.MAGIC, lead);
     } catch (EOFException | ZipException e) {
       throw new BadInputException(name + ": the gzip data is cut off or damaged at its start", e);
     }
@@ -57,8 +60,24 @@ final class TextTrace implements TraceReader {
     reader =
         first == '{'
             ? new JsonLinesReader(name, whole)
-            : new PajeReader(name, whole, nanosPerUnit, progress);
+            : paraver
+                ? new ParaverReader(name, whole, TraceFile::new, progress)
+                : new PajeReader(name, whole, nanosPerUnit, progress);
     reader.read(sink);
+  }
+
+  /** Reads on after a word's first character, no further than the first that differs. */
+  private boolean continuesAs(String word, ByteArrayOutputStream lead) throws IOException {
+    for (int at = 1; at < word.length(); at++) {
+      int next = in.read();
+      if (next >= 0) {
+        lead.write(next);
+      }
+      if (Character.toLowerCase(next) != word.charAt(at)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override

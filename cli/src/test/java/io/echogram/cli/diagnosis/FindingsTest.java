@@ -40,7 +40,9 @@ class FindingsTest {
   private void assertOnlyDeadlocksAreErrors(Path root) throws IOException {
     try (Stream<Path> files = Files.walk(root)) {
       List<Path> traces =
-          files.filter(file -> file.toString().matches(".*\\.(trace|otf|otf2)")).toList();
+          files
+              .filter(file -> file.toString().matches(".*\\.(trace|otf|otf2|prv|prv\\.gz)"))
+              .toList();
       assertThat(traces).isNotEmpty();
       for (Path trace : traces) {
         assertThat(errors(replay.load(trace)))

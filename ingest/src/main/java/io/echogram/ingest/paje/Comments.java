@@ -3,6 +3,7 @@ package io.echogram.ingest.paje;
 import io.echogram.ingest.archive.Damage;
 import io.echogram.ingest.simgrid.Actors;
 import io.echogram.ingest.simgrid.SmpiTrace;
+import io.echogram.ingest.text.BadLine;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.anomaly.LiveAnomalies;

@@ -1,5 +1,6 @@
 package io.echogram.ingest.paje;
 
+import io.echogram.ingest.text.BadLine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -6,6 +6,7 @@ import static io.echogram.schemas.Values.NONE;
 import io.echogram.ingest.paje.Type.Value;
 import io.echogram.ingest.simgrid.SmpiRank;
 import io.echogram.ingest.simgrid.SmpiTrace;
+import io.echogram.ingest.text.BadLine;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.MpiCall;

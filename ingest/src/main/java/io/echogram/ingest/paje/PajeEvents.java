@@ -3,6 +3,7 @@ package io.echogram.ingest.paje;
 import static io.echogram.schemas.Values.NONE;
 
 import io.echogram.ingest.simgrid.SmpiTrace;
+import io.echogram.ingest.text.BadLine;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.anomaly.PajeAnomalies;
 import java.util.HashMap;

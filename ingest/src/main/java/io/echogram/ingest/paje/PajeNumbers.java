@@ -2,6 +2,7 @@ package io.echogram.ingest.paje;
 
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import io.echogram.ingest.text.BadLine;
 import io.echogram.schemas.Limits;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

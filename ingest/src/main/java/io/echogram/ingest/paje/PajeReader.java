@@ -1,6 +1,7 @@
 package io.echogram.ingest.paje;
 
 import io.echogram.ingest.simgrid.SmpiTrace;
+import io.echogram.ingest.text.BadLine;
 import io.echogram.ingest.trace.TraceReader;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.BadInputException;

@@ -1,12 +1,12 @@
-package io.echogram.ingest.paje;
+package io.echogram.ingest.text;
 
 /** Why the current line cannot be used. Thrown before the line has had any effect. */
-final class BadLine extends RuntimeException {
+public final class BadLine extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  final String reason;
+  public final String reason;
 
-  BadLine(String reason) {
+  public BadLine(String reason) {
     super(reason, null, false, false);
     this.reason = reason;
   }

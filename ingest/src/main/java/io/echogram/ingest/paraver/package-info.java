@@ -1,0 +1,2 @@
+/** Reads Paraver traces, as Extrae writes them and Paraver's cutter and filter leave them. */
+package io.echogram.ingest.paraver;
