@@ -17,8 +17,8 @@ import io.echogram.analysis.measure.rank.RankSizes;
 import io.echogram.analysis.measure.rank.Sizes;
 import io.echogram.analysis.measure.rank.Transfers;
 import io.echogram.analysis.measure.rank.UsageWindows;
+import io.echogram.analysis.measure.time.CategoryEdges;
 import io.echogram.analysis.measure.time.CollectiveMatches;
-import io.echogram.analysis.measure.time.MpiEdges;
 import io.echogram.analysis.measure.time.NestedCalls;
 import io.echogram.analysis.measure.time.Profile;
 import io.echogram.analysis.measure.time.Samples;
@@ -51,9 +51,9 @@ public final class Measures {
           Flows.MEASURE,
           PairLoad.MEASURE,
 
-          // Functions, waits and clocks: shelves 80 to 95.
+          // Functions, waits and clocks: shelves 80 to 95. Release 0.2.0 used 81.
           Profile.MEASURE,
-          MpiEdges.MEASURE,
+          CategoryEdges.MEASURE,
           WaitTotals.MEASURE,
           CollectiveMatches.MEASURE,
           NestedCalls.MEASURE,

@@ -27,12 +27,14 @@ import io.echogram.schemas.avro.RunState;
 import io.echogram.schemas.avro.Site;
 import io.echogram.schemas.avro.Trait;
 import io.echogram.schemas.avro.TraitKind;
+import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Layout.End;
 import io.echogram.schemas.rows.Packed;
 import io.echogram.schemas.rows.Packing;
 import io.echogram.schemas.rows.Rows;
+import io.echogram.schemas.rows.TimeCategory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -62,7 +64,7 @@ public final class MadeRun implements Collectives.Membership {
     for (int rank = 0; rank < ranks; rank++) {
       page.getContainers().add(new Container("r" + rank, "process", NONE, 0L, 0L));
       page.getTraits().add(new Trait(rank, TraitKind.RANK, (long) rank));
-      page.getLanes().add(new Lane(rank, "main"));
+      page.getLanes().add(new Lane(rank, "main", false));
     }
     page.getGroups().add(new Group(0, "world", IntStream.range(0, ranks).boxed().toList(), 0L));
     Stream.of(Fact.values()).forEach(fact -> facts.put(fact, new Rows(fact.width())));
@@ -70,7 +72,20 @@ public final class MadeRun implements Collectives.Membership {
 
   public MadeRun call(int rank, String function, long start, long end) {
     long flags = MpiCall.of(function).isMpi() ? Layout.Call.MPI : 0;
-    facts.get(Fact.CALLS).add(rank, rank, site(function), start, end, flags, NONE, 0, Callers.TOP);
+    TimeCategory category =
+        TimeCategory.of(page.getSites().get(site(function)), MpiCall.of(function).name());
+    facts
+        .get(Fact.CALLS)
+        .add(
+            rank,
+            rank,
+            site(function),
+            start,
+            end,
+            flags,
+            NONE,
+            0,
+            CallRow.callersWith(Callers.TOP, category, TimeCategory.USEFUL));
     last = Math.max(last, end);
     return this;
   }

@@ -3,6 +3,7 @@ package io.echogram.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.echogram.analysis.time.TimeSplit;
 import io.echogram.server.Json;
 import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
@@ -84,6 +85,7 @@ record Release(String version, Path folder) {
               : List.of(header.replaceFirst("^fix,", "").split(","));
       List<Map<String, String>> expected = comparable(table, then);
       List<Map<String, String>> actual = comparable(table, now);
+      actual.forEach(row -> row.replace("note", TimeSplit.UNCATEGORISED, ""));
       if (version.equals(FIRST) && run.equals("mixed") && expected.size() == actual.size()) {
         for (int row = 0; row < expected.size(); row++) {
           for (String column : UNKNOWN_IN_MIXED.getOrDefault(table, List.of())) {

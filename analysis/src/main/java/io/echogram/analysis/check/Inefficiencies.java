@@ -73,7 +73,7 @@ final class Inefficiencies {
     this.run = run;
     names = run.catalog();
     split = TimeSplit.whole(run, Query.ALL);
-    allTime = split.total(share -> share.compute() + share.waiting() + share.mpi());
+    allTime = split.total(share -> share.life() - share.startup());
   }
 
   void check(List<Finding> findings) {
@@ -241,12 +241,12 @@ final class Inefficiencies {
   }
 
   private void checkBalance(List<Finding> findings) {
-    double excess = split.mostCompute() - split.meanCompute();
+    double excess = split.mostBusy() - split.meanBusy();
     if (!(split.loadBalance() < UNBALANCED) || excess < COSTLY * split.length()) {
       return;
     }
     TimeSplit.Share busiest =
-        Collections.max(split.ranks(), Comparator.comparingLong(TimeSplit.Share::compute));
+        Collections.max(split.ranks(), Comparator.comparingLong(TimeSplit.Share::busy));
     findings.add(
         FindingKind.IMBALANCE
             .finding(
@@ -255,11 +255,14 @@ final class Inefficiencies {
                         origin(Causes.Cause::caused, "all waiting"),
                         Phrases.percent(split.loadBalance()),
                         Durations.describe(Math.round(excess))),
-                "%s computes for %s, and the average rank for %s."
+                "%s %s for %s, and the average rank for %s."
                     .formatted(
                         names.name(busiest.rank()),
-                        Durations.describe(busiest.compute()),
-                        Durations.describe(Math.round(split.meanCompute()))),
+                        busiest.io() > COSTLY * busiest.busy()
+                            ? "computes or is in I/O"
+                            : "computes",
+                        Durations.describe(busiest.busy()),
+                        Durations.describe(Math.round(split.meanBusy()))),
                 "Move work from " + names.name(busiest.rank()) + " to the others.",
                 excess / split.length())
             .at(names.name(busiest.rank()), null));

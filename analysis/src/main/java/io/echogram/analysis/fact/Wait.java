@@ -26,7 +26,10 @@ public final class Wait {
    */
   public static final int SINCE = 8;
 
-  public static final int WIDTH = 9;
+  /** 1 if the call that waited is one of MPI-IO, whose time is otherwise I/O. */
+  public static final int ON_FILE = 9;
+
+  public static final int WIDTH = 10;
 
   public static final int LATE_SENDER = 0;
   public static final int LATE_RECEIVER = 1;

@@ -6,6 +6,7 @@ import io.echogram.schemas.rows.IdKind;
 import io.echogram.schemas.rows.RowOrder;
 import io.echogram.schemas.rows.RowView;
 import io.echogram.schemas.rows.Rows;
+import io.echogram.schemas.rows.TimeCategory;
 
 /** A stored wait: RANK could not go on from START to END because of CAUSE. */
 public final class WaitRow extends RowView<WaitRow> {
@@ -64,6 +65,11 @@ public final class WaitRow extends RowView<WaitRow> {
   /** See {@link Wait#SINCE}. */
   public long since() {
     return get(Wait.SINCE) == Values.UNKNOWN ? start() : get(Wait.SINCE);
+  }
+
+  /** That of the call that waited. */
+  public TimeCategory category() {
+    return get(Wait.ON_FILE) == 1 ? TimeCategory.IO : TimeCategory.MPI;
   }
 
   /** Whether the rank only looked now and then, and worked for nine tenths of the time. */

@@ -29,9 +29,14 @@ record CollectiveWaits(
     Participant late = instance.lateArrival(own);
     if (late != null && instance.wasHeldUp(own, late)) {
       add(need.isKnown() ? Wait.COLLECTIVE : kind, own, late, needed.start());
-    } else if (late != null && !need.isKnown()) {
+    } else if (late != null && !need.isKnown() && !isBlockingIo()) {
       unexplained.accept(own.between(instance.unexplainedSince(own), late.start()));
     }
+  }
+
+  /** What the times do not show to be a wait is then the time that the file took. */
+  private boolean isBlockingIo() {
+    return instance.call().isOnFile() && instance.call().kind().blocks();
   }
 
   private void add(int kind, Participant own, Participant cause, long from) {
@@ -42,7 +47,15 @@ record CollectiveWaits(
     if (completing == null) {
       unexplained.accept(own.between(own.start(), Math.min(own.end(), cause.start())));
     } else {
-      found.add(kind, own.rank(), cause.rank(), own.operation(), completing, from, cause.start());
+      found.add(
+          kind,
+          own.rank(),
+          cause.rank(),
+          own.operation(),
+          isBlockingIo(),
+          completing,
+          from,
+          cause.start());
     }
   }
 }

@@ -32,6 +32,21 @@ public final class FoundWaits {
       CompletingCall completing,
       long from,
       long until) {
+    add(kind, rank, cause, operation, false, completing, from, until);
+  }
+
+  /**
+   * @param onFile whether the completing call is one of MPI-IO
+   */
+  void add(
+      int kind,
+      int rank,
+      int cause,
+      int operation,
+      boolean onFile,
+      CompletingCall completing,
+      long from,
+      long until) {
     // A call's late senders are compared as they are paired, and all else is compared with them.
     Rows into = completing.shared() && kind != Wait.LATE_SENDER ? rivals : certain;
     boolean collective = Wait.isInCollective(kind);
@@ -50,7 +65,8 @@ public final class FoundWaits {
             collective ? operation : polls.site(),
             polls.site(),
             polls.callers(),
-            Math.max(from, polls.start()));
+            Math.max(from, polls.start()),
+            0);
       }
     }
     long start = Math.max(from, completing.start());
@@ -65,7 +81,8 @@ public final class FoundWaits {
           collective ? operation : completing.site(),
           completing.site(),
           completing.callers(),
-          start);
+          start,
+          onFile ? 1 : 0);
     }
   }
 }

@@ -20,6 +20,7 @@ import io.echogram.schemas.avro.Site;
 import io.echogram.schemas.avro.Trait;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.avro.Variable;
+import io.echogram.schemas.rows.TimeCategory;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -42,6 +43,7 @@ public final class Catalog {
   private final List<Lane> lanes = new ArrayList<>();
   private final List<Site> sites = new ArrayList<>();
   private final List<MpiCall> calls = new ArrayList<>();
+  private final List<TimeCategory> categories = new ArrayList<>();
   private final Map<Long, MpiCall> operations = new ConcurrentHashMap<>();
   private final List<Members> groups = new ArrayList<>();
   private final List<Variable> variables = new ArrayList<>();
@@ -65,6 +67,7 @@ public final class Catalog {
           site.getMpi() == null
               ? MpiCall.of(site.getFunction())
               : MpiCall.ofSimGrid(site.getMpi()));
+      categories.add(TimeCategory.of(site, calls.get(calls.size() - 1).name()));
     }
     for (Group part : page.getGroups()) {
       if (part.getId() == groups.size()) {
@@ -116,6 +119,11 @@ public final class Catalog {
   /** What a site is to MPI. */
   public MpiCall call(long site) {
     return site == NONE ? MpiCall.NOT_MPI : calls.get((int) site);
+  }
+
+  /** The category of a site's own time, unless it is called inside MPI or I/O. */
+  public TimeCategory category(long site) {
+    return site == NONE ? TimeCategory.USEFUL : categories.get((int) site);
   }
 
   /** What a collective operation, given as a text id, is to MPI. */

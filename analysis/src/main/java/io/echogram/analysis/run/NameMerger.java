@@ -62,7 +62,8 @@ final class NameMerger {
       define(writer, IdKind.CONTAINER, each.getName(), fresh.getContainers(), merged);
     }
     for (Lane each : page.getLanes()) {
-      Lane merged = new Lane(own.of(IdKind.CONTAINER, each.getContainer()), each.getName());
+      Lane merged =
+          new Lane(own.of(IdKind.CONTAINER, each.getContainer()), each.getName(), each.getWorker());
       define(writer, IdKind.LANE, merged, fresh.getLanes(), merged);
     }
     page.getSites().forEach(site -> define(writer, IdKind.SITE, site, fresh.getSites(), site));

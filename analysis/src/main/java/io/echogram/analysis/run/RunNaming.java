@@ -118,7 +118,7 @@ public final class RunNaming {
     names.lanes().forEach(lane -> active.add(names.name(lane.getContainer())));
     for (int id = 0; id < page.getContainers().size(); id++) {
       if (active.contains(page.getContainers().get(id).getName())) {
-        page.getLanes().add(new Lane(id, names.lanes().get(0).getName()));
+        page.getLanes().add(new Lane(id, names.lanes().get(0).getName(), false));
       }
     }
     names.sites().stream()

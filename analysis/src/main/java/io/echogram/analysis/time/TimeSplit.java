@@ -9,15 +9,44 @@ import java.util.function.ToLongFunction;
 /**
  * How the MPI ranks spent a stretch of the run. Times are nanoseconds.
  *
+ * <p>The efficiencies are POP's. They leave start-up out, and take I/O as work that a rank has to
+ * do, so that neither is charged to communication.
+ *
  * @param length the part of the stretch that the run covers
+ * @param categorised false if I/O, start-up and idling were not told from computing and MPI
  */
-public record TimeSplit(long start, long end, long length, List<Share> ranks) {
+public record TimeSplit(long start, long end, long length, List<Share> ranks, boolean categorised) {
+  public static final String UNCATEGORISED =
+      "An earlier release recorded this run, and did not tell I/O, start-up and idling apart. Ingest the trace again for them.";
+
   /**
-   * One rank's time, for as long as it existed.
+   * One rank's time. The first five parts add up to the time for which it existed.
    *
+   * @param compute outside MPI and I/O, however many of its threads work
    * @param mpi in MPI calls without waiting for a partner
+   * @param threads its main thread and its {@link Threads workers}
+   * @param useful the work of those threads together
+   * @param idle their idling together
    */
-  public record Share(int rank, long compute, long waiting, long mpi) {}
+  public record Share(
+      int rank,
+      long compute,
+      long waiting,
+      long mpi,
+      long io,
+      long startup,
+      int threads,
+      long useful,
+      long idle) {
+
+    public long busy() {
+      return compute + io;
+    }
+
+    public long life() {
+      return compute + waiting + mpi + io + startup;
+    }
+  }
 
   /** The query's range as a whole. */
   public static TimeSplit whole(RunView run, Query query) {
@@ -29,17 +58,35 @@ public record TimeSplit(long start, long end, long length, List<Share> ranks) {
     new Splitter(run, query).windows(visitor);
   }
 
-  /** NaN if no rank computes. */
+  /** The length without start-up. */
+  public long working() {
+    return total(Share::startup) == 0 ? length : most(share -> share.life() - share.startup);
+  }
+
+  /** NaN if no rank is busy. */
   public double loadBalance() {
-    return meanCompute() / mostCompute();
+    return meanBusy() / (double) mostBusy();
   }
 
   public double communicationEfficiency() {
-    return ranks.isEmpty() ? Double.NaN : (double) mostCompute() / length;
+    return ranks.isEmpty() ? Double.NaN : (double) mostBusy() / (double) working();
   }
 
   public double parallelEfficiency() {
-    return meanCompute() / length;
+    return meanBusy() / (double) working();
+  }
+
+  /** The useful share of all threads' time while their rank computes; NaN if none does. */
+  public double threadEfficiency() {
+    return categorised
+        ? (double) total(Share::useful) / (double) total(share -> share.compute * share.threads)
+        : Double.NaN;
+  }
+
+  public double hybridEfficiency() {
+    return categorised && total(Share::compute) == 0
+        ? parallelEfficiency()
+        : threadEfficiency() * parallelEfficiency();
   }
 
   /** Over all ranks. */
@@ -52,6 +99,18 @@ public record TimeSplit(long start, long end, long length, List<Share> ranks) {
   }
 
   public long mostCompute() {
-    return ranks.stream().mapToLong(Share::compute).max().orElse(0);
+    return most(Share::compute);
+  }
+
+  public double meanBusy() {
+    return ranks.stream().mapToDouble(Share::busy).average().orElse(Double.NaN);
+  }
+
+  public long mostBusy() {
+    return most(Share::busy);
+  }
+
+  private long most(ToLongFunction<Share> part) {
+    return ranks.stream().mapToLong(part).max().orElse(0);
   }
 }

@@ -12,9 +12,11 @@ import io.echogram.schemas.Limits;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.TraceAnomalies;
 import io.echogram.schemas.avro.Site;
+import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.EndFlags;
 import io.echogram.schemas.rows.Layout;
 import io.echogram.schemas.rows.Layout.Call;
+import io.echogram.schemas.rows.TimeCategory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -42,6 +44,9 @@ final class CallStacks {
     /** The lane that its owner got before it, or NONE. */
     final int older;
 
+    /** The category of its time outside all calls. */
+    final TimeCategory outside;
+
     @Nullable Frame top;
     @Nullable Frame mpi;
 
@@ -59,7 +64,8 @@ final class CallStacks {
     long lastEntry = UNKNOWN;
     long turn;
 
-    Lane(int id, Containers.Entry owner, ThreadProgress progress) {
+    Lane(int id, Containers.Entry owner, ThreadProgress progress, TimeCategory outside) {
+      this.outside = outside;
       this.progress = progress;
       this.id = id;
       this.owner = owner;
@@ -104,8 +110,17 @@ final class CallStacks {
   }
 
   int addLane(Containers.Entry owner, String name) {
-    dictionary.lane(owner.id, name);
-    Lane lane = new Lane(lanes.size(), owner, progress.addLane(owner.id, owner.lastLane == NONE));
+    return addLane(owner, name, false);
+  }
+
+  int addLane(Containers.Entry owner, String name, boolean worker) {
+    dictionary.lane(owner.id, name, worker);
+    Lane lane =
+        new Lane(
+            lanes.size(),
+            owner,
+            progress.addLane(owner.id, owner.lastLane == NONE),
+            worker ? TimeCategory.IDLE : TimeCategory.USEFUL);
     lanes.add(lane);
     owner.lastLane = lane.id;
     return lane.id;
@@ -119,6 +134,8 @@ final class CallStacks {
             sites.size(),
             site.getFunction(),
             call,
+            TimeCategory.of(site, call.name()),
+            site.getSampled(),
             Callers.ofSite(site),
             call.isSynchronous()
                 ? EndFlags.SYNCHRONOUS
@@ -172,6 +189,8 @@ final class CallStacks {
     if (lane.top != null && reenters(lane, frame.site.name())) {
       frame.flags |= Call.RECURSIVE;
     }
+    frame.outer = lane.top == null ? lane.outside : lane.top.category;
+    frame.category = isPartOfCaller(lane, frame) ? frame.outer : frame.site.category();
     if (lane.mpi == null && frame.site.call().isMpi()) {
       frame.flags |= Call.MPI;
       frame.polls = lane.polls == null ? null : lane.polls.soFar();
@@ -187,6 +206,16 @@ final class CallStacks {
     if (lane.mpi == null || lane.mpi == frame) {
       lane.progress.enter(siteId, frame.callers, time);
     }
+  }
+
+  /**
+   * What MPI or a file access does counts once, as that call. A task that a thread runs in a
+   * barrier is work, but the frames that samples find beneath a lock are not.
+   */
+  private static boolean isPartOfCaller(Lane lane, Frame frame) {
+    return lane.mpi != null
+        || (frame.outer == TimeCategory.IO && !frame.site.call().isMpi())
+        || (frame.outer == TimeCategory.IDLE && lane.top != null && frame.site.sampled());
   }
 
   void leave(int id, long time) {
@@ -396,6 +425,6 @@ final class CallStacks {
     row[Call.FLAGS] = frame.flags;
     row[Call.CALLER] = frame.caller == null ? NONE : frame.caller.site.id();
     row[Call.DEPTH] = depth;
-    row[Call.CALLERS] = frame.callers;
+    row[Call.CALLERS] = CallRow.callersWith(frame.callers, frame.category, frame.outer);
   }
 }

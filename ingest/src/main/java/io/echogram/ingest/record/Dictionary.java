@@ -77,8 +77,8 @@ final class Dictionary {
         .add(new Trait(container, kind, value));
   }
 
-  void lane(int container, String name) {
-    define(container, name).getLanes().add(new Lane(container, name));
+  void lane(int container, String name, boolean worker) {
+    define(worker ? ~container : container, name).getLanes().add(new Lane(container, name, worker));
   }
 
   void site(Site site, MpiCall call) {

@@ -5,6 +5,7 @@ import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.Layout;
+import io.echogram.schemas.rows.TimeCategory;
 import org.jspecify.annotations.Nullable;
 
 /** A call. It outlives its exit for as long as an end that was made in it is held back. */
@@ -13,7 +14,14 @@ final class Frame {
    * @param hash see {@link Callers#ofSite}
    * @param endFlags what its name tells of a send
    */
-  record Site(int id, String name, MpiCall call, long hash, int endFlags) {}
+  record Site(
+      int id,
+      String name,
+      MpiCall call,
+      TimeCategory category,
+      boolean sampled,
+      long hash,
+      int endFlags) {}
 
   final Site site;
   final long entry;
@@ -21,6 +29,11 @@ final class Frame {
   final long callers;
   long exit = Values.UNKNOWN;
   long flags;
+
+  /** That of its own time, and of the time around it. */
+  TimeCategory category = TimeCategory.USEFUL;
+
+  TimeCategory outer = TimeCategory.USEFUL;
 
   /** Its number among the calls that receive, and how many receives it has made. */
   long number;

@@ -21,6 +21,9 @@ public final class CallRow extends RowView<CallRow> {
       new RowOrder<>(
           CallRow::new, Call.START, Call.LANE, Call.DEPTH, Call.END, Call.SITE, Call.FLAGS);
 
+  private static final TimeCategory[] CATEGORIES = TimeCategory.values();
+  private static final int CATEGORY_BITS = 3;
+
   public CallRow(Rows rows) {
     super(rows, Call.WIDTH);
   }
@@ -68,12 +71,40 @@ public final class CallRow extends RowView<CallRow> {
 
   /** UNKNOWN for a nested call that release 0.1.0 recorded. */
   public long callers() {
-    return caller() == Values.NONE ? Callers.TOP : get(Call.CALLERS);
+    return caller() == Values.NONE
+        ? Callers.TOP
+        : isCategorised() ? get(Call.CALLERS) & (1L << Callers.BITS) - 1 : get(Call.CALLERS);
+  }
+
+  /** The value of {@link Call#CALLERS}, whose upper bits hold the two categories. */
+  public static long callersWith(long callers, TimeCategory own, TimeCategory outer) {
+    return callers
+        | (own.ordinal() + 1L) << Callers.BITS
+        | (long) outer.ordinal() << (Callers.BITS + CATEGORY_BITS);
   }
 
   /** An MPI call that is not inside another. */
   public boolean isMpi() {
     return (flags() & Call.MPI) != 0;
+  }
+
+  /** False for a call that a release before 0.3.0 recorded, which is either MPI or useful. */
+  public boolean isCategorised() {
+    return get(Call.CALLERS) >> Callers.BITS > 0;
+  }
+
+  /** That of its own time, without the calls within it. */
+  public TimeCategory category() {
+    return isCategorised()
+        ? CATEGORIES[(int) (get(Call.CALLERS) >> Callers.BITS) % (1 << CATEGORY_BITS) - 1]
+        : isMpi() ? TimeCategory.MPI : TimeCategory.USEFUL;
+  }
+
+  /** That of its caller, or of its lane's time outside all calls. */
+  public TimeCategory outerCategory() {
+    return isCategorised()
+        ? CATEGORIES[(int) (get(Call.CALLERS) >> (Callers.BITS + CATEGORY_BITS))]
+        : TimeCategory.USEFUL;
   }
 
   /** The same function is further up the stack. */

@@ -28,18 +28,22 @@ public final class BalanceTable extends Table {
   public BalanceTable() {
     super(
         "balance",
-        "Each MPI rank's time, split into computing, waiting for a partner and the rest of MPI.",
+        "Each MPI rank's time, split into computing, waiting for a partner, the rest of MPI, I/O and start-up.",
         List.of(FROM, TO, WINDOW, RANK, BY),
         List.of(
             text("rank", "The rank."),
-            number("compute_s", "Its time outside MPI."),
+            number("compute_s", "Its time outside MPI and I/O, however many of its threads work."),
             number("wait_s", "Its time in MPI waiting for another rank."),
-            number("mpi_s", "The rest of its time in MPI."),
+            number("mpi_s", "The rest of its time in MPI, without I/O and start-up."),
             number("window_start_s", "The start of the range, or of the window."),
             number("window_end_s", "Its end."),
             number(
                 "in_mpi_s", "wait_s and mpi_s together, which is known even where they are not."),
             Column.note(),
+            number("io_s", "Its time in MPI-IO and POSIX I/O, without waits for other ranks."),
+            number("idle_s", "The time that its threads had no work, added up over them."),
+            number(
+                "startup_s", "Its time in MPI_Init, and in MPI_Finalize once all ranks are there."),
             number(
                 "cpu_s",
                 "The CPU time of its threads, in MPI too. Null unless the collector recorded it."),
@@ -66,7 +70,10 @@ public final class BalanceTable extends Table {
               out.seconds(split.start())
                   .seconds(split.end())
                   .seconds(share.waiting() + share.mpi())
-                  .text(known ? null : doubt);
+                  .text(!known ? doubt : split.categorised() ? null : TimeSplit.UNCATEGORISED);
+              for (long time : new long[] {share.io(), share.idle(), share.startup()}) {
+                out.seconds(split.categorised() ? time : Values.UNKNOWN);
+              }
               RankUsage.Use use = usage.of(share.rank(), split.start());
               out.seconds(use.cpu()).seconds(use.starved());
             }

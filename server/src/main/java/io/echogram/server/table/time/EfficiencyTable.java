@@ -26,7 +26,7 @@ public final class EfficiencyTable extends Table {
   public EfficiencyTable() {
     super(
         "efficiency",
-        "How well the MPI ranks use each window. u is a rank's time outside MPI.",
+        "How well the MPI ranks use each window. u is a rank's time in computing and I/O. The run's time leaves start-up out.",
         List.of(FROM, TO, WINDOW, BY),
         List.of(
             number("window_start_s", "The window's start."),
@@ -34,7 +34,7 @@ public final class EfficiencyTable extends Table {
             number("load_balance", "mean(u) / max(u); null if no rank computes."),
             number("communication_efficiency", "max(u) / the run's time in the window."),
             number("parallel_efficiency", "Their product."),
-            number("compute_s", "The time outside MPI, over all ranks."),
+            number("compute_s", "The time outside MPI and I/O, over all ranks."),
             number("wait_s", "The time in MPI waiting for another rank."),
             number("mpi_s", "The rest of the time in MPI."),
             number(
@@ -45,7 +45,13 @@ public final class EfficiencyTable extends Table {
             number(
                 "transfer_efficiency",
                 "That time / the run's time. The two multiply to communication_efficiency."),
-            Column.note()));
+            Column.note(),
+            number(
+                "thread_efficiency",
+                "The useful share of all threads' time while their rank computes."),
+            number("hybrid_efficiency", "That times parallel_efficiency."),
+            number("io_s", "The time in MPI-IO and POSIX I/O, over all ranks."),
+            number("startup_s", "The time in starting and ending MPI.")));
   }
 
   @Override
@@ -72,7 +78,11 @@ public final class EfficiencyTable extends Table {
       out.seconds(waiting + rest)
           .real(replay == null ? Double.NaN : replay.serialisation(split))
           .real(replay == null ? Double.NaN : replay.transfer(split));
-      out.text(!known ? doubt : replay == null ? null : replay.whyNot());
+      String why = !known ? doubt : replay == null ? null : replay.whyNot();
+      out.text(why == null && !split.categorised() ? TimeSplit.UNCATEGORISED : why);
+      out.real(split.threadEfficiency()).real(split.hybridEfficiency());
+      out.seconds(split.categorised() ? split.total(TimeSplit.Share::io) : Values.UNKNOWN);
+      out.seconds(split.categorised() ? split.total(TimeSplit.Share::startup) : Values.UNKNOWN);
     }
   }
 }
