@@ -78,6 +78,12 @@ final class IngestCommand implements Runnable {
           "With --follow, publish only the ranks of a collector's folder that run on this node, as hostname gives it.")
   private @Nullable String node;
 
+  @Option(
+      names = "--this-node",
+      description =
+          "As --node, for the node that this command runs on. It outlasts signals while its ranks do.")
+  private boolean thisNode;
+
   @Mixin private final KafkaOptions kafka = new KafkaOptions();
   @Mixin private final TraceOptions traceOptions = new TraceOptions();
 
@@ -85,10 +91,18 @@ final class IngestCommand implements Runnable {
   public void run() {
     Part share = part == null ? Part.WHOLE : Part.parse(part);
     String chosen = RunNames.check(run == null ? defaultRunName() : run);
-    if (node != null && (!follow || part != null)) {
-      throw new BadInputException("--node needs --follow, and takes the place of --part");
+    if ((node != null || thisNode) && (!follow || part != null || (node != null && thisNode))) {
+      throw new BadInputException(
+          (thisNode ? "--this-node" : "--node") + " needs --follow, and takes the place of --part");
     }
-    if (!follow || name.equals("-")) {
+    if (thisNode) {
+      checkFollowing();
+      Following.thisNode(
+          Path.of(name),
+          chosen,
+          traceOptions,
+          (each, trace) -> publish(each, trace.writer(), () -> trace));
+    } else if (!follow || name.equals("-")) {
       boolean named = run != null && traceOptions.launch().isPresent();
       for (TraceOptions options : traceOptions.forEachLaunch(name)) {
         Trace trace = whole(share, options);

@@ -4,6 +4,7 @@ import io.echogram.analysis.check.Finding;
 import io.echogram.cli.broker.DataFolder;
 import io.echogram.cli.live.FindingsPoller;
 import io.echogram.cli.live.Watch;
+import io.echogram.cli.load.SlurmJob;
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.preload.Supervisor;
@@ -17,15 +18,19 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "watch",
@@ -68,6 +73,7 @@ final class WatchCommand implements Callable<Integer> {
   @Option(names = "--check", description = "Turn the checks on, and tell each error as it arises.")
   private boolean check;
 
+  @Spec private CommandSpec spec;
   @Mixin private final LimitOption limit = new LimitOption();
   @Mixin private final ServerOptions options = new ServerOptions();
   @Mixin private final KafkaOptions kafka = new KafkaOptions();
@@ -106,7 +112,22 @@ final class WatchCommand implements Callable<Integer> {
     }
     String name = stamped(program);
     // The jobs of a parameter sweep reach one cluster in the same second.
-    return kafka.bootstrapServers == null ? name : name + "-" + ProcessHandle.current().pid();
+    String job = SlurmJob.current().map(slurm -> "-" + slurm.id()).orElse("");
+    return kafka.bootstrapServers == null ? name : name + job + "-" + ProcessHandle.current().pid();
+  }
+
+  /** Those that the user has given, and that ingest takes too. The folder keeps the labels. */
+  private List<String> ingestOptions() {
+    Set<String> known = new CommandLine(new IngestCommand()).getCommandSpec().optionsMap().keySet();
+    return spec.commandLine().getParseResult().matchedOptions().stream()
+        .filter(
+            option ->
+                known.contains(option.longestName())
+                    && !Set.of("--run", "--label").contains(option.longestName()))
+        .flatMap(
+            option ->
+                option.stringValues().stream().map(value -> option.longestName() + "=" + value))
+        .toList();
   }
 
   private int feed(Watch watch, Cluster cluster) {
@@ -115,6 +136,7 @@ final class WatchCommand implements Callable<Integer> {
     }
     watch.start();
     Watch.say("Feeding the run '" + watch.run() + "' at " + kafka.bootstrapServers + ".");
+    watch.feedFromNodes(ingestOptions());
     watch.feed(
         (name, trace) -> {
           try (Publisher publisher = new Publisher(cluster, name)) {

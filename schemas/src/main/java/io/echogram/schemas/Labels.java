@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** The KEY=VALUE pairs on a run. */
 public final class Labels {
   public static final int MOST = 64;
-  private static final int LONGEST_VALUE = 200;
+  public static final int LONGEST_VALUE = 200;
   private static final Pattern KEY =
       Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.-]{0,63}");
 

@@ -3,6 +3,7 @@ package io.echogram.cli.live;
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.collector.Folder;
+import io.echogram.ingest.collector.FolderReader;
 import io.echogram.ingest.collector.JobStatus;
 import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.collector.Share;
@@ -16,7 +17,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -68,13 +71,34 @@ public final class Following {
     BooleanSupplier idle =
         idleTimeout == null ? () -> false : new Idleness(path, idleTimeout)::isIdle;
     BooleanSupplier over = () -> interrupted.isDone() || idle.getAsBoolean() || job.hasEnded();
-    if (new LaunchFollower(path, share, run, options, over, job::mayGoOn).follow(feeder) == 0) {
+    if (new LaunchFollower(path, launch -> Optional.of(share), run, options, over, job::mayGoOn)
+            .follow(feeder)
+        == 0) {
       throw new BadInputException(
           path
               + ": no rank"
               + (share.node() == null ? "" : " of the node " + share.node())
               + " has begun");
     }
+  }
+
+  /**
+   * Feeds the ranks that run where this process does, of which there may be none. A batch system
+   * sends its signals to a job and its followers alike, so this goes on for as long as the ranks
+   * do.
+   */
+  public static void thisNode(Path path, String run, TraceOptions options, Feeder feeder) {
+    AtomicBoolean signalled = new AtomicBoolean();
+    Interruption.onEach(() -> signalled.set(true));
+    JobStatus job = JobStatus.of(new Folder(path));
+    BooleanSupplier over =
+        () ->
+            job.hasEnded()
+                || (signalled.get()
+                    && Launch.in(path).stream()
+                        .map(Launch::folder)
+                        .noneMatch(FolderReader::isAlive));
+    new LaunchFollower(path, ThisNode::share, run, options, over, job::mayGoOn).follow(feeder);
   }
 
   /** Tells when nothing has been written to a folder for some time. */

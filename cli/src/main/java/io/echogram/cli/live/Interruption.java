@@ -27,6 +27,11 @@ public final class Interruption {
     return interruption.first;
   }
 
+  /** Does something on each of those signals, and never exits. */
+  static void onEach(Runnable action) {
+    STATUSES.keySet().forEach(name -> handle(name, action));
+  }
+
   private synchronized void signalled(int status) {
     if (!first.isDone()) {
       firstNanos = System.nanoTime();

@@ -14,17 +14,19 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /**
  * Follows a collector's folder, and makes a run of each launch as it begins.
  *
+ * @param shares gives the ranks to take of a launch, once that can be told
  * @param run the name of the first launch's run, or of the only one that the user has chosen
  * @param over whether to take what there is and end
  * @param mayGoOn whether to wait for more launches when all so far have ended
  */
 record LaunchFollower(
     Path folder,
-    Share share,
+    Function<Launch, Optional<Share>> shares,
     String run,
     TraceOptions options,
     BooleanSupplier over,
@@ -45,9 +47,12 @@ record LaunchFollower(
               || (idle && (options.launch().isPresent() || !mayGoOn.getAsBoolean()));
       for (Launch launch :
           Launch.in(folder, number -> isWanted(number) && !fed.containsKey(number))) {
-        Optional<Source> source = new FolderReader(launch.folder(), share, null).source();
+        Optional<Share> share = shares.apply(launch);
+        Optional<Source> source =
+            share.flatMap(own -> new FolderReader(launch.folder(), own, null).source());
         if (source.isPresent()) {
-          fed.put(launch.number(), start(launch, source.get(), feeder, failure));
+          fed.put(
+              launch.number(), start(launch, share.orElseThrow(), source.get(), feeder, failure));
           last &= over.getAsBoolean();
         }
       }
@@ -65,7 +70,7 @@ record LaunchFollower(
   }
 
   private CompletableFuture<Void> start(
-      Launch launch, Source source, Feeder feeder, CompletableFuture<Void> failure) {
+      Launch launch, Share share, Source source, Feeder feeder, CompletableFuture<Void> failure) {
     String name = options.launch().isPresent() ? run : launch.runName(run);
     Trace trace = Trace.following(launch, share, name, over, options).asSource(source);
     return CompletableFuture.runAsync(

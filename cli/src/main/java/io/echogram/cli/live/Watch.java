@@ -1,5 +1,6 @@
 package io.echogram.cli.live;
 
+import io.echogram.cli.load.SlurmJob;
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.collector.Folder;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,6 +116,26 @@ public final class Watch {
   /** Feeds the command's runs until it has ended. Gives false if it has left none. */
   public boolean feed(Feeder feeder) {
     return watched.feed(run, child(), (name, trace) -> feeder.feed(name, trace.withLabels(labels)));
+  }
+
+  /**
+   * Under Slurm, has a follower on each node feed a job's runs, and returns when those have ended.
+   * What they have not taken is left for {@link #feed}.
+   *
+   * @param options those of ingest
+   */
+  public void feedFromNodes(List<String> options) {
+    SlurmJob job = SlurmJob.current().orElse(null);
+    if (job != null
+        && watched instanceof WatchedJob
+        && !SlurmFollowers.run(
+            job,
+            watched.trace(),
+            Stream.concat(Stream.of("--run=" + run), options.stream()).toList())
+        && !child().hasEnded()) {
+      say(
+          "The job is not affected, and is still recorded. Ranks on other nodes may not be shown before it ends.");
+    }
   }
 
   /** Sends a trace until it has ended, or turns out to be unreadable. */

@@ -3,6 +3,7 @@ package io.echogram.cli.live;
 import io.echogram.cli.load.LabelOption;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.collector.JobStatus;
+import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.collector.Share;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Child;
@@ -10,6 +11,8 @@ import io.echogram.ingest.preload.LibraryCache;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** A real MPI job, whose ranks the collector records in a folder. */
 final class WatchedJob implements Watched {
@@ -48,7 +51,10 @@ final class WatchedJob implements Watched {
 
   @Override
   public boolean feed(String run, Child child, Feeder feeder) {
-    return new LaunchFollower(trace(), Share.ALL, run, options, child::hasEnded, () -> true)
+    // The followers of the nodes have their launches.
+    Function<Launch, Optional<Share>> shares =
+        launch -> Optional.of(Share.ALL).filter(all -> !ThisNode.isFollowed(launch));
+    return new LaunchFollower(trace(), shares, run, options, child::hasEnded, () -> true)
             .follow(feeder)
         > 0;
   }

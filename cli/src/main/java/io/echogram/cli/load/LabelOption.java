@@ -28,9 +28,10 @@ public final class LabelOption {
     return Labels.parse(pairs);
   }
 
-  /** With that of the program, unless the user gives it. */
+  /** With those of the program and the Slurm job, unless the user gives them. */
   public Map<String, String> of(String program) {
     Map<String, String> all = new TreeMap<>(Map.of(PROGRAM, program));
+    SlurmJob.current().ifPresent(job -> all.putAll(job.labels()));
     all.putAll(given());
     return Labels.checked(all);
   }
