@@ -42,12 +42,11 @@ function fixes(page, rows) {
       item(
         el("span", { className: "badge complete" }, `−${percent(row.share)}`),
         row.fix,
-        [`The run would be ${seconds(row.gain_s)} shorter.`],
+        [`The run would be ${span(row.gain_min_s, row.gain_max_s, seconds)} shorter.`, row.note],
         row.function &&
           el("a", { href: toFunction(row.function, row.rank ?? undefined) }, "Open the timeline"),
       ),
     ),
-    rows[0].note && note(rows[0].note),
     page.narrowed &&
       note(
         report
@@ -100,7 +99,7 @@ async function tryAChange(page, [first]) {
           el(
             "p",
             { className: "verdict" },
-            `${seconds(predicted.duration_s)} in place of ${seconds(recorded.duration_s)}: ${predicted.speedup.toFixed(2)} times as fast.`,
+            verdict(recorded.duration_s, predicted),
           ),
           note(replayed.note),
           note(predicted.note),
@@ -111,4 +110,18 @@ async function tryAChange(page, [first]) {
       },
     ),
   ];
+}
+
+/** @param {number} recorded @param {import("./api.js").Row} predicted */
+function verdict(recorded, { duration_min_s: least, duration_max_s: most }) {
+  const speedup = span(most, least, (time) => (recorded / time).toFixed(2));
+  return `${span(least, most, seconds)} in place of ${seconds(recorded)}: ${speedup} times as fast.`;
+}
+
+/**
+ * One figure, or a range.
+ * @param {number} from @param {number} to @param {(value: number) => string} words
+ */
+function span(from, to, words) {
+  return from === to ? words(from) : `${words(from)} to ${words(to)}`;
 }

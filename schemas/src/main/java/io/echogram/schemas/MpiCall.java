@@ -247,6 +247,16 @@ public record MpiCall(String name, Kind kind, Exchange exchange) {
     return isFormOf("bcast", "reduce", "allreduce", "scan", "exscan");
   }
 
+  /**
+   * Whether it is a blocking collective in which each member has data of its own for the root, or
+   * from it.
+   */
+  public boolean isRootedInBlocks() {
+    return kind == Kind.COLLECTIVE
+        && (exchange == Exchange.TO_ROOT
+            || (exchange == Exchange.FROM_ROOT && !movesWholeBuffer()));
+  }
+
   /** The nonblocking form of a blocking collective. */
   public MpiCall nonblocking() {
     return KNOWN.getOrDefault(

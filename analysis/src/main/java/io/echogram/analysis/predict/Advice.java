@@ -2,6 +2,7 @@ package io.echogram.analysis.predict;
 
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.TooLargeException;
+import io.echogram.analysis.measure.rank.CollectiveCalls;
 import io.echogram.analysis.measure.time.Profile;
 import io.echogram.analysis.measure.time.WaitPlaces;
 import io.echogram.analysis.path.Causes;
@@ -13,27 +14,39 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.TimeSplit;
 import io.echogram.schemas.Values;
+import io.echogram.schemas.avro.RunState;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to fix first in a finished run, or in a part of it, and what the replays with no change and
- * on an ideal network take. Times are nanoseconds.
+ * What to fix first in a finished run, or in a part of it.
  *
  * @param whyNot why there are no figures; null if there are
+ * @param ideal the run on an ideal network; null if there are no figures
  */
-public record Advice(
-    @Nullable String whyNot, long recorded, long replayed, long ideal, List<Fix> fixes) {
+public record Advice(@Nullable String whyNot, @Nullable Prediction ideal, List<Fix> fixes) {
   /**
    * @param what a sentence
    * @param rank NONE for all
    */
   public record Fix(
-      String what, int rank, @Nullable String function, @Nullable String source, long gain) {}
+      String what, int rank, @Nullable String function, @Nullable String source, Prediction with) {
+    /** In nanoseconds. */
+    public long gain() {
+      return with.gain();
+    }
+
+    /** What to know of the gain, as a sentence; null if nothing. */
+    public @Nullable String note() {
+      if (with.links() == Prediction.Links.TOO_MANY) {
+        return "In a run of this size, fixes assume that links stay shared as they were. 'echogram predict' shares them anew.";
+      }
+      return with.isRange() ? with.links().sentence() : null;
+    }
+  }
 
   private static final int MOST_FIXES = 3;
 
@@ -43,8 +56,11 @@ public record Advice(
   /** A fix that gains not this many times more than a narrower one says the same. */
   private static final double MORE = 1.3;
 
-  /** A replay that is further off than this share of the run has missed much of it. */
-  private static final double TRUSTED = 0.1;
+  /** Sharing links anew for each fix takes long beyond so many transfers times ranks. */
+  private static final long MOST_SHARED = 1_000_000;
+
+  /** Fewer ranks than this make that no quicker. */
+  private static final int FEW_RANKS = 40;
 
   public static Advice of(RunView run, Query range) {
     return RangeCache.once(
@@ -54,27 +70,12 @@ public record Advice(
         same -> {
           String why = Prediction.whyNot(same);
           try {
-            return why == null
-                ? work(same, range.rangeOnly())
-                : new Advice(why, Values.UNKNOWN, Values.UNKNOWN, Values.UNKNOWN, List.of());
+            return why == null ? work(same, range.rangeOnly()) : new Advice(why, null, List.of());
           } catch (TooLargeException e) {
             return new Advice(
-                "The run cannot be replayed, since " + e.why() + ".",
-                Values.UNKNOWN,
-                Values.UNKNOWN,
-                Values.UNKNOWN,
-                List.of());
+                "The run cannot be replayed, since " + e.why() + ".", null, List.of());
           }
         });
-  }
-
-  /** Why the gains are rough, as a sentence; null if nothing says so. */
-  public @Nullable String doubt() {
-    double error = new Prediction(recorded, replayed, replayed, List.of()).error();
-    return whyNot == null && Math.abs(error) > TRUSTED
-        ? "With no change, the replay is off by %s%%, so these gains are rough."
-            .formatted(Math.round(100 * Math.abs(error)))
-        : null;
   }
 
   /**
@@ -89,14 +90,14 @@ public record Advice(
   }
 
   private double idealLength(TimeSplit whole) {
-    return whyNot != null
+    return ideal == null
         ? Double.NaN
-        : (double) Math.max(whole.mostCompute(), Math.min(ideal, whole.length()));
+        : (double) Math.max(whole.mostCompute(), Math.min(ideal.predicted(), whole.length()));
   }
 
   private static Advice work(RunView run, Query range) {
     // Another thread may be at the causes already.
-    NetworkModel.of(run);
+    Predictor predictor = new Predictor(run, range, isSmall(run));
     long length = run.duration(range);
     double allTime = (double) length * Activity.of(run).mpiRanks().size();
     TimeSplit split = TimeSplit.whole(run, range);
@@ -105,45 +106,38 @@ public record Advice(
         waits && CandidateFix.canGain(run, range, WORTH * length)
             ? CandidateFix.of(run, range, causes(run, range))
             : List.of();
-    List<Change> changes = new ArrayList<>(List.of(Change.NONE, Change.IDEAL));
+    List<Change> changes = new ArrayList<>(List.of(Change.IDEAL));
     candidates.forEach(candidate -> changes.add(candidate.change()));
     if (waits) {
       changes.add(Change.NO_WORK);
     }
-    TimedReplay replay = new TimedReplay(run, range, changes, null);
-    long[] durations = replay.durations();
-    // A gain is a share of the replay, which keeps the replay's own error out of it.
-    LongUnaryOperator gainOf =
-        changed ->
-            Math.round(
-                (double) length
-                    * (double) (durations[0] - changed)
-                    / (double) Math.max(1, durations[0]));
+    List<Prediction> replayed = predictor.replay(changes);
+    Prediction ideal = replayed.get(0);
     List<Fix> fixes = new ArrayList<>();
     for (int at = 0; at < candidates.size(); at++) {
-      Causes.Cause cause = candidates.get(at).cause();
-      fixes.add(
-          new Fix(
-              candidates.get(at).what(),
-              cause.rank(),
-              cause.function(),
-              cause.source(),
-              gainOf.applyAsLong(durations[2 + at])));
+      CandidateFix candidate = candidates.get(at);
+      Causes.Cause cause = candidate.cause();
+      if ((double) replayed.get(1 + at).gain() >= WORTH * length / 2) {
+        fixes.add(
+            new Fix(
+                candidate.what(),
+                cause.rank(),
+                cause.function(),
+                cause.source(),
+                predictor.share(candidate.change(), replayed.get(1 + at))));
+      }
     }
     long narrowest = fixes.stream().mapToLong(Fix::gain).max().orElse(0);
-    // Even work takes a replay of its own. It cannot beat the mean rank's computing, nor gain what
+    // Even work takes replays of its own. It cannot beat the mean rank's computing, nor gain what
     // the network alone would, nor beat having no work.
     double least = Math.max(WORTH * length, MORE * narrowest);
     if (waits
-        && (double) durations[1] - split.meanCompute() >= least
-        && gainOf.applyAsLong(durations[changes.indexOf(Change.NO_WORK)]) >= least
+        && (double) ideal.predicted() - split.meanCompute() >= least
+        && replayed.get(changes.size() - 1).gain() >= least
         && !causes(run, range).isEmpty()) {
-      long gain =
-          gainOf.applyAsLong(
-              new TimedReplay(run, range, List.of(Change.BALANCED), replay.phases())
-                  .durations()[0]);
+      Prediction even = predictor.predict(Change.BALANCED);
       Causes.Cause first = causes(run, range).get(0);
-      if (gain >= MORE * narrowest) {
+      if (even.gain() >= MORE * narrowest) {
         fixes.add(
             new Fix(
                 "Even out the work between all ranks. The largest cause of waiting is "
@@ -152,20 +146,27 @@ public record Advice(
                 Values.NONE,
                 first.function(),
                 first.source(),
-                gain));
+                even));
       }
     }
-    fixes.add(network(run, range, length - durations[1]));
+    fixes.add(network(run, range, ideal));
     return new Advice(
         null,
-        length,
-        durations[0],
-        durations[1],
+        ideal,
         fixes.stream()
-            .filter(fix -> fix.gain > 0 && fix.gain >= WORTH * length)
-            .sorted(Comparator.comparingLong(fix -> -fix.gain))
+            .filter(fix -> fix.gain() > 0 && fix.gain() >= WORTH * length)
+            .sorted(Comparator.comparingLong(fix -> -fix.gain()))
             .limit(MOST_FIXES)
             .toList());
+  }
+
+  private static boolean isSmall(RunView run) {
+    long[] transfers = {run.total(RunState::getMessages)};
+    run.unmerged(
+        CollectiveCalls.MEASURE,
+        Query.ALL,
+        (rows, row) -> transfers[0] += rows.get(row, CollectiveCalls.CALLS));
+    return transfers[0] * Math.max(FEW_RANKS, Activity.of(run).mpiRanks().size()) <= MOST_SHARED;
   }
 
   private static List<Causes.Cause> causes(RunView run, Query range) {
@@ -175,7 +176,7 @@ public record Advice(
   }
 
   /** Its place is the call that spends most time communicating without waiting. */
-  private static Fix network(RunView run, Query range, long gain) {
+  private static Fix network(RunView run, Query range, Prediction ideal) {
     Cells sites = new Cells(1, List.of(Cells.Fold.SUM));
     Catalog names = run.catalog();
     run.unmerged(
@@ -219,6 +220,6 @@ public record Advice(
         Values.NONE,
         names.function(site),
         source,
-        gain);
+        ideal);
   }
 }

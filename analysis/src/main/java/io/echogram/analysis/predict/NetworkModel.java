@@ -5,6 +5,8 @@ import io.echogram.analysis.network.Routes;
 import io.echogram.analysis.replay.MessageSurvey;
 import io.echogram.analysis.replay.QuickestTransfers;
 import io.echogram.analysis.replay.QuickestTransfers.Sample;
+import io.echogram.analysis.replay.ReplayEvent;
+import io.echogram.analysis.replay.ReplayedParticipant;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
@@ -33,6 +35,8 @@ final class NetworkModel {
   /** See {@link Feature#SIMULATION}. */
   final boolean simulated;
 
+  final SimGridSettings settings;
+
   private final SizeFactors latencyFactors;
   private final SizeFactors bandwidthFactors;
 
@@ -42,16 +46,20 @@ final class NetworkModel {
   private double latency;
   private double perByte;
 
+  /** No latency is longer than this. */
+  private double quickestCollective = Double.POSITIVE_INFINITY;
+
   private NetworkModel(RunView run) {
     Catalog names = run.catalog();
     simulated = names.records(Feature.SIMULATION);
-    String command = simulated ? names.properties().getOrDefault("command", "") : "";
-    latencyFactors = SizeFactors.ofLatency(command);
-    bandwidthFactors = SizeFactors.ofBandwidth(command);
+    settings = SimGridSettings.of(simulated ? names.properties().getOrDefault("command", "") : "");
+    latencyFactors = settings.latencyFactors();
+    bandwidthFactors = settings.bandwidthFactors();
     QuickestTransfers messages = MessageSurvey.of(run).quickest();
     unsized = messages.hasUnsized();
     boolean noMessages = messages.samples().isEmpty();
-    QuickestTransfers collectives = new QuickestTransfers();
+    QuickestTransfers all = new QuickestTransfers();
+    messages.samples().forEach(sample -> all.add(sample.bytes(), Math.round(sample.time())));
     run.forEach(
         Fact.COLLECTIVES,
         Query.ALL,
@@ -61,13 +69,21 @@ final class NetworkModel {
           unsized =
               unsized
                   || (bytes == Values.UNKNOWN && !names.operation(call.operation()).isBarrier());
+          if (call.isSynchronising() && call.end() > call.start()) {
+            quickestCollective = Math.min(quickestCollective, (double) (call.end() - call.start()));
+          }
           if (noMessages && call.isSynchronising() && call.end() > call.start()) {
             // Whatever the algorithm, the last to enter has about one message to wait for.
-            collectives.add(bytes, call.end() - call.start());
+            all.add(bytes, call.end() - call.start());
+          } else if (bytes >= ReplayedParticipant.LARGE_BYTES
+              && call.root() != Values.NONE
+              && call.root() != call.rank()
+              && names.operation(call.operation()).isRootedInBlocks()) {
+            all.add(bytes, call.end() - call.start());
           }
         });
     guessed = noMessages;
-    fit((noMessages ? collectives : messages).samples(), platformLatency(run));
+    fit(all.samples(), noMessages ? Double.NaN : platformLatency(run));
   }
 
   static NetworkModel of(RunView run) {
@@ -77,6 +93,15 @@ final class NetworkModel {
   /** The steps of a tree over so many ranks. */
   static int steps(int members) {
     return Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(members - 1));
+  }
+
+  /** Whether the transfer that an event completes may be large enough to hold others up. */
+  static boolean canCompete(ReplayEvent completion) {
+    if (completion.kind == ReplayEvent.Kind.LEFT) {
+      return completion.participant().bytes >= TELLING_BYTES;
+    }
+    return completion.message().bytes() >= TELLING_BYTES
+        || completion.message().bytes() == Values.UNKNOWN;
   }
 
   boolean hasUnsized() {
@@ -103,13 +128,48 @@ final class NetworkModel {
     return known.time();
   }
 
+  /** The part of a message's time before its data flows. */
+  double latency(long bytes, Change change) {
+    return latencyFactors.at(bytes) * (Double.isNaN(change.latency()) ? latency : change.latency());
+  }
+
+  /** The least time for which its data flows. */
+  double flowing(long bytes) {
+    return perByte * weight(bytes);
+  }
+
+  /** As {@link #flowing}, but half of that where the run cannot tell it from latency. */
+  double leastFlowing(long bytes) {
+    return flowing(bytes) / (guessed ? 2 : 1);
+  }
+
+  /** What another bandwidth makes of a time in which data flows. */
+  double changedFlowing(double time, Change change) {
+    return perByte > 0 ? time * 1e9 / (perByte * change.bandwidth()) : time;
+  }
+
+  /** What becomes of the recorded time of an event's message or collective. */
+  double changed(ReplayEvent event, double time, Change change) {
+    if (!change.altersNetwork()) {
+      return change.idealNetwork() ? 0 : time;
+    }
+    if (event.kind != ReplayEvent.Kind.JOIN && event.kind != ReplayEvent.Kind.LEFT) {
+      return message(time, event.message().bytes(), change);
+    }
+    ReplayedParticipant own = event.participant();
+    if (own.hasLargeBlocks()) {
+      return message(time, own.root() == own.join.rank ? own.stepBytes() : own.bytes, change);
+    }
+    return collective(time, own.stepBytes(), own.collective().size(), change);
+  }
+
   /**
    * What becomes of a message's recorded time. Whatever it took beyond the least, such as on a
    * shared link, stays in proportion if the bandwidth decides it.
    */
-  double message(double time, long bytes, Change change) {
+  private double message(double time, long bytes, Change change) {
     double lag = Math.min(time, latencyFactors.at(bytes) * latency);
-    double flow = perByte * weight(bytes);
+    double flow = flowing(bytes);
     double sharing = flow > lag ? Math.max(1, (time - lag) / flow) : 1;
     double rest = flow > lag ? 0 : Math.max(0, time - lag - flow);
     return (Double.isNaN(change.latency())
@@ -121,7 +181,7 @@ final class NetworkModel {
   }
 
   /** A collective changes as a message of the size of its steps does, whatever its algorithm. */
-  double collective(double time, long bytes, int members, Change change) {
+  private double collective(double time, long bytes, int members, Change change) {
     double step = least(bytes);
     return members < 2
         ? time
@@ -144,6 +204,9 @@ final class NetworkModel {
    * that are too alike give none.
    */
   private void fit(List<Sample> samples, double known) {
+    // Large transfers alone can make contention look like latency.
+    boolean hasSmall = !samples.isEmpty() && samples.get(0).bytes() < LARGE_BYTES;
+    guessed |= !hasSmall && Double.isNaN(known);
     double best = -1;
     for (int small = 0; small < samples.size(); small++) {
       for (int large = small + 1; large < samples.size(); large++) {
@@ -165,6 +228,7 @@ final class NetworkModel {
                 .toArray();
         if (b.bytes() >= TELLING_BYTES
             && lag >= 0
+            && (hasSmall || lag <= quickestCollective)
             && slope >= 0
             && Arrays.stream(ratios).allMatch(ratio -> ratio < 1.01)
             && Arrays.stream(ratios).sum() > best) {

@@ -15,10 +15,37 @@ import org.jspecify.annotations.Nullable;
 /**
  * How long a run, or a part of it, would take with a change. Times are nanoseconds.
  *
- * @param replayed with no change, which shows how far to trust the other
- * @param ignored what the replay leaves out, a sentence each
+ * @param replayed with no change
+ * @param least the ends of a range around {@code predicted}; the same as it if one figure will do
  */
-public record Prediction(long recorded, long replayed, long predicted, List<String> ignored) {
+public record Prediction(
+    long recorded, long replayed, long predicted, long least, long most, Links links) {
+  /** How transfers share the network's links in a prediction. */
+  public enum Links {
+    AS_RECORDED(
+        "Transfers keep their recorded times, since the change hardly alters which of them overlap."),
+    PLATFORM("Transfers share the platform's links as they do in SimGrid."),
+    TOO_MANY(
+        "The run is too large to replay how its transfers share links, so they keep their recorded times."),
+    NO_PLATFORM(RANGE + "no platform tells their routes."),
+    UNEXPLAINED(RANGE + "the platform does not explain the recorded times."),
+    UNROUTED(
+        RANGE + "the routes of some transfers, such as those inside collectives, are not known.");
+
+    private final String sentence;
+
+    Links(String sentence) {
+      this.sentence = sentence;
+    }
+
+    public String sentence() {
+      return sentence;
+    }
+  }
+
+  private static final String RANGE =
+      "The range spans no sharing of links and full sharing of one link, since the change alters which transfers overlap and ";
+
   /** Why a run cannot be replayed, as a sentence; null if it can. */
   public static @Nullable String whyNot(RunView run) {
     String why = Walk.whyNot(run);
@@ -43,27 +70,35 @@ public record Prediction(long recorded, long replayed, long predicted, List<Stri
       throw new BadInputException(
           "The trace lacks the sizes of some messages or collectives, which another bandwidth needs. 'echogram watch' records them.");
     }
-    long recorded = run.duration(range);
     if (change.equals(Change.NONE) || change.equals(Change.IDEAL)) {
       Advice advice = Advice.of(run, range);
-      if (advice.whyNot() != null) {
-        throw new BadInputException(advice.whyNot());
+      Prediction ideal = advice.ideal();
+      if (ideal == null) {
+        throw new BadInputException(String.valueOf(advice.whyNot()));
       }
-      return new Prediction(
-          recorded,
-          advice.replayed(),
-          change.idealNetwork() ? advice.ideal() : advice.replayed(),
-          ignored(run, change));
+      return change.idealNetwork()
+          ? ideal
+          : new Prediction(
+              ideal.recorded,
+              ideal.replayed,
+              ideal.recorded,
+              ideal.recorded,
+              ideal.recorded,
+              Links.AS_RECORDED);
     }
-    Phases phases = null;
-    if (change.balanced()) {
-      TimedReplay first = new TimedReplay(run, range, List.of(Change.of(change.speedups())), null);
-      first.durations();
-      phases = first.phases();
-    }
-    long[] durations =
-        new TimedReplay(run, range, List.of(Change.NONE, change), phases).durations();
-    return new Prediction(recorded, durations[0], durations[1], ignored(run, change));
+    return new Predictor(run, range, true).predict(change);
+  }
+
+  public boolean isRange() {
+    return least < most;
+  }
+
+  public long gain() {
+    return recorded - predicted;
+  }
+
+  Prediction between(long least, long most, Links links) {
+    return new Prediction(recorded, replayed, predicted, least, most, links);
   }
 
   /** That of the replay with no change, as a share of the recorded time. */
@@ -77,14 +112,15 @@ public record Prediction(long recorded, long replayed, long predicted, List<Stri
         .anyMatch(page -> new MessageRow(page.rows()).at(0).sendFlags() == Values.UNKNOWN);
   }
 
-  private static List<String> ignored(RunView run, Change change) {
+  /** What the replay of a change assumes and leaves out, a sentence each. */
+  public List<String> assumptions(RunView run, Change change) {
     List<String> all =
         new ArrayList<>(
             List.of(
                 "Every rank makes the same calls in the same order, and every receive takes the same message: work that is handed out as ranks ask for it is not handed out anew."));
     NetworkModel network = NetworkModel.of(run);
-    if (!change.idealNetwork()) {
-      all.add("Links are shared as they were in the recording, whatever the change does to that.");
+    if (!change.idealNetwork() && !change.equals(Change.NONE)) {
+      all.add(0, links.sentence);
     }
     if (change.altersNetwork()) {
       all.add(
@@ -93,7 +129,7 @@ public record Prediction(long recorded, long replayed, long predicted, List<Stri
         all.add(
             "They are taken as the platform's, to which the simulation's network model applies its factors.");
       }
-      if (network.isGuessed()) {
+      if (network.isGuessed() && links != Links.PLATFORM) {
         all.add(
             "The run has too few sizes of message to tell its own latency from its bandwidth, so give both.");
       }

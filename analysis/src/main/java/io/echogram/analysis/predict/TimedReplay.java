@@ -1,7 +1,7 @@
 package io.echogram.analysis.predict;
 
 import io.echogram.analysis.measure.Cells;
-import io.echogram.analysis.measure.Scope;
+import io.echogram.analysis.replay.Dependency;
 import io.echogram.analysis.replay.QuickestTransfers;
 import io.echogram.analysis.replay.ReplayEvent;
 import io.echogram.analysis.replay.ReplayRules;
@@ -9,28 +9,37 @@ import io.echogram.analysis.replay.ReplayedCall;
 import io.echogram.analysis.replay.ReplayedCollective;
 import io.echogram.analysis.replay.ReplayedMessage;
 import io.echogram.analysis.replay.ReplayedParticipant;
+import io.echogram.analysis.replay.Timer;
 import io.echogram.analysis.replay.Walk;
 import io.echogram.analysis.run.Catalog;
-import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a run's calls new times, under several changes at once.
+ * Gives a run's calls new times, under several changes at once. The first change is none.
  *
  * <p>A call ends when the last transfer that it completes does. A transfer begins when both ends
- * are ready, or the send alone if it is eager, and takes the mean time of similar transfers so far.
- * A transfer's time can be measured only if it was the last thing that its call waited for.
+ * are ready, or the send alone if it is eager. If it was the last thing that its call waited for,
+ * it takes as long as it did. Any other was hidden, and takes the mean time of similar transfers.
+ * So with no change, every call ends when it did in the recording.
+ *
+ * <p>Polls and probes are waiting if they lead up to a transfer that was still under way. Otherwise
+ * they keep their time, as in a program that calls MPI_Test after each small piece of work.
  */
 final class TimedReplay implements ReplayRules {
-  /** Polls that are closer together than this are a loop that only waits. */
+  /** Polls that are closer together than this are a loop with nothing else in it. */
   private static final long SPINNING_NS = 2000;
 
   /**
@@ -42,61 +51,102 @@ final class TimedReplay implements ReplayRules {
   private static final int COUNT = 4;
   private static final int SUM = 5;
 
-  /** One rank. */
+  /** One rank. The arrays are by change. */
   private static final class Clock {
     long recorded;
     final long[] changed;
+
+    /** The time in polls and probes that may yet prove to be waiting. */
+    final long[] polling;
+
+    /** The sites of those calls, and whether one was a probe. */
+    final BitSet polled = new BitSet();
+
+    boolean probed;
     long spins;
+    int begun;
+
+    // The piece of work that is under way, under the last change.
     int phase;
-    boolean worked;
+    int pieces;
+    int lastSite = Values.NONE;
+    double piece;
 
     Clock(long born, int changes) {
       recorded = born;
       changed = new long[changes];
+      polling = new long[changes];
       Arrays.fill(changed, born);
+    }
+
+    /** Ends the polling, which either took its time or was waiting. */
+    void stopPolling(boolean waiting) {
+      if (polling[0] > 0) {
+        for (int change = 0; change < changed.length; change++) {
+          changed[change] += waiting ? 0 : polling[change];
+          polling[change] = 0;
+        }
+        polled.clear();
+        probed = false;
+      }
     }
   }
 
   private final RunView run;
-  private final Scope part;
+  private final Part part;
   private final Catalog names;
   private final Change[] changes;
   private final NetworkModel network;
   private final WorkScaling scaling;
   private final Clock[] clocks;
-  private final int ranks;
+  private final List<Activity.Rank> ranks;
   private final long lastToFinalize;
-  private final @Nullable Phases known;
-  private final Phases phases;
   private final Cells seen = new Cells(4, List.of(Cells.Fold.SUM, Cells.Fold.SUM));
   private final double[] work;
   private final long[] exits;
+  private final long[] starts;
+  private @Nullable ToDoubleFunction<EvenWork.Piece> pieces;
+  private @Nullable LinkSharing sharing;
+  private @Nullable TransferLog log;
 
   /**
-   * @param known from a replay whose first change has the same speedups as those that are balanced
-   *     here
+   * @param others the changes after the first
    */
-  TimedReplay(RunView run, Query range, List<Change> changes, @Nullable Phases known) {
+  TimedReplay(RunView run, Part part, List<Change> others) {
     this.run = run;
-    this.changes = changes.toArray(Change[]::new);
-    this.known = known;
-    part = run.scope(range);
+    this.part = part;
+    changes = Stream.concat(Stream.of(Change.NONE), others.stream()).toArray(Change[]::new);
     names = run.catalog();
     network = NetworkModel.of(run);
-    scaling = new WorkScaling(run, changes);
+    scaling = new WorkScaling(run, List.of(changes));
     clocks = new Clock[names.containers().size()];
-    Activity activity = Activity.of(run);
     Arrays.setAll(
-        clocks, rank -> new Clock(Math.max(run.start(), names.born(rank)), changes.size()));
-    ranks = activity.mpiRanks().size();
-    lastToFinalize =
-        activity.mpiRanks().stream().mapToLong(rank -> rank.finalizeEntry).max().orElseThrow();
-    phases = new Phases(clocks.length, ranks);
-    work = new double[changes.size()];
-    exits = new long[changes.size()];
+        clocks, rank -> new Clock(Math.max(run.start(), names.born(rank)), changes.length));
+    ranks = Activity.of(run).mpiRanks();
+    lastToFinalize = ranks.stream().mapToLong(rank -> rank.finalizeEntry).max().orElseThrow();
+    work = new double[changes.length];
+    exits = new long[changes.length];
+    starts = new long[changes.length];
   }
 
-  /** The length of the range under each change: its own, less what the whole run gains. */
+  /** Under the last change, each piece of work takes as long as this says. */
+  TimedReplay resizing(@Nullable ToDoubleFunction<EvenWork.Piece> pieces) {
+    this.pieces = pieces;
+    return this;
+  }
+
+  /** Only for a replay with one other change. */
+  TimedReplay sharing(LinkSharing sharing) {
+    this.sharing = sharing;
+    return this;
+  }
+
+  TimedReplay logging(@Nullable TransferLog log) {
+    this.log = log;
+    return this;
+  }
+
+  /** The length of the whole run under each change. */
   long[] durations() {
     Walk.through(run, this);
     long[] ends = new long[changes.length];
@@ -105,18 +155,17 @@ final class TimedReplay implements ReplayRules {
     for (Activity.Rank rank : Activity.of(run).ranks()) {
       // SimGrid keeps a rank until all have ended.
       long end = network.simulated && rank.finalized ? rank.lastSeen : rank.end();
+      Clock clock = clocks[rank.id];
       recordedEnd = Math.max(recordedEnd, end);
-      workUntil(rank.id, Values.NONE, end, rank.usesMpi);
-      Arrays.setAll(ends, change -> Math.max(ends[change], clocks[rank.id].changed[change]));
+      workUntil(rank.id, Values.NONE, end);
+      if (rank.usesMpi) {
+        endPiece(rank.id, Values.NONE, end, end);
+      }
+      clock.stopPolling(false);
+      Arrays.setAll(ends, change -> Math.max(ends[change], clock.changed[change]));
     }
     long tail = run.end() - recordedEnd;
-    return Arrays.stream(ends)
-        .map(end -> Math.max(0, part.overlap(run.start(), run.end()) + end + tail - run.end()))
-        .toArray();
-  }
-
-  Phases phases() {
-    return phases;
+    return Arrays.stream(ends).map(end -> end - run.start() + tail).toArray();
   }
 
   @Override
@@ -131,106 +180,33 @@ final class TimedReplay implements ReplayRules {
 
   @Override
   public void enter(ReplayedCall call) {
-    workUntil(call.rank, call.site(), call.entry, true);
+    Clock clock = clocks[call.rank];
+    workUntil(call.rank, call.site(), call.entry);
+    if (pieces != null
+        && (call.first() != null || isPollOrProbe(call) || kind(call) == MpiCall.Kind.FINALIZE)) {
+      endPiece(call.rank, call.site(), call.entry, call.exit());
+    }
     long[] stamp = null;
     for (ReplayEvent event = call.first(); event != null && event.begins(); event = event.next()) {
-      event.stamp =
-          stamp = stamp == null ? Arrays.copyOf(clocks[call.rank].changed, changes.length) : stamp;
+      // A probe's waiting is done by the receive that it leads to, even through an MPI_Irecv.
+      if (event.kind != ReplayEvent.Kind.POST) {
+        event.ordinal = clock.begun++;
+        stamp = clock.polling[0] > 0 ? null : stamp;
+        clock.stopPolling(false);
+      }
+      event.stamp = stamp = stamp == null ? Arrays.copyOf(clock.changed, changes.length) : stamp;
+      if (sharing != null) {
+        sharing.begin(event);
+      }
     }
   }
 
   @Override
-  public void leave(ReplayedCall call) {
-    Clock clock = clocks[call.rank];
-    MpiCall.Kind kind = names.call(call.site()).kind();
-    boolean moves = call.first() != null;
-    clock.spins = kind.isPoll() && !moves ? call.calls() : 0;
-    ReplayEvent last = null;
-    double latest = Double.NEGATIVE_INFINITY;
-    for (ReplayEvent event = call.first(); event != null; event = event.next()) {
-      double due =
-          isTransfer(event)
-              ? (double) (began(event) - call.entry)
-                  + (event.kind == ReplayEvent.Kind.LEFT
-                      ? 0
-                      : network.least(event.message().bytes()))
-              : Double.NEGATIVE_INFINITY;
-      if (due > latest) {
-        latest = due;
-        last = event;
-      }
-    }
-    clock.recorded = Math.max(clock.recorded, call.exit());
-    if (last == null && call.exit() == call.entry) {
-      return;
-    }
-    boolean waited =
-        last != null
-            && (latest > 0
-                || (call.exit() - call.entry) * FOUND_COMPLETE >= call.exit() - began(last));
-    long own = waited ? 0 : ownTime(call, kind);
-    for (int change = 0; change < exits.length; change++) {
-      exits[change] =
-          clock.changed[change]
-              + (own == 0
-                  ? 0
-                  : within(
-                      call.exit(),
-                      (double) own,
-                      moves && changes[change].idealNetwork()
-                          ? 0
-                          : scaling.call(change, call.rank, call.site(), (double) own)));
-    }
-    for (ReplayEvent event = call.first(); last != null && event != null; event = event.next()) {
-      if (isTransfer(event)) {
-        complete(call, event, waited && event == last);
-      }
-    }
-    System.arraycopy(exits, 0, clock.changed, 0, exits.length);
-  }
-
-  /**
-   * What a call takes if it waits for nobody. The receive after a probe does the probe's waiting.
-   */
-  private long ownTime(ReplayedCall call, MpiCall.Kind kind) {
-    if (kind == MpiCall.Kind.PROBE || kind.isPoll()) {
-      return 0;
-    }
-    boolean held = kind == MpiCall.Kind.FINALIZE && lastToFinalize <= call.exit();
-    return call.exit() - (held ? Math.max(call.entry, lastToFinalize) : call.entry);
-  }
-
-  private void workUntil(int rank, int site, long time, boolean shared) {
-    Clock clock = clocks[rank];
-    if (time - clock.recorded <= clock.spins * SPINNING_NS
-        && (clock.worked || !shared || !part.contains(time))) {
-      clock.recorded = Math.max(clock.recorded, time);
-      return;
-    }
-    long inside = part.overlap(clock.recorded, time);
-    long from = Math.max(clock.recorded, part.from());
-    scaling.work(rank, site, from, from + inside, work);
-    boolean evened = shared && (inside > 0 || part.contains(time));
-    if (evened) {
-      phases.add(rank, clock.phase, work[0]);
-    }
-    for (int change = 0; change < work.length; change++) {
-      clock.changed[change] +=
-          Math.max(0, time - clock.recorded)
-              - inside
-              + Math.round(
-                  known != null && evened && changes[change].balanced()
-                      ? known.even(rank, clock.phase, work[change], !clock.worked)
-                      : work[change]);
-    }
-    clock.worked |= evened || !shared;
-    clock.recorded = Math.max(clock.recorded, time);
-  }
-
-  private boolean isTransfer(ReplayEvent event) {
-    return event.kind == ReplayEvent.Kind.RECEIVED
-        || event.kind == ReplayEvent.Kind.LEFT
-        || (event.kind == ReplayEvent.Kind.SENT && needsReceive(event));
+  public @Nullable Dependency needs(ReplayEvent event) {
+    Dependency unshared = ReplayRules.super.needs(event);
+    return sharing == null || !isTransfer(event)
+        ? unshared
+        : sharing.needs(event, unshared == null || unshared.isOpen() ? null : unshared);
   }
 
   @Override
@@ -240,6 +216,162 @@ final class TimedReplay implements ReplayRules {
         .mode()
         .neededReceive(
             message.blocking(), message.send().entry, message.post().entry, sent.callExit);
+  }
+
+  @Override
+  public @Nullable Dependency needsMember(ReplayedParticipant own) {
+    ReplayedCollective collective = own.collective();
+    return collective.awaitsAll(own)
+        ? collective
+        : collective.awaitedBy(own).stream()
+            .filter(join -> !join.isOpen())
+            .findFirst()
+            .orElse(null);
+  }
+
+  @Override
+  public boolean passTime(IntPredicate unread, Consumer<Timer> open) {
+    if (sharing == null) {
+      return false;
+    }
+    long limit = Long.MAX_VALUE;
+    for (Activity.Rank rank : ranks) {
+      Clock clock = clocks[rank.id];
+      if (unread.test(rank.id)
+          && clock.recorded < (rank.finalized ? rank.finalizeEntry : rank.end())) {
+        limit = Math.min(limit, clock.changed[LinkSharing.CHANGED]);
+      }
+    }
+    return sharing.flows().advance(limit, open);
+  }
+
+  @Override
+  public void leave(ReplayedCall call) {
+    Clock clock = clocks[call.rank];
+    long entry = Math.min(clock.recorded, call.exit());
+    clock.recorded = Math.max(clock.recorded, call.exit());
+    if (call.first() == null && isPollOrProbe(call)) {
+      clock.polled.set(call.site());
+      clock.probed |= !kind(call).isTest();
+      clock.spins += kind(call).isPoll() ? call.calls() : 0;
+      Arrays.setAll(clock.polling, change -> clock.polling[change] + call.exit() - entry);
+      return;
+    }
+    clock.spins = 0;
+    ReplayEvent last = null;
+    double latest = Double.NEGATIVE_INFINITY;
+    // Tests of other requests did not wait for this call's.
+    boolean ledUp = clock.probed || (call.site() != Values.NONE && clock.polled.get(call.site()));
+    long since = entry - (ledUp ? clock.polling[0] : 0);
+    for (ReplayEvent event = call.first(); event != null; event = event.next()) {
+      double due =
+          isTransfer(event)
+              ? (double) (began(event) - since)
+                  + (event.kind == ReplayEvent.Kind.LEFT
+                      ? 0
+                      : network.least(event.message().bytes()))
+              : Double.NEGATIVE_INFINITY;
+      if (due > latest) {
+        latest = due;
+        last = event;
+      }
+    }
+    if (last == null) {
+      takeOwnTime(call, entry);
+      return;
+    }
+    boolean waited =
+        latest > 0 || (call.exit() - since) * FOUND_COMPLETE >= call.exit() - began(last);
+    clock.stopPolling(waited && ledUp);
+    if (!waited) {
+      takeOwnTime(call, entry);
+    }
+    System.arraycopy(clock.changed, 0, exits, 0, exits.length);
+    for (ReplayEvent event = call.first(); event != null; event = event.next()) {
+      if (isTransfer(event)) {
+        complete(call, event, waited && event == last);
+      }
+    }
+    System.arraycopy(exits, 0, clock.changed, 0, exits.length);
+  }
+
+  private MpiCall.Kind kind(ReplayedCall call) {
+    return names.call(call.site()).kind();
+  }
+
+  private boolean isPollOrProbe(ReplayedCall call) {
+    return kind(call) == MpiCall.Kind.PROBE || kind(call).isPoll();
+  }
+
+  /** For a call that waited for no transfer. */
+  private void takeOwnTime(ReplayedCall call, long entry) {
+    if (call.exit() == entry) {
+      return;
+    }
+    boolean held = kind(call) == MpiCall.Kind.FINALIZE && lastToFinalize <= call.exit();
+    double own = (double) (call.exit() - (held ? Math.max(entry, lastToFinalize) : entry));
+    for (int change = 0; change < changes.length; change++) {
+      clocks[call.rank].changed[change] +=
+          part.change(
+              call.exit(),
+              own,
+              call.first() != null && changes[change].idealNetwork()
+                  ? 0
+                  : scaling.call(change, call.rank, call.site(), own));
+    }
+  }
+
+  /**
+   * @param site the call that ends the work, or NONE
+   */
+  private void workUntil(int rank, int site, long time) {
+    Clock clock = clocks[rank];
+    long length = time - clock.recorded;
+    if (length <= 0) {
+      return;
+    }
+    boolean spinning = length <= clock.spins * SPINNING_NS;
+    if (!spinning && length > clock.polling[0]) {
+      clock.stopPolling(false);
+    }
+    long inside = part.scope().overlap(clock.recorded, time);
+    long from = Math.max(clock.recorded, part.scope().from());
+    scaling.work(rank, site, from, from + inside, work);
+    long[] into = spinning && clock.polling[0] > 0 ? clock.polling : clock.changed;
+    for (int change = 0; change < work.length; change++) {
+      into[change] += length - inside + Math.round(work[change]);
+    }
+    clock.piece += spinning ? 0 : work[work.length - 1];
+    clock.spins = 0;
+    clock.recorded = time;
+  }
+
+  /** Ends the work before a call. */
+  private void endPiece(int rank, int site, long entry, long exit) {
+    Clock clock = clocks[rank];
+    if (pieces != null && (clock.piece > 0 || part.share(entry, exit) > 0)) {
+      // A receive can be posted in a call that is not known, and then the call before tells the
+      // place.
+      int place = site == Values.NONE ? -2 - clock.lastSite : site;
+      double resized =
+          pieces.applyAsDouble(
+              new EvenWork.Piece(
+                  rank,
+                  clock.phase,
+                  clock.pieces++,
+                  place,
+                  clock.piece,
+                  part.scope().overlap(entry, exit)));
+      clock.changed[changes.length - 1] += Math.round(resized - clock.piece);
+    }
+    clock.piece = 0;
+    clock.lastSite = site == Values.NONE ? clock.lastSite : site;
+  }
+
+  private boolean isTransfer(ReplayEvent event) {
+    return event.kind == ReplayEvent.Kind.RECEIVED
+        || event.kind == ReplayEvent.Kind.LEFT
+        || (event.kind == ReplayEvent.Kind.SENT && needsReceive(event));
   }
 
   /** Whether the transfer that an event completes begins with the send alone. */
@@ -259,113 +391,88 @@ final class TimedReplay implements ReplayRules {
     return event.participant().collective().readyAt(event.participant());
   }
 
-  private void complete(ReplayedCall call, ReplayEvent event, boolean observed) {
-    long atMost = Math.max(0, call.exit() - began(event));
+  /** When it begins under each change. */
+  private long[] begins(ReplayedCall call, ReplayEvent event) {
     if (event.kind == ReplayEvent.Kind.LEFT) {
-      completeCollective(call, event.participant(), atMost, observed);
-      return;
+      return event.participant().collective().readyStamp(event.participant());
     }
-    ReplayedMessage message = event.message();
-    int cell =
-        seen.at(
-            message.send().rank,
-            message.post().rank,
-            event.kind.ordinal(),
-            QuickestTransfers.sizeClass(message.bytes()));
-    double time = taken(cell, observed, atMost, network.least(message.bytes()));
-    long[] posted = flowsAtOnce(event) ? null : message.post().stamp;
-    long[] sent = message.send().stamp;
-    for (int at = 0; at < exits.length; at++) {
-      Change change = changes[at];
-      long start =
-          Math.max(
-              sent == null ? Values.UNKNOWN : sent[at],
-              posted == null ? Values.UNKNOWN : posted[at]);
-      exits[at] =
-          Math.max(
-              exits[at],
-              start
-                  + within(
-                      call.exit(),
-                      time,
-                      change.idealNetwork()
-                          ? 0
-                          : change.altersNetwork()
-                              ? network.message(time, message.bytes(), change)
-                              : time));
+    // An end has no stamp only where a cycle of waits was broken.
+    long[] own = clocks[call.rank].changed;
+    long[] sent = Objects.requireNonNullElse(event.message().send().stamp, own);
+    long[] posted =
+        flowsAtOnce(event) ? sent : Objects.requireNonNullElse(event.message().post().stamp, own);
+    for (int change = 0; change < starts.length; change++) {
+      starts[change] = Math.max(sent[change], posted[change]);
     }
+    return starts;
   }
 
-  private void completeCollective(
-      ReplayedCall call, ReplayedParticipant own, long atMost, boolean observed) {
-    ReplayedCollective collective = own.collective();
-    boolean all = collective.holdsAll(own);
-    if (all && collective.stamp == null) {
-      collective.stamp = latest(collective.joins(), own);
-    }
-    long[] start =
-        all ? Objects.requireNonNull(collective.stamp) : latest(collective.neededBy(own), own);
-    // What a member does in a rooted operation differs from one time to the next.
-    double time =
-        observed && !all
-            ? (double) atMost
-            : taken(
-                seen.at(
-                    call.rank,
-                    -collective.size(),
-                    own.call.name().hashCode(),
-                    QuickestTransfers.sizeClass(own.bytes)),
-                observed,
-                atMost,
-                NetworkModel.steps(collective.size()) * network.least(own.stepBytes()));
+  /**
+   * @param observed whether it is the last thing that the call waited for
+   */
+  private void complete(ReplayedCall call, ReplayEvent event, boolean observed) {
+    long[] start = begins(call, event);
+    double time = recordedTime(call, event, Math.max(0, call.exit() - start[0]), observed);
     for (int at = 0; at < exits.length; at++) {
-      Change change = changes[at];
+      long end =
+          start[at]
+              + part.change(
+                  start[0] + Math.round(time), time, network.changed(event, time, changes[at]));
       exits[at] =
           Math.max(
               exits[at],
-              start[at]
-                  + within(
-                      call.exit(),
-                      time,
-                      change.idealNetwork()
-                          ? 0
-                          : change.altersNetwork()
-                              ? network.collective(time, own.stepBytes(), collective.size(), change)
-                              : time));
+              sharing != null && at == LinkSharing.CHANGED
+                  ? sharing.end(event, start[at], end)
+                  : end);
     }
-    if (all && collective.size() == ranks && own.call.exchange() == MpiCall.Exchange.ALL) {
+    ReplayedParticipant own = event.kind == ReplayEvent.Kind.LEFT ? event.participant() : null;
+    boolean heldAll = own != null && own.collective().awaitsAll(own);
+    if (log != null && (own == null || !heldAll || !own.hasLargeBlocks())) {
+      // A member that waits for all sends its data meanwhile. A root's is that of the others.
+      log.add(
+          event,
+          own != null && heldAll ? own.join.entry : start[0],
+          Math.round(time),
+          heldAll ? start[0] : call.exit(),
+          observed);
+    }
+    if (own != null
+        && heldAll
+        && own.collective().size() == ranks.size()
+        && own.call.exchange() == MpiCall.Exchange.ALL) {
       clocks[call.rank].phase++;
-      clocks[call.rank].worked = false;
+      clocks[call.rank].pieces = 0;
     }
   }
 
-  /** What takes some time up to an end changes only as far as it lies in the range. */
-  private long within(long end, double time, double changed) {
-    double share =
-        time < 1
-            ? part.contains(end) ? 1 : 0
-            : (double) part.overlap(end - Math.round(time), end) / (double) Math.round(time);
-    return Math.round(time + share * (changed - time));
-  }
-
-  private static long[] latest(List<ReplayEvent> joins, ReplayedParticipant own) {
-    long[] latest = own.join.stamp().clone();
-    for (ReplayEvent join : joins) {
-      long[] stamp = Objects.requireNonNullElse(join.stamp, latest);
-      Arrays.setAll(latest, at -> Math.max(latest[at], stamp[at]));
-    }
-    return latest;
-  }
-
-  private double taken(int cell, boolean observed, long atMost, double otherwise) {
+  /**
+   * @param atMost from its start until its call returned
+   */
+  private double recordedTime(ReplayedCall call, ReplayEvent event, long atMost, boolean observed) {
+    ReplayedParticipant own = event.kind == ReplayEvent.Kind.LEFT ? event.participant() : null;
+    int cell =
+        own != null
+            ? seen.at(
+                call.rank,
+                -own.collective().size(),
+                own.call.name().hashCode(),
+                QuickestTransfers.sizeClass(own.bytes))
+            : seen.at(
+                event.message().send().rank,
+                event.message().post().rank,
+                event.kind.ordinal(),
+                QuickestTransfers.sizeClass(event.message().bytes()));
     if (observed) {
       seen.add(cell, COUNT, 1);
       seen.add(cell, SUM, atMost);
+      return (double) atMost;
     }
-    double mean =
-        seen.get(cell, COUNT) == 0
-            ? otherwise
-            : (double) seen.get(cell, SUM) / (double) seen.get(cell, COUNT);
-    return observed ? mean : Math.min(mean, (double) atMost);
+    double similar =
+        seen.get(cell, COUNT) > 0
+            ? (double) seen.get(cell, SUM) / (double) seen.get(cell, COUNT)
+            : own != null
+                ? NetworkModel.steps(own.collective().size()) * network.least(own.stepBytes())
+                : network.least(event.message().bytes());
+    return Math.min(similar, (double) atMost);
   }
 }

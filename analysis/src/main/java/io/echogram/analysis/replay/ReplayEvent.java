@@ -35,6 +35,14 @@ public final class ReplayEvent extends Dependency {
   /** What the rules note of the moment at which it began. */
   public long @Nullable [] stamp;
 
+  /**
+   * Of a send or a join: its number among its rank's, and the end of its transfer, if the rules
+   * note them.
+   */
+  public int ordinal;
+
+  public @Nullable Timer transfer;
+
   /** When its call returned, from the time that the call is entered. */
   public long callExit;
 

@@ -2,6 +2,8 @@ package io.echogram.analysis.replay;
 
 import io.echogram.schemas.rows.CallRow;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +49,16 @@ public interface ReplayRules {
   }
 
   void leave(ReplayedCall call);
+
+  /**
+   * No rank can go on. Opens the timers that run out next, and gives false if there are none.
+   *
+   * @param unread whether a rank waits only for more of the run to be read, and so can yet begin
+   *     something
+   */
+  default boolean passTime(IntPredicate unread, Consumer<Timer> open) {
+    return false;
+  }
 
   /** In a cycle of calls that each wait for the next, chooses the one that stops waiting. */
   default ReplayedCall breakCycle(List<ReplayedCall> cycle) {

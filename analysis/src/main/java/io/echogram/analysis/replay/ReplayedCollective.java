@@ -4,13 +4,16 @@ import com.carrotsearch.hppc.IntObjectHashMap;
 import io.echogram.analysis.mpi.CollectiveInstance;
 import io.echogram.schemas.Values;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link CollectiveInstance} as a replay reads it. It opens when all members have entered. */
 public final class ReplayedCollective extends Dependency {
+
   /** What the rules note of it. */
   public long @Nullable [] stamp;
 
@@ -18,6 +21,7 @@ public final class ReplayedCollective extends Dependency {
   private final List<ReplayedParticipant> parts = new ArrayList<>();
   private final IntObjectHashMap<ReplayEvent> joins = new IntObjectHashMap<>();
   private @Nullable CollectiveInstance instance;
+
   private int entered;
   private int firstAbsent;
 
@@ -34,6 +38,11 @@ public final class ReplayedCollective extends Dependency {
     return parts.stream().map(part -> part.join).toList();
   }
 
+  /** Null if that member has not been read. */
+  public @Nullable ReplayEvent join(int rank) {
+    return joins.get(rank);
+  }
+
   /** Whether a member cannot leave before all have entered. */
   public boolean holdsAll(ReplayedParticipant own) {
     return instance().followedAll(own.recorded);
@@ -46,11 +55,44 @@ public final class ReplayedCollective extends Dependency {
         .toList();
   }
 
-  /** When the last of those that a member needs entered in the recording. */
-  public long readyAt(ReplayedParticipant own) {
+  /** As {@link #holdsAll}, but a root must also wait for those that it scatters large blocks to. */
+  public boolean awaitsAll(ReplayedParticipant own) {
     return holdsAll(own)
+        || (own.root() == own.join.rank
+            && own.hasLargeBlocks()
+            && parts.size() == members.length
+            && instance().last().start() <= own.end());
+  }
+
+  /** As {@link #neededBy}, but a member with a large block must also wait for the root. */
+  public List<ReplayEvent> awaitedBy(ReplayedParticipant own) {
+    ReplayEvent root = own.hasLargeBlocks() ? join(own.root()) : null;
+    return root == null || root.entry > own.end() ? neededBy(own) : List.of(root);
+  }
+
+  /** When the last of those that a member awaits entered in the recording. */
+  public long readyAt(ReplayedParticipant own) {
+    return awaitsAll(own)
         ? instance().last().start()
-        : neededBy(own).stream().mapToLong(join -> join.entry).reduce(own.join.entry, Math::max);
+        : awaitedBy(own).stream().mapToLong(join -> join.entry).reduce(own.join.entry, Math::max);
+  }
+
+  /** As {@link #readyAt}, for each time in the stamps of those that have entered. */
+  public long[] readyStamp(ReplayedParticipant own) {
+    if (!awaitsAll(own)) {
+      return latest(awaitedBy(own), own);
+    }
+    stamp = stamp == null ? latest(joins(), own) : stamp;
+    return stamp;
+  }
+
+  private static long[] latest(List<ReplayEvent> joins, ReplayedParticipant own) {
+    long[] latest = own.join.stamp().clone();
+    for (ReplayEvent join : joins) {
+      long[] stamp = Objects.requireNonNullElse(join.stamp, latest);
+      Arrays.setAll(latest, at -> Math.max(latest[at], stamp[at]));
+    }
+    return latest;
   }
 
   /** Gives true if it was the last member. */

@@ -106,8 +106,15 @@ public final class Walk {
         while (!runnable.isEmpty()) {
           advance(runnable.remove());
         }
-      } while (breakCycles() || (horizon == Long.MAX_VALUE && releaseAll()));
+      } while (breakCycles()
+          || rules.passTime(this::isUnread, timer -> timer.open(runnable))
+          || (horizon == Long.MAX_VALUE && releaseAll()));
     } while (horizon < Long.MAX_VALUE);
+  }
+
+  private boolean isUnread(int rank) {
+    RankQueue queue = byRank[rank];
+    return horizon < Long.MAX_VALUE && (queue == null || queue.waitsFor == null);
   }
 
   private static void requireRoom(long held) {

@@ -108,7 +108,6 @@ class CulpritsTest {
     Advice.Fix first = Advice.of(run, Query.ALL).fixes().get(0);
     assertThat(first.what()).startsWith("Even out the work between all ranks.");
     assertThat(first.gain() / 1e6).isCloseTo(225, within(2.0));
-    assertThat(Advice.of(run, Query.ALL).doubt()).isNull();
   }
 
   @Test

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Predictions against simulations in which the change is really made. The errors go to
@@ -86,16 +86,9 @@ class PredictionTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "halo,5",
-    "pipeline,5",
-    "workers,5",
-    "collectives,5",
-    "large,5",
-    "overlap,5",
-    "contended,50"
-  })
-  void aPredictionIsWhatARerunTakes(String shape, double percent) throws Exception {
+  @ValueSource(
+      strings = {"halo", "pipeline", "workers", "collectives", "large", "overlap", "contended"})
+  void aPredictionIsWhatARerunTakes(String shape) throws Exception {
     RunView run = simulate(shape, "none");
     Map<String, Double> errors = new LinkedHashMap<>();
     errors.put("none", error(run, run));
@@ -125,7 +118,7 @@ class PredictionTest {
             (change, error) ->
                 assertThat(error)
                     .as(change)
-                    .isCloseTo(0, within(change.matches("none|ideal") ? 2 : percent)));
+                    .isCloseTo(0, within(change.matches("none|ideal") ? 2.0 : 5.0)));
   }
 
   @Test
@@ -175,7 +168,7 @@ class PredictionTest {
         .startsWith(",The run cannot be replayed");
     RunView run = simulate("halo", "none");
     assertThatThrownBy(() -> Replay.rows(run, "prediction", "speedup=shift=2"))
-        .hasMessageContaining("was not timed");
+        .hasMessageContaining("neither sampled nor timed");
     assertThatThrownBy(() -> Replay.rows(run, "prediction", "bandwidth=10GB"))
         .hasMessageContaining("not a bandwidth");
   }

@@ -378,6 +378,14 @@ public final class Recorder implements TraceSink {
     if (collectives.exchange(call) != MpiCall.Exchange.MANAGEMENT) {
       containers.noRoute(call.operation(), this);
     }
+    if (call.root() >= 0 && call.root() != call.container()) {
+      // A prediction sends the data of gathers and scatters along these.
+      Containers.Entry root = containers.rank(call.root());
+      boolean gathers = collectives.exchange(call) == MpiCall.Exchange.TO_ROOT;
+      containers.place(rank, this);
+      containers.place(root, this);
+      containers.route(gathers ? rank : root, gathers ? root : rank, this);
+    }
   }
 
   @Override

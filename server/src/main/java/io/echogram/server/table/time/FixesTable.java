@@ -1,6 +1,7 @@
 package io.echogram.server.table.time;
 
 import io.echogram.analysis.predict.Advice;
+import io.echogram.analysis.predict.Prediction;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Values;
@@ -24,7 +25,11 @@ public final class FixesTable extends Table {
             Column.text("source", "Its file and line, if the trace tells."),
             Column.number("gain_s", "How much shorter the run would be with it."),
             Column.number("share", "That as a share of the run or the range, from 0 to 1."),
-            Column.note()));
+            Column.note(),
+            Column.number(
+                "gain_min_s",
+                "The least gain, where it depends on how links are shared; else gain_s."),
+            Column.number("gain_max_s", "Likewise the greatest.")));
   }
 
   @Override
@@ -37,7 +42,9 @@ public final class FixesTable extends Table {
           .text(null)
           .seconds(Values.UNKNOWN)
           .real(Double.NaN)
-          .text(advice.whyNot());
+          .text(advice.whyNot())
+          .seconds(Values.UNKNOWN)
+          .seconds(Values.UNKNOWN);
     }
     for (Advice.Fix fix : advice.fixes()) {
       out.text(fix.what())
@@ -46,7 +53,9 @@ public final class FixesTable extends Table {
           .text(fix.source());
       out.seconds(fix.gain())
           .real((double) fix.gain() / (double) run.duration(query))
-          .text(advice.doubt());
+          .text(fix.note());
+      Prediction with = fix.with();
+      out.seconds(with.recorded() - with.most()).seconds(with.recorded() - with.least());
     }
   }
 }

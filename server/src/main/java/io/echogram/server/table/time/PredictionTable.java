@@ -31,12 +31,14 @@ public final class PredictionTable extends Table {
                 "A rank or a function and a factor, as in solve=2; several with commas."),
             new Parameter("balanced", "true for work that is even between the ranks.")),
         List.of(
-            Column.text(
-                "scenario",
-                "recorded; replayed, with no change, which shows how far to trust the replay; or predicted."),
+            Column.text("scenario", "recorded; replayed, with no change; or predicted."),
             Column.number("duration_s", "The length of the run, or of the range."),
             Column.number("speedup", "The recorded length over this one."),
-            Column.text("note", "The replay's error, what it ignores, or why there is none.")));
+            Column.text("note", "The replay's error, what it ignores, or why there is none."),
+            Column.number(
+                "duration_min_s",
+                "The least length, where it depends on how links are shared; else duration_s."),
+            Column.number("duration_max_s", "Likewise the greatest.")));
   }
 
   @Override
@@ -44,26 +46,45 @@ public final class PredictionTable extends Table {
     Change change = Change.parse(query, run.catalog());
     String why = change.equals(Change.NONE) ? Advice.of(run, query).whyNot() : null;
     long recorded = run.duration(query);
-    Prediction found =
-        why == null
-            ? Prediction.of(run, query, change)
-            : new Prediction(recorded, Values.UNKNOWN, Values.UNKNOWN, List.of(why));
-    row("recorded", recorded, recorded, null, out);
+    Prediction found = why == null ? Prediction.of(run, query, change) : null;
+    row("recorded", recorded, recorded, null, out).seconds(recorded).seconds(recorded);
+    if (found == null) {
+      for (String scenario : List.of("replayed", "predicted")) {
+        row(scenario, Values.UNKNOWN, recorded, why, out)
+            .seconds(Values.UNKNOWN)
+            .seconds(Values.UNKNOWN);
+      }
+      return;
+    }
+
+    row("replayed", found.replayed(), recorded, recorded == 0 ? null : error(found), out)
+        .seconds(found.replayed())
+        .seconds(found.replayed());
     row(
-        "replayed",
-        found.replayed(),
-        recorded,
-        why != null || recorded == 0
-            ? why
-            : String.format(
-                Locale.ROOT, "With no change, the replay is off by %+.2f%%.", 100 * found.error()),
-        out);
-    row("predicted", found.predicted(), recorded, String.join(" ", found.ignored()), out);
+            "predicted",
+            found.predicted(),
+            recorded,
+            String.join(" ", found.assumptions(run, change)),
+            out)
+        .seconds(found.least())
+        .seconds(found.most());
   }
 
-  private static void row(
+  private static String error(Prediction found) {
+    boolean modelled =
+        found.links() == Prediction.Links.PLATFORM || found.links() == Prediction.Links.UNROUTED;
+    return String.format(
+        Locale.ROOT,
+        "With no change, the replay is off by %+.2f%%. %s",
+        100 * found.error(),
+        modelled
+            ? "It works out the messages' times from the platform, so that is a test of the model."
+            : "It reuses the recorded times, so that says nothing of the prediction's accuracy.");
+  }
+
+  private static RowWriter row(
       String scenario, long duration, long recorded, @Nullable String note, RowWriter out) {
-    out.text(scenario)
+    return out.text(scenario)
         .seconds(duration)
         .real(duration == Values.UNKNOWN ? Double.NaN : (double) recorded / (double) duration)
         .text(note);
