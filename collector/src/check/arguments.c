@@ -30,8 +30,14 @@ static bool has_pointers(struct call *call) {
 }
 
 static bool has_communicator(struct call *call) {
-  if (!has(call, ARG_COMM) || is_on_window(call))
+  if (!has(call, ARG_COMM))
     return true;
+  if (is_on_window(call)) {
+    MPI_Win window = ARGUMENT(MPI_Win, call, ARG_WIN);
+    return (window && window != MPI_WIN_NULL &&
+            state_of(call->thread->rank, (word)window) != GONE) ||
+           REFUSE("the window is null, or has been freed");
+  }
   MPI_Comm handle = ARGUMENT(MPI_Comm, call, ARG_COMM);
   if (handle == MPI_COMM_NULL || !handle)
     return REFUSE("the communicator is %s", handle ? "MPI_COMM_NULL" : "a null pointer");
@@ -62,7 +68,7 @@ static bool is_share(struct call *call, struct side side, int member) {
 static bool has_shares(struct call *call, const struct communicator *on, bool receiving) {
   struct side side = receiving ? RECEIVING_SIDE : SENDING_SIDE;
   if (call->function->handler != &collective_handler)
-    return !has(call, side.type) || is_share(call, side, 0);
+    return !has(call, side.type) || (receiving && is_only_fetch(call)) || is_share(call, side, 0);
   struct usage usage = usage_of(call, on, receiving);
   int members = has(call, usage.side.counts) || !usage.members ? usage.members : 1;
   if (members && has(call, usage.side.counts) && !*slot(call, usage.side.counts))
@@ -84,6 +90,7 @@ static bool is_peer(struct call *call, const struct communicator *on, enum argum
     return true;
   return REFUSE("the %s is %d, and the ranks are 0 to %d",
                 rooted                ? "root"
+                : is_on_window(call)  ? "target"
                 : which == ARG_SOURCE ? "source"
                                       : "destination",
                 peer, size - 1);
@@ -110,7 +117,7 @@ static bool is_reduction(struct call *call) {
   MPI_Op operation = ARGUMENT(MPI_Op, call, ARG_OP);
   if (operation == MPI_OP_NULL || !operation)
     return REFUSE("the operation is null");
-  if (operation == MPI_REPLACE || operation == MPI_NO_OP)
+  if ((operation == MPI_REPLACE || operation == MPI_NO_OP) && !is_on_window(call))
     return REFUSE("MPI_REPLACE and MPI_NO_OP are only for one-sided calls");
   return state_of(call->thread->rank, (word)operation) != GONE ||
          REFUSE("the operation has been freed");

@@ -7,30 +7,41 @@
 
 enum { LOWEST_ADDRESS = 4096 };
 
-void fault(struct call *call, const char *kind, int32_t other, const char *format, ...) {
+__attribute__((format(printf, 5, 0))) static void write_fault(struct thread *thread,
+                                                              const char *kind, int32_t site,
+                                                              int32_t other, const char *format,
+                                                              va_list values) {
   char text[1024] = "";
-  if (is_first_fault(call->thread, kind, call->site, other)) {
-    va_list values;
-    va_start(values, format);
+  if (is_first_fault(thread, kind, site, other))
     (void)vsnprintf(text, sizeof text, format, values);
-    va_end(values);
-  }
-  call->faulty = true;
-  log_fault(call->thread, kind, call->site, other, text);
+  log_fault(thread, kind, site, other, text);
 }
 
-static void note_type(struct call *call, struct region *region, struct share share, uint16_t flags,
-                      int32_t member) {
+void fault(struct call *call, const char *kind, int32_t other, const char *format, ...) {
+  va_list values;
+  va_start(values, format);
+  write_fault(call->thread, kind, call->site, other, format, values);
+  va_end(values);
+  call->faulty = true;
+}
+
+void thread_fault(struct thread *thread, const char *kind, int32_t site, int32_t other,
+                  const char *format, ...) {
+  va_list values;
+  va_start(values, format);
+  write_fault(thread, kind, site, other, format, values);
+  va_end(values);
+}
+
+int32_t note_type(struct call *call, struct region *region, struct share share, uint16_t flags,
+                  int32_t member) {
   int32_t name = region_add(call, region, share);
   log_item(call->thread, (struct item){.kind = TYPED,
                                        .flags = flags,
                                        .peer = member,
                                        .tag = name,
                                        .bytes = bytes_of(share.count, share.type)});
-}
-
-static bool is_nobody(const struct call *call, enum argument peer) {
-  return has(call, peer) && ARGUMENT(int, call, peer) == MPI_PROC_NULL;
+  return name;
 }
 
 static struct share share_named(const struct call *call, struct side side) {
@@ -47,16 +58,6 @@ static void note_message(struct call *call, struct region *sent, struct region *
   if ((has(call, ARG_RECV_BUFFER) || replaces) && !is_nobody(call, ARG_SOURCE))
     note_type(call, received, share_named(call, replaces ? SENDING_SIDE : RECEIVING_SIDE),
               RECEIVING, ANY);
-}
-
-// Both ends of a one-sided transfer are among its own arguments.
-static void note_transfer(struct call *call, struct region *sent) {
-  if (!has(call, ARG_RECV_TYPE) || is_nobody(call, ARG_PEER))
-    return;
-  bool gets = call->function->detail == IS_GET;
-  note_type(call, gets || has(call, ARG_NEW_REQUEST) ? NULL : sent,
-            share_named(call, RECEIVING_SIDE), gets ? RECEIVING : 0, ANY);
-  note_type(call, NULL, share_named(call, SENDING_SIDE), gets ? 0 : RECEIVING, ANY);
 }
 
 static int64_t displacement(const struct call *call, struct side side, int member) {
@@ -99,22 +100,27 @@ static const char *operation_name(MPI_Op operation) {
   const struct {
     MPI_Op handle;
     const char *name;
-  } all[] = {NAMED(MPI_MAX),  NAMED(MPI_MIN),  NAMED(MPI_SUM),    NAMED(MPI_PROD),
-             NAMED(MPI_LAND), NAMED(MPI_BAND), NAMED(MPI_LOR),    NAMED(MPI_BOR),
-             NAMED(MPI_LXOR), NAMED(MPI_BXOR), NAMED(MPI_MAXLOC), NAMED(MPI_MINLOC)};
+  } all[] = {NAMED(MPI_MAX),     NAMED(MPI_MIN),  NAMED(MPI_SUM),    NAMED(MPI_PROD),
+             NAMED(MPI_LAND),    NAMED(MPI_BAND), NAMED(MPI_LOR),    NAMED(MPI_BOR),
+             NAMED(MPI_LXOR),    NAMED(MPI_BXOR), NAMED(MPI_MAXLOC), NAMED(MPI_MINLOC),
+             NAMED(MPI_REPLACE), NAMED(MPI_NO_OP)};
   for (size_t i = 0; i < sizeof all / sizeof *all; i++)
     if (all[i].handle == operation)
       return all[i].name;
   return "an operation of the program's";
 }
 
+void note_reduction(struct call *call) {
+  log_item(call->thread,
+           (struct item){.kind = REDUCTION,
+                         .tag = site_of_text(call->thread, NAME,
+                                             operation_name(ARGUMENT(MPI_Op, call, ARG_OP)))});
+}
+
 static void note_collective(struct call *call, struct region *sent, struct region *received) {
   const struct communicator *on = communicator_of(call);
   if (has(call, ARG_OP))
-    log_item(call->thread,
-             (struct item){.kind = REDUCTION,
-                           .tag = site_of_text(call->thread, NAME,
-                                               operation_name(ARGUMENT(MPI_Op, call, ARG_OP)))});
+    note_reduction(call);
   if (on && !on->remote_size && has(call, ARG_BUFFER) &&
       call->function->receives != SHARE_NEIGHBOURS) {
     note_side(call, on, sent, false);
@@ -126,7 +132,7 @@ static bool is_null(struct call *call, const struct region *region, const char *
   const struct span *spans = region->spans.bytes;
   bool null = region->count && spans[0].from >= 0 && spans[0].from < LOWEST_ADDRESS;
   if (null)
-    fault(call, "invalid_argument", NO_SITE, "the %s buffer is a null pointer", which);
+    fault(call, "invalid_argument", NO_SITE, "the %s is a null pointer", which);
   return null;
 }
 
@@ -134,23 +140,29 @@ static void check_before(struct call *call) {
   const struct handler *handler = call->function->handler;
   struct region sent = {0}, received = {0};
   handles_before(call);
+  buffers_look(call);
   if (handler == &collective_handler)
     note_collective(call, &sent, &received);
-  else if (handler == &transfer_handler)
-    note_transfer(call, &sent);
+  else if (is_on_window(call) || call->function->detail == IS_WINDOW)
+    windows_before(call, &sent, &received);
+  else if (call->function->detail == IS_FREE)
+    lifetimes_end_in_call(call);
   else if (handler == &start_handler)
     buffers_start(call);
   else
     note_message(call, &sent, &received);
-  if (is_null(call, &sent, "send") || is_null(call, &received, "receive"))
+  if (is_null(call, &sent, has(call, ARG_BASE) ? "window's base" : "send buffer") ||
+      is_null(call, &received, "receive buffer"))
     sent.count = received.count = 0;
   buffers_before(call, &sent, &received);
   host_before_checked(call);
 }
 
 static void check_after(struct call *call, bool sound) {
-  if (sound && call->result == MPI_SUCCESS)
+  if (sound && call->result == MPI_SUCCESS) {
     handles_after(call);
+    windows_after(call);
+  }
   if (sound)
     buffers_after(call);
   host_after_checked(call);

@@ -112,6 +112,18 @@ static void fill_predefined(struct layout *into, MPI_Datatype type) {
       return;
     }
   }
+#ifndef SIMULATED
+  const MPI_Datatype twins[][2] = {{MPI_2INTEGER, MPI_INTEGER},
+                                   {MPI_2REAL, MPI_REAL},
+                                   {MPI_2DOUBLE_PRECISION, MPI_DOUBLE_PRECISION}};
+  for (size_t i = 0; i < sizeof twins / sizeof *twins; i++) {
+    if (twins[i][0] == type) {
+      add_predefined(into, twins[i][1], 0);
+      add_predefined(into, twins[i][1], bytes_of(1, twins[i][1]));
+      return;
+    }
+  }
+#endif
   add_predefined(into, type, 0);
 }
 

@@ -55,6 +55,20 @@ void host_before_checked(struct call *call) {
         (word)(strstr(call->function->name, "_Win_") ? for_windows : for_communicators);
 }
 
+// A correct program can meet these, and may be ready for them.
+static bool is_of_circumstances(const struct call *call, int class) {
+  return strstr(call->function->name, "_File_") || class == MPI_ERR_NAME ||
+         class == MPI_ERR_SERVICE || class == MPI_ERR_PORT || class == MPI_ERR_SPAWN ||
+         class == MPI_ERR_NO_MEM || class == MPI_ERR_RMA_SHARED || class == MPI_ERR_RMA_ATTACH ||
+         class == MPI_ERR_UNSUPPORTED_OPERATION || class == MPI_ERR_UNSUPPORTED_DATAREP;
+}
+
+// The reader knows whether a leak has used the handles up.
+static bool may_lack_handles(const struct call *call, int class) {
+  return has(call, ARG_HANDLE) &&
+         (class == MPI_ERR_OTHER || class == MPI_ERR_INTERN || class == MPI_ERR_NO_MEM);
+}
+
 void host_after_checked(struct call *call) {
   if (call->result == MPI_SUCCESS) {
     if (host_has_world() && call->function->handler == &derive_handler &&
@@ -62,16 +76,19 @@ void host_after_checked(struct call *call) {
       REAL(Win_set_errhandler)(*ARGUMENT(MPI_Win *, call, ARG_HANDLE), for_windows);
     return;
   }
-  // A file that cannot be opened is no fault of the program's.
-  if (!call->faulty && !call->truncated && !call->thread->rank->finalized &&
-      (call->fatal || !strstr(call->function->name, "_File_"))) {
-    char text[MPI_MAX_ERROR_STRING];
-    int class = 0;
-    describe(call->result, text);
-    REAL(Error_class)(call->result, &class);
-    fault(call, class == MPI_ERR_TRUNCATE ? "size_mismatch" : "invalid_argument", NO_SITE,
-          "it fails with \"%s\"", text);
-  }
+  if (call->faulty || call->truncated || call->thread->rank->finalized)
+    return;
+  char text[MPI_MAX_ERROR_STRING];
+  int class = 0;
+  describe(call->result, text);
+  REAL(Error_class)(call->result, &class);
+  if (call->fatal || !is_of_circumstances(call, class))
+    fault(call,
+          class == MPI_ERR_TRUNCATE       ? "size_mismatch"
+          : class == MPI_ERR_RMA_SYNC     ? "epoch_error"
+          : may_lack_handles(call, class) ? "no_handle"
+                                          : "invalid_argument",
+          NO_SITE, "it fails with \"%s\"", text);
 }
 
 void host_end_checked(struct call *call) {

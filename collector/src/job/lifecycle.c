@@ -118,6 +118,7 @@ static int on_finalize(MPI_Comm self, int key, void *value, void *extra) {
   if (thread && thread->depth) {
     call_write_entry(thread, &thread->open[thread->depth - 1]);
     thread->busy = true;
+    epochs_end(thread, thread->open[thread->depth - 1].site, 0);
   }
   clocks_finish(rank_header());
   if (thread)

@@ -8,7 +8,8 @@ typedef int any_function(word, word, word, word, word, word, word, word, word, w
                          word);
 
 const struct handler timed_handler = {0}, make_handler = {0}, unmake_handler = {0},
-                     noted_handler = {0}, peek_handler = {0}, flush_handler = {0};
+                     noted_handler = {0}, peek_handler = {0}, arrival_handler = {0},
+                     epoch_handler = {0};
 
 const struct checker *checker;
 

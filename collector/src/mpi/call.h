@@ -74,8 +74,9 @@ struct rank {
   size_t handle_slots, handles_used;
   atomic_bool has_unseen_handles; // A call has given the program handles that are not followed.
   _Atomic int64_t attached;       // The room for MPI_Bsend; -1 if it is not known.
-  struct buffer pending;
-  size_t pending_count;
+  struct buffer pending, epochs;
+  size_t pending_count, epochs_count;
+  atomic_bool has_synced; // It has called MPI_Win_sync since its last one-sided access.
 };
 
 // Each host has these.

@@ -12,7 +12,8 @@ struct orphans {
 };
 
 static bool is_of_window(const struct call *call) {
-  return call->function->detail == IS_WINDOW || call->function->handler == &transfer_handler;
+  return call->function->detail == IS_WINDOW || call->function->handler == &transfer_handler ||
+         call->function->handler == &epoch_handler;
 }
 
 static struct communicator **all(const struct rank *rank) { return rank->communicators.bytes; }

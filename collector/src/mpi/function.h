@@ -53,6 +53,16 @@ enum argument {
   ARG_BRIDGE,
   ARG_REMOTE_LEADER,
   ARG_BRIDGE_TAG,
+  // Of one-sided communication.
+  ARG_BASE,
+  ARG_UNIT,
+  ARG_DISPLACEMENT,
+  ARG_RESULT_BUFFER,
+  ARG_RESULT_COUNT,
+  ARG_RESULT_TYPE,
+  ARG_COMPARE_BUFFER,
+  ARG_ASSERT,
+  ARG_LOCK_TYPE,
   ARGUMENT_KINDS,
 
   // These are handled as the arguments that they are like.
@@ -88,6 +98,15 @@ enum detail {
   IS_READ,
   IS_WRITE,
   IS_DISCONNECT,
+  // What it does to the epochs of a window.
+  IS_LOCK,
+  IS_UNLOCK,
+  IS_FLUSH,
+  IS_FLUSH_LOCAL,
+  IS_START,
+  IS_COMPLETE,
+  IS_POST,
+  IS_WAIT,
   // The kind of handle that it works on, if that is no communicator.
   IS_WINDOW,
   IS_GROUP,
@@ -97,7 +116,8 @@ enum detail {
   IS_TYPE_COMMIT,
   IS_UNSEEN, // It gives the program handles that are not followed.
   IS_ATTACH, // It gives room for MPI_Bsend.
-  IS_DETACH
+  IS_DETACH,
+  IS_FREE // It frees memory.
 };
 
 struct call;
@@ -131,7 +151,7 @@ extern const struct handler timed_handler, send_handler, receive_handler, exchan
 
 // These calls are only timed, unless the checks are on.
 extern const struct handler make_handler, unmake_handler, noted_handler, peek_handler,
-    flush_handler;
+    arrival_handler, epoch_handler;
 
 // The two ways in: by the PMPI_ name of a function, and by its MPI_ name.
 int intercept(struct function *function, word *arguments, const void *from);

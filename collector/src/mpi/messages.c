@@ -47,6 +47,10 @@ static void before_probe(struct call *call) {
 }
 
 static void after_probe(struct call *call) {
+  // What a nonblocking probe has asked for matters only to the search for races.
+  if (checker && call->result == MPI_SUCCESS && has(call, ARG_FLAG) &&
+      *ARGUMENT(int *, call, ARG_FLAG) && ARGUMENT(int, call, ARG_SOURCE) == MPI_ANY_SOURCE)
+    log_item(call->thread, end_of(call, PROBE, ARG_SOURCE, ARG_RECV_TAG));
 #ifndef SIMULATED // SMPI has no matched probes.
   if (call->result != MPI_SUCCESS || !has(call, ARG_MESSAGE) ||
       (has(call, ARG_FLAG) && !*ARGUMENT(int *, call, ARG_FLAG)))

@@ -57,7 +57,9 @@ enum item_kind {
   MADE,
   UNMADE,
   CANCEL,
-  ACCESS
+  ACCESS,
+  ON_WINDOW,
+  PIECE
 };
 
 enum item_flag {
@@ -75,6 +77,24 @@ enum item_flag {
 enum { ANY = -1, NO_PROCESS = -2, ITSELF = -3, INVALID = -4 };
 
 enum transfer_kind { PUT, GET, ATOMIC };
+
+// The flags of an ON_WINDOW item are one of these, and for an access its epoch's kind above that.
+enum window_event {
+  HAS_MEMORY,
+  IS_DYNAMIC,
+  ATTACHES,
+  EXPOSES,
+  FLUSHES,
+  FLUSHES_LOCALLY,
+  LEARNS,
+  PUTS,
+  GETS,
+  ACCUMULATES,
+  FETCHES,
+  FETCHES_AND_ACCUMULATES
+};
+enum epoch_kind { NO_EPOCH, FENCED, STARTED, SHARED, EXCLUSIVE };
+enum { EPOCH_SHIFT = 8 };
 
 enum handle_kind { DATATYPE, COMMUNICATOR_HANDLE, GROUP, OPERATION, WINDOW };
 

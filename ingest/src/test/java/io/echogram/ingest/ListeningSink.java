@@ -6,6 +6,7 @@ import io.echogram.ingest.trace.Collective;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.ingest.trace.TraceSink.VariableKind;
+import io.echogram.ingest.trace.WindowEvent;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.rows.CompletingCall;
@@ -236,6 +237,10 @@ public final class ListeningSink implements TraceSink {
       long ordinal,
       long time,
       List<Argument> arguments) {}
+
+  @Override
+  public void onWindow(
+      int container, long time, long number, WindowEvent event, long from, long to) {}
 
   @Override
   public void fault(int container, long time, String kind, int site, int otherSite, String text) {}

@@ -31,8 +31,11 @@ public record Finding(
 
   /** For an error that the trace cannot prove. */
   Finding asNote() {
-    return new Finding(
-        Severity.NOTE, kind, message, evidence, nextStep, cost, rank, source, places, ranks);
+    return as(Severity.NOTE);
+  }
+
+  Finding as(Severity other) {
+    return new Finding(other, kind, message, evidence, nextStep, cost, rank, source, places, ranks);
   }
 
   Finding at(@Nullable String rank, @Nullable String source) {

@@ -30,6 +30,7 @@ public final class Findings {
     new MessageErrors(run, recording).check(all);
     new Mismatches(run, recording).check(all);
     unlessDropped(() -> new CollectiveErrors(run, recording).check(all));
+    unlessDropped(() -> WindowErrors.check(run, recording, all));
     ReplayChecks.check(run, recording, all);
     recording.check(all);
     // Performance does not matter in a run that deadlocks or aborts.

@@ -37,14 +37,23 @@ final class RankFaults {
               "Give each receive its own buffer, wait for the other operation first, or use MPI_IN_PLACE."),
           FindingKind.BUFFER_MODIFIED,
           new Wording(
-              "The send is", "Wait for the send before you write to its buffer, or send a copy."),
+              "The send is",
+              "Complete the operation before you write to its buffer, or use a second buffer."),
+          FindingKind.BUFFER_FREED,
+          new Wording(
+              "It is freed by",
+              "Keep the memory until MPI is done with it. In Fortran, an array section that is not contiguous is passed as a temporary copy."),
+          FindingKind.EPOCH_ERROR,
+          new Wording(
+              "The other call is",
+              "Put each access between two fences, a lock and an unlock, or a start and a complete, and close each epoch before the next."),
           FindingKind.REQUEST_LEAK,
           new Wording(
               "The receive is",
               "Complete each request with a wait, or with a test that succeeds, before you reuse its variable."),
           FindingKind.HANDLE_LEAK,
           new Wording(
-              "",
+              "The call that fails is",
               "Free the handle when it is no longer needed. Handles that leak in a loop use up MPI's memory."),
           FindingKind.INVALID_ARGUMENT,
           new Wording("", "Correct the arguments of the call, or its place in the program."),
@@ -114,15 +123,34 @@ final class RankFaults {
         key.kind() == FindingKind.BUFFER_MODIFIED && key.other != Values.NONE
             ? key.other
             : key.site;
+    Severity severity = severity(key);
     return key.kind()
         .finding(
             message,
             other + seen.words(names),
-            wording.nextStep,
+            isLibraryLeak(key)
+                ? "The call is made inside "
+                    + names.library(key.site)
+                    + ". If that library has a call to release what it made, make it; otherwise only its authors can mend this."
+                : wording.nextStep,
             aborted
                 ? COST_OF_ABORT + seen.cost(run) / 100
-                : key.kind().severity == Severity.ERROR ? seen.cost(run) : 0)
+                : severity == Severity.ERROR ? seen.cost(run) : 0)
+        .as(severity)
         .at(names.name(seen.rank()), names.source(site))
         .involving(names, IntStream.of(key.site, key.other));
+  }
+
+  /** A leak that has used up MPI's handles names the call that failed for it. */
+  private Severity severity(Key key) {
+    if (key.kind() == FindingKind.HANDLE_LEAK && key.other != Values.NONE) {
+      return Severity.ERROR;
+    }
+    return isLibraryLeak(key) ? Severity.NOTE : key.kind().severity;
+  }
+
+  private boolean isLibraryLeak(Key key) {
+    return (key.kind() == FindingKind.HANDLE_LEAK || key.kind() == FindingKind.REQUEST_LEAK)
+        && names.library(key.site) != null;
   }
 }

@@ -16,13 +16,29 @@ final class ReplayChecks {
    * @param findings those so far, after whose errors the run's own order means little
    */
   static void check(RunView run, RecordingGaps recording, List<Finding> findings) {
-    Catalog names = run.catalog();
-
-    if (run.isRunning()
-        || !recording.reachesTheEnd()
-        || !names.records(Feature.REQUESTS)
+    if (!run.catalog().records(Feature.REQUESTS)
         || findings.stream().anyMatch(each -> each.kind() == FindingKind.COLLECTIVE_MISMATCH)) {
       return;
+    }
+    run(
+        run,
+        recording,
+        "Potential deadlocks and message races",
+        () -> {
+          new PotentialDeadlocks(run).check(findings);
+          if (run.catalog().records(Feature.WILDCARDS)) {
+            new MessageRaces(run).check(findings);
+          }
+        },
+        findings);
+  }
+
+  /** Runs a replay, or notes why a finished run allows none. Gives whether it has run. */
+  static boolean run(
+      RunView run, RecordingGaps recording, String what, Runnable replay, List<Finding> findings) {
+    Catalog names = run.catalog();
+    if (run.isRunning() || !recording.reachesTheEnd()) {
+      return false;
     }
     String why =
         recording.hasHoles()
@@ -31,10 +47,7 @@ final class ReplayChecks {
             : Walk.whyNot(run);
     try {
       if (why == null) {
-        new PotentialDeadlocks(run).check(findings);
-        if (names.records(Feature.WILDCARDS)) {
-          new MessageRaces(run).check(findings);
-        }
+        replay.run();
       }
     } catch (TooLargeException e) {
       why = e.why();
@@ -42,10 +55,11 @@ final class ReplayChecks {
     if (why != null && names.isChecked()) {
       findings.add(
           FindingKind.NOT_CHECKED.finding(
-              "Potential deadlocks and message races were not checked.",
+              what + " were not checked.",
               "These checks replay the run, which is not possible since " + why + ".",
               "The other checks have run.",
               0));
     }
+    return why == null;
   }
 }

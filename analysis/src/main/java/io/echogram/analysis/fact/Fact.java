@@ -19,6 +19,7 @@ import io.echogram.schemas.rows.SampleRow;
 import io.echogram.schemas.rows.SlowdownRow;
 import io.echogram.schemas.rows.StepRow;
 import io.echogram.schemas.rows.TransferRow;
+import io.echogram.schemas.rows.WindowRow;
 
 /**
  * The kinds of rows that the stores keep one by one, so that any time range can be measured again.
@@ -59,7 +60,9 @@ public enum Fact {
   // Incidents rest on these three, which are few and always read whole.
   PAUSES(PauseRow.WIDTH, PauseRow.IDS, -1, -1),
   SLOWDOWNS(SlowdownRow.WIDTH, SlowdownRow.IDS, -1, -1),
-  GROWTHS(GrowthRow.WIDTH, GrowthRow.IDS, -1, -1);
+  GROWTHS(GrowthRow.WIDTH, GrowthRow.IDS, -1, -1),
+  /** What checked ranks do on the windows of one-sided communication. */
+  WINDOWS(WindowRow.WIDTH, WindowRow.IDS, WindowRow.TIME, WindowRow.TIME);
 
   private final int width;
   private final IdColumns ids;

@@ -93,10 +93,15 @@ public final class Jobs {
 
   /** The lines of faults.c that a comment marks for a case. */
   public static List<String> marked(String name) throws IOException {
-    List<String> lines = Files.readAllLines(source("faults.c"));
+    return marked("faults.c", name);
+  }
+
+  /** The lines of a test program that a comment marks for a case. */
+  static List<String> marked(String program, String name) throws IOException {
+    List<String> lines = Files.readAllLines(source(program));
     return IntStream.range(0, lines.size())
-        .filter(at -> lines.get(at).matches(".*[;}] +//( [a-z_]+)* " + name + "( .*)?"))
-        .mapToObj(at -> "faults.c:" + (at + 1))
+        .filter(at -> lines.get(at).matches(".*[;{}] +//( [a-z_]+)* " + name + "( .*)?"))
+        .mapToObj(at -> program + ":" + (at + 1))
         .toList();
   }
 

@@ -128,6 +128,37 @@ static void gather_by_hand(int ordered) {
 
 static void race(void) { gather_by_hand(0); }
 
+static void take_any(void) {
+  MPI_Status status;
+  for (int found = 0; !found;)
+    MPI_Iprobe(MPI_ANY_SOURCE, 5, WORLD, &found, &status);         // probe_race next_round
+  MPI_Recv(grid, 1, MPI_INT, status.MPI_SOURCE, 5, WORLD, IGNORE); // probe_race next_round
+}
+
+static void probe_race(void) {
+  for (int rank = 1; rank < RANKS && me == 0; rank++)
+    take_any();
+  if (me > 0)
+    MPI_Send(out, 1, MPI_INT, 0, 5, WORLD); // probe_race
+}
+
+static void next_round(void) {
+  MPI_Ibarrier(WORLD, &requests[0]);
+  if (me == 0)
+    take_any();
+  MPI_Wait(&requests[0], IGNORE);
+  if (me == 1)
+    MPI_Send(out, 1, MPI_INT, 0, 5, WORLD); // next_round
+}
+
+static void overwritten(void) {
+  MPI_Irecv(grid, 1, MPI_INT, before, 0, WORLD, &requests[0]); // overwritten
+  grid[0] = 2;
+  MPI_Barrier(WORLD);
+  MPI_Send((int[]){1}, 1, MPI_INT, next, 0, WORLD);
+  MPI_Wait(&requests[0], IGNORE);
+}
+
 static void particles(MPI_Datatype second, int count) {
   MPI_Datatype pair;
   MPI_Type_create_struct(2, (int[]){2, 1}, (MPI_Aint[]){0, 8}, (MPI_Datatype[]){MPI_INT, second},
@@ -304,7 +335,8 @@ static const struct {
              CASE(counts),      CASE(order),         CASE(lost),           CASE(request_leak),
              CASE(handle_leak), CASE(freed_receive), CASE(bad_rank),       CASE(uncommitted),
              CASE(no_room),     CASE(failing),       CASE(crash),          CASE(gives_up),
-             CASE(exits),       CASE(deadlock),      CASE(sleeps),         CASE(innocent)};
+             CASE(exits),       CASE(deadlock),      CASE(sleeps),         CASE(innocent),
+             CASE(probe_race),  CASE(next_round),    CASE(overwritten)};
 
 int main(int argc, char **argv) {
   if (!strcmp(argv[1], "early"))

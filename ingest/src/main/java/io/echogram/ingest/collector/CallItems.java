@@ -3,6 +3,7 @@ package io.echogram.ingest.collector;
 import com.carrotsearch.hppc.LongArrayList;
 import io.echogram.ingest.trace.Argument;
 import io.echogram.ingest.trace.Await;
+import io.echogram.ingest.trace.WindowEvent;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.ArgumentRow;
@@ -36,6 +37,8 @@ final class CallItems {
   private final Deque<List<Operation>> started = new ArrayDeque<>(1);
 
   private MpiJob.@Nullable Site current;
+  private long entry;
+  private @Nullable WindowEvent access;
 
   /**
    * @param names gives the text that the thread has defined under a number
@@ -53,9 +56,13 @@ final class CallItems {
 
   void enter(CallRecord record, MpiJob.Site site, long time) {
     current = site;
+    entry = time;
+    if (rank.checked) {
+      access = rank.windows.take(record, new WindowItems.Call(site.id(), entry, names), time);
+    }
     List<Begun.Typed> typed = rank.checked ? typed(record) : List.of();
     if (site.call().kind() == MpiCall.Kind.IPROBE) {
-      // What it asked for is not recorded.
+      // What it asked for is recorded only with the checks on, and as it returns.
       rank.probed = 0;
     }
     for (Item item : record.items()) {
@@ -76,6 +83,9 @@ final class CallItems {
   }
 
   void leave(CallRecord record, long time) {
+    if (rank.checked) {
+      rank.windows.take(record, new WindowItems.Call(site().id(), entry, names), access, time);
+    }
     Item status = null;
     for (Item item : record.items()) {
       if (item.kind() == Item.DONE && item.handle() == 0) {
@@ -136,7 +146,7 @@ final class CallItems {
 
   private void begin(Begun what, long time) {
     if (what.item().is(Item.PERSISTENT)) {
-      plans.add(what);
+      plans.add(rank.plan(what));
       if (what.item().kind() == Item.COLLECTIVE) {
         rank.declare(what, time);
       }
@@ -212,6 +222,7 @@ final class CallItems {
         }
       }
       case Item.COLLECTIVE -> widen(new Begun(item, site, List.of()));
+      case Item.PROBE -> rank.probe(item);
       case Item.REQUEST -> bind(item, site, time);
       case Item.UNMADE -> rank.leaks.freed(item);
       case Item.MADE -> rank.leaks.made(item, site.id());

@@ -27,6 +27,8 @@ record Item(int kind, int flags, int communicator, int peer, int tag, long bytes
   static final int UNMADE = 16;
   static final int CANCEL = 17;
   static final int ACCESS = 18;
+  static final int ON_WINDOW = 19;
+  static final int PIECE = 20;
 
   static final int SYNCHRONOUS = 1;
   static final int BUFFERED = 2;

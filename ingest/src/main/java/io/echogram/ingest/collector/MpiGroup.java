@@ -1,11 +1,14 @@
 package io.echogram.ingest.collector;
 
+import com.carrotsearch.hppc.BitMixer;
 import com.carrotsearch.hppc.IntArrayList;
 import io.echogram.ingest.archive.Damage;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.Values;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** A communicator or a window. It is told to the sink when something first happens on it. */
@@ -24,6 +27,7 @@ final class MpiGroup {
   private final int[] second;
 
   private final BitSet inFirst = new BitSet();
+  private final Map<Long, MpiGroup> copies = new HashMap<>(0);
   private int id = Values.NONE;
 
   MpiGroup(MpiJob job, RecordView record) throws Damage {
@@ -50,6 +54,22 @@ final class MpiGroup {
         made.startsWith("MPI_COMM_")
             ? made
             : made + " " + HexFormat.of().toHexDigits(identity).substring(0, 6);
+  }
+
+  private MpiGroup(MpiGroup model, long identity) {
+    this.identity = identity;
+    job = model.job;
+    name = model.name;
+    first = model.first;
+    second = model.second;
+    inFirst.or(model.inFirst);
+  }
+
+  /** One with the same members and name, whose operations match only each other. */
+  MpiGroup copy(long number) {
+    return copies.computeIfAbsent(
+        number,
+        absent -> new MpiGroup(this, BitMixer.mix64(identity + BitMixer.mix64(number)) | 1));
   }
 
   static long identity(RecordView record) {

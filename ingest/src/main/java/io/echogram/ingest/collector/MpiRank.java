@@ -31,6 +31,8 @@ public final class MpiRank {
   final Requests requests = new Requests();
   final PostedReceives receives;
   final Leaks leaks = new Leaks();
+  final WindowItems windows = new WindowItems(this);
+  final int number;
   boolean checked;
   long transfers;
 
@@ -55,7 +57,7 @@ public final class MpiRank {
   private int freedReceives;
 
   private final TraceSink sink;
-  private final int number;
+  private final PersistentGroups persistentGroups = new PersistentGroups();
   private final IntObjectHashMap<MpiGroup> groups = new IntObjectHashMap<>();
   private final StartOrder<Collective> collectives;
   private final IntLongHashMap ordinals = new IntLongHashMap();
@@ -159,10 +161,32 @@ public final class MpiRank {
     groups.put(communicator.number(), job.group(communicator));
   }
 
+  /** A communicator, window or file by the collector's number for it. */
+  @Nullable MpiGroup group(int defined) {
+    return groups.get(defined);
+  }
+
+  /** What a persistent request that the rank has just made begins at each start. */
+  Begun plan(Begun made) {
+    MpiGroup group = groups.get(made.item().communicator());
+    return group == null
+        ? made
+        : new Begun(made.item(), made.site(), made.typed(), persistentGroups.of(made, group));
+  }
+
+  /** Hears of a probe, which chooses the message of the next receive. */
+  void probe(Item asked) {
+    probed = wildcards(asked) | (asked.peer() == Item.ANY ? EndFlags.PROBED : 0);
+  }
+
+  private @Nullable MpiGroup groupOf(Begun origin) {
+    return origin.group() != null ? origin.group() : groups.get(origin.item().communicator());
+  }
+
   /** Null for what is no operation, as with MPI_PROC_NULL or arguments that MPI refuses. */
   @Nullable Operation begin(Begun origin, int lane, long time) {
     Item item = origin.item();
-    MpiGroup group = groups.get(item.communicator());
+    MpiGroup group = groupOf(origin);
     if (group == null) {
       return null;
     }
@@ -203,7 +227,9 @@ public final class MpiRank {
       operation.end = send;
       sink.emit(send);
     } else if (item.kind() == Item.PROBE) {
-      probed = origin.call().kind() == MpiCall.Kind.PROBE ? wildcards(item) : probed;
+      if (origin.call().kind() == MpiCall.Kind.PROBE) {
+        probe(item);
+      }
     } else {
       operation.endFlags = probed != Values.NONE ? probed : wildcards(item);
       probed = Values.NONE;
@@ -315,9 +341,11 @@ public final class MpiRank {
             ? MpiCall.of(call.name().replace("_init", "")).nonblocking()
             : call;
     Operation operation = new Operation(origin, group, named, root, begun++, lane, time);
-    if (!item.is(Item.PERSISTENT)) {
-      operation.ordinal = declare(origin, time);
-    }
+    // The arguments of a persistent collective have been compared when it was made.
+    operation.ordinal =
+        declare(
+            item.is(Item.PERSISTENT) ? new Begun(item, origin.site(), List.of(), group) : origin,
+            time);
     // Should it never return, it is still compared with the other members' calls.
     collectives.start(operation.order, time, collective(operation, false));
     return operation;
@@ -334,7 +362,7 @@ public final class MpiRank {
 
   /** Tells a collective's arguments if the checks are on, and then gives its ordinal. */
   long declare(Begun origin, long time) {
-    MpiGroup group = groups.get(origin.item().communicator());
+    MpiGroup group = groupOf(origin);
     if (!checked || group == null) {
       return Values.UNKNOWN;
     }

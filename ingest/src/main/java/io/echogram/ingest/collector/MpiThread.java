@@ -132,13 +132,14 @@ public final class MpiThread {
     List<String> texts = record.texts(FAULT_TEXTS, 2);
     int site = record.number() < 0 ? Values.NONE : site(record.number()).id();
     int other = record.i32(8) < 0 ? Values.NONE : site(record.i32(8)).id();
+    boolean lacksHandle = texts.get(0).equals("no_handle");
     if (texts.get(0).equals(ABORTED)) {
       dies(site, texts.get(1));
-    } else {
+    } else if (!lacksHandle || !rank.leaks.blame(rank, site, Math.max(0, latest))) {
       sink.fault(
           rank.container,
           Math.max(0, latest),
-          texts.get(0),
+          lacksHandle ? "invalid_argument" : texts.get(0),
           site,
           other,
           texts.get(1).isEmpty() ? null : texts.get(1));

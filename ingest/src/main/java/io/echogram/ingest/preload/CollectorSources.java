@@ -14,14 +14,14 @@ public final class CollectorSources {
       "call.c call.h calls.txt collectives.c communicators.c function.h io.c log.c log.h messages.c nesting.c record.h requests.c sites.c wrappers.awk wrappers.c";
 
   private static final String CHECK =
-      "arguments.c buffers.c check.h checks.c datatypes.c handles.c";
+      "arguments.c buffers.c check.h checks.c contents.c datatypes.c epochs.c handles.c lifetimes.c pending.h spans.c windows.c";
 
   private CollectorSources() {}
 
   public static List<String> forJob() {
     return with(
         "job",
-        "build.sh clocks.c dlsym.c exec.c failures.c files.c job.h launch.c launchers.c lifecycle.c now.c process.c regions.c symbols.c threads.c weak.c");
+        "build.sh clocks.c dlsym.c exec.c failures.c files.c frees.c job.h launch.c launchers.c lifecycle.c now.c process.c regions.c symbols.c threads.c weak.c");
   }
 
   public static List<String> forSimGrid() {

@@ -11,6 +11,7 @@ import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TracePosition;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.ingest.trace.TraceSink.VariableKind;
+import io.echogram.ingest.trace.WindowEvent;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.MpiCall;
@@ -413,6 +414,29 @@ public final class Recorder implements TraceSink {
       dictionary.text(text)
     };
     batcher.add(Layout.FAULTS, container, row);
+  }
+
+  @Override
+  public void onWindow(
+      int container, long stamp, long number, WindowEvent event, long from, long to) {
+    long[] row = {
+      container,
+      stamp + containers.get(container).clockOffset,
+      number,
+      event.window(),
+      event.site(),
+      event.inCall(),
+      event.event().ordinal(),
+      event.epoch().ordinal(),
+      event.epochNumber(),
+      event.target(),
+      dictionary.text(event.reduction()),
+      dictionary.text(event.type()),
+      event.displacement(),
+      from,
+      to
+    };
+    batcher.add(Layout.WINDOWS, container, row);
   }
 
   @Override

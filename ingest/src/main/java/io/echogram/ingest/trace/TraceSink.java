@@ -178,6 +178,13 @@ public interface TraceSink {
    */
   void fault(int container, long time, String kind, int site, int otherSite, @Nullable String text);
 
+  /**
+   * What a checked rank does on a window, and with which bytes.
+   *
+   * @param number counts the rank's calls of this method
+   */
+  void onWindow(int container, long time, long number, WindowEvent event, long from, long to);
+
   /** A one-sided transfer; {@code kind} is {@code put}, {@code get} or {@code atomic}. */
   void transfer(int origin, int target, String kind, long bytes, long time);
 

@@ -121,6 +121,7 @@ final class BatchAnalysis {
     facts.put(Fact.MARKS, section(Layout.MARKS));
     facts.put(Fact.ROUTES, section(Layout.ROUTES));
     facts.put(Fact.FAULTS, section(Layout.FAULTS));
+    facts.put(Fact.WINDOWS, section(Layout.WINDOWS));
     facts.put(Fact.ARGUMENTS, section(Layout.ARGUMENTS));
     facts.put(Fact.STEPS, section(Layout.STEPS));
     facts.put(Fact.PAUSES, section(Layout.PAUSES));

@@ -14,6 +14,9 @@ public final class EndFlags {
   /** A receive that was too short. Its bytes are its room. */
   public static final int TRUNCATED = 8;
 
+  /** A receive whose wildcards are those of the probe before it. Only sends can be SMALL. */
+  public static final int PROBED = 16;
+
   /** A send that MPI buffers for its size, as far as is known. */
   public static final int SMALL = 16;
 

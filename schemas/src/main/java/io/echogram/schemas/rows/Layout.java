@@ -26,7 +26,8 @@ public enum Layout {
   STEPS(StepRow.WIDTH, StepRow.IDS),
   PAUSES(PauseRow.WIDTH, PauseRow.IDS),
   SLOWDOWNS(SlowdownRow.WIDTH, SlowdownRow.IDS),
-  GROWTHS(GrowthRow.WIDTH, GrowthRow.IDS);
+  GROWTHS(GrowthRow.WIDTH, GrowthRow.IDS),
+  WINDOWS(WindowRow.WIDTH, WindowRow.IDS);
 
   private final int firstWidth;
   private final int width;
