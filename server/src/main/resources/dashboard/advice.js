@@ -3,7 +3,7 @@
 import { report } from "./api.js";
 import { box, el, item, note } from "./dom.js";
 import { percent, seconds } from "./format.js";
-import { toFunction } from "./leads.js";
+import { toLongestCall } from "./leads.js";
 import { go } from "./place.js";
 
 /** @typedef {import("./page.js").Page} Page */
@@ -43,8 +43,7 @@ function fixes(page, rows) {
         el("span", { className: "badge complete" }, `−${percent(row.share)}`),
         row.fix,
         [`The run would be ${span(row.gain_min_s, row.gain_max_s, seconds)} shorter.`, row.note],
-        row.function &&
-          el("a", { href: toFunction(row.function, row.rank ?? undefined) }, "Open the timeline"),
+        row.function && el("a", { href: toLongestCall(row) }, "Open the timeline"),
       ),
     ),
     page.narrowed &&
@@ -96,11 +95,7 @@ async function tryAChange(page, [first]) {
       ({ rows: [recorded, replayed, predicted] }) =>
         box(
           "result",
-          el(
-            "p",
-            { className: "verdict" },
-            verdict(recorded.duration_s, predicted),
-          ),
+          el("p", { className: "verdict" }, verdict(recorded.duration_s, predicted)),
           note(replayed.note),
           note(predicted.note),
         ),

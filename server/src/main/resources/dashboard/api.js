@@ -34,6 +34,7 @@ import { encode } from "./place.js";
  * @property {number | null} errors
  * @property {number | null} warnings
  * @property {string | null} first_error
+ * @property {boolean} has_platform
  */
 
 const TOKEN = "echogram-token";
@@ -47,6 +48,11 @@ const embedded = document.getElementById("answers")?.textContent;
 
 /** @type {{summary: Summary, tables: Record<string, Row[]>} | undefined} */
 export const report = embedded ? JSON.parse(embedded) : undefined;
+
+/** Whether a table can be asked for. The report of a large run lacks some. @param {string} table */
+export function holds(table) {
+  return !report || table in report.tables;
+}
 
 /** Why there is no answer. The status is HTTP's, or 0 if no server answered. */
 export class Refusal extends Error {
@@ -127,7 +133,7 @@ export async function fetchRows(run, table, parameters, signal) {
   if (!report) return json(["runs", run, ...table], parameters, signal);
   // A report has one answer to each question, for the whole run; ReportQuery.java makes the same keys.
   const asked = Object.entries(parameters)
-    .filter(([name, value]) => value && !["from", "to", "window", "limit"].includes(name))
+    .filter(([name, value]) => value && !["from", "to", "window", "limit", "sort"].includes(name))
     .map(([name, value]) => `${name}=${value}`);
   const rows = report.tables[[...table, ...asked.sort()].join(" ")];
   if (!rows) {

@@ -78,9 +78,20 @@ export function timeChart(page, rows, format, series, dots = false) {
   if (!rows.some((row) => series.some(({ value }) => value(row) !== null))) {
     return note("Nothing in this range.");
   }
+  // The last event can lie at the very start of the last window, which would then have no width.
+  const end =
+    Number(page.place.to ?? Infinity) < page.summary.end_s
+      ? page.to
+      : Math.max(page.to, rows[rows.length - 1].window_end_s);
   // Where no window follows, a step without a row ends the one before.
   const steps = rows.flatMap((row, i) => {
-    if (dots) return [{ time: (row.window_start_s + row.window_end_s) / 2, row }];
+    if (dots)
+      return [
+        {
+          time: (Math.max(page.from, row.window_start_s) + Math.min(end, row.window_end_s)) / 2,
+          row,
+        },
+      ];
     const step = { time: row.window_start_s, row };
     const followed = rows[i + 1]?.window_start_s === row.window_end_s;
     return followed ? [step] : [step, { time: row.window_end_s, row: undefined }];
@@ -95,7 +106,7 @@ export function timeChart(page, rows, format, series, dots = false) {
   /** @type {Omit<uPlot.Options, "width" | "height">} */
   const options = {
     scales: {
-      x: { time: false, range: () => [page.from, page.to] },
+      x: { time: false, range: () => [page.from, end] },
       y: {
         range: (_, least, most) => [
           Math.min(0, least),

@@ -1,6 +1,8 @@
 // Colours that stay apart for colour-blind readers: Okabe and Ito's and Paul Tol's for categories,
 // and ramps that change steadily in lightness for amounts.
 
+import { COMPUTING } from "./names.js";
+
 export const darkness = matchMedia("(prefers-color-scheme: dark)");
 
 export const BLUE = "#2b87c8";
@@ -54,21 +56,52 @@ const MPI_COLOURS = new Map(
   }),
 );
 
+/** For the program's own functions. Any two differ clearly in hue or in lightness. */
+const OWN_COLOURS = [
+  ...[SKY, "#2fb584", "#9d8df1", "#c3e06e", "#a3ece4"],
+  ...["#4a82e0", "#72a83e", "#d6d0ff", "#1f9db0", "#93e09a"],
+];
+const GREY = "#a9b1bc";
+
+/** @type {Map<string, string>} */
+const given = new Map([[COMPUTING, GREY]]);
+
+/** @param {string} name */
+function mpiCall(name) {
+  return /^p?mpi_(.*)/i.exec(name)?.[1].toLowerCase();
+}
+
 /**
- * Warm for MPI and cool for the program's own code. The name alone decides, so a function has one
- * colour in every view, range and run.
+ * Gives each function of a picture that has no colour yet the one that the picture uses least. It
+ * keeps that in every view until the page is loaded again.
+ * @param {string[]} names the most prominent first
+ */
+export function shareOutColours(names) {
+  const own = [...new Set(names)].filter((name) => mpiCall(name) === undefined);
+  const uses = new Map(OWN_COLOURS.map((colour) => [colour, 0]));
+  const use = (/** @type {string} */ colour) => uses.set(colour, (uses.get(colour) ?? 0) + 1);
+  own.forEach((name) => given.has(name) && use(given.get(name) ?? GREY));
+  for (const name of own.filter((name) => !given.has(name))) {
+    const rarest = OWN_COLOURS.reduce((a, b) => ((uses.get(b) ?? 0) < (uses.get(a) ?? 0) ? b : a));
+    given.set(name, rarest);
+    use(rarest);
+  }
+}
+
+/**
+ * Warm for MPI, by the name alone, and cool for the program's own code.
  * @param {string} name
  */
 export function functionColour(name) {
-  const call = /^p?mpi_(.*)/i.exec(name)?.[1].toLowerCase();
+  const call = mpiCall(name);
+  if (call === undefined) return given.get(name) ?? GREY;
   const hash =
-    [...(call ?? name)].reduce(
+    [...call].reduce(
       (sum, letter) => Math.imul(sum ^ (letter.codePointAt(0) ?? 0), 0x9e3779b1) >>> 3,
       7,
     ) >>> 4;
-  const hue = call === undefined ? 95 + (hash % 170) : 300 + (hash % 115);
   return (
-    MPI_COLOURS.get(call ?? "") ??
-    `hsl(${hue} ${45 + ((hash >> 8) % 3) * 12}% ${55 + ((hash >> 12) % 4) * 7}%)`
+    MPI_COLOURS.get(call) ??
+    `hsl(${300 + (hash % 115)} ${45 + ((hash >> 8) % 3) * 12}% ${55 + ((hash >> 12) % 4) * 7}%)`
   );
 }

@@ -27,11 +27,12 @@ export function downloadRows(name, rows) {
  * @param {string} run @param {import("./page.js").Answer} answer
  */
 export async function download(run, { table, parameters, rows }) {
-  const { from, to, sender, receiver, rank, section } = parameters;
+  const { from, to, sender, receiver, rank, section, metric } = parameters;
   const name = [
     run,
     ...table,
     section,
+    metric,
     sender,
     receiver,
     rank,
@@ -41,6 +42,6 @@ export async function download(run, { table, parameters, rows }) {
     .filter(Boolean)
     .join("-");
   if (report) return downloadRows(name, rows);
-  const whole = { ...parameters, top: undefined, format: "csv", limit: "all" };
+  const whole = { ...parameters, format: "csv", limit: "all" };
   save(name, await (await request(["runs", run, ...table], whole)).blob());
 }

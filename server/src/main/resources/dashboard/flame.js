@@ -1,69 +1,59 @@
 // Call paths as a flame graph: callers above what they call, as wide as their time.
 
-import { functionColour, themed } from "./colours.js";
+import { functionColour, shareOutColours } from "./colours.js";
 import { box, el, note } from "./dom.js";
-import { percent, seconds } from "./format.js";
-import { toFunction } from "./leads.js";
+import { counted, percent, seconds } from "./format.js";
+import { toLongestCall } from "./leads.js";
+import { shortName } from "./names.js";
+import { hideTip, showTip } from "./tooltip.js";
 
-/** @typedef {{name: string, time: number, wait: number | null, inner: Frame[]}} Frame */
+/** @typedef {import("./api.js").Row} Row */
 
-/** A frame with less of the whole has no pixel. */
-const LEAST = 0.001;
-
-/** @param {import("./api.js").Row[]} paths callers before what they call @param {string | undefined} rank */
-export function flameGraph(paths, rank) {
-  /** @type {Frame[]} */
-  const outermost = [];
-  /** @type {Map<string, Frame>} */
-  const frames = new Map();
-  for (const { path, inclusive_s, wait_s } of paths) {
-    let frame = frames.get(path);
-    if (!frame) {
-      // A name can hold a slash itself.
-      let cut = path.lastIndexOf("/");
-      while (cut > 0 && !frames.has(path.slice(0, cut))) cut = path.lastIndexOf("/", cut - 1);
-      frame = { name: path.slice(cut > 0 ? cut + 1 : 0), time: 0, wait: 0, inner: [] };
-      ((cut > 0 && frames.get(path.slice(0, cut))?.inner) || outermost).push(frame);
-      frames.set(path, frame);
-    }
-    frame.time += inclusive_s;
-    frame.wait = frame.wait === null || wait_s === null ? null : frame.wait + wait_s;
+/** @param {Row[]} frames the rows of the flame table @param {string | undefined} rank */
+export function flameGraph(frames, rank) {
+  if (frames.length === 0) return [];
+  shareOutColours(
+    frames.toSorted((a, b) => b.inclusive_s - a.inclusive_s).map((frame) => frame.function),
+  );
+  const total = frames.reduce((sum, frame) => sum + (frame.depth ? 0 : frame.inclusive_s), 0);
+  /** For each depth, where its next frame goes, and the time of that frame's caller. */
+  const open = [{ holder: box("frames"), time: total }];
+  for (const frame of frames) {
+    const inner = box("frames");
+    const drawn = box("flame", bar(frame, total, rank), inner);
+    drawn.style.width = `${(100 * frame.inclusive_s) / open[frame.depth].time}%`;
+    open[frame.depth].holder.append(drawn);
+    open[frame.depth + 1] = { holder: inner, time: frame.inclusive_s };
   }
-  const total = outermost.reduce((sum, { time }) => sum + time, 0);
-  /** @param {Frame[]} row @param {number} whole @returns {HTMLElement} */
-  const draw = (row, whole) =>
-    box(
-      "frames",
-      ...row
-        .filter(({ time }) => time >= LEAST * total)
-        .map(({ name, time, wait, inner }) => {
-          const waits =
-            wait === null
-              ? ", with waits that the trace cannot tell"
-              : wait > 0
-                ? `, of which ${seconds(wait)} waiting`
-                : "";
-          const bar = el(
-            "a",
-            {
-              href: toFunction(name, rank),
-              title: `${name}: ${seconds(time)} (${percent(time / total)})${waits}`,
-            },
-            name,
-          );
-          bar.style.backgroundColor =
-            name === "(computing)" ? themed("muted") : functionColour(name);
-          bar.style.setProperty("--waiting", `${(100 * (wait ?? 0)) / time}%`);
-          const frame = box("flame", bar, draw(inner, time));
-          frame.style.width = `${(100 * time) / whole}%`;
-          return frame;
-        }),
-    );
-  if (!total) return [];
   return [
-    draw(outermost, total),
+    open[0].holder,
     note(
-      `Each function lies below its caller${rank ? "" : ", summed over all ranks"}. The hatched part is waiting for another rank.`,
+      `Each function lies below its caller${rank ? "" : ", summed over all ranks"}. The hatched part is waiting for another rank. A click opens the longest call.`,
     ),
   ];
+}
+
+/** @param {Row} frame @param {number} total @param {string | undefined} rank */
+function bar(frame, total, rank) {
+  const { inclusive_s, wait_s, samples } = frame;
+  const lines = [
+    frame.function,
+    `${seconds(inclusive_s)}, or ${percent(inclusive_s / total)} of all time`,
+    wait_s > 0 && `of which ${seconds(wait_s)} waiting`,
+    samples > 0 && counted(samples, "sample"),
+    frame.note,
+  ].filter(Boolean);
+  const link = el(
+    "a",
+    {
+      href: toLongestCall({ function: frame.path_function, path_id: frame.path_id, rank }),
+      ariaLabel: lines.join(", "),
+      onpointermove: (event) => showTip(event, lines),
+      onpointerleave: hideTip,
+    },
+    shortName(frame.function),
+  );
+  link.style.backgroundColor = functionColour(frame.function);
+  link.style.setProperty("--waiting", `${(100 * (wait_s ?? 0)) / inclusive_s}%`);
+  return link;
 }

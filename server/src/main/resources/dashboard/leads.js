@@ -6,15 +6,30 @@ import { viewLink } from "./place.js";
 /** @typedef {import("./api.js").Row} Row */
 /** @typedef {import("./page.js").Page} Page */
 
+/** The kinds of wait, by the kind of the finding that is about them. */
+const WAITS = new Map([
+  ...["late_sender", "late_receiver", "late_root", "early_reduce"].map(
+    (kind) => /** @type {const} */ ([kind, kind]),
+  ),
+  ["collective_wait", "collective"],
+]);
+
 /**
- * The timeline at a function's first call in the range.
- * @param {string} name
- * @param {string} [rank]
+ * The timeline at the longest call in the range that has all that a row tells of it.
+ * @param {Row} row with a function, and perhaps a rank, a source and a path_id
  */
-export function toFunction(name, rank) {
-  return name === "(computing)"
-    ? viewLink("timeline")
-    : viewLink("timeline", { find: name, on: rank });
+export function toLongestCall({ function: find, rank, source, path_id }) {
+  return viewLink("timeline", { find, on: rank, line: source, stack: path_id, step: "longest" });
+}
+
+/**
+ * What selects the call in which a finding shows, if the finding tells.
+ * @param {Row} finding
+ * @returns {import("./place.js").Place}
+ */
+export function findingsCall({ kind, source }) {
+  const wait = WAITS.get(kind);
+  return wait ? { wait, line: source } : source ? { find: source, step: "longest" } : {};
 }
 
 /**
@@ -36,15 +51,14 @@ export function around(page, one, other) {
  * @param {Page} page
  * @param {Row} message
  */
-export function toMessage(page, { sender, receiver, sent_s, received_s }) {
+export function toMessage(page, { id, sender, receiver, sent_s, received_s }) {
   const only = report ? undefined : `${sender},${receiver}`;
   return viewLink("timeline", {
     ...around(page, sent_s, received_s),
     only,
     sender,
     receiver,
-    sent: exact(sent_s),
-    received: exact(received_s),
+    message: id,
     arrows: "on",
   });
 }
@@ -58,20 +72,26 @@ export function toMessage(page, { sender, receiver, sent_s, received_s }) {
 export function leadOf(page, row, column) {
   const value = row[column];
   if (value === null) return undefined;
-  if (column === "function") return toFunction(value, row.rank ?? undefined);
-  if (column === "path")
-    return toFunction(row.function ?? value.split("/").pop(), row.rank ?? undefined);
+  // A call that is still open is not the function's longest, but the one entered then.
+  if (column === "function" && typeof row.since_s === "number")
+    return viewLink("timeline", {
+      from: undefined,
+      to: undefined,
+      find: value,
+      on: row.rank,
+      lane: row.lane,
+      at: exact(row.since_s),
+      step: "nearest",
+    });
+  if (column === "function" || (column === "path" && row.function)) return toLongestCall(row);
   if (column === "rank") return viewLink("ranks", { rank: value });
   if (column === "sender" && row.receiver)
     return viewLink("link", { sender: value, receiver: row.receiver });
-  if (column === "time_s" && row.side && !report) {
-    const on = row.side === "send" ? row.sender : row.receiver;
+  if (column === "time_s" && row.call_id && !report)
     return viewLink("timeline", {
       ...around(page, value, value),
       only: [row.sender, row.receiver].filter(Boolean).join(),
-      on,
-      at: exact(value),
+      call: row.call_id,
     });
-  }
   return undefined;
 }

@@ -88,7 +88,9 @@ async function drawRuns(drawn, signal) {
     const panels = new Panels();
     if (state !== drawn) await display("sweep", sweepView(panels, runs, signal), signal, panels);
   } else if (runs.length === 1 && here().view !== "runs") {
-    location.replace(changed({ view: here().view ?? "overview", run: runs[0].run }));
+    location.replace(
+      changed({ view: here().view ?? "overview", run: runs[0].run, filter: undefined }),
+    );
   } else if (state !== drawn) {
     await display("runs", [await runsView(runs, signal)], signal);
   }
@@ -108,16 +110,27 @@ async function drawRun(run, drawn, updates) {
   const summary = await fetchSummary(run, signal);
   const running = summary.status === "running";
   if (running) updates.listen(run);
-  let state = stateOf(summary) + summary.first_error;
+  // A comparison changes with its other run, and has a list of all.
+  const others = view === "compare" ? await fetchRuns(signal) : [];
+  let state = [summary, ...others].map((each) => stateOf(each) + each.first_error).join();
+  let heldMs = 0;
   if (running || state !== drawn) {
-    const page = new Page(view === "timeline" ? timelinePlace(place, summary) : place, summary, signal);
-    await display(view, cards(page), signal, page);
+    const page = new Page(
+      view === "timeline" ? timelinePlace(place, summary) : place,
+      summary,
+      signal,
+    );
+    const result = await display(view, cards(page), signal, page);
+    if (!result.shown) return "";
+    heldMs = result.heldMs;
     state = page.failed ? "" : state;
   }
   showTrouble(undefined);
   // Resting twice as long as drawing took leaves most of the processor to the run itself.
-  await pause(running ? Math.max(LEAST_REST_MS, 2 * (performance.now() - began)) : POLL_MS, signal);
-  if (running) {
+  const rest = Math.max(LEAST_REST_MS, 2 * (performance.now() - began - heldMs));
+  const changing = [summary, ...others].some(({ status }) => status === "running");
+  await pause(changing ? rest : POLL_MS, signal);
+  if (running && others.length === 0) {
     const waiting = new AbortController();
     const either = AbortSignal.any([signal, waiting.signal]);
     await Promise.race([updates.changedFrom(summary), pause(QUIET_MS, either)]);

@@ -89,9 +89,9 @@ export class Page extends Panels {
    */
   ask(name, more = {}) {
     /** @type {import("./queries.js").Query} */
-    const { table = name, options, limit, windowed } = QUERIES[name];
+    const { table = name, options, limit, sort, windowed } = QUERIES[name];
     const window = windowed ? this.window : undefined;
-    return this.fetch(table, { limit: limit?.toString(), window, ...options, ...more });
+    return this.fetch(table, { limit: limit?.toString(), window, sort, ...options, ...more });
   }
 
   /** @param {keyof typeof QUERIES} name @param {Place} more */

@@ -18,12 +18,14 @@ export class Panels {
    * A titled card that fills when its data has come. One that fails says why and spares the others.
    * @param {string} title
    * @param {() => Promise<Child[] | undefined>} fill gives undefined if the card is not needed
-   * @param {{half?: boolean, tools?: Child[], slow?: boolean}} options slow if it goes through a whole run the first time
+   * @param {{half?: boolean, tools?: Child[], slow?: boolean, shows?: string[]}} options slow if it goes
+   * through a whole run the first time; shows the parameters of the URL that it answers, and is scrolled to for
    */
-  panel(title, fill, { half = false, tools = [], slow = false } = {}) {
+  panel(title, fill, { half = false, tools = [], slow = false, shows = [] } = {}) {
     const body = box("body", note(slow ? "Working it out…" : "Loading…"));
     const heading = el("header", {}, el("h2", {}, title), ...tools);
     const card = el("section", { className: half ? "card half" : "card" }, heading, body);
+    card.dataset.shows = shows.join(" ");
     const filled = fill().then(
       (children) => (children ? body.replaceChildren(...present(children)) : card.remove()),
       (error) => {

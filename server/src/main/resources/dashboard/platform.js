@@ -8,6 +8,10 @@ import { changed } from "./place.js";
 /** @typedef {import("./api.js").Row} Row */
 /** @typedef {{name: string, host: boolean, neighbours: Set<Part>, x: number, y: number}} Part */
 
+/** A run keeps the platform that it was read with. */
+export const NO_PLATFORM =
+  "No platform is known. It cannot be added to a run, so read the trace again as a second run: give “echogram ingest” or “echogram analyze” SimGrid’s platform with --platform XML, the placement with --hostfile FILE, and another name with --run NAME.";
+
 const WIDTH = 1100;
 const LEVEL = 72;
 

@@ -1,220 +1,175 @@
-// The call or the message that is selected on the timeline. It is named in the URL: a call by its
-// id, by a rank and a time, or as the first of a function; a message by its link and its times.
-import { report } from "./api.js";
-import { box, el, facts, note } from "./dom.js";
-import { count, exact, seconds, show, words } from "./format.js";
+// Finds the call or the message that the URL selects on the timeline. Links name it by its id. A
+// click or a search describes it, and the URL then gets the id of what was found.
+import { holds, report } from "./api.js";
+import { exact } from "./format.js";
 import { around } from "./leads.js";
 import { changed } from "./place.js";
 
 /** @typedef {import("./api.js").Row} Row */
 /** @typedef {import("./page.js").Page} Page */
 /** @typedef {import("./place.js").Place} Place */
-/** @typedef {{call?: Row, message?: Row, messages: Row[]}} Selected */
+/**
+ * @typedef {object} Selected
+ * @property {Row} [call]
+ * @property {Row} [message]
+ * @property {Row[]} messages those of the call; or the others that share the message's arrow
+ * @property {boolean} [wrapped] whether a search has gone on from the run's other end
+ */
 
-/** @type {Place} */
-const NOTHING = Object.fromEntries(
-  ["call", "at", "within", "step", "sender", "receiver", "sent", "received"].map((name) => [
-    name,
-    undefined,
-  ]),
-);
+/** What narrows a search. It stays while the reader steps through the calls. */
+export const SEARCH = ["find", "on", "lane", "stack", "line"];
+export const SELECTION = [
+  ...["call", "message", "sender", "receiver"],
+  ...["at", "within", "step", "wait", "wrapped"],
+];
+
+/** @param {string[]} names @returns {Place} */
+export function without(names) {
+  return Object.fromEntries(names.map((name) => [name, undefined]));
+}
 
 /**
  * The link that selects something else.
  * @param {Place} what
  */
 export function selecting(what) {
-  return changed({ ...NOTHING, ...what });
+  return changed({ ...without([...SEARCH, ...SELECTION]), ...what });
 }
 
 /** @param {Row} message */
-export function selectingMessage({ sender, receiver, sent_s, received_s }) {
-  return selecting({
-    find: undefined,
-    sender,
-    receiver,
-    sent: exact(sent_s),
-    received: exact(received_s),
-  });
+export function selectingMessage({ id, sender, receiver }) {
+  return selecting({ message: id, sender, receiver });
+}
+
+/** @param {Place} place */
+export function selects({ call, message, at, find, wait }) {
+  return Boolean(call || message || at || find || wait);
 }
 
 /**
- * A report knows only what it draws.
  * @param {Page} page
- * @param {Promise<Row[]>} drawn the calls
- * @param {Promise<Row[]>} arrows
+ * @param {() => Promise<Row[]>} drawn the calls in the picture, each with its rank and lane
  * @returns {Promise<Selected>}
  */
-export async function selected(page, drawn, arrows) {
-  const { call, at, on, within, find, step, sender, receiver, sent, received } = page.place;
-  if (received) {
-    const all = await (report
-      ? arrows
-      : page.live("message_ends", { sender, receiver, at: received }));
-    return {
-      message: all.find(
-        (each) =>
-          each.sender === sender && each.receiver === receiver && exact(each.sent_s) === sent,
-      ),
-      messages: [],
-    };
+export async function selected(page, drawn) {
+  if (!selects(page.place)) return { messages: [] };
+  if (page.place.message) return selectedMessage(page);
+  const find = report ? await reportsFinder(page, drawn) : serversFinder(page);
+  const { step, call, at } = page.place;
+  const stepping = step === "next" || step === "previous" || (page.place.find && !step && !call);
+  let found = await find({ call, at: at ?? exact(page.from) });
+  const wrapped = Boolean(!found && stepping);
+  if (wrapped) {
+    const { start_s, end_s } = page.summary;
+    found = await find({ at: exact(step === "previous" ? end_s + 1 : start_s - 1) });
   }
-  if (!call && !at && !find) return { messages: [] };
-  if (report) return { call: findDrawn(page, await drawn), messages: [] };
-  const searching = step || (!call && !at);
-  const [found] = await page.live(
-    "call",
-    searching
-      ? { function: find, step, call, rank: on, at: exact(page.from) }
-      : call
-        ? { call }
-        : { rank: on, at, within },
+  const messages = found && !report ? await page.live("message_ends", { call: found.id }) : [];
+  return { call: found, messages, wrapped: wrapped && Boolean(call) };
+}
+
+/** @param {Page} page @returns {Promise<Selected>} */
+async function selectedMessage(page) {
+  const { message: id, sender, receiver } = page.place;
+  const listed = () => page.rows("messages", { sender, receiver }).catch(() => []);
+  const known = report
+    ? [...(holds("arrows") ? await page.rows("arrows") : []), ...(await listed())]
+    : await page.live("message_ends", { message: id });
+  const message = known.find((each) => each.id === id);
+  if (!message) return { messages: [] };
+  const link = { sender: message.sender, receiver: message.receiver };
+  const near = report
+    ? known
+    : await page.live("message_ends", { ...link, at: exact(message.received_s) });
+  const twins = near.filter(
+    (each) =>
+      each.id !== id &&
+      ["sender", "receiver", "received_s"].every((column) => each[column] === message[column]),
   );
-  return {
-    call: found,
-    messages: found ? await page.live("message_ends", { call: found.id }) : [],
+  return { message, messages: [...new Map(twins.map((each) => [each.id, each])).values()] };
+}
+
+/** @typedef {(from: Place) => Promise<Row | undefined>} Finder */
+
+/** @param {Page} page @returns {Finder} */
+function serversFinder(page) {
+  const { find, on, lane, stack, line, step, within, wait } = page.place;
+  const search = { function: find, rank: on, lane, path_id: stack, source: line, within, wait };
+  return async (from) =>
+    (from.call && !step
+      ? await page.live("call", { call: from.call })
+      : (await page.fetch("call", { ...search, step, ...from })).rows)[0];
+}
+
+/**
+ * A report has the calls that it draws, and the longest of each call path.
+ * @param {Page} page @param {() => Promise<Row[]>} drawn @returns {Promise<Finder>}
+ */
+async function reportsFinder(page, drawn) {
+  const { find, on, lane, stack, line, step, wait } = page.place;
+  const longest = holds("longest_calls") ? await page.rows("longest_calls") : [];
+  const paths = new Map(longest.map((call) => [call.path_id, call]));
+  /** @type {Row[]} */
+  const calls = [
+    ...longest,
+    ...(await drawn()).map((call) => {
+      const { stack, calls } = paths.get(call.path_id) ?? {};
+      return { ...call, stack, calls: calls && 1 };
+    }),
+  ];
+  const plain = (/** @type {string} */ name) => name.toLowerCase().replace(/^pmpi_/, "mpi_");
+  const sought = calls.filter(
+    (call) =>
+      (!find || plain(call.function) === plain(find) || call.source === find) &&
+      (!on || call.rank === on) &&
+      (!lane || call.lane === lane) &&
+      (!stack || call.path_id === stack) &&
+      (!line || call.source === line || call.calls === null),
+  );
+  /** @param {Row} a @param {Row} b */
+  const inTime = (a, b) => a.start_s - b.start_s || a.id.localeCompare(b.id);
+  return async ({ call: id, at }) => {
+    const current = calls.find((call) => call.id === id);
+    if (id && !step) return current;
+    if (wait && !line) return longest.find((call) => call.longest_wait === wait);
+    if (wait || step === "longest")
+      return sought.toSorted((a, b) => b.end_s - b.start_s - (a.end_s - a.start_s))[0];
+    if (step === "nearest")
+      return sought
+        .filter((call) => call.start_s <= Number(at) && Number(at) <= call.end_s)
+        .sort(inTime)
+        .pop();
+    const sign = step === "previous" ? -1 : 1;
+    return sought
+      .filter((call) => sign * inTime(call, current ?? { start_s: Number(at), id: "" }) > 0)
+      .sort((a, b) => sign * inTime(a, b))[0];
   };
 }
 
 /**
+ * The changes to the place that name a call that was found, and bring it into the picture; none
+ * if that is done.
  * @param {Page} page
- * @param {Row[]} calls in order of time
- */
-function findDrawn({ place: { call, find, step } }, calls) {
-  const at = calls.findIndex(({ id }) => id === call);
-  if (!step && at >= 0) return calls[at];
-  return (step === "previous" ? calls.slice(0, at).reverse() : calls.slice(at + 1)).find(
-    (each) => each.function === find,
-  );
-}
-
-/**
- * The changes to the place that bring a call that was stepped to into the picture; none if it is there.
- * @param {Page} page
- * @param {Row} call
+ * @param {Selected} selection
  * @param {Row[]} groups the rows of the picture
  * @returns {Place | undefined}
  */
-export function bringingIntoView(page, call, groups) {
+export function bringingIntoView(page, { call, wrapped }, groups) {
   const { place } = page;
-  if (place.call === call.id && !place.step) return undefined;
+  if (!call || (place.call === call.id && !place.step)) return undefined;
+  const clicked = Boolean(place.within);
   const length = call.end_s - call.start_s;
   const visible = call.end_s >= page.from && call.start_s <= page.to;
-  const legible = !place.find || length === 0 || length > (page.to - page.from) / 100;
+  const legible =
+    clicked || !(place.find || place.wait) || length === 0 || length > (page.to - page.from) / 100;
   const range =
     visible && legible ? {} : around(page, call.start_s - 4 * length, call.end_s + 4 * length);
   const shown =
     report || groups.some((group) => group.members === 1 && group.first_rank === call.rank);
-  const ranks = shown
-    ? {}
-    : { span: undefined, only: [place.only, call.rank].filter(Boolean).join() };
-  return { ...NOTHING, ...range, ...ranks, call: call.id, on: place.at ? undefined : place.on };
-}
-
-/**
- * @param {Page} page
- * @param {Selected} selection
- */
-export function details(page, { call, message, messages }) {
-  if (message) return messageDetails(message);
-  if (call) return callDetails(call, messages);
-  const { find, step, at, received } = page.place;
-  if (find)
-    return [
-      note(
-        step ? `There is no ${step} call of ${find}.` : `There is no call of ${find} from here on.`,
-      ),
-    ];
-  return at || received || page.place.call ? [note("Nothing is there.")] : undefined;
-}
-
-/**
- * @param {string} text
- * @param {Place} what
- */
-function stepTo(text, what) {
-  return el("a", { href: selecting({ find: undefined, on: undefined, ...what }) }, text);
-}
-
-/** @param {number | null} bytes */
-function exactBytes(bytes) {
-  return bytes === null ? "unknown" : count(bytes);
-}
-
-/**
- * @param {Row} call
- * @param {Row[]} messages
- */
-function callDetails(call, messages) {
-  const own = (/** @type {Row} */ message) =>
-    message.sender === call.rank && message.sent_s <= call.end_s && message.send_path === call.path;
-  return [
-    facts({
-      function: call.function,
-      rank: call.rank && `${call.rank}, ${call.lane}`,
-      start: show("start_s", call.start_s),
-      end: call.unfinished ? "it has not returned" : show("end_s", call.end_s),
-      length:
-        seconds(call.end_s - call.start_s) +
-        (call.calls > 1 ? ` in ${count(call.calls)} calls` : ""),
-      stack: call.path?.replaceAll("/", " › "),
-      line: call.source,
-      wait: call.cause
-        ? el(
-            "span",
-            {},
-            `${seconds(call.wait_s)} (${words(call.wait_kind)}) for `,
-            stepTo(call.cause, { on: call.cause, at: exact(call.cause_s) }),
-          )
-        : call.wait_s === null
-          ? `unknown. ${call.note}`
-          : call.wait_s === 0 && "none",
-      "critical path":
-        call.before_rank &&
-        stepTo(`Back to ${call.before_rank}`, { on: call.before_rank, at: exact(call.before_s) }),
-      messages:
-        messages.length > 0 &&
-        box(
-          "",
-          ...messages.map((message) =>
-            box(
-              "",
-              el(
-                "a",
-                { href: selectingMessage(message) },
-                `${own(message) ? `to ${message.receiver}` : `from ${message.sender}`}, ${exactBytes(message.bytes)} bytes, tag ${show("tag", message.tag)}`,
-              ),
-              " · ",
-              stepTo("Other end", { call: own(message) ? message.receive_id : message.send_id }),
-            ),
-          ),
-        ),
-    }),
-    report && note("The stack, the wait and the messages need “echogram serve”."),
-  ];
-}
-
-/** @param {Row} message */
-function messageDetails(message) {
-  const end = (/** @type {string} */ side) =>
-    message[`${side}_id`] &&
-    stepTo(
-      [message[`${side}_path`].replaceAll("/", " › "), message[`${side}_source`]]
-        .filter(Boolean)
-        .join(", at "),
-      { call: message[`${side}_id`] },
-    );
-  return [
-    facts({
-      message: `${message.sender} → ${message.receiver}`,
-      sent: show("sent_s", message.sent_s),
-      received: show("received_s", message.received_s),
-      latency: seconds(message.received_s - message.sent_s),
-      bytes: exactBytes(message.bytes),
-      tag: typeof message.tag === "number" && `${message.tag}`,
-      communicator: message.communicator,
-      "sent in": end("send"),
-      "received in": end("receive"),
-    }),
-  ];
+  return {
+    ...without(place.find && !clicked ? SELECTION : [...SELECTION, ...SEARCH]),
+    ...range,
+    ...(!shown && { span: undefined, only: [place.only, call.rank].filter(Boolean).join() }),
+    call: call.id,
+    wrapped: wrapped ? place.step : undefined,
+  };
 }

@@ -10,14 +10,15 @@ import { hideTip, showTip } from "./tooltip.js";
 
 /** @typedef {import("./canvas.js").Pen} Pen */
 /** Where a time and the top of a row are. @typedef {{x: (time: number) => number, y: (row: number) => number}} Scales */
+/** @typedef {{x: number, y: number, shiftKey: boolean}} Pointer */
 /**
  * @typedef {object} Strips
  * @property {string} title
  * @property {string[]} labels
  * @property {number} rowHeight
  * @property {(pen: Pen, scales: Scales) => void} paint
- * @property {(row: number, time: number, point: {x: number, y: number}, scales: Scales) => string[] | undefined} describe
- * @property {(row: number, time: number, point: {x: number, y: number}, scales: Scales) => void} [open] on a click
+ * @property {(row: number, time: number, pointer: Pointer, scales: Scales) => string[] | undefined} describe
+ * @property {(row: number, time: number, pointer: Pointer, scales: Scales) => void} [open] on a click
  * @property {(row: number) => void} [openLabel] on a click on its label
  */
 
@@ -72,29 +73,35 @@ export function stripChart(page, strips) {
       canvas.setPointerCapture(event.pointerId);
     };
     canvas.onpointermove = (event) => {
-      const { offsetX: x, offsetY: y } = event;
+      const { offsetX: x, offsetY: y, shiftKey } = event;
       if (anchor !== undefined) {
         selection.style.left = `${Math.min(anchor, x)}px`;
         selection.style.width = `${Math.abs(anchor - x)}px`;
       }
       const inside = anchor === undefined && x >= left && rowAt(y) in labels;
-      showTip(event, inside ? strips.describe(rowAt(y), timeAt(x), { x, y }, scales) : undefined);
+      showTip(
+        event,
+        inside ? strips.describe(rowAt(y), timeAt(x), { x, y, shiftKey }, scales) : undefined,
+      );
     };
-    canvas.onpointerup = ({ offsetX: x, offsetY: y }) => {
+    canvas.onpointerup = ({ offsetX: x, offsetY: y, shiftKey }) => {
       if (anchor === undefined) return;
       const [from, to] = [timeAt(Math.min(anchor, x)), timeAt(Math.max(anchor, x))];
       if ((to - from) * perSecond >= LEAST_DRAG) go(page.range(from, to));
       else if (rowAt(y) in labels && x < left && strips.openLabel) strips.openLabel(rowAt(y));
-      else if (rowAt(y) in labels) strips.open?.(rowAt(y), timeAt(x), { x, y }, scales);
+      else if (rowAt(y) in labels) strips.open?.(rowAt(y), timeAt(x), { x, y, shiftKey }, scales);
       anchor = undefined;
     };
     let [start, length, timer] = [page.from, page.to - page.from, 0];
     canvas.onwheel = (event) => {
-      if (event.offsetX < left) return;
+      // By itself the wheel scrolls the page. A pinch comes with Ctrl.
+      const zooms = event.ctrlKey || event.metaKey;
+      const pans = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
+      if (event.offsetX < left || !(zooms || pans)) return;
       event.preventDefault();
       const scale = event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30;
       const sideways = event.shiftKey ? event.deltaX + event.deltaY : event.deltaX;
-      const factor = event.shiftKey ? 1 : Math.exp((scale * event.deltaY) / 300);
+      const factor = zooms ? Math.exp((scale * event.deltaY) / 300) : 1;
       start +=
         (length * (scale * sideways + (event.offsetX - left) * (1 - factor))) / (width - left);
       length *= factor;

@@ -1,15 +1,16 @@
 // A table that sorts and downloads.
 
-import { report } from "./api.js";
+import { Refusal, report } from "./api.js";
 import { box, button, el, note } from "./dom.js";
 import { download } from "./download.js";
 import { count, counted, show, words } from "./format.js";
 import { leadOf } from "./leads.js";
+import { withoutArguments } from "./names.js";
 
 /** @typedef {import("./api.js").Row} Row */
 /**
  * @typedef {object} Options
- * @property {string[]} [columns] by default, all that have a value
+ * @property {string[]} [columns] by default, all that have a value, except ids
  * @property {string} [by] the column to sort by at first, greatest on top
  * @property {string} [bar] a column whose cells show their share of the greatest
  * @property {(row: Row) => string | undefined} [link] where the first cell leads; by default, as its column does
@@ -39,15 +40,21 @@ const states = new Map();
 export function table(page, answer, options = {}) {
   const { rows } = answer;
   if (rows.length === 0) return note(options.empty ?? "Nothing in this range.");
+  const { limit, top, sort: first } = answer.parameters;
+  // With “top” the server has chosen by one figure, so another order must begin from all rows.
+  const size = Math.min(Number(limit ?? Infinity), Number(top ?? Infinity));
+  const all = { ...answer.parameters, top: undefined, limit: `${size}` };
   const source = {
     key: [page.place.view, answer.table, options.by, rows[0].section, rows[0].metric].join(),
-    cut: rows.length === Number(answer.parameters.limit),
-    save: () => download(page.summary.run, answer),
+    cut: rows.length >= size,
+    sort: first ?? (top && options.by && `-${options.by}`),
+    save: (/** @type {Row[]} */ rows, /** @type {string | undefined} */ sort) =>
+      download(page.summary.run, { ...answer, rows, parameters: { ...all, sort } }),
     lead: (/** @type {Row} */ row, /** @type {string} */ column) => leadOf(page, row, column),
     reorder: report
       ? undefined
       : async (/** @type {string} */ sort) =>
-          (await page.fetch(answer.table, { ...answer.parameters, sort })).rows,
+          (await page.fetch(answer.table, { ...all, sort })).rows,
   };
   return listing(rows, source, options);
 }
@@ -58,21 +65,24 @@ export function table(page, answer, options = {}) {
  * @param {object} source
  * @param {string} source.key names the table from one drawing to the next
  * @param {boolean} [source.cut] whether there may be more rows than these
- * @param {() => Promise<void>} source.save
+ * @param {string} [source.sort] the order that the rows have, as the API names it
+ * @param {(rows: Row[], sort: string | undefined) => Promise<void>} source.save
  * @param {(row: Row, column: string) => string | undefined} [source.lead] where a cell leads
  * @param {(sort: string) => Promise<Row[]>} [source.reorder] the first rows of all, in another order
  * @param {Options} options
  */
-export function listing(first, { key, cut, save, lead, reorder }, options) {
+export function listing(first, { key, cut, sort: given, save, lead, reorder }, options) {
   let rows = first;
-  const columns = (options.columns ?? Object.keys(rows[0])).filter((column) =>
-    rows.some((row) => (row[column] ?? null) !== null),
+  const columns = (options.columns ?? Object.keys(rows[0])).filter(
+    (column) => !/(^|_)id$/.test(column) && rows.some((row) => (row[column] ?? null) !== null),
   );
   const numeric = new Set(
     columns.filter((name) => rows.some((row) => typeof row[name] === "number")),
   );
   const state = states.get(key) ?? { by: options.by, sign: -1, shown: options.first ?? FIRST_ROWS };
   states.set(key, state);
+  if (state.by && !columns.includes(state.by)) Object.assign(state, { by: options.by, sign: -1 });
+  const wanted = () => state.by && (state.sign < 0 ? "-" : "") + state.by;
   const greatest = Math.max(...rows.map((row) => row[options.bar ?? ""] ?? 0));
   const holder = box("table");
 
@@ -94,14 +104,17 @@ export function listing(first, { key, cut, save, lead, reorder }, options) {
 
   /** @param {Row} row @param {string} column */
   function cell(row, column) {
-    const text = options.text?.(row, column) ?? show(column, row[column]);
+    const whole = options.text?.(row, column) ?? show(column, row[column]);
+    const long = typeof whole === "string" && whole.length > LONG_TEXT;
+    const text = long && ["path", "function"].includes(column) ? withoutArguments(whole) : whole;
     const href = (column === columns[0] && options.link?.(row)) || lead?.(row, column);
-    const className = numeric.has(column) ? "number" : "";
-    const element = el(
-      "td",
-      { className: className || (String(row[column]).length > LONG_TEXT ? "long" : "") },
-      href ? el("a", { href }, text) : text,
-    );
+    const content = href ? el("a", { href }, text) : text;
+    const element =
+      long && column === "path"
+        ? el("td", { className: "path" }, box("", el("bdi", {}, content)))
+        : el("td", { className: numeric.has(column) ? "number" : long ? "long" : "" }, content);
+    if (long && (text !== whole || column === "path")) element.title = whole;
+    if (column === "note") element.classList.add("note");
     if (column === options.bar && greatest > 0) {
       element.classList.add("bar");
       element.style.setProperty("--share", `${(100 * row[column]) / greatest}%`);
@@ -111,12 +124,12 @@ export function listing(first, { key, cut, save, lead, reorder }, options) {
 
   /** Of a table that is cut, only the server knows which rows come first. */
   function order() {
-    if (!cut || !state.by || !reorder) return draw();
-    const sort = (state.sign < 0 ? "-" : "") + state.by;
+    const sort = wanted();
+    if (!cut || !sort || !reorder) return draw();
     holder.ariaBusy = "true";
     reorder(sort).then(
       (found) => {
-        if (sort !== (state.sign < 0 ? "-" : "") + state.by) return;
+        if (sort !== wanted()) return;
         rows = found;
         holder.ariaBusy = null;
         draw();
@@ -136,7 +149,7 @@ export function listing(first, { key, cut, save, lead, reorder }, options) {
         "tr",
         {},
         ...columns.map((column) => cell(row, column)),
-        options.action && el("td", { className: "number" }, options.action(row)),
+        options.action && el("td", { className: "action" }, options.action(row)),
       ),
     );
     const head = el("thead", {}, el("tr", {}, ...columns.map(heading), options.action && el("th")));
@@ -146,6 +159,13 @@ export function listing(first, { key, cut, save, lead, reorder }, options) {
       {},
       shown.length < rows.length ? `${count(shown.length)} of ${size}` : size,
     );
+    /** The server sorts only so many rows. */
+    const saveAll = () =>
+      save(sorted(rows, state.by, state.sign), wanted()).catch(async (error) => {
+        if (!(error instanceof Refusal && error.status === 400 && wanted())) throw error;
+        await save(rows, undefined);
+        status.textContent = "The table has too many rows to sort, so the file has its own order.";
+      });
     const more = () => {
       state.shown += MORE_ROWS;
       draw();
@@ -157,7 +177,9 @@ export function listing(first, { key, cut, save, lead, reorder }, options) {
         {},
         status,
         shown.length < rows.length && button("Show more", more),
-        button("Download CSV", () => save().catch((error) => (status.textContent = error.message))),
+        button(cut && report ? "Download these rows" : "Download CSV", () =>
+          saveAll().catch((error) => (status.textContent = error.message)),
+        ),
       ),
     );
     holder.firstElementChild?.scrollTo(left, 0);
@@ -165,7 +187,7 @@ export function listing(first, { key, cut, save, lead, reorder }, options) {
   }
 
   draw();
-  if (cut && reorder && state.by) order();
+  if (cut && reorder && wanted() !== given) order();
   return holder;
 }
 

@@ -40,8 +40,8 @@ export function totals(summary, narrowed) {
     !running &&
       summary.unmatched_sends > 0 &&
       note(
-        `With the sends that have no receive, ${counted(summary.sent_messages, "message")} were sent` +
-          (summary.sent_bytes === null ? "." : `, of ${show("bytes", summary.sent_bytes)}.`),
+        `With the sends that have no receive, the ranks sent ${counted(summary.sent_messages, "message")}` +
+          (summary.sent_bytes === null ? "." : ` of ${show("bytes", summary.sent_bytes)}.`),
       ),
     narrowed && note("These totals, the findings and the anomalies are of the whole run."),
   );

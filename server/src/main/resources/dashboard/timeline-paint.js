@@ -2,6 +2,7 @@
 
 import { fitted } from "./canvas.js";
 import { functionColour, themed } from "./colours.js";
+import { shortName } from "./names.js";
 
 /** @typedef {import("./api.js").Row} Row */
 /** @typedef {import("./canvas.js").Pen} Pen */
@@ -18,6 +19,7 @@ const INK = "#10151c";
 export function paintCalls(pen, { x, y }, spans, calls, sought) {
   const height = y(1) - y(0) - 1;
   const faded = spans.some(({ name }) => name === sought);
+  const edge = themed("card");
   pen.textAlign = "center";
   for (const { name, row, from, to } of spans) {
     const left = Math.round(x(from));
@@ -25,13 +27,16 @@ export function paintCalls(pen, { x, y }, spans, calls, sought) {
     pen.globalAlpha = faded && name !== sought ? 0.3 : 1;
     pen.fillStyle = functionColour(name);
     pen.fillRect(left, y(row), width, height);
+    if (width > 5) {
+      pen.fillStyle = edge;
+      pen.fillRect(left, y(row), 1, height);
+    }
     if (width > 70 && height > 13) {
       pen.fillStyle = INK;
-      pen.fillText(fitted(pen, name, width - 8), left + width / 2, y(row) + 8);
+      pen.fillText(fitted(pen, shortName(name), width - 8), left + width / 2, y(row) + 8);
     }
   }
   pen.globalAlpha = 1;
-  const edge = themed("card");
   for (const call of calls) {
     const [left, right] = [Math.round(x(call.start_s)), Math.round(x(call.end_s))];
     if (right - left >= 3) {
@@ -101,8 +106,13 @@ export function paintPath(pen, { x, y }, steps) {
     line.lineTo(x(end_s), y((group ?? -1) + 0.5));
   }
   pen.lineJoin = "round";
+  // A casing sets the line off from the colour of any function.
+  const width = steps.length > 200 ? 1.25 : 2.5;
+  pen.strokeStyle = themed("card");
+  pen.lineWidth = width * 2;
+  pen.stroke(line);
   pen.strokeStyle = themed("path");
-  pen.lineWidth = steps.length > 200 ? 1 : 2;
+  pen.lineWidth = width;
   pen.stroke(line);
 }
 
@@ -122,7 +132,7 @@ export function paintSelection(pen, scales, groups, { call, message, messages })
     )?.group;
   pen.strokeStyle = pen.fillStyle = themed("text");
   pen.lineWidth = 2.5;
-  const row = call && (call.group ?? rowOf(call.rank, call));
+  const row = call && rowOf(call.rank, call);
   if (call && row !== undefined) {
     const left = Math.max(-9, x(call.start_s) - 1);
     pen.strokeRect(

@@ -24,6 +24,11 @@ export function tokenForm(retry) {
     { className: "card welcome", onsubmit },
     el("h2", {}, "This server needs its token"),
     note(hasToken() ? "The server refused that token." : "It is kept until this tab is closed."),
+    note(
+      "A server that makes its own token has a new one after each start. It is in the address that the server printed, and on the server’s machine in ",
+      el("code", {}, "~/.local/state/echogram/HOST-PORT.token"),
+      " of the user who started it. Otherwise it is the one given in ECHOGRAM_TOKEN or --token-file.",
+    ),
     el("p", {}, input, " ", el("button", {}, "Open")),
   );
 }

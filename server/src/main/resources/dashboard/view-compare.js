@@ -15,6 +15,7 @@ const SECTIONS = Object.entries({
   links: "Links",
   network: "Network links",
 });
+const SUMMED = "Summed over all ranks.";
 const CHANGE = ["a", "b", "change", "relative_change"];
 /** More ranks than this may have so many links that comparing them takes seconds. */
 const MANY_RANKS = 256;
@@ -32,28 +33,38 @@ export function compareView(page) {
   const others = fetchRuns(page.signal).then((runs) =>
     runs.map(({ run }) => run).filter((run) => run !== page.summary.run),
   );
-  const chosen = async () => page.place.other ?? (await others)[0];
+  const { other: named } = page.place;
+  /** Undefined if the run that the URL names is gone. */
+  const chosen = async () =>
+    named === page.summary.run ? named : (await others).find((name) => name === (named ?? name));
   /** A range of one run is no part of the other. @param {string} section */
   const ask = async (section) =>
-    page.fetch(["compare", await chosen()], {
+    page.fetch(["compare", (await chosen()) ?? ""], {
       section,
-      top: "100",
+      top: "500",
       from: undefined,
       to: undefined,
     });
   const whole = async () => {
     const other = await chosen();
-    if (!other) return [note("There is no other run. Add one with “echogram ingest TRACE”.")];
+    const gone =
+      named && !other && el("p", { className: "failure" }, `There is no run “${named}”.`);
+    if ((await others).length === 0)
+      return [gone, note("There is no other run. Add one with “echogram ingest TRACE”.")];
+    /** @type {[string, string][]} */
+    const names = (await others).map((name) => [name, name]);
     const list = picker(
       "Run B",
-      (await others).map((name) => [name, name]),
-      other,
+      other ? names : [["", "Choose a run"], ...names],
+      other ?? "",
       (other) => go({ other }),
     );
+    const sides = el("p", {}, "A is ", el("b", {}, page.summary.run), ", and B is ", list);
+    if (!other) return [gone, sides];
     const answer = await ask("run");
     return [
       el("p", { className: "verdict" }, answer.rows[0].note),
-      el("p", {}, "A is ", el("b", {}, page.summary.run), ", and B is ", list),
+      sides,
       table(page, answer, { columns: ["metric", ...CHANGE], text, fixed: true }),
     ];
   };
@@ -70,10 +81,24 @@ export function compareView(page) {
     }
     const answer = await ask(section);
     if (answer.rows.length === 0) return undefined;
-    return [...Map.groupBy(answer.rows, (row) => row.metric).values()].flatMap((rows) => [
-      el("h3", {}, `${text(rows[0], "metric")}: the largest changes`),
-      table(page, { ...answer, rows }, { columns: ["name", ...CHANGE], text, first: 6 }),
-    ]);
+    const doubts = new Set(
+      answer.rows.map((row) => row.note?.replace(SUMMED, "").trim()).filter(Boolean),
+    );
+    return [
+      ...[...doubts].map((doubt) => note(doubt)),
+      ...[...Map.groupBy(answer.rows, (row) => row.metric)].flatMap(([metric, rows]) => [
+        el(
+          "h3",
+          {},
+          text(rows[0], "metric") + (rows[0].change === null ? "" : ": the largest changes"),
+        ),
+        table(
+          page,
+          { ...answer, rows, parameters: { ...answer.parameters, metric } },
+          { columns: ["name", ...CHANGE], text, first: 6 },
+        ),
+      ]),
+    ];
   };
   return [
     page.panel("Two runs side by side", whole),
@@ -85,7 +110,7 @@ export function compareView(page) {
 function text(row, column) {
   const value = row[column];
   if (column === "metric")
-    return words(value) + (row.note?.startsWith("Summed") ? ", summed over all ranks" : "");
+    return words(value) + (row.note?.startsWith(SUMMED) ? ", summed over all ranks" : "");
   if (typeof value !== "number") return show(column, value);
   const sign = value > 0 && column.endsWith("change") ? "+" : "";
   return sign + (column === "relative_change" ? percent(value) : show(row.metric, value));

@@ -4,6 +4,7 @@ import { el, facts, note } from "./dom.js";
 import { seconds, show, words } from "./format.js";
 import { toMessage } from "./leads.js";
 import { viewLink } from "./place.js";
+import { NO_PLATFORM } from "./platform.js";
 import { table } from "./table.js";
 import { tiles } from "./tiles.js";
 import { sizesPanel, trafficPanels } from "./traffic.js";
@@ -57,7 +58,12 @@ export function linkView(page) {
   };
   const route = async () => {
     const [row] = await page.rows("routes", link);
-    if (!row) return [note("No route is known. Give the trace's platform with --platform.")];
+    if (!row)
+      return [
+        note(
+          page.summary.has_platform ? "The platform has no route for these ranks." : NO_PLATFORM,
+        ),
+      ];
     const known = Object.entries(row).filter(([name]) => !(name in link));
     return [
       facts(Object.fromEntries(known.map(([name, value]) => [words(name), show(name, value)]))),

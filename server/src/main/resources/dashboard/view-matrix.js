@@ -3,7 +3,7 @@
 import { fitted, freshCanvas, groupName, groupSpan, heatKey } from "./canvas.js";
 import { heat, themed } from "./colours.js";
 import { box, el, note } from "./dom.js";
-import { formatOf, show, words } from "./format.js";
+import { counted, formatOf, show, words } from "./format.js";
 import { changed, viewLink } from "./place.js";
 import { table } from "./table.js";
 import { hideTip, showTip } from "./tooltip.js";
@@ -25,15 +25,14 @@ const SIDE = 600;
 
 /** @param {Page} page */
 export function matrixView(page) {
-  const {
-    senders,
-    receivers,
-    by = page.summary.bytes === null ? "messages" : "bytes",
-  } = page.place;
+  const { messages, bytes, unmatched_sends } = page.summary;
+  const usual =
+    messages === 0 && unmatched_sends > 0 ? "unmatched" : bytes === null ? "messages" : "bytes";
+  const { senders, receivers, by = usual } = page.place;
   const figure = MEASURES.has(by) ? by : "messages";
   const column = MEASURES.get(figure) ?? "messages";
   const tabs = [...MEASURES]
-    .filter(([name]) => name !== "unmatched" || page.summary.unmatched_sends > 0)
+    .filter(([name]) => name !== "unmatched" || name === figure || unmatched_sends > 0)
     .map(([name, measure]) =>
       el("a", { href: changed({ by: name }), ariaCurrent: `${measure === column}` }, name),
     );
@@ -47,8 +46,16 @@ export function matrixView(page) {
       page.rows("matrix", { senders, receivers }),
       page.ask("matrix_links", { senders, receivers, by: figure }),
     ]);
+    const lone = cells.reduce((sum, cell) => sum + cell.unmatched_sends, 0);
+    const onlySends =
+      lone > 0 &&
+      note(
+        `The trace has no receive for ${counted(lone, "send")} here${page.summary.status === "running" ? " yet" : ""}. Such sends count only under `,
+        el("a", { href: changed({ by: "unmatched" }) }, "“unmatched”"),
+        ".",
+      );
     if (!cells.some((cell) => cell[column] > 0 || cell.messages > 0))
-      return [note("No messages here.")];
+      return [onlySends || note("No messages here.")];
     const matrix = { senders: rows, receivers: columns, cells, column };
     const grouped = Math.max(rows[0].members, columns[0].members);
     const hint =
@@ -58,7 +65,12 @@ export function matrixView(page) {
     return [
       box(
         "beside",
-        box("", ...picture(page, matrix), note(`Senders down, receivers across. ${hint}`)),
+        box(
+          "",
+          ...picture(page, matrix),
+          note(`Senders down, receivers across. ${hint}`),
+          onlySends,
+        ),
         pairs.rows.length > 0 &&
           box(
             "",

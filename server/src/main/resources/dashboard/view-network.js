@@ -5,7 +5,7 @@ import { heat, themed } from "./colours.js";
 import { item, note } from "./dom.js";
 import { instant, show } from "./format.js";
 import { changed, go, viewLink } from "./place.js";
-import { platformDrawing } from "./platform.js";
+import { NO_PLATFORM, platformDrawing } from "./platform.js";
 import { stripChart } from "./strips.js";
 import { table } from "./table.js";
 
@@ -25,7 +25,7 @@ export function networkView(page) {
     table(page, await links, {
       bar: "utilisation_mean",
       link: (row) => changed({ network_link: row.network_link }),
-      empty: (await links).rows.length > 0 ? "" : await whyEmpty(page),
+      empty: whyEmpty(page),
     }),
   ];
   const warnings = async () => {
@@ -71,20 +71,19 @@ export function networkView(page) {
       ifAny(() => utilisation(page)),
     ),
     page.panel("Platform", ifAny(drawing)),
-    page.panel("Who loads it", ifAny(users)),
+    page.panel("Who loads it", ifAny(users), { shows: ["network_link"] }),
     page.panel("Network links", all),
   ];
 }
 
 /** @param {Page} page */
-async function whyEmpty(page) {
-  const hosts = await page.rows("hosts", { from: undefined, to: undefined });
-  if (
-    hosts.length === 0 &&
-    !page.summary.anomalies.some(({ kind }) => kind !== "no_sizes" && DOUBTS.test(kind))
-  )
-    return "No platform is known. Give SimGrid's with --platform XML, and the placement with --hostfile FILE.";
-  if (page.summary.messages === 0)
+function whyEmpty(page) {
+  const { has_platform, anomalies, messages, unmatched_sends } = page.summary;
+  if (!has_platform && !anomalies.some(({ kind }) => kind !== "no_sizes" && DOUBTS.test(kind)))
+    return NO_PLATFORM;
+  if (messages === 0 && unmatched_sends > 0)
+    return "The trace has sends without their receives, so it does not show when they crossed the network.";
+  if (messages === 0)
     return "The run has no point-to-point messages, and the trace does not show what its collectives send.";
   return page.narrowed
     ? "No message crosses a network link in this range."

@@ -6,7 +6,7 @@ import { timeSplit } from "./balance.js";
 import { el, item, note } from "./dom.js";
 import { downloadRows } from "./download.js";
 import { counted, exact, seconds, words } from "./format.js";
-import { around } from "./leads.js";
+import { around, findingsCall } from "./leads.js";
 import { viewLink } from "./place.js";
 import { listing, table } from "./table.js";
 import { totals } from "./tiles.js";
@@ -96,11 +96,11 @@ async function findings(page) {
  * @param {Page} page @param {import("./api.js").Row} finding @param {import("./api.js").Row[]} open the calls that were never left
  * @returns {import("./place.js").Place}
  */
-function focus(page, { kind, ranks, source }, open) {
+function focus(page, finding, open) {
+  const { kind, ranks } = finding;
   const cycle =
     kind === "deadlock" ? open.filter(({ rank }) => `,${ranks},`.includes(`,${rank},`)) : [];
-  if (cycle.length === 0)
-    return { from: undefined, to: undefined, find: (!report && source) || undefined };
+  if (cycle.length === 0) return { from: undefined, to: undefined, ...findingsCall(finding) };
   const since = cycle.map((call) => call.since_s);
   const range = around(page, Math.min(...since), Math.max(...since));
   return report ? range : { ...range, only: ranks, on: cycle[0].rank, at: exact(cycle[0].since_s) };

@@ -12,6 +12,8 @@ import { sizesPanel } from "./traffic.js";
 
 /** @typedef {import("./page.js").Page} Page */
 
+const FIGURES = ["calls", "samples", "inclusive_s", "exclusive_s"];
+
 /** @param {Page} page */
 export function ranksView(page) {
   const { rank } = page.place;
@@ -20,16 +22,21 @@ export function ranksView(page) {
   const all = rank && el("a", { href: changed({ rank: undefined }) }, "All ranks");
   const profile = async () => [
     table(page, await page.ask("functions", rank ? { rank, by: undefined } : {}), {
+      columns: ["function", ...FIGURES, "note"],
       by: "exclusive_s",
       bar: "exclusive_s",
       empty: "No calls in this range.",
     }),
   ];
   const paths = async () => {
-    const answer = await page.ask("call_paths", rank ? { rank, by: undefined } : {});
+    const [frames, answer] = await Promise.all([
+      page.rows("flame", { rank }),
+      page.ask("call_paths", rank ? { rank, by: undefined } : {}),
+    ]);
     return [
-      ...flameGraph(answer.rows, rank),
+      ...flameGraph(frames, rank),
       table(page, answer, {
+        columns: ["path", "source", ...FIGURES, "wait_s", "note"],
         by: "exclusive_s",
         bar: "exclusive_s",
         empty: "No calls in this range.",
@@ -47,7 +54,7 @@ export function ranksView(page) {
   return [
     page.panel("Load balance", async () => [balanceChart(page, await page.rows("balance"))], half),
     page.panel("Efficiency", async () => [await efficiency(page)], half),
-    page.panel(`Functions${of}`, profile, { tools: [all] }),
+    page.panel(`Functions${of}`, profile, { tools: [all], shows: ["rank"] }),
     page.panel(`Call paths${of}`, paths),
     sizesPanel(page, { rank }, `Message sizes${of}`),
     page.panel(`Gaps between messages${of}`, async () => [await gaps(page, rank)], half),

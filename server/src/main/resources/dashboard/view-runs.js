@@ -20,14 +20,15 @@ export async function runsView(runs, signal) {
   const filter = el("input", {
     type: "search",
     ariaLabel: "Filter",
-    placeholder: "Filter by name or label",
+    placeholder: "Filter by name, status or label",
+    size: 28,
     defaultValue: here().filter ?? "",
   });
+  const sweep = el("a", {}, "Plot a sweep");
   const draw = () => {
-    const words = filter.value.toLowerCase().split(/\s+/);
-    const kept = runs.filter((run) =>
-      words.every((word) => `${run.run} ${labelsOf(run)}`.toLowerCase().includes(word)),
-    );
+    const kept = filtered(runs, filter.value);
+    sweep.href = `#${encode({ view: "sweep", filter: filter.value.trim() })}`;
+    sweep.hidden = !kept.some(labelsOf);
     holder.replaceChildren(kept.length > 0 ? list(kept) : note("No run has these words."));
   };
   filter.oninput = () => {
@@ -35,23 +36,40 @@ export async function runsView(runs, signal) {
     draw();
   };
   draw();
-  const sweep = runs.some(labelsOf) && el("a", { href: "#view=sweep" }, "Plot a sweep");
   return box("card", el("header", {}, el("h2", {}, "Runs"), sweep, filter), holder);
 }
 
+/**
+ * The runs that have all words of a filter, as the server's parameter of that name finds them.
+ * @param {Summary[]} runs @param {string} filter
+ */
+export function filtered(runs, filter) {
+  const words = filter.toLowerCase().split(/\s+/);
+  return runs.filter((run) => {
+    const text = [run.run, run.status, run.first_error, labelsOf(run)].join(" ").toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+}
+
+/** One word for a shell. @param {string} word */
+function quoted(word) {
+  return /^[\w./:,=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 /** @param {import("./api.js").Row} server */
-function welcome({ bootstrap_servers, topic_prefix }) {
-  const flags = [
-    bootstrap_servers !== "localhost:9092" && `--bootstrap-servers ${bootstrap_servers}`,
-    topic_prefix !== "echogram" && `--topic-prefix ${topic_prefix}`,
+function welcome({ bootstrap_servers, topic_prefix, home }) {
+  const command = [
+    ...[`${home}/bin/echogram`, "ingest", `${home}/sampletraces/halo.trace`],
+    ...(bootstrap_servers === "localhost:9092" ? [] : ["--bootstrap-servers", bootstrap_servers]),
+    ...(topic_prefix === "echogram" ? [] : ["--topic-prefix", topic_prefix]),
   ];
   return box(
     "card welcome",
     el("h2", {}, "No runs yet"),
     note(
-      "Add a trace, and it appears here as it is read. In Echogram’s folder on the server’s machine:",
+      "Add a trace, and it appears here as it is read. For a sample, run this on the server’s machine:",
     ),
-    el("pre", {}, ["echogram ingest sampletraces/halo.trace", ...flags].filter(Boolean).join(" ")),
+    el("pre", {}, command.map(quoted).join(" ")),
   );
 }
 
@@ -81,7 +99,7 @@ function list(runs) {
   const byName = new Map(runs.map((run) => [run.run, run]));
   return listing(
     rows,
-    { key: "runs", save: async () => downloadRows("runs", rows) },
+    { key: "runs", save: async (sorted) => downloadRows("runs", sorted) },
     {
       first: FIRST_RUNS,
       link: ({ run }) => `#${encode({ view: "overview", run })}`,

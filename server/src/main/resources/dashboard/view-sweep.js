@@ -7,17 +7,28 @@ import { box, el, legend, note, picker } from "./dom.js";
 import { downloadRows } from "./download.js";
 import { formatOf, percent, seconds } from "./format.js";
 
-import { encode, go, here } from "./place.js";
+import { changed, encode, go, here } from "./place.js";
 import { listing } from "./table.js";
+import { filtered } from "./view-runs.js";
 
 /** @typedef {import("./api.js").Row} Row */
 /** @typedef {import("./panels.js").Panels} Panels */
 /** @typedef {[label: string, colour: string, value: (runs: Row[]) => number | null]} Line */
 
+const ALL = "all";
 const COLOURS = [ORANGE, BLUE, GREEN, PINK, RED, SKY];
 
-/** @param {Panels} panels @param {import("./api.js").Summary[]} runs @param {AbortSignal} signal */
-export function sweepView(panels, runs, signal) {
+/** @param {Panels} panels @param {import("./api.js").Summary[]} known @param {AbortSignal} signal */
+export function sweepView(panels, known, signal) {
+  const { filter, scaling = "strong" } = here();
+  const runs = filtered(known, filter ?? "");
+  const limit =
+    filter &&
+    el(
+      "a",
+      { className: "chip", href: changed({ filter: undefined }), title: "Lift the filter" },
+      `runs with “${filter}”`,
+    );
   const labels = Map.groupBy(
     runs.flatMap((run) => Object.entries(run.labels)),
     ([key]) => key,
@@ -26,12 +37,31 @@ export function sweepView(panels, runs, signal) {
     ...new Set(labels.get(key)?.map(([, value]) => value)),
   ];
   const keys = [...labels.keys()].sort((a, b) => values(b).length - values(a).length);
-  const { by = keys[0], label = "", scaling = "strong" } = here();
-  if (!by) return [note("No run has a label. Give one with “echogram label RUN KEY=VALUE”.")];
-  const pairs = keys
-    .filter((key) => key !== by)
-    .flatMap((key) => values(key).map((value) => `${key}=${value}`));
+  const by = keys.find((key) => key === here().by) ?? keys[0];
+  if (!by)
+    return [
+      note("No run has a label. Give one with “echogram label RUN KEY=VALUE”."),
+      limit && box("limits", limit),
+    ];
+  const swept = runs.filter((run) => by in run.labels);
+  const pairs = [
+    ...new Set(
+      swept.flatMap((run) =>
+        Object.entries(run.labels).flatMap(([key, value]) => (key === by ? [] : `${key}=${value}`)),
+      ),
+    ),
+  ];
+  // A label that the picker does not offer must not narrow the sweep unseen.
+  const chosen = [ALL, ...pairs].find((pair) => pair === here().label) ?? firstSeries(swept, by);
+  const label = chosen === ALL ? undefined : chosen;
+  const mixed = differing(
+    swept.filter(
+      (run) => !label || Object.entries(run.labels).some((pair) => pair.join("=") === label),
+    ),
+    by,
+  );
   const tools = [
+    limit,
     el(
       "label",
       {},
@@ -49,8 +79,8 @@ export function sweepView(panels, runs, signal) {
       "Of",
       picker(
         "Of",
-        [["", "all runs"], ...pairs.map((pair) => /** @type {[string, string]} */ ([pair, pair]))],
-        label,
+        [[ALL, "all runs"], ...pairs.map((pair) => /** @type {[string, string]} */ ([pair, pair]))],
+        chosen,
         (label) => go({ label }),
       ),
     ),
@@ -65,7 +95,7 @@ export function sweepView(panels, runs, signal) {
     ),
   ];
   /** @type {Promise<Row[]>} */
-  const sweep = json(["sweep"], { by, label }, signal);
+  const sweep = json(["sweep"], { by, label, filter }, signal);
   const weak = scaling === "weak";
   const half = { half: true };
   /** @param {string} title @param {import("./format.js").Format} format @param {Line[]} series */
@@ -85,7 +115,7 @@ export function sweepView(panels, runs, signal) {
     );
   const all = async () => {
     const rows = await sweep;
-    if (rows.length === 0) return [note(`None of these runs has the label ${by}.`)];
+    if (rows.length === 0) return [note("These runs are gone.")];
     const columns = [
       "run",
       "value",
@@ -98,16 +128,18 @@ export function sweepView(panels, runs, signal) {
       "note",
     ];
     return [
+      mixed.length > 0 &&
+        note(`These runs also differ in ${mixed.join(", ")}, and are drawn as one series.`),
       listing(
         rows,
-        { key: "sweep", save: async () => downloadRows(`sweep-${by}`, rows) },
+        { key: "sweep", save: async (sorted) => downloadRows(`sweep-${by}`, sorted) },
         { columns, link: ({ run }) => `#${encode({ view: "overview", run })}` },
       ),
     ];
   };
   const growth = async () => {
     /** @type {Row[]} */
-    const rows = await json(["sweep", "growth"], { by, label }, signal);
+    const rows = await json(["sweep", "growth"], { by, label, filter }, signal);
     const names = [...new Set(rows.filter((row) => row.growth_s > 0).map((row) => row.name))].slice(
       0,
       COLOURS.length,
@@ -147,6 +179,28 @@ export function sweepView(panels, runs, signal) {
     ]),
     panels.panel("The functions and waits that grow most, on the mean rank", growth, half),
   ];
+}
+
+/** The other labels in which some runs differ. @param {Row[]} runs @param {string} by */
+function differing(runs, by) {
+  return [...new Set(runs.flatMap((run) => Object.keys(run.labels)))].filter(
+    (key) => key !== by && new Set(runs.map((run) => run.labels[key])).size > 1,
+  );
+}
+
+/**
+ * A label whose values are words that several runs share, as app=heat, tells programs or variants
+ * apart, and their times make no one curve. Numbers are repetitions, or grow with the sweep.
+ * @param {Row[]} runs @param {string} by
+ */
+function firstSeries(runs, by) {
+  for (const key of differing(runs, by)) {
+    const [value, members] = [...Map.groupBy(runs, (run) => run.labels[key])]
+      .filter(([value]) => value !== undefined)
+      .reduce((a, b) => (b[1].length > a[1].length ? b : a));
+    if (members.length > 1 && Number.isNaN(Number(value))) return `${key}=${value}`;
+  }
+  return ALL;
 }
 
 /** Over the runs of one value; null if one lacks it. @param {string} column @returns {Line[2]} */

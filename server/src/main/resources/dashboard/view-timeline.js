@@ -1,13 +1,16 @@
 // Each rank's calls, with the messages and the critical path over them.
 
-import { report } from "./api.js";
+import { holds, report } from "./api.js";
 import { groupName, groupSpan } from "./canvas.js";
-import { functionColour, themed } from "./colours.js";
-import { button, el, legend, note } from "./dom.js";
+import { functionColour, shareOutColours, themed } from "./colours.js";
+import { details } from "./details.js";
+import { box, el, legend, note } from "./dom.js";
 import { count, counted, exact, instant, seconds, show } from "./format.js";
+import { shortName } from "./names.js";
 import { decode } from "./picture.js";
 import { changed, go } from "./place.js";
-import { bringingIntoView, details, selected, selecting, selectingMessage } from "./selection.js";
+import { search, searchLimits } from "./search.js";
+import { bringingIntoView, selected, selecting, selectingMessage, selects } from "./selection.js";
 import { stripChart } from "./strips.js";
 import { table } from "./table.js";
 import { arrowAt, paintArrows, paintCalls, paintPath, paintSelection } from "./timeline-paint.js";
@@ -40,9 +43,10 @@ export function timelinePlace(place, { status, events, end_s, duration_s, detail
 /** @param {Page} page */
 export function timelineView(page) {
   const { place, summary } = page;
-  const share = report ? 1 : Math.min(1, (page.to - page.from) / summary.duration_s || 1);
+  const share = Math.min(1, (page.to - page.from) / summary.duration_s || 1);
   const crowded = summary.messages * share > CROWD;
-  const arrows = place.arrows ? place.arrows === "on" : !crowded;
+  const arrows =
+    holds("arrows") && (place.arrows ? place.arrows === "on" : report !== undefined || !crowded);
   const path = place.path !== "off";
   /** @param {string} label @param {string} name @param {boolean} checked */
   const toggle = (label, name, checked) =>
@@ -59,12 +63,13 @@ export function timelineView(page) {
   const tools = [
     (place.span || place.only) &&
       el("a", { href: changed({ span: undefined, only: undefined }) }, "All ranks"),
-    !(report && crowded) && search(page),
-    !(report && crowded) && toggle("Messages", "arrows", arrows),
+    holds("timeline_calls") && search(page),
+    holds("arrows") && toggle("Messages", "arrows", arrows),
     toggle("Critical path", "path", path),
   ];
   const onPath = async () => [
     table(page, await page.ask("critical_path"), {
+      columns: ["rank", "function", "time_s", "share", "path", "source", "note"],
       by: "time_s",
       bar: "share",
       empty:
@@ -81,84 +86,51 @@ export function timelineView(page) {
     const answer = await page.ask("current");
     return answer.rows.length > 0 ? [table(page, answer)] : undefined;
   };
-  const drawing = gather(page, arrows && !(report && crowded), path, !(report && crowded));
-  const asked = place.call || place.at || place.find || place.received;
+  const drawing = gather(page, arrows, path);
+  const picture = page.panel("Timeline", async () => timeline(page, await drawing, arrows), {
+    tools,
+    shows: ["call", "message", "find"],
+  });
+  const chosen = async () => [...details(page, (await drawing).selection), searchLimits(place)];
+  const clear = el("a", { href: selecting({}) }, "Clear");
   return [
-    page.panel("Timeline", async () => timeline(page, await drawing, arrows), { tools }),
-    asked &&
-      page.panel("Selected", async () => details(page, (await drawing).selection), {
-        tools: [el("a", { href: selecting({ find: undefined, on: undefined }) }, "Clear")],
-      }),
+    selects(place)
+      ? box("inspected", picture, page.panel("Selected", chosen, { tools: [clear] }))
+      : picture,
     hung && page.panel("Calls that were open at the end", neverLeft),
     page.panel("What the critical path is spent on", onPath),
   ];
 }
 
-/** @param {Page} page */
-function search(page) {
-  const field = el("input", {
-    type: "search",
-    ariaLabel: "Function",
-    placeholder: "Find a function",
-    defaultValue: page.place.find ?? "",
-  });
-  const names = el("datalist", { id: "functions" });
-  field.setAttribute("list", names.id);
-  field.onfocus = () =>
-    page.ask("functions").then(
-      ({ rows }) =>
-        names.replaceChildren(...rows.map((row) => el("option", { value: row.function }))),
-      () => names.replaceChildren(),
-    );
-  /** @param {string} step */
-  const find = (step) => {
-    const name = field.value.trim();
-    const same = name === page.place.find;
-    location.hash = selecting({
-      find: name,
-      step: name && step,
-      call: same ? page.place.call : undefined,
-      on: same ? page.place.on : undefined,
-    });
-  };
-  /** @param {Event} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    find("next");
-  };
-  return el(
-    "form",
-    { className: "search", onsubmit },
-    field,
-    names,
-    button("Previous", () => find("previous")),
-    el("button", {}, "Next"),
-  );
-}
-
 /**
- * @param {Page} page @param {boolean} withArrows @param {boolean} withPath @param {boolean} withCalls
+ * @param {Page} page @param {boolean} withArrows @param {boolean} withPath
  * @returns {Promise<Drawing>}
  */
-async function gather(page, withArrows, withPath, withCalls) {
+async function gather(page, withArrows, withPath) {
   const { span, only, open } = page.place;
   const lanes = report ? { span } : { span, only, open };
-  const drawn = withCalls ? page.rows("timeline_calls", lanes) : Promise.resolve([]);
-  const sent = withArrows ? page.rows("arrows", lanes) : Promise.resolve([]);
-  const [groups, pixels, calls, arrows, path, selection] = await Promise.all([
-    page.rows("lanes", lanes),
-    page.rows("timeline", lanes),
-    drawn,
-    sent,
-    withPath ? page.rows("timeline_path", lanes) : [],
-    selected(page, drawn, sent),
-  ]);
-  const move = selection.call && bringingIntoView(page, selection.call, groups);
+  const axis = page.rows("lanes", lanes);
+  const drawn = async () => (holds("timeline_calls") ? page.rows("timeline_calls", lanes) : []);
+  const placed = async () => {
+    const groups = await axis;
+    return (await drawn()).map((call) => {
+      const { first_rank, lane } = groups[call.group];
+      return { ...call, rank: first_rank, lane };
+    });
+  };
+  const [groups, selection] = await Promise.all([axis, selected(page, placed)]);
+  const move = bringingIntoView(page, selection, groups);
   if (move && !page.signal.aborted) {
     location.replace(changed(move));
     // This drawing is not to be shown: the next is on its way.
     await new Promise((resolve) => page.signal.addEventListener("abort", resolve));
   }
+  const [pixels, calls, arrows, path] = await Promise.all([
+    page.rows("timeline", lanes),
+    drawn(),
+    withArrows ? page.rows("arrows", lanes) : [],
+    withPath ? page.rows("timeline_path", lanes) : [],
+  ]);
   return { groups, pixels, calls, arrows, path, selection };
 }
 
@@ -166,6 +138,7 @@ async function gather(page, withArrows, withPath, withCalls) {
 function timeline(page, { groups, pixels, calls, arrows, path, selection }, withArrows) {
   if (groups.length === 0) return [note("No ranks with calls or messages here.")];
   const { spans, functions } = decode(pixels);
+  shareOutColours([...functions, ...calls.map((call) => call.function)]);
   const threaded = groups.some(
     (group, row) =>
       group.first_rank === groups[row + 1]?.first_rank && group.lane !== groups[row + 1].lane,
@@ -189,6 +162,22 @@ function timeline(page, { groups, pixels, calls, arrows, path, selection }, with
     );
     return (inside.length > 0 ? inside : near).sort((a, b) => a.depth - b.depth).pop();
   };
+  /**
+   * What a pointer is at: a call that is known by itself, or else the function that fills the pixel.
+   * Arrows cross calls everywhere, so one counts only beside all calls, or with Shift.
+   * @param {number} row @param {number} time @param {import("./strips.js").Pointer} pointer @param {import("./strips.js").Scales} scales
+   */
+  const pointedAt = (row, time, pointer, scales) => {
+    const span = spans.find((span) => span.row === row && span.from <= time && time < span.to);
+    const near = callAt(row, time, scales);
+    const call =
+      near && (!span || span.name === near.function || near.end_s - near.start_s < REACH * step)
+        ? near
+        : undefined;
+    const crossing = arrowAt(arrows, pointer, scales);
+    const arrow = pointer.shiftKey || (!span && !call) ? crossing : undefined;
+    return { span, call, arrow, crossing };
+  };
   const chart = stripChart(page, {
     title: "The calls of each rank over time",
     labels: groups.map(({ depth }, row) =>
@@ -204,41 +193,31 @@ function timeline(page, { groups, pixels, calls, arrows, path, selection }, with
       paintPath(pen, scales, path);
       paintSelection(pen, scales, groups, selection);
     },
-    describe(row, time, point, scales) {
-      const arrow = arrowAt(arrows, point, scales);
+    describe(row, time, pointer, scales) {
+      const { span, call, arrow, crossing } = pointedAt(row, time, pointer, scales);
       if (arrow) return describeArrow(arrow, step);
-      const call = callAt(row, time, scales);
-      const span = spans.find((span) => span.row === row && span.from <= time && time < span.to);
-      if (
-        call &&
-        (!span || span.name === call.function || call.end_s - call.start_s < REACH * step)
-      )
-        return [
-          call.function,
-          `${names[row]} from ${instant(call.start_s, step)}`,
-          `for ${seconds(call.end_s - call.start_s)}`,
-        ];
       return [
-        span ? `Mostly ${span.name}` : "Outside traced calls",
-        `${names[row]} at ${instant(time, step)}`,
+        ...(call
+          ? [
+              call.function,
+              `${names[row]} from ${instant(call.start_s, step)}`,
+              `for ${seconds(call.end_s - call.start_s)}`,
+            ]
+          : [
+              span ? `Mostly ${span.name}` : "Outside traced calls",
+              `${names[row]} at ${instant(time, step)}`,
+            ]),
+        ...(crossing ? ["Hold Shift for the message."] : []),
       ];
     },
-    open(row, time, point, scales) {
-      const arrow = arrowAt(arrows, point, scales);
-      const call = callAt(row, time, scales);
-      const group = groups[row];
-      const plain = { find: undefined, on: undefined };
-      if (group.members > 1) go({ span: groupSpan(group) });
+    open(row, time, pointer, scales) {
+      const { span, call, arrow } = pointedAt(row, time, pointer, scales);
+      const { members, first_rank: on, lane } = groups[row];
+      const there = { on, lane, find: span?.name, step: "nearest", at: exact(time) };
+      if (members > 1) go({ span: groupSpan(groups[row]) });
       else if (arrow) location.hash = selectingMessage(arrow);
-      else if (report || group.depth !== null)
-        location.hash = selecting({ ...plain, call: call?.id });
-      else
-        location.hash = selecting({
-          ...plain,
-          on: group.first_rank,
-          at: exact(time),
-          within: exact(REACH * step),
-        });
+      else if (call) location.hash = selecting({ call: call.id });
+      else location.hash = selecting(span ? { ...there, within: exact(REACH * step) } : {});
     },
     openLabel(row) {
       const { first_rank, members, depth } = groups[row];
@@ -253,10 +232,10 @@ function timeline(page, { groups, pixels, calls, arrows, path, selection }, with
   });
   const messages = arrows.reduce((sum, arrow) => sum + arrow.messages, 0);
   const hints = [
-    "Drag or use the wheel to zoom; the keys W, S, A and D zoom and pan. Each pixel shows the function that fills most of it.",
+    "Drag, or hold Ctrl and turn the wheel, to zoom; the keys W, S, A and D zoom and pan. Each pixel shows the function that fills most of it.",
     groups[0].members > 1
       ? `A row holds up to ${groups[0].members} lanes; click it to open them.`
-      : `Click a call or a message to select it${opens ? ", and a rank’s name to open its call stack" : ""}.`,
+      : `Click a call to select it, or Shift-click a message.${opens ? " A rank’s name opens its call stack." : ""}`,
     messages > arrows.length &&
       `${count(arrows.length)} arrows are a sample of ${counted(messages, "message")}.`,
     !withArrows &&
@@ -266,7 +245,7 @@ function timeline(page, { groups, pixels, calls, arrows, path, selection }, with
         : "Messages appear as you zoom in."),
   ];
   /** @type {[string, string][]} */
-  const key = functions.slice(0, IN_LEGEND).map((name) => [name, functionColour(name)]);
+  const key = functions.slice(0, IN_LEGEND).map((name) => [shortName(name), functionColour(name)]);
   key.unshift(["outside traced calls", themed("blank")]);
   if (path.length > 0) key.push(["critical path", themed("path")]);
   return [chart, legend(key), note(hints.filter(Boolean).join(" "))];
@@ -278,7 +257,7 @@ function describeArrow(arrow, step) {
     `${arrow.sender} → ${arrow.receiver}`,
     `sent at ${instant(arrow.sent_s, step)}`,
     `latency: ${seconds(arrow.received_s - arrow.sent_s)}`,
-    `bytes: ${show("bytes", arrow.bytes)}`,
+    `bytes: ${show("bytes", arrow.bytes)}, tag: ${show("tag", arrow.tag)}`,
     ...(arrow.messages > 1 ? [`one of ${count(arrow.messages)} here`] : []),
   ];
 }

@@ -196,7 +196,7 @@ class DashboardIT extends InBrowser {
           () -> browser.driver().findElement(By.tagName("input")).sendKeys("sesame" + Keys.ENTER),
           "runs");
       browser.after(() -> browser.driver().navigate().refresh(), "runs");
-      assertThat(browser.text("pre")).startsWith("echogram ingest");
+      assertThat(browser.text("pre")).contains("echogram ingest");
       browser.driver().get("about:blank");
       assertThat(browser.errors()).allMatch(error -> error.contains("401"));
     }

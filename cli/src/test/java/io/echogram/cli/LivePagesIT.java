@@ -14,9 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
 
 /** Pages whose server goes on, stops or fails, in a real browser. */
 @Needs({"chromium", "chromedriver"})
@@ -51,12 +50,17 @@ class LivePagesIT extends InBrowser {
     int port = Ports.free();
     try (Echogram own = Echogram.start(folder, "serve", "--port", 0, "--kafka-port", port)) {
       browser.open(own.awaitApi().url(), "runs");
-      String[] printed = browser.text("pre").replace("sampletraces/halo.trace", "-").split(" ", -1);
-      try (Echogram ingest = Echogram.start(folder, Stream.of(printed).skip(1).toArray())) {
+      // The command as it is shown, in a shell that has no Echogram on its PATH.
+      Fixtures.run(folder, "sh", "-c", browser.text("pre"));
+      Echogram.await("the sample", () -> browser.text(".tile").contains("1,935"));
+      try (Echogram ingest =
+          Echogram.start(
+              folder, "ingest", "-", "--run=fed", "--bootstrap-servers=localhost:" + port)) {
         try (PrintWriter feed =
             new PrintWriter(ingest.process().getOutputStream(), false, StandardCharsets.UTF_8)) {
           lines.subList(0, lines.size() / 2).forEach(feed::println);
           feed.flush();
+          browser.driver().get(own.awaitApi().url() + "/#run=fed");
           Echogram.await(
               "the run",
               () ->
@@ -73,48 +77,74 @@ class LivePagesIT extends InBrowser {
       assertThat(browser.text(".tile")).contains("1,935");
       assertThat(browser.text(":focus")).isEqualTo("Matrix");
       browser.driver().get("about:blank");
+      assertThat(browser.errors()).allMatch(error -> error.contains("404"));
     }
   }
 
   @Test
-  void aLiveRunLeavesSelectedTextAndAScrolledTableAlone() throws InterruptedException {
+  void aLiveRunGoesOnUnderTypedAndSelectedTextOrElseSaysThatItWaits() {
     phone(
         () -> {
           try (Publisher publisher = new Publisher(server.cluster(), "work-live")) {
-            List<List<EventBatch>> stretches =
-                Tap.stretches(
-                    Replay.trace(Fixtures.sample("halo.trace")),
-                    "work-live",
-                    publisher.partitions(),
-                    1000);
-            stretches.subList(0, 3).forEach(publisher::send);
-            Echogram.await(
-                "the run",
-                () -> server.api().send("GET", Api.run("work-live")).statusCode() == 200);
+            List<List<EventBatch>> stretches = begin(publisher, "work-live");
             open("ranks", "work-live", "");
             Echogram.await("a table", () -> browser.count(".scroll") > 2);
             String lastTable = "[...document.querySelectorAll('.scroll')].at(-1)";
-            browser.script(
-                lastTable
-                    + ".scrollLeft = 60; getSelection().selectAllChildren(document.querySelector('h2')); return performance.clearResourceTimings() ?? ''");
-            stretches.subList(3, stretches.size()).forEach(publisher::send);
-            server.api().awaitEnd("work-live");
-            Echogram.await(
-                "newer answers",
-                () ->
-                    browser
-                        .script(
-                            "return performance.getEntriesByType('resource').some(({name}) => name.includes('/ranks?'))")
-                        .equals("true"));
-            LockSupport.parkNanos(1_000_000_000);
-            assertThat(browser.script("return `${getSelection()}`")).isEqualTo("Load balance");
-            assertThat(browser.text(".top .badge")).startsWith("running");
+            browser.script("return " + lastTable + ".scrollLeft = 60");
 
-            browser.script("return getSelection().removeAllRanges() ?? ''");
-            Echogram.await("the end", () -> browser.text(".top .badge").equals("complete"));
+            find("[aria-label=From]")
+                .sendKeys(Keys.chord(Keys.CONTROL, "a"), "1 ms", Keys.HOME, "2");
+            awaitNewer(() -> publisher.send(stretches.get(3)));
+            browser.driver().switchTo().activeElement().sendKeys("3");
+            assertThat(find("[aria-label=From]").getDomProperty("value")).isEqualTo("231 ms");
+
+            select("h2");
+            awaitNewer(() -> publisher.send(stretches.get(4)));
+            assertThat(browser.script("return `${getSelection()}`")).isEqualTo("Load balance");
+
+            select("tbody");
+            stretches.subList(5, stretches.size()).forEach(publisher::send);
+            Echogram.await("the notice", () -> browser.text(".paused").contains("has ended"));
+            assertThat(browser.text(".top .badge")).isEqualTo("complete");
+            awaitNewer(() -> browser.script("return getSelection().removeAllRanges() ?? ''"));
+            assertThat(browser.count(".paused[hidden]")).isOne();
             assertThat(browser.script("return " + lastTable + ".scrollLeft")).isEqualTo("60");
           }
         });
+  }
+
+  @Test
+  void aComparisonFollowsItsSecondRun() {
+    loadLateSender();
+    try (Publisher publisher = new Publisher(server.cluster(), "work-second")) {
+      List<List<EventBatch>> stretches = begin(publisher, "work-second");
+      open("compare", "work-late", "&other=work-second");
+      assertThat(browser.text(".verdict")).contains("still running");
+      stretches.subList(3, stretches.size()).forEach(publisher::send);
+      Echogram.await("the verdict", () -> browser.text(".verdict").contains("76.1% less time"));
+    }
+  }
+
+  /** Sends the first three stretches of a sample, and gives all. */
+  private static List<List<EventBatch>> begin(Publisher publisher, String run) {
+    List<List<EventBatch>> stretches =
+        Tap.stretches(
+            Replay.trace(Fixtures.sample("halo.trace")), run, publisher.partitions(), 300);
+    stretches.subList(0, 3).forEach(publisher::send);
+    Echogram.await("the run", () -> server.api().send("GET", Api.run(run)).statusCode() == 200);
+    return stretches;
+  }
+
+  private static void awaitNewer(Runnable cause) {
+    String before = browser.text("tbody");
+    cause.run();
+    Echogram.await("newer figures", () -> !browser.text("tbody").equals(before));
+  }
+
+  private static void select(String selector) {
+    browser.script(
+        "document.activeElement.blur(); return getSelection().selectAllChildren(document.querySelector(arguments[0])) ?? ''",
+        selector);
   }
 
   @Test

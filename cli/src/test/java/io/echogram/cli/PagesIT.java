@@ -41,7 +41,7 @@ class PagesIT extends InBrowser {
     browser.after(() -> find("tbody a").click(), "link");
     browser.after(() -> find("tbody a").click(), "timeline");
     assertThat(address()).contains("only=rank-37%2Crank-38");
-    assertThat(browser.text("dl")).contains("rank-37 → rank-38");
+    assertThat(browser.text(".name")).contains("rank-37 → rank-38");
     open("ranks", "work-wide", "");
     int width = find("canvas").getSize().getWidth();
     browser.after(

@@ -13,6 +13,8 @@ import org.openqa.selenium.interactions.WheelInput;
 /** Working in the timeline, in a real browser. */
 @Needs({"chromium", "chromedriver"})
 class TimelinePageIT extends InBrowser {
+  private static final String SELECTED = ".inspected > :last-child";
+
   @BeforeAll
   static void load() {
     loadLateSender();
@@ -26,10 +28,10 @@ class TimelinePageIT extends InBrowser {
     assertThat(browser.text(".tooltip")).contains("PMPI_Recv", "for 250");
     browser.after(() -> browser.drag("canvas", 600, 80, 0), "timeline");
     browser.after(() -> browser.driver().navigate().refresh(), "timeline");
-    assertThat(browser.text("dl"))
-        .contains("PMPI_Recv", "rank-1", "(late sender) for rank-0", "8,800 bytes");
+    assertThat(browser.text(SELECTED))
+        .contains("PMPI_Recv", "rank-1", "(late sender) for PMPI_Send on rank-0", "8,800 bytes");
     browser.click("Other end", "timeline");
-    assertThat(browser.text("dl")).contains("PMPI_Send", "0.500000000 s");
+    assertThat(browser.text(SELECTED)).contains("PMPI_Send", "0.500000000 s");
   }
 
   @Test
@@ -41,6 +43,8 @@ class TimelinePageIT extends InBrowser {
     assertThat(browser.text("dl")).contains("0.500000000 s");
     browser.after(() -> press("Previous"), "timeline");
     assertThat(browser.text("dl")).contains("0.250000000 s");
+    browser.after(() -> press("Previous"), "timeline");
+    assertThat(browser.text(SELECTED)).contains("0.750000000 s", "from the run’s end");
   }
 
   @Test
@@ -60,7 +64,7 @@ class TimelinePageIT extends InBrowser {
     browser.click("Ranks", "ranks");
     String inner = find(".flame .flame a").getDomProperty("textContent");
     browser.after(() -> find(".flame .flame a").click(), "timeline");
-    assertThat(browser.text("dl")).contains(" › " + inner);
+    assertThat(browser.text(".stack li")).endsWith("\n" + inner);
   }
 
   @Test
@@ -71,7 +75,9 @@ class TimelinePageIT extends InBrowser {
     browser.after(
         () ->
             new Actions(browser.driver())
+                .keyDown(Keys.CONTROL)
                 .scrollFromOrigin(WheelInput.ScrollOrigin.fromElement(find("canvas")), 0, 900)
+                .keyUp(Keys.CONTROL)
                 .perform(),
         "timeline");
     assertThat(address()).doesNotContain("from=", "to=");
@@ -95,9 +101,10 @@ class TimelinePageIT extends InBrowser {
   @Test
   void theCriticalPathLeadsBackFromACallToItsCause() {
     open("timeline", "work-late", "&on=rank-1&at=0.7");
-    browser.click("Back to rank-0", "timeline");
-    assertThat(browser.text("dl")).contains("rank-0");
-    assertThat(address()).contains("call=");
+    browser.click("Back to PMPI_Send on rank-0", "timeline");
+    assertThat(browser.text(SELECTED)).contains("PMPI_Send", "rank-0", "0.750000000 s");
+    open("timeline", "work-late", "&on=rank-1&at=0.4");
+    assertThat(browser.text(SELECTED)).contains("PMPI_Recv").doesNotContain("Back to");
   }
 
   @Test

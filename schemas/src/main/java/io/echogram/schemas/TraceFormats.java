@@ -14,6 +14,9 @@ public final class TraceFormats {
   /** The key of a property that a run has if it was recorded with the checks on. */
   public static final String CHECKED = "checked";
 
+  /** Likewise, if it was read with a SimGrid platform. */
+  public static final String PLATFORM = "platform";
+
   /** Likewise, of a simulation whose trace has the collector's records. */
   public static final String COLLECTED = "collected";
 

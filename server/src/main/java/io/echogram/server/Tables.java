@@ -45,7 +45,9 @@ import io.echogram.server.table.time.WaitsTable;
 import io.echogram.server.table.view.ArrowsTable;
 import io.echogram.server.table.view.AxisTable;
 import io.echogram.server.table.view.CallTable;
+import io.echogram.server.table.view.FlameTable;
 import io.echogram.server.table.view.InjectionSpreadTable;
+import io.echogram.server.table.view.LongestCallsTable;
 import io.echogram.server.table.view.MatrixLinksTable;
 import io.echogram.server.table.view.MatrixTable;
 import io.echogram.server.table.view.MessageEndsTable;
@@ -64,6 +66,8 @@ public final class Tables {
           new TimelineTable(),
           new TimelineCallsTable(),
           new CallTable(),
+          new LongestCallsTable(),
+          new FlameTable(),
           new MessageEndsTable(),
           new MatrixLinksTable(),
           new ArrowsTable(),

@@ -7,6 +7,7 @@ import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.TraceFormats;
 import io.echogram.schemas.avro.NetworkLink;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.RouteRow;
@@ -30,6 +31,12 @@ public final class Routes {
     links = List.copyOf(catalog.networkLinks());
     hosts = new int[catalog.containers().size()];
     Arrays.setAll(hosts, rank -> (int) catalog.trait(rank, TraitKind.HOST).orElse(NONE));
+  }
+
+  /** Whether a run was read with a platform. Before release 0.3.0, only its ranks' hosts tell. */
+  public static boolean hasPlatform(Catalog catalog) {
+    return catalog.properties().containsKey(TraceFormats.PLATFORM)
+        || catalog.count(TraitKind.HOST) > 0;
   }
 
   /** By id. */

@@ -20,6 +20,15 @@ class FoldersTest {
   }
 
   @Test
+  void anAnomalyLosesOtherFoldersWithBlanks() {
+    assertThat(
+            Folders.omit(
+                "/home/ann/secret plans (old)/run has changed, and /a b/c.so reads 1 GB/s",
+                "0.rec"))
+        .isEqualTo("run has changed, and c.so reads 1 GB/s");
+  }
+
+  @Test
   void anAnomalyLosesTheFolderOfItsPosition() {
     assertThat(Folders.omit("secret plans/1.evt is missing", "secret plans/traces.otf2"))
         .isEqualTo("1.evt is missing");

@@ -7,6 +7,7 @@ import com.carrotsearch.hppc.LongHashSet;
 import io.echogram.ingest.trace.Network;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Limits;
+import io.echogram.schemas.TraceFormats;
 import io.echogram.schemas.anomaly.PlatformAnomalies;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Layout;
@@ -69,6 +70,9 @@ final class Containers {
     this.options = options;
     this.batcher = batcher;
     this.dictionary = dictionary;
+    if (options.network() != null) {
+      dictionary.property(TraceFormats.PLATFORM, "yes");
+    }
   }
 
   List<Entry> all() {

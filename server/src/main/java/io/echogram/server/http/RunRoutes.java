@@ -16,6 +16,7 @@ import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -26,14 +27,18 @@ import java.util.function.BiConsumer;
 final class RunRoutes {
   record Health(String status) {}
 
-  record Address(String bootstrapServers, String topicPrefix) {}
+  /**
+   * @param home the folder that Echogram was unpacked into
+   */
+  record Address(String bootstrapServers, String topicPrefix, String home) {}
 
   private static final Parameter LABEL =
       new Parameter(
           "label", "Only the runs that have this KEY=VALUE. It can be given several times.");
   private static final Parameter FILTER =
       new Parameter(
-          "filter", "Only the runs that have each of these words in their name or labels.");
+          "filter",
+          "Only the runs that have each of these words in their name, status, first error or labels.");
   private static final Parameter BY =
       new Parameter("by", "The key of the label that the runs are set against.");
 
@@ -42,6 +47,10 @@ final class RunRoutes {
 
   private static final Duration FOR_FINISHED = Duration.ofSeconds(20);
   private static final Duration HURRIED = Duration.ofMillis(200);
+
+  /** The class path is one jar in its lib. */
+  private static final Path HOME =
+      Path.of(System.getProperty("java.class.path"), "..", "..").toAbsolutePath().normalize();
 
   private final Pipeline pipeline;
   private final Runs runs;
@@ -119,7 +128,9 @@ final class RunRoutes {
             ctx ->
                 ctx.json(
                     new Address(
-                        pipeline.cluster().address(), pipeline.cluster().topics().prefix()))),
+                        pipeline.cluster().address(),
+                        pipeline.cluster().topics().prefix(),
+                        HOME.toString()))),
         ApiRoute.get(
             "/health",
             "200 when queries work, else 503.",
@@ -157,13 +168,7 @@ final class RunRoutes {
   }
 
   private void list(Context ctx) throws IOException {
-    String filter = Objects.requireNonNullElse(ctx.queryParam(FILTER.name()), "");
-    List<Overview> all =
-        overviews.of(
-            overviews.runs(labels(ctx)).stream()
-                .filter(run -> RunList.matches(run, filter))
-                .toList(),
-            FOR_MANY);
+    List<Overview> all = filtered(ctx, overviews.runs(labels(ctx)));
     if ("csv".equals(ctx.queryParam(Parameter.FORMAT.name()))) {
       ByteArrayOutputStream text = new ByteArrayOutputStream();
       RunList.writeCsv(all, text);
@@ -173,9 +178,25 @@ final class RunRoutes {
     }
   }
 
+  private List<Overview> filtered(Context ctx, List<RunView> some) {
+    String filter = Objects.requireNonNullElse(ctx.queryParam(FILTER.name()), "");
+    return overviews.of(some, FOR_MANY).stream()
+        .filter(run -> RunList.matches(run, filter))
+        .toList();
+  }
+
+  private List<RunView> swept(Context ctx) {
+    List<RunView> labelled = overviews.runs(labels(ctx));
+    if (ctx.queryParam(FILTER.name()) == null) {
+      return labelled;
+    }
+    List<String> kept = filtered(ctx, labelled).stream().map(run -> run.summary().run()).toList();
+    return labelled.stream().filter(run -> kept.contains(run.name())).toList();
+  }
+
   private ApiRoute sweep(
       String path, String description, List<Column> columns, BiConsumer<Sweep, RowWriter> table) {
-    List<Parameter> own = List.of(BY, LABEL, Parameter.FROM, Parameter.TO);
+    List<Parameter> own = List.of(BY, LABEL, FILTER, Parameter.FROM, Parameter.TO);
     return TableRoutes.route(
         ApiRoute.SWEEP + path,
         description,
@@ -193,7 +214,7 @@ final class RunRoutes {
               options,
               columns,
               false,
-              out -> table.accept(new Sweep(overviews.runs(labels(ctx)), key, options), out));
+              out -> table.accept(new Sweep(swept(ctx), key, options), out));
         });
   }
 }

@@ -12,10 +12,13 @@ import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
+import io.echogram.schemas.avro.Site;
 import io.echogram.server.Json;
 import io.echogram.server.Tables;
 import io.echogram.server.runs.Overview;
+import io.echogram.server.table.Column;
 import io.echogram.server.table.RowWriter;
+import io.echogram.server.table.SortedRows;
 import io.echogram.server.table.Table;
 import io.echogram.server.table.TextWriter;
 import java.io.ByteArrayOutputStream;
@@ -31,6 +34,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** report.html: the dashboard with the answers to the questions that it asks of a whole run. */
@@ -56,6 +60,7 @@ public final class Report {
   private static final List<ReportQuery> QUESTIONS = ReportQuery.declared();
 
   private final RunView run;
+  private final UnaryOperator<String> sentenceWithoutFolders;
   private final Map<String, String> answers = new ConcurrentSkipListMap<>();
 
   /** A width that can be drawn; 0 if the run's own can. */
@@ -63,6 +68,7 @@ public final class Report {
 
   public Report(RunView run) {
     this.run = run;
+    sentenceWithoutFolders = Folders.omitBesideNames(run.catalog());
     long duration = run.end() - run.start();
     window =
         duration / run.scope(Query.ALL).width() > MOST_WINDOWS ? Scope.roundWidth(duration) : 0;
@@ -127,7 +133,10 @@ public final class Report {
     ResultFolder.sideBySide(
         run, jobs.stream().sorted(Comparator.comparingInt(Job::turn)).map(Job::work));
     ObjectNode data = Json.MAPPER.createObjectNode();
-    data.set("summary", withoutFolders(Json.MAPPER.valueToTree(Overview.of(run))));
+    data.set(
+        "summary",
+        ((ObjectNode) summaryWithoutFolders(Json.MAPPER.valueToTree(Overview.of(run))))
+            .put("run", run.name()));
     ObjectNode tables = data.putObject("tables");
     answers.forEach((key, rows) -> tables.putRawValue(key, new RawValue(rows)));
     try (OutputStream out = folder.open("report.html")) {
@@ -141,16 +150,14 @@ public final class Report {
         : LONGEST.size() + (DEPENDENT.contains(table) ? 1 : 0);
   }
 
-  /**
-   * A report is made to be mailed, and a name or a source line can be a path. A sentence is none.
-   */
-  private static String withoutFolders(String text) {
-    return text.startsWith("/") && !text.endsWith(".")
-        ? Folders.omit(text)
-        : Folders.omitInText(text);
+  /** A report is made to be mailed, so it names files without their folders. */
+  private UnaryOperator<String> withoutFolders(Column column) {
+    return column.name().endsWith("source") || column.name().equals("file")
+        ? Folders::omit
+        : sentenceWithoutFolders;
   }
 
-  private static JsonNode withoutFolders(JsonNode node) {
+  private static JsonNode summaryWithoutFolders(JsonNode node) {
     if (node instanceof ObjectNode fields) {
       String position = fields.path("first_position").asText();
       fields
@@ -160,9 +167,9 @@ public final class Report {
                   field.setValue(
                       field.getValue().isTextual()
                           ? new TextNode(Folders.omit(field.getValue().asText(), position))
-                          : withoutFolders(field.getValue())));
+                          : summaryWithoutFolders(field.getValue())));
     } else {
-      node.forEach(Report::withoutFolders);
+      node.forEach(Report::summaryWithoutFolders);
     }
     return node;
   }
@@ -191,18 +198,32 @@ public final class Report {
                             .with("sender", link.text("sender"))
                             .with("receiver", link.text("receiver")));
     return Stream.concat(
-        Stream.of(question).filter(each -> each.ofRun() && (few || !each.costly())), ofLinks);
+        Stream.of(question).filter(each -> each.ofRun() && (few || isAffordable(each))), ofLinks);
+  }
+
+  /**
+   * In a run of many messages. Where functions were sampled, the links to them are worth a scan.
+   */
+  private boolean isAffordable(ReportQuery question) {
+    return question.costly().isEmpty()
+        || (question.costly().equals("calls")
+            && run.catalog().sites().stream().anyMatch(Site::getSampled));
   }
 
   private void ask(ReportQuery question) {
     Table table = Tables.named(question.table());
     Query query =
         Query.parse(question.options(), run.catalog()).withWindow(question.windowed() ? window : 0);
+    Consumer<RowWriter> rows = out -> table.write(run, query, out);
+    Consumer<RowWriter> sorted =
+        question.sort().isEmpty()
+            ? rows
+            : out ->
+                new SortedRows(table.columns(), question.sort(), question.mostRows())
+                    .write(rows, out);
     try {
       keep(
-          question.key(),
-          table,
-          out -> out.page(0, question.mostRows(), () -> table.write(run, query, out)));
+          question.key(), table, out -> out.page(0, question.mostRows(), () -> sorted.accept(out)));
     } catch (TooLargeException e) {
       System.err.println("report.html lacks the table " + question.table() + ": " + e.getMessage());
     }
@@ -210,7 +231,7 @@ public final class Report {
 
   private void keep(String key, Table table, Consumer<RowWriter> rows) {
     ByteArrayOutputStream json = new ByteArrayOutputStream();
-    try (TextWriter out = TextWriter.json(table.columns(), json, Report::withoutFolders)) {
+    try (TextWriter out = TextWriter.json(table.columns(), json, this::withoutFolders)) {
       rows.accept(out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

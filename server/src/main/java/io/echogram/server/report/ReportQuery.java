@@ -2,7 +2,6 @@ package io.echogram.server.report;
 
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.echogram.analysis.run.Folders;
 import io.echogram.server.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,7 +23,8 @@ record ReportQuery(
     int mostRows,
     boolean ofRun,
     boolean ofLinks,
-    boolean costly) {
+    String costly,
+    String sort) {
   private static final String LIST = "export const QUERIES =";
 
   static List<ReportQuery> declared() {
@@ -53,20 +53,21 @@ record ReportQuery(
         query.path("limit").asInt(Integer.MAX_VALUE),
         !query.path("link").asText().equals("only"),
         query.has("link"),
-        query.path("costly").asBoolean());
+        query.path("costly").asText(),
+        query.path("sort").asText());
   }
 
   ReportQuery with(String name, String value) {
     SortedMap<String, String> more = new TreeMap<>(options);
     more.put(name, value);
-    return new ReportQuery(table, more, windowed, mostRows, ofRun, ofLinks, costly);
+    return new ReportQuery(table, more, windowed, mostRows, ofRun, ofLinks, costly, sort);
   }
 
   /** What api.js looks up: the name, then the options in alphabetical order. */
   String key() {
     return table
         + options.entrySet().stream()
-            .map(option -> " " + option.getKey() + "=" + Folders.omitInText(option.getValue()))
+            .map(option -> " " + option.getKey() + "=" + option.getValue())
             .collect(Collectors.joining());
   }
 }

@@ -1,6 +1,7 @@
 package io.echogram.server.runs;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.echogram.analysis.network.Routes;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
 import io.echogram.schemas.anomaly.Severity;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param created when its first events were processed
  * @param errors how many findings are errors; null while they are being worked out
  * @param firstError the kind of the first of those
+ * @param hasPlatform whether it was read with a SimGrid platform
  */
 public record Overview(
     @JsonUnwrapped Summary summary,
@@ -23,7 +25,8 @@ public record Overview(
     String created,
     @Nullable Long errors,
     @Nullable Long warnings,
-    @Nullable String firstError) {
+    @Nullable String firstError,
+    boolean hasPlatform) {
   public static Overview of(RunView run) {
     return of(run, Summary.of(run), Verdict.of(run));
   }
@@ -35,6 +38,7 @@ public record Overview(
         Instant.ofEpochMilli(run.created()).truncatedTo(ChronoUnit.SECONDS).toString(),
         verdict == null ? null : verdict.count(Severity.ERROR),
         verdict == null ? null : verdict.count(Severity.WARNING),
-        verdict == null ? null : verdict.firstError());
+        verdict == null ? null : verdict.firstError(),
+        Routes.hasPlatform(run.catalog()));
   }
 }

@@ -1,6 +1,5 @@
 package io.echogram.server.runs;
 
-import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
 import io.echogram.schemas.Labels;
 import io.echogram.schemas.Values;
@@ -10,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The run list as a flat table. */
@@ -29,10 +29,18 @@ public final class RunList {
 
   private RunList() {}
 
-  /** Whether each word of a filter is in a run's name or in one of its labels, as KEY=VALUE. */
-  public static boolean matches(RunView run, String filter) {
+  /**
+   * Whether each word of a filter is in a run's name, its status, the kind of its first error, or
+   * one of its labels, as KEY=VALUE.
+   */
+  public static boolean matches(Overview run, String filter) {
     String text =
-        (run.name() + " " + String.join(" ", Labels.pairs(run.state().getLabels())))
+        String.join(
+                " ",
+                run.summary().run(),
+                run.summary().status(),
+                Objects.toString(run.firstError(), ""),
+                String.join(" ", Labels.pairs(run.labels())))
             .toLowerCase(Locale.ROOT);
     return Stream.of(filter.toLowerCase(Locale.ROOT).split("\\s+")).allMatch(text::contains);
   }

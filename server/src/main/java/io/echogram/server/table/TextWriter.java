@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Writes a table as CSV with a header, or as a JSON array of flat objects. */
@@ -26,16 +27,20 @@ public final class TextWriter extends RowWriter implements AutoCloseable {
 
   private final JsonGenerator out;
   private final boolean csv;
-  private final UnaryOperator<String> escape;
+  private final List<UnaryOperator<String>> escapes;
   private final SerializableString[] names;
   private final char[] digits = new char[24];
+  private int current;
 
   private TextWriter(
-      JsonGenerator out, boolean csv, List<Column> columns, UnaryOperator<String> escape) {
+      JsonGenerator out,
+      boolean csv,
+      List<Column> columns,
+      Function<Column, UnaryOperator<String>> escape) {
     super(columns.size());
     this.out = out;
     this.csv = csv;
-    this.escape = escape;
+    escapes = columns.stream().map(escape).toList();
     names =
         columns.stream()
             .map(column -> new SerializedString(column.name()))
@@ -45,16 +50,17 @@ public final class TextWriter extends RowWriter implements AutoCloseable {
   public static TextWriter csv(List<Column> columns, OutputStream target) throws IOException {
     JsonGenerator out = CSV.createGenerator(target);
     out.writeArray(columns.stream().map(Column::name).toArray(String[]::new), 0, columns.size());
-    return new TextWriter(out, true, columns, TextWriter::defuse);
+    return new TextWriter(out, true, columns, column -> TextWriter::defuse);
   }
 
   public static TextWriter json(List<Column> columns, OutputStream target) throws IOException {
-    return json(columns, target, UnaryOperator.identity());
+    return json(columns, target, column -> UnaryOperator.identity());
   }
 
-  /** The same, with each text changed as it is written. */
+  /** The same, with the texts of each column changed as they are written. */
   public static TextWriter json(
-      List<Column> columns, OutputStream target, UnaryOperator<String> escape) throws IOException {
+      List<Column> columns, OutputStream target, Function<Column, UnaryOperator<String>> escape)
+      throws IOException {
     JsonGenerator out = JSON.createGenerator(target);
     out.writeStartArray();
     return new TextWriter(out, false, columns, escape);
@@ -73,6 +79,7 @@ public final class TextWriter extends RowWriter implements AutoCloseable {
 
   @Override
   protected void startColumn(int column) {
+    current = column;
     try {
       if (column == 0 && csv) {
         out.writeStartArray();
@@ -95,7 +102,7 @@ public final class TextWriter extends RowWriter implements AutoCloseable {
   @Override
   protected void putText(String value) {
     try {
-      out.writeString(escape.apply(value));
+      out.writeString(escapes.get(current).apply(value));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -18,6 +18,9 @@ import io.echogram.analysis.run.Focus;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Slice;
+import io.echogram.analysis.run.Summary;
+import io.echogram.analysis.time.Activity;
+import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.FunctionTime;
 import io.echogram.analysis.time.RankWaits;
 import io.echogram.analysis.time.TimeSplit;
@@ -31,8 +34,10 @@ import io.echogram.server.table.Table;
 import io.echogram.server.table.time.SideBySide.Metric;
 import java.util.List;
 import java.util.Locale;
+import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Two runs side by side: the run that it is written for is a, and the other b. */
@@ -44,6 +49,7 @@ public final class Comparison extends Table {
           FROM,
           TO,
           new Parameter("section", "all (the default), run, functions, links, waits or network."),
+          new Parameter("metric", "Only this metric, such as exclusive_s."),
           new Parameter("top", "Only this many of the largest changes of each metric."));
   public static final List<Column> COLUMNS =
       List.of(
@@ -56,11 +62,11 @@ public final class Comparison extends Table {
           number("b", "In the second."),
           number(
               "change",
-              "b - a; null for the run's own figures if either deadlocked, failed or was cut off."),
+              "b - a; null if either is unknown, or if a run is still going, deadlocked, failed or was cut off."),
           number("relative_change", "The change as a share of a; null where a is 0."),
           text(
               "note",
-              "Of the run's length, the verdict; else whether the figure is a sum over all ranks."));
+              "Of the run's length, the verdict; else whether the figure is a sum over all ranks, and why it is unknown."));
 
   private static final List<String> SECTIONS =
       List.of("run", "functions", "links", "waits", "network");
@@ -138,6 +144,7 @@ public final class Comparison extends Table {
         query.choice(
             "section", Stream.concat(Stream.of("all"), SECTIONS.stream()).toArray(String[]::new));
     int top = (int) query.number("top", Integer.MAX_VALUE, 1, Integer.MAX_VALUE);
+    boolean comparable = Findings.whyBroken(run) == null && Findings.whyBroken(other) == null;
     for (String section : wanted.equals("all") ? SECTIONS : List.of(wanted)) {
       SideBySide figures =
           switch (section) {
@@ -173,17 +180,61 @@ public final class Comparison extends Table {
           };
       read(section, run, query.rangeOnly(), 0, figures);
       read(section, other, partOf(other, query).rangeOnly(), 1, figures);
+      forgetUnrecorded(section, run, other, 0, figures);
+      forgetUnrecorded(section, other, run, 1, figures);
       boolean whole = section.equals("run");
       figures.write(
           section,
           top,
-          !whole || (Findings.whyBroken(run) == null && Findings.whyBroken(other) == null),
+          metric -> query.keeps("metric", metric),
+          comparable,
           metric ->
               metric.name().equals("duration_s")
                   ? verdict(run, other, query)
                   : section.equals("functions") || (whole && !metric.mean()) ? SUMMED : null,
           out);
     }
+  }
+
+  /** What only the peer's trace could have shown has not gone down to 0 in a run. */
+  private static void forgetUnrecorded(
+      String section, RunView run, RunView peer, int side, SideBySide figures) {
+    String it = (side == 0 ? "A (" : "B (") + run.name() + ")";
+    Catalog names = run.catalog();
+    Summary summary = Summary.of(run);
+    boolean ofMessages = section.equals("links") || section.equals("network");
+    if (section.equals("network") && !Routes.hasPlatform(names)) {
+      figures.forget(side, link -> true, it + " has no platform.");
+    } else if (ofMessages && summary.messages() == 0 && summary.unmatchedSends() > 0) {
+      figures.forget(side, link -> true, it + " has sends, but none of their receives.");
+    } else if (section.equals("functions") && hasOnlyMpi(run) && !hasOnlyMpi(peer)) {
+      figures.forget(
+          side,
+          name -> !MpiCall.of(name).isMpi() && !name.equals(CallPaths.COMPUTING),
+          it + " has no record of the program's own functions, whose time is in (computing).");
+    } else if (section.equals("waits") && Activity.of(run).mpiRanks().isEmpty()) {
+      figures.forget(side, rank -> true, it + " has no call that is known to wait.");
+    } else if (section.equals("waits")) {
+      UnknownWaits.of(run).all().stream()
+          .collect(
+              Collectors.groupingBy(
+                  UnknownWaits.UnknownWait::why,
+                  TreeMap::new,
+                  Collectors.mapping(
+                      doubt -> String.valueOf(names.name(doubt.rank())), Collectors.toSet())))
+          .forEach(
+              (why, ranks) ->
+                  figures.forget(
+                      side, ranks::contains, "Some waits of " + it + " are not known. " + why));
+    }
+  }
+
+  private static boolean hasOnlyMpi(RunView run) {
+    return IntStream.range(0, run.catalog().sites().size())
+        .allMatch(
+            site ->
+                run.catalog().call(site).isMpi()
+                    || CallPaths.COMPUTING.equals(run.catalog().function(site)));
   }
 
   private static void read(String section, RunView run, Query range, int side, SideBySide into) {

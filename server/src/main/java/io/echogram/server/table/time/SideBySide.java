@@ -8,9 +8,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,7 @@ final class SideBySide {
   private final List<String> words = new ArrayList<>();
   private final Map<String, Integer> ids = new HashMap<>();
   private final Cells cells;
+  private final Set<String> reasons = new LinkedHashSet<>();
 
   /**
    * @param joint stands between the two words of a row's name
@@ -88,17 +92,39 @@ final class SideBySide {
     }
   }
 
+  /**
+   * Once both runs are read, makes the figures unknown that one lacks in some rows. They would
+   * count as 0.
+   *
+   * @param rows chosen by the first word of their name
+   * @param why as a sentence
+   */
+  void forget(int side, Predicate<String> rows, String why) {
+    for (int cell = 0; cell < cells.size(); cell++) {
+      if (rows.test(words.get(cells.rows().id(cell, 0)))) {
+        for (int index = 0; index < metrics.size(); index++) {
+          int column = KEYS + 2 * index + side;
+          if (cells.get(cell, column) == 0 || cells.get(cell, column) == Values.UNKNOWN) {
+            cells.set(cell, column, Values.UNKNOWN);
+            reasons.add(why);
+          }
+        }
+      }
+    }
+  }
+
   /** For each metric, the largest changes first. */
   void write(
       String section,
       int top,
+      Predicate<String> wanted,
       boolean comparable,
       Function<Metric, @Nullable String> notes,
       RowWriter out) {
     for (int index = 0; index < metrics.size(); index++) {
       Metric metric = metrics.get(index);
       int a = KEYS + 2 * index;
-      for (int cell : largest(a, top)) {
+      for (int cell : wanted.test(metric.name) ? largest(a, top) : new int[0]) {
         long change = comparable ? change(cell, a) : Values.UNKNOWN;
         out.text(section).text(name(cell)).text(metric.name);
         for (long figure : new long[] {cells.get(cell, a), cells.get(cell, a + 1), change}) {
@@ -112,16 +138,27 @@ final class SideBySide {
                 change == Values.UNKNOWN
                     ? Double.NaN
                     : (double) change / Math.abs((double) cells.get(cell, a)))
-            .text(notes.apply(metric));
+            .text(note(notes.apply(metric), change(cell, a) == Values.UNKNOWN));
       }
     }
+  }
+
+  private @Nullable String note(@Nullable String own, boolean unknown) {
+    return !unknown || reasons.isEmpty()
+        ? own
+        : (own == null ? "" : own + " ") + String.join(" ", reasons);
   }
 
   private int[] largest(int column, int top) {
     long[] sizes = new long[cells.size()];
     Arrays.setAll(
         sizes,
-        cell -> change(cell, column) == Values.UNKNOWN ? 1 : -Math.abs(change(cell, column)));
+        cell ->
+            change(cell, column) == Values.UNKNOWN
+                // After all changes, by the figure that is known.
+                ? Long.MAX_VALUE
+                    - Math.max(0, Math.max(cells.get(cell, column), cells.get(cell, column + 1)))
+                : -Math.abs(change(cell, column)));
     return Ranking.first(
         sizes.length,
         top,
