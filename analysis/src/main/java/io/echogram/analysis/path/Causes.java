@@ -12,10 +12,10 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.CallPaths;
+import io.echogram.analysis.time.LateThreads;
 import io.echogram.analysis.time.SampleCounts;
 import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.avro.Site;
-import io.echogram.schemas.rows.CallRow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -220,10 +220,9 @@ public final class Causes {
         .filter(rank -> rank.lane < byLane.length)
         .forEach(rank -> byLane[rank.lane] = ranks.get(rank.id));
     if (!ranks.isEmpty()) {
-      run.forEach(
-          Fact.CALLS,
+      LateThreads.forEachCall(
+          run,
           stretch,
-          CallRow::new,
           call -> {
             RankTimeline own = call.lane() < byLane.length ? byLane[call.lane()] : null;
             if (own != null

@@ -3,16 +3,15 @@ package io.echogram.analysis.path;
 import static io.echogram.analysis.measure.Cells.Fold.SUM;
 import static io.echogram.schemas.Values.NONE;
 
-import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.CallPaths;
+import io.echogram.analysis.time.LateThreads;
 import io.echogram.schemas.Callers;
 import io.echogram.schemas.rows.CallRow;
-import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -83,25 +82,23 @@ public final class PathProfile {
       byLane[rank.lane] = own == null ? null : new RankSteps(own);
     }
     Cells places = new Cells(3, List.of(SUM));
-    run.scan(
-        Fact.CALLS,
+    LateThreads.forEachCall(
+        run,
         Query.between(all.get(0).start(), all.get(all.size() - 1).end()),
-        calls -> add(calls, byLane, times, places));
+        call -> add(call, byLane, times, places));
     return byFunction(times, places, run.catalog());
   }
 
-  private static void add(Rows calls, @Nullable RankSteps[] byLane, Cells times, Cells places) {
-    for (CallRow call = new CallRow(calls); call.next(); ) {
-      long start = call.start();
-      long end = call.end();
-      RankSteps steps = call.lane() < byLane.length ? byLane[call.lane()] : null;
-      long time = steps == null || start == end ? 0 : steps.until(end) - steps.until(start);
-      if (time > 0) {
-        long rank = call.rank();
-        times.add(times.at(rank, call.site()), 2, time);
-        times.add(times.at(rank, call.caller()), 2, -time);
-        places.add(places.at(rank, call.site(), call.callers()), 3, time);
-      }
+  private static void add(CallRow call, @Nullable RankSteps[] byLane, Cells times, Cells places) {
+    long start = call.start();
+    long end = call.end();
+    RankSteps steps = call.lane() < byLane.length ? byLane[call.lane()] : null;
+    long time = steps == null || start == end ? 0 : steps.until(end) - steps.until(start);
+    if (time > 0) {
+      long rank = call.rank();
+      times.add(times.at(rank, call.site()), 2, time);
+      times.add(times.at(rank, call.caller()), 2, -time);
+      places.add(places.at(rank, call.site(), call.callers()), 3, time);
     }
   }
 

@@ -13,6 +13,7 @@ import io.echogram.analysis.run.RangeCache;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.TimeSplit;
+import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.RunState;
 import java.util.ArrayList;
@@ -82,17 +83,20 @@ public record Advice(@Nullable String whyNot, @Nullable Prediction ideal, List<F
    * @param whole the split of the whole run. NaN without a replay
    */
   public double serialisation(TimeSplit whole) {
-    return (double) whole.mostCompute() / idealLength(whole);
+    return (double) whole.mostBusy() / idealLength(whole);
   }
 
   public double transfer(TimeSplit whole) {
-    return idealLength(whole) / (double) whole.length();
+    return idealLength(whole) / (double) whole.working();
   }
 
   private double idealLength(TimeSplit whole) {
     return ideal == null
         ? Double.NaN
-        : (double) Math.max(whole.mostCompute(), Math.min(ideal.predicted(), whole.length()));
+        : (double)
+            Math.max(
+                whole.mostBusy(),
+                whole.working() - Math.max(0, whole.length() - ideal.predicted()));
   }
 
   private static Advice work(RunView run, Query range) {
@@ -183,7 +187,8 @@ public record Advice(@Nullable String whyNot, @Nullable Prediction ideal, List<F
         Profile.MEASURE,
         range,
         (rows, row) -> {
-          if (names.call(rows.get(row, Profile.SITE)).kind().blocks()) {
+          MpiCall call = names.call(rows.get(row, Profile.SITE));
+          if (call.kind().blocks() && !call.isOnFile()) {
             sites.add(sites.at(rows.get(row, Profile.SITE)), 1, rows.get(row, Profile.INCLUSIVE));
           }
         });

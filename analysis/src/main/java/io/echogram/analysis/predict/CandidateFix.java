@@ -10,6 +10,7 @@ import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.FunctionTime;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.rows.TimeCategory;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -53,7 +54,10 @@ record CandidateFix(Change change, String what, Causes.Cause cause) {
 
   /** The time of a call that waits follows from its partners. */
   static boolean isWork(String function) {
-    return !MpiCall.ofSimGrid(function).kind().blocks();
+    MpiCall call = MpiCall.ofSimGrid(function);
+    return !call.kind().blocks()
+        && !TimeCategory.isWaiting(function)
+        && !function.equals(TimeCategory.BETWEEN_POLLS);
   }
 
   /**

@@ -140,7 +140,8 @@ public record Change(
                   + name
                   + "'; the table functions lists its functions");
     }
-    if (sites.stream().anyMatch(site -> names.call(site).kind().blocks())) {
+    if (sites.stream()
+        .anyMatch(site -> names.call(site).kind().blocks() && !names.call(site).isOnFile())) {
       throw new BadInputException(
           "the time of " + name + " follows from its partners and the network: change those");
     }

@@ -299,6 +299,11 @@ final class TimedReplay implements ReplayRules {
     return names.call(call.site()).kind();
   }
 
+  /** Its time is the file system's, and no network changes it. */
+  private boolean isOnFile(ReplayedCall call) {
+    return names.call(call.site()).isOnFile();
+  }
+
   private boolean isPollOrProbe(ReplayedCall call) {
     return kind(call) == MpiCall.Kind.PROBE || kind(call).isPoll();
   }
@@ -315,7 +320,7 @@ final class TimedReplay implements ReplayRules {
           part.change(
               call.exit(),
               own,
-              call.first() != null && changes[change].idealNetwork()
+              call.first() != null && changes[change].idealNetwork() && !isOnFile(call)
                   ? 0
                   : scaling.call(change, call.rank, call.site(), own));
     }
@@ -412,12 +417,17 @@ final class TimedReplay implements ReplayRules {
    */
   private void complete(ReplayedCall call, ReplayEvent event, boolean observed) {
     long[] start = begins(call, event);
+    boolean onFile = event.kind == ReplayEvent.Kind.LEFT && event.participant().call.isOnFile();
     double time = recordedTime(call, event, Math.max(0, call.exit() - start[0]), observed);
     for (int at = 0; at < exits.length; at++) {
       long end =
           start[at]
               + part.change(
-                  start[0] + Math.round(time), time, network.changed(event, time, changes[at]));
+                  start[0] + Math.round(time),
+                  time,
+                  onFile
+                      ? scaling.call(at, call.rank, call.site(), time)
+                      : network.changed(event, time, changes[at]));
       exits[at] =
           Math.max(
               exits[at],

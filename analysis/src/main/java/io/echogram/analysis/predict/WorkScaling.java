@@ -2,11 +2,14 @@ package io.echogram.analysis.predict;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.CallPaths;
+import io.echogram.analysis.time.LateThreads;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
+import io.echogram.schemas.rows.TimeCategory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -14,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** How long each rank's work outside MPI takes under each of several changes. */
@@ -39,6 +43,8 @@ final class WorkScaling {
   private final Catalog names;
   private final Map<Integer, PriorityQueue<Edge>> edges = new HashMap<>();
   private final int[] lanes;
+  private final LateThreads late;
+  private final Consumer<CallRow> follower = this::addEdges;
   private final @Nullable StretchAverages averages;
 
   /** By rank. */
@@ -46,6 +52,7 @@ final class WorkScaling {
 
   WorkScaling(RunView run, List<Change> changes) {
     names = run.catalog();
+    late = LateThreads.of(run, Query.ALL);
     averages = run.pages(Fact.SAMPLES).isEmpty() ? null : new StretchAverages();
     lanes = new int[names.containers().size()];
     speedups = new ActiveSpeedup[lanes.length][0];
@@ -65,17 +72,24 @@ final class WorkScaling {
 
   /** Takes a call of the program's own. */
   void add(CallRow call) {
+    late.follow(call, follower);
+  }
+
+  private void addEdges(CallRow call) {
     for (ActiveSpeedup active : speedups[call.rank()]) {
       String function = active.speedup.function();
-      if (function == null || call.lane() != lanes[call.rank()]) {
+      if (call.lane() != lanes[call.rank()]) {
         continue;
       }
+      // A faster rank does not make its files faster.
       int step =
-          active.speedup.exclusive()
-              ? is(function, names.charged(call.site()))
-                  - is(function, names.charged(call.caller()))
-              : is(function, names.function(call.site()))
-                  - (call.caller() == Values.NONE ? is(function, CallPaths.COMPUTING) : 0);
+          function == null
+              ? isIo(call.outerCategory()) - isIo(call.category())
+              : active.speedup.exclusive()
+                  ? is(function, names.charged(call.site()))
+                      - is(function, names.charged(call.caller()))
+                  : is(function, names.function(call.site()))
+                      - (call.caller() == Values.NONE ? is(function, CallPaths.COMPUTING) : 0);
       if (step != 0) {
         PriorityQueue<Edge> own =
             edges.computeIfAbsent(
@@ -120,6 +134,10 @@ final class WorkScaling {
       }
     }
     return changed;
+  }
+
+  private static int isIo(TimeCategory category) {
+    return category == TimeCategory.IO ? 1 : 0;
   }
 
   private static int is(String function, @Nullable String other) {

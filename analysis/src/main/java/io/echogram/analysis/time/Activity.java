@@ -12,6 +12,7 @@ import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Steps;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Rows;
+import io.echogram.schemas.rows.TimeCategory;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +67,9 @@ public final class Activity {
     public long polls;
 
     public long pollTime;
+
+    /** Its time asleep or spinning between them. */
+    public long betweenPolls;
 
     /** The time in its tests, its waits, its MPI_Sendrecv and its blocking collectives. */
     long testTime;
@@ -168,7 +172,9 @@ public final class Activity {
       rank.finalizeExit = cells.get(cell, Profile.LAST_SEEN);
       rank.finalizeEntry = rank.finalizeExit - longest;
     }
-    if (mpi) {
+    if (TimeCategory.BETWEEN_POLLS.equals(catalog.function(site))) {
+      rank.betweenPolls += cells.get(cell, Profile.INCLUSIVE);
+    } else if (mpi) {
       addTime(rank, kind, cells.get(cell, Profile.CALLS), cells.get(cell, Profile.INCLUSIVE));
     }
     long seen = cells.get(cell, Profile.LAST_SEEN);

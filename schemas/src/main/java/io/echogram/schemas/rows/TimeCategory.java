@@ -25,6 +25,12 @@ public enum TimeCategory {
   /** The barrier that ends a parallel region or a shared loop. */
   public static final String REGION_END = "!$omp implicit barrier";
 
+  /** The time asleep or spinning between two polls, of which the first has found nothing. */
+  public static final String BETWEEN_POLLS = "(between polls)";
+
+  /** What samples find a thread blocked in, whichever lock, condition or join leads there. */
+  public static final String BLOCKED_ON_THREAD = "(waiting for a thread)";
+
   private static final String OPENMP = "!$omp ";
 
   private static final Set<String> STARTING =
@@ -39,6 +45,7 @@ public enum TimeCategory {
   private static final Set<String> WAITING =
       Set.of(
           SERIAL,
+          BLOCKED_ON_THREAD,
           "!$omp barrier",
           REGION_END,
           "!$omp ibarrier",
@@ -50,6 +57,7 @@ public enum TimeCategory {
           "pthread_join",
           "pthread_barrier_wait",
           "pthread_mutex_lock",
+          "pthread_spin_lock",
           "pthread_mutex_timedlock",
           "pthread_rwlock_rdlock",
           "pthread_rwlock_wrlock",
@@ -69,7 +77,12 @@ public enum TimeCategory {
     if (!mpi.isEmpty()) {
       return mpi.startsWith("MPI_File_") ? IO : STARTING.contains(mpi) ? STARTUP : MPI;
     }
-    return WAITING.contains(construct(site.getFunction())) ? IDLE : USEFUL;
+    return isWaiting(site.getFunction()) ? IDLE : USEFUL;
+  }
+
+  /** Whether a function waits for another thread. */
+  public static boolean isWaiting(String function) {
+    return WAITING.contains(construct(function));
   }
 
   /** Whether a function stands for one of OpenMP's constructs. */
