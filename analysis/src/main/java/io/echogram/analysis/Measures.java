@@ -19,6 +19,7 @@ import io.echogram.analysis.measure.rank.Transfers;
 import io.echogram.analysis.measure.rank.UsageWindows;
 import io.echogram.analysis.measure.time.CategoryEdges;
 import io.echogram.analysis.measure.time.CollectiveMatches;
+import io.echogram.analysis.measure.time.FileTotals;
 import io.echogram.analysis.measure.time.NestedCalls;
 import io.echogram.analysis.measure.time.Profile;
 import io.echogram.analysis.measure.time.Samples;
@@ -54,6 +55,7 @@ public final class Measures {
           // Functions, waits and clocks: shelves 80 to 95. Release 0.2.0 used 81.
           Profile.MEASURE,
           CategoryEdges.MEASURE,
+          FileTotals.MEASURE,
           WaitTotals.MEASURE,
           CollectiveMatches.MEASURE,
           NestedCalls.MEASURE,

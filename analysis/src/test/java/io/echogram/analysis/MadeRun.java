@@ -201,7 +201,7 @@ public final class MadeRun implements Collectives.Membership {
   }
 
   private int site(String function) {
-    return id(page.getSites(), new Site(function, null, null, null, false, null));
+    return id(page.getSites(), new Site(function, null, null, null, false, null, false));
   }
 
   private static <T> int id(List<T> known, T thing) {

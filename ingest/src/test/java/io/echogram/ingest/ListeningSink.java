@@ -1,5 +1,6 @@
 package io.echogram.ingest;
 
+import io.echogram.ingest.trace.Access;
 import io.echogram.ingest.trace.Argument;
 import io.echogram.ingest.trace.Await;
 import io.echogram.ingest.trace.Collective;
@@ -94,6 +95,19 @@ public final class ListeningSink implements TraceSink {
   @Override
   public void rank(int container, int worldRank) {
     worldRanks.put(container, worldRank);
+  }
+
+  @Override
+  public void access(int container, Access access, long time) {}
+
+  @Override
+  public int worker(int container, String name) {
+    return lane(container, name);
+  }
+
+  @Override
+  public int ioSite(String function, String source, String caller, String library) {
+    return site(function, source);
   }
 
   @Override

@@ -35,12 +35,14 @@ import io.echogram.server.table.time.ClocksTable;
 import io.echogram.server.table.time.CriticalPathTable;
 import io.echogram.server.table.time.CriticalStepsTable;
 import io.echogram.server.table.time.EfficiencyTable;
+import io.echogram.server.table.time.FilesTable;
 import io.echogram.server.table.time.FindingsTable;
 import io.echogram.server.table.time.FixesTable;
 import io.echogram.server.table.time.FunctionsTable;
 import io.echogram.server.table.time.LinkWaitsTable;
 import io.echogram.server.table.time.PredictionTable;
 import io.echogram.server.table.time.StatesTable;
+import io.echogram.server.table.time.ThreadsTable;
 import io.echogram.server.table.time.WaitsTable;
 import io.echogram.server.table.view.ArrowsTable;
 import io.echogram.server.table.view.AxisTable;
@@ -107,6 +109,10 @@ public final class Tables {
           new StatesTable(),
           new BalanceTable(),
           new EfficiencyTable(),
+          new ThreadsTable(),
+          new FilesTable(),
+          new ThreadsTable(),
+          new FilesTable(),
           new WaitsTable(),
           new LinkWaitsTable(),
           new ClocksTable(),

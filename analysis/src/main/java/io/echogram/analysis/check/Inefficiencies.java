@@ -16,6 +16,7 @@ import io.echogram.analysis.time.TimeSplit;
 import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.TimeCategory;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -82,6 +83,8 @@ final class Inefficiencies {
       checkPolling(findings);
       checkBalance(findings);
     }
+    ThreadImbalance.check(run, split, findings);
+    IoBound.check(run, split, findings);
   }
 
   private void checkWaits(List<Finding> findings) {
@@ -203,7 +206,9 @@ final class Inefficiencies {
     long time = ranks.stream().mapToLong(rank -> rank.pollTime).sum();
     long polls = ranks.stream().mapToLong(rank -> rank.polls).sum();
     double lives = ranks.stream().mapToLong(rank -> rank.until - rank.born).sum();
-    if (time < COSTLY * lives || polls < (long) LEAST_POLLS * ranks.size()) {
+    // Ranks that sleep between their polls already poll seldom.
+    boolean seldom = ranks.stream().mapToLong(rank -> rank.betweenPolls).sum() > 2 * time;
+    if (seldom || time < COSTLY * lives || polls < (long) LEAST_POLLS * ranks.size()) {
       return;
     }
     Cells sites = new Cells(2, List.of(Cells.Fold.SUM));
@@ -211,7 +216,9 @@ final class Inefficiencies {
         Profile.MEASURE,
         Query.ALL,
         (rows, row) -> {
-          if (names.call(rows.get(row, Profile.SITE)).kind().isPoll()) {
+          long site = rows.get(row, Profile.SITE);
+          if (names.call(site).kind().isPoll()
+              && !TimeCategory.BETWEEN_POLLS.equals(names.function(site))) {
             sites.add(
                 sites.at(rows.get(row, Profile.RANK), rows.get(row, Profile.SITE)),
                 2,

@@ -1,5 +1,6 @@
 package io.echogram.analysis.fact;
 
+import io.echogram.schemas.rows.AccessRow;
 import io.echogram.schemas.rows.ArgumentRow;
 import io.echogram.schemas.rows.AwaitRow;
 import io.echogram.schemas.rows.CallRow;
@@ -56,6 +57,7 @@ public enum Fact {
       Layout.Completion.COMPLETING + CompletingCall.START,
       Layout.Completion.COMPLETING + CompletingCall.END),
   SAMPLES(SampleRow.WIDTH, SampleRow.IDS, SampleRow.TIME, SampleRow.TIME),
+  ACCESSES(AccessRow.WIDTH, AccessRow.IDS, AccessRow.TIME, AccessRow.TIME),
   STEPS(StepRow.WIDTH, StepRow.IDS, StepRow.START, StepRow.END),
   // Incidents rest on these three, which are few and always read whole.
   PAUSES(PauseRow.WIDTH, PauseRow.IDS, -1, -1),

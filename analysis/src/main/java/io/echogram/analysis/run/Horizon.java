@@ -24,6 +24,7 @@ public record Horizon(long detailFrom, long settledUntil) {
           Fact.TRANSFERS,
           Fact.READINGS,
           Fact.SAMPLES,
+          Fact.ACCESSES,
           Fact.MEETINGS,
           Fact.RIVAL_WAITS,
           Fact.COMPLETIONS,

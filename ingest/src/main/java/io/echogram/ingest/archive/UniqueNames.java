@@ -36,6 +36,12 @@ public final class UniqueNames {
     return sites.computeIfAbsent(new Site(function, source), key -> sink.site(function, source));
   }
 
+  /** A call of POSIX I/O. */
+  public int ioSite(String function, @Nullable String source) {
+    return sites.computeIfAbsent(
+        new Site(function, source), key -> sink.ioSite(function, source, null, null));
+  }
+
   public int variable(String name, String unit, VariableKind kind) {
     return variables.computeIfAbsent(
         new Variable(name, unit, kind), key -> sink.variable(name, unit, kind));

@@ -1,6 +1,7 @@
 package io.echogram.ingest.collector;
 
 import com.carrotsearch.hppc.LongArrayList;
+import io.echogram.ingest.trace.Access;
 import io.echogram.ingest.trace.Argument;
 import io.echogram.ingest.trace.Await;
 import io.echogram.ingest.trace.WindowEvent;
@@ -37,6 +38,7 @@ final class CallItems {
   private final Deque<List<Operation>> started = new ArrayDeque<>(1);
 
   private MpiJob.@Nullable Site current;
+  private long entered;
   private long entry;
   private @Nullable WindowEvent access;
 
@@ -56,6 +58,7 @@ final class CallItems {
 
   void enter(CallRecord record, MpiJob.Site site, long time) {
     current = site;
+    entered = time;
     entry = time;
     if (rank.checked) {
       access = rank.windows.take(record, new WindowItems.Call(site.id(), entry, names), time);
@@ -223,6 +226,17 @@ final class CallItems {
       }
       case Item.COLLECTIVE -> widen(new Begun(item, site, List.of()));
       case Item.PROBE -> rank.probe(item);
+      case Item.ACCESS ->
+          rank.job.sink.access(
+              rank.container,
+              new Access(
+                  site.id(),
+                  String.valueOf(names.apply(item.tag())),
+                  item.accessKind(),
+                  1,
+                  Math.max(0, item.bytes()),
+                  time - entered),
+              time);
       case Item.REQUEST -> bind(item, site, time);
       case Item.UNMADE -> rank.leaks.freed(item);
       case Item.MADE -> rank.leaks.made(item, site.id());

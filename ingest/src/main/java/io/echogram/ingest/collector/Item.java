@@ -1,5 +1,7 @@
 package io.echogram.ingest.collector;
 
+import io.echogram.ingest.trace.Access;
+
 /**
  * One thing that a call begins or ends.
  *
@@ -60,6 +62,10 @@ record Item(int kind, int flags, int communicator, int peer, int tag, long bytes
   /** Of a request, where the program keeps it. That tells apart those that have one handle. */
   int variable() {
     return communicator;
+  }
+
+  Access.Kind accessKind() {
+    return is(READS) ? Access.Kind.READ : is(WRITES) ? Access.Kind.WRITE : Access.Kind.OTHER;
   }
 
   /** Whether it ends with the call that begins it. */

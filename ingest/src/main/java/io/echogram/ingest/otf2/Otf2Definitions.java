@@ -4,6 +4,7 @@ import io.echogram.ingest.archive.Allowance;
 import io.echogram.ingest.archive.ArchiveFiles;
 import io.echogram.ingest.archive.Damage;
 import io.echogram.ingest.archive.Timer;
+import io.echogram.schemas.rows.TimeCategory;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -24,7 +25,7 @@ final class Otf2Definitions {
 
   record Source(int file, int line) {}
 
-  record Region(int name, Source source) {}
+  record Region(int name, Source source, boolean onFile) {}
 
   record Context(int region, int source) {}
 
@@ -40,6 +41,9 @@ final class Otf2Definitions {
   record Comm(int name, int group, int otherGroup) {}
 
   record Counter(int name, int mode, double scale, int unit) {}
+
+  /** The role of a region. */
+  private static final int FILE_IO = 27;
 
   final Map<Integer, String> strings = new HashMap<>();
   final Map<Integer, Node> nodes = new HashMap<>();
@@ -119,6 +123,12 @@ final class Otf2Definitions {
     return found;
   }
 
+  /** Whether its threads' waits are regions, so that what a further thread does is all recorded. */
+  boolean hasIdling() {
+    return regions.values().stream()
+        .anyMatch(region -> TimeCategory.isWaiting(text(region.name(), "")));
+  }
+
   private void string(int id, String text) {
     allowance.spend(text.length());
     strings.put(id, text);
@@ -136,7 +146,16 @@ final class Otf2Definitions {
     int name = in.c32();
     in.c32(); // description
     in.u8(); // kind
-    regions.put(id, new Region(name, new Source(in.c32(), in.c32())));
+    Source source = new Source(in.c32(), in.c32());
+    boolean onFile = false;
+    if (in.hasMore()) {
+      in.c32(); // last line
+    }
+    if (in.hasMore()) {
+      in.c32(); // canonical name
+      onFile = in.hasMore() && in.u8() == FILE_IO;
+    }
+    regions.put(id, new Region(name, source, onFile));
   }
 
   private void group(Otf2Records in) throws Damage {

@@ -8,6 +8,7 @@ import io.echogram.ingest.otf2.Otf2Definitions.Context;
 import io.echogram.ingest.otf2.Otf2Definitions.Region;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.ingest.trace.TraceSink.VariableKind;
+import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +81,9 @@ final class Otf2Ids {
       function = definitions.text(region.name(), function);
       position = position != null ? position : definitions.position(region.source());
     }
-    return new Site(names.site(function, position), function);
+    boolean posix = region != null && region.onFile() && !MpiCall.of(function).isMpi();
+    return new Site(
+        posix ? names.ioSite(function, position) : names.site(function, position), function);
   }
 
   private static VariableKind kind(int mode) {

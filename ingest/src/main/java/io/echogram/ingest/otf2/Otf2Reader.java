@@ -27,10 +27,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongPredicate;
 
 /** Reads an OTF2 archive, as Score-P and EZTrace write it. */
@@ -149,6 +151,8 @@ public final class Otf2Reader implements TraceReader {
         readLocalDefinitions(
             id -> ranks.containsKey(archive.topology().container(id)), locals, sink);
     List<LocationStream> streams = new ArrayList<>();
+    boolean idling = definitions.hasIdling();
+    Set<Integer> begun = new HashSet<>();
     definitions.locations.forEach(
         (id, location) -> {
           Path path = anchor.locationFile(id, ".evt");
@@ -156,6 +160,8 @@ public final class Otf2Reader implements TraceReader {
           Rank rank = ranks.get(container);
           String name = definitions.text(location.name(), "location " + id);
           String loss = losses.get(id);
+          boolean worker = !begun.add(container) && idling;
+
           if (container == NONE) {
             if (part.isFirst()) {
               sink.anomaly(
@@ -164,19 +170,25 @@ public final class Otf2Reader implements TraceReader {
           } else if (rank == null) {
             // Another part's. Defining it here too gives the run's lanes the archive's order.
             if (location.events() != 0) {
-              sink.lane(container, name);
+              lane(sink, container, name, worker);
             }
           } else if (loss != null) {
             rank.omits(loss);
           } else if (location.events() != 0 || Files.exists(path)) {
             LocalDefinitions local = locals.getOrDefault(id, new LocalDefinitions());
-            int lane = sink.lane(rank.container, name);
-            streams.add(new LocationStream(archive, path, local, rank, lane));
+
+            streams.add(
+                new LocationStream(
+                    archive, path, local, rank, lane(sink, container, name, worker)));
           }
         });
     // Keeps a process's threads in one turn of the merge.
     streams.sort(Comparator.comparingInt(LocationStream::container));
     return streams;
+  }
+
+  private static int lane(TraceSink sink, int container, String name, boolean worker) {
+    return worker ? sink.worker(container, name) : sink.lane(container, name);
   }
 
   /** Fills {@code locals}, and says of each location whose ids cannot be mapped why not. */

@@ -109,10 +109,6 @@ final class CallStacks {
     this.progress = progress;
   }
 
-  int addLane(Containers.Entry owner, String name) {
-    return addLane(owner, name, false);
-  }
-
   int addLane(Containers.Entry owner, String name, boolean worker) {
     dictionary.lane(owner.id, name, worker);
     Lane lane =

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes a trace's definitions into its batches, and holds them to the limits. */
 final class Dictionary {
   private static final int MEMBERS_PER_PART = 4096;
+  private static final int MOST_FILES = 100_000;
 
   private final Batcher batcher;
   private final Supplier<String> position;
@@ -36,6 +37,7 @@ final class Dictionary {
   private final Map<String, Integer> networkLinks = new HashMap<>();
   private int groups;
   private int labels;
+  private long files;
   private int names;
   private long chars;
 
@@ -63,6 +65,11 @@ final class Dictionary {
     return id;
   }
 
+  /** A job may use a million files, which must not take the room of its other names. */
+  int file(String path) {
+    return text(texts.containsKey(path) || files++ < MOST_FILES ? path : "(other files)");
+  }
+
   void container(String name, String type, int parent, long time, long offset) {
     define((time * 31 + parent) * 31 + offset, name, type)
         .getContainers()
@@ -84,7 +91,12 @@ final class Dictionary {
   void site(Site site, MpiCall call) {
     site.setMpi(call.kind() == MpiCall.of(site.getFunction()).kind() ? null : call.name());
     define(
-            Objects.hash(site.getCaller(), site.getMpi(), site.getSampled(), site.getLibrary()),
+            Objects.hash(
+                site.getCaller(),
+                site.getMpi(),
+                site.getSampled(),
+                site.getLibrary(),
+                site.getIo()),
             site.getFunction(),
             Objects.toString(site.getSource(), ""))
         .getSites()

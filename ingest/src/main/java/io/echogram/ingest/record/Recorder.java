@@ -4,6 +4,7 @@ import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
 
 import io.echogram.ingest.progress.Progress;
+import io.echogram.ingest.trace.Access;
 import io.echogram.ingest.trace.Argument;
 import io.echogram.ingest.trace.Await;
 import io.echogram.ingest.trace.Collective;
@@ -246,7 +247,19 @@ public final class Recorder implements TraceSink {
 
   @Override
   public int lane(int container, String name) {
-    return stacks.addLane(containers.get(container), name);
+    return stacks.addLane(containers.get(container), name, false);
+  }
+
+  @Override
+  public int worker(int container, String name) {
+    return stacks.addLane(containers.get(container), name, true);
+  }
+
+  @Override
+  public int ioSite(
+      String function, @Nullable String source, @Nullable String caller, @Nullable String library) {
+    return stacks.addSite(
+        new Site(function, source, caller, null, false, library, true), MpiCall.NOT_MPI);
   }
 
   @Override
@@ -256,13 +269,14 @@ public final class Recorder implements TraceSink {
       @Nullable String caller,
       @Nullable String library,
       MpiCall call) {
-    return stacks.addSite(new Site(function, source, caller, null, false, library), call);
+    return stacks.addSite(new Site(function, source, caller, null, false, library, false), call);
   }
 
   @Override
   public int sampledSite(
       String function, @Nullable String source, @Nullable String caller, @Nullable String library) {
-    return stacks.addSite(new Site(function, source, caller, null, true, library), MpiCall.NOT_MPI);
+    return stacks.addSite(
+        new Site(function, source, caller, null, true, library, false), MpiCall.NOT_MPI);
   }
 
   @Override
@@ -437,6 +451,24 @@ public final class Recorder implements TraceSink {
       to
     };
     batcher.add(Layout.WINDOWS, container, row);
+  }
+
+  @Override
+  public void access(int container, Access access, long time) {
+    boolean reads = access.kind() == Access.Kind.READ;
+    boolean writes = access.kind() == Access.Kind.WRITE;
+    long[] row = {
+      container,
+      access.site(),
+      dictionary.file(access.file()),
+      event(containers.rank(container), time),
+      reads ? access.calls() : 0,
+      reads ? access.bytes() : 0,
+      writes ? access.calls() : 0,
+      writes ? access.bytes() : 0,
+      access.busy()
+    };
+    batcher.add(Layout.ACCESSES, container, row);
   }
 
   @Override

@@ -60,6 +60,9 @@ public interface TraceSink {
   /** A call stack of a container: a thread, or a Paje state type. */
   int lane(int container, String name);
 
+  /** A further thread of a rank. All its work is in calls, so it is idle outside them. */
+  int worker(int container, String name);
+
   /**
    * A function, as called from one source position ({@code FILE:LINE}) if known. MPI's are
    * recognised by name. A reader keeps the id and does not ask twice.
@@ -99,6 +102,10 @@ public interface TraceSink {
    * @param blocked how long it was blocked there; 0 if it was running
    */
   void sample(int lane, @Nullable String line, long time, long blocked);
+
+  /** A call of POSIX I/O. Its name cannot tell that, since a program may have its own "read". */
+  int ioSite(
+      String function, @Nullable String source, @Nullable String caller, @Nullable String library);
 
   void enter(int lane, int site, long time);
 
@@ -184,6 +191,9 @@ public interface TraceSink {
    * @param number counts the rank's calls of this method
    */
   void onWindow(int container, long time, long number, WindowEvent event, long from, long to);
+
+  /** Tells the file and the bytes of calls that have returned by a time. */
+  void access(int container, Access access, long time);
 
   /** A one-sided transfer; {@code kind} is {@code put}, {@code get} or {@code atomic}. */
   void transfer(int origin, int target, String kind, long bytes, long time);

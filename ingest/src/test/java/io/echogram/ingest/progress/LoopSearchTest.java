@@ -74,7 +74,8 @@ class LoopSearchTest {
               }
             });
     for (char site = 'a'; site <= 'z'; site++) {
-      progress.addSite(new Site("MPI_Send", null, null, null, false, null), MpiCall.of("MPI_Send"));
+      progress.addSite(
+          new Site("MPI_Send", null, null, null, false, null, false), MpiCall.of("MPI_Send"));
     }
     ThreadProgress thread = progress.addLane(0, true);
     Random random = new Random(1);

@@ -119,6 +119,7 @@ final class BatchAnalysis {
     facts.put(Fact.READINGS, section(Layout.READINGS));
     facts.put(Fact.SAMPLES, section(Layout.SAMPLES));
     facts.put(Fact.MARKS, section(Layout.MARKS));
+    facts.put(Fact.ACCESSES, section(Layout.ACCESSES));
     facts.put(Fact.ROUTES, section(Layout.ROUTES));
     facts.put(Fact.FAULTS, section(Layout.FAULTS));
     facts.put(Fact.WINDOWS, section(Layout.WINDOWS));

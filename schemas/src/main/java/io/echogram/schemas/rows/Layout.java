@@ -23,6 +23,7 @@ public enum Layout {
   FAULTS(FaultRow.WIDTH, FaultRow.IDS),
   ARGUMENTS(ArgumentRow.WIDTH, ArgumentRow.IDS),
   SAMPLES(SampleRow.WIDTH, SampleRow.IDS),
+  ACCESSES(AccessRow.WIDTH, AccessRow.IDS),
   STEPS(StepRow.WIDTH, StepRow.IDS),
   PAUSES(PauseRow.WIDTH, PauseRow.IDS),
   SLOWDOWNS(SlowdownRow.WIDTH, SlowdownRow.IDS),
@@ -152,7 +153,9 @@ public enum Layout {
     /** In the upper half, how many calls the row stands for beyond one. */
     public static final int DEPTH = 7;
 
-    /** See {@link io.echogram.schemas.Callers}. */
+    /**
+     * See {@link io.echogram.schemas.Callers}, and for its upper bits {@link CallRow#callersWith}.
+     */
     public static final int CALLERS = 8;
 
     public static final int WIDTH = 9;

@@ -77,7 +77,7 @@ public enum TimeCategory {
     if (!mpi.isEmpty()) {
       return mpi.startsWith("MPI_File_") ? IO : STARTING.contains(mpi) ? STARTUP : MPI;
     }
-    return isWaiting(site.getFunction()) ? IDLE : USEFUL;
+    return site.getIo() ? IO : isWaiting(site.getFunction()) ? IDLE : USEFUL;
   }
 
   /** Whether a function waits for another thread. */

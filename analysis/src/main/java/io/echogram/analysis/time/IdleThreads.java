@@ -1,0 +1,159 @@
+package io.echogram.analysis.time;
+
+import com.carrotsearch.hppc.IntLongHashMap;
+import io.echogram.analysis.measure.time.Profile;
+import io.echogram.analysis.run.Catalog;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.Callers;
+import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.Rows;
+import io.echogram.schemas.rows.TimeCategory;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+
+/**
+ * Why threads have no work while their rank computes. Four threads that idle for 8 s together could
+ * have ended their rank's work 2 s sooner, and the run gains what its busiest rank then does.
+ */
+public final class IdleThreads {
+  /**
+   * Times are nanoseconds.
+   *
+   * @param serial whether the main thread works alone, and not at a barrier, a lock or the like
+   * @param site where threads wait. Of serial code, its longest function, or else the {@link
+   *     TimeCategory#SERIAL} before the region that follows it; NONE if neither is known
+   * @param rank the one whose threads idle longest
+   * @param idle over all ranks' threads
+   */
+  public record Cause(boolean serial, int site, int rank, long idle, long gain) {}
+
+  /** A function is serial if its rank's workers together spend less than this part in it. */
+  private static final int SERIAL_PART = 10;
+
+  private final Catalog names;
+  private final Activity activity;
+  private final TimeSplit split;
+  private final Map<Integer, int[]> workers = new HashMap<>();
+
+  /** By site and rank. */
+  private final Map<Integer, IntLongHashMap> waits = new HashMap<>();
+
+  private final IntLongHashMap beforeRegions = new IntLongHashMap();
+  private final IntLongHashMap onMain = new IntLongHashMap();
+  private final Map<String, Long> onWorkers = new HashMap<>();
+
+  public IdleThreads(RunView run, Query range, TimeSplit split) {
+    this.split = split;
+    names = run.catalog();
+    activity = Activity.of(run);
+    split.ranks().stream()
+        .filter(share -> share.threads() > 1)
+        .forEach(share -> workers.put(share.rank(), Threads.of(run).workers(share.rank())));
+    if (!workers.isEmpty()) {
+      run.unmerged(Profile.MEASURE, run.settled(range.rangeOnly()), this::add);
+    }
+  }
+
+  /** What the run would gain if no thread were idle. */
+  public long gain() {
+    return gain(IdleThreads::unused);
+  }
+
+  /** The costliest first. */
+  public List<Cause> causes() {
+    List<Cause> causes = new ArrayList<>();
+    waits.forEach(
+        (site, byRank) ->
+            causes.add(
+                cause(false, site, share -> Math.min(unused(share), byRank.get(share.rank())))));
+    IntLongHashMap explained = new IntLongHashMap();
+    for (IntLongHashMap byRank : waits.values()) {
+      for (var rank : byRank) {
+        explained.addTo(rank.key, rank.value);
+      }
+    }
+    causes.add(
+        cause(
+            true, serialSite(), share -> Math.max(0, unused(share) - explained.get(share.rank()))));
+    causes.removeIf(cause -> cause.idle == 0);
+    causes.sort(
+        Comparator.comparingLong((Cause cause) -> -cause.idle)
+            .thenComparing(cause -> names.function(cause.site) + names.source(cause.site)));
+    return causes;
+  }
+
+  private void add(Rows cells, int cell) {
+    Activity.Rank rank = activity.rank(cells.get(cell, Profile.RANK));
+    int[] own = rank == null ? null : workers.get(rank.id);
+    int lane = cells.id(cell, Profile.LANE);
+    if (rank == null || own == null || (lane != rank.lane && Arrays.binarySearch(own, lane) < 0)) {
+      return;
+    }
+    int site = cells.id(cell, Profile.SITE);
+    long time = cells.get(cell, Profile.EXCLUSIVE);
+    String function = String.valueOf(names.function(site));
+    if (function.equals(TimeCategory.SERIAL)) {
+      beforeRegions.addTo(site, time);
+    } else if (names.category(site) == TimeCategory.IDLE) {
+      waits.computeIfAbsent(site, first -> new IntLongHashMap()).addTo(rank.id, time);
+    } else if (lane != rank.lane) {
+      onWorkers.merge(function, time, Long::sum);
+    } else if (names.category(site) == TimeCategory.USEFUL && !function.equals(Callers.COMPUTING)) {
+      onMain.addTo(site, time);
+    }
+  }
+
+  private int serialSite() {
+    Map<String, Long> alone = new HashMap<>();
+    for (var site : onMain) {
+      alone.merge(String.valueOf(names.function(site.key)), site.value, Long::sum);
+    }
+    alone
+        .entrySet()
+        .removeIf(f -> onWorkers.getOrDefault(f.getKey(), 0L) > f.getValue() / SERIAL_PART);
+    Comparator<Integer> byName =
+        Comparator.comparing(site -> names.function(site) + names.source(site));
+    return Arrays.stream(onMain.keys().toArray())
+        .boxed()
+        .filter(site -> alone.getOrDefault(names.function(site), 0L) > 0)
+        .max(
+            Comparator.comparingLong((Integer site) -> alone.getOrDefault(names.function(site), 0L))
+                .thenComparingLong(onMain::get)
+                .thenComparing(byName))
+        .or(
+            () ->
+                Arrays.stream(beforeRegions.keys().toArray())
+                    .boxed()
+                    .max(
+                        Comparator.<Integer>comparingLong(beforeRegions::get)
+                            .thenComparing(byName)))
+        .orElse(Values.NONE);
+  }
+
+  private Cause cause(boolean serial, int site, ToLongFunction<TimeSplit.Share> idle) {
+    int rank =
+        split.ranks().stream()
+            .max(Comparator.comparingLong(idle))
+            .map(TimeSplit.Share::rank)
+            .orElse(Values.NONE);
+    return new Cause(serial, site, rank, split.total(idle), gain(idle));
+  }
+
+  private long gain(ToLongFunction<TimeSplit.Share> idle) {
+    return split.mostBusy()
+        - split.ranks().stream()
+            .mapToLong(share -> share.busy() - idle.applyAsLong(share) / share.threads())
+            .max()
+            .orElse(0);
+  }
+
+  private static long unused(TimeSplit.Share share) {
+    return share.threads() == 1 ? 0 : share.compute() * share.threads() - share.useful();
+  }
+}
