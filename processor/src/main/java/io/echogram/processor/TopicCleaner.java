@@ -1,5 +1,6 @@
 package io.echogram.processor;
 
+import io.echogram.processor.core.Orders;
 import io.echogram.processor.core.Trim;
 import io.echogram.processor.topology.RunTopology;
 import io.echogram.schemas.avro.Action;
@@ -54,12 +55,12 @@ final class TopicCleaner {
   /** Tells every partition to delete a run, and gives the offsets of the orders. */
   Map<TopicPartition, Long> orderDeletion(String run)
       throws ExecutionException, InterruptedException {
-    return send(order(run, Action.DELETE));
+    return send(Orders.of(run, Action.DELETE));
   }
 
   /** Likewise, to end a run as it is. A partition that has none of it yet must learn what it is. */
   Map<TopicPartition, Long> orderEnd(RunState run) throws ExecutionException, InterruptedException {
-    EventBatch order = order(run.getRun(), Action.FINISH);
+    EventBatch order = Orders.of(run.getRun(), Action.FINISH);
     order.setAbandon(true);
     order.setSource(run.getSource());
     order.setSources(run.getExpectedSources());
@@ -70,10 +71,7 @@ final class TopicCleaner {
   /** Likewise, to change its labels. */
   Map<TopicPartition, Long> orderLabels(String run, Map<String, String> changes)
       throws ExecutionException, InterruptedException {
-    EventBatch order = order(run, Action.APPEND);
-    order.setOnlyLabels(true);
-    order.setLabels(changes);
-    return send(order);
+    return send(Orders.labels(run, changes));
   }
 
   /** Gives some partitions their orders to trim a run. */
@@ -118,18 +116,6 @@ final class TopicCleaner {
         new ProducerRecord<>(topics.input(), 0, run, new byte[0]);
     order.headers().add(RunTopology.DELETION, new byte[0]);
     return send(List.of(order));
-  }
-
-  private static EventBatch order(String run, Action action) {
-    EventBatch order = new EventBatch();
-    order.setRun(run);
-    order.setAction(action);
-    order.setSource("");
-    order.setSourceId("");
-    order.setSections(List.of());
-    order.setLabels(Map.of());
-    order.setAnomalies(List.of());
-    return order;
   }
 
   private Map<TopicPartition, Long> send(EventBatch order)

@@ -3,6 +3,7 @@ package io.echogram.analysis.run;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.schemas.NaturalOrder;
 import io.echogram.schemas.anomaly.Anomaly;
+import io.echogram.schemas.anomaly.InputAnomalies;
 import io.echogram.schemas.anomaly.TraceAnomalies;
 import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.schemas.avro.Phase;
@@ -70,22 +71,25 @@ public final class SourceStates {
             source
                 .getAnomalies()
                 .forEach(each -> anomalies.merge(each.getKind(), each, SourceStates::sum)));
+    state.getAnomalies().stream()
+        .filter(each -> InputAnomalies.OF_THE_RUN.contains(each.getKind()))
+        .forEach(each -> anomalies.merge(each.getKind(), each, SourceStates::sum));
     if (state.getAbandoned()) {
       anomalies.put("", notEnded(state, all));
     }
     if (state.getFailure() != null) {
       Anomaly kind = TraceAnomalies.PROCESSING_FAILED;
-      anomalies.put(
-          kind.kind(),
-          new AnomalyCount(
-              kind.kind(),
-              kind.severity().label(),
-              1L,
-              state.getSource(),
-              state.getFailure(),
-              kind.remedy()));
+      anomalies.put(kind.kind(), kind.count(1, state.getSource(), state.getFailure()));
     }
     state.setAnomalies(List.copyOf(anomalies.values()));
+  }
+
+  /** Counts one of {@link InputAnomalies#OF_THE_RUN}. */
+  public static void note(RunState state, AnomalyCount anomaly) {
+    List<AnomalyCount> anomalies = new ArrayList<>(state.getAnomalies());
+    anomalies.add(anomaly);
+    state.setAnomalies(anomalies);
+    gather(state);
   }
 
   /** The time up to which a partition has all events of all ranks. */
@@ -145,14 +149,10 @@ public final class SourceStates {
                         + String.join(", ", open.subList(0, Math.min(16, open.size()))))
                 + (open.isEmpty() || unheard == 0 ? "" : "; ")
                 + (unheard == 0 ? "" : unheard + " of its sources had not begun");
-    Anomaly kind = TraceAnomalies.SOURCE_NOT_ENDED;
-    return new AnomalyCount(
-        kind.kind(),
-        kind.severity().label(),
+    return TraceAnomalies.SOURCE_NOT_ENDED.count(
         (long) open.size() + unheard,
         state.getSource(),
-        "the run was finished by a command, and " + detail,
-        kind.remedy());
+        "the run was finished by a command, and " + detail);
   }
 
   private static double progress(SourceState source) {

@@ -28,6 +28,8 @@ import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.state.Stores;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The input topic's stage, with the rest of the topology behind it. */
 class InputStageTest {
@@ -83,24 +85,95 @@ class InputStageTest {
   }
 
   @Test
-  void badRecordsAreSetAsideWithTheirCauseAndHarmNoRun() {
+  void badRecordsAreSetAsideWithTheirCauseAndAGoodOneCanTakeTheirPlace() {
     publish(batch("a", 0, 1));
     publish(new byte[] {'h', 'i'});
-    InputBatch changed = batch("a", 0, 1);
-    changed.getEvents().get(0).setBytes(1L);
-    publish(changed);
-    InputBatch lacking = batch("a", 1, 1);
-    lacking.getEvents().get(0).setPeer(null);
-    publish(lacking);
-    List.of(batch("a", 1, 1), batch("a", 2, 2), batch("b", 0, 1), batch("b", 1, 1))
-        .forEach(this::publish);
-    assertThat(rejected).hasSize(4);
-    assertThat(rejected.get(1)).contains("another batch has come under this number");
-    assertThat(rejected.get(2)).contains("event 0", "'peer'");
-    assertThat(rejected.get(3)).contains("the source has ended");
+    publish(withoutPeer(batch("a", 1, 1)));
+    List.of(batch("a", 1, 1), batch("b", 0, 1), batch("b", 1, 1)).forEach(this::publish);
+    assertThat(rejected).hasSize(2);
+    assertThat(rejected.get(1)).contains("event 0", "'peer'");
     RunView run = replay.ended("run");
     assertThat(Replay.lines(run, "links", "messages", "bytes")).containsExactly("2,200");
-    assertThat(Summary.of(run).status()).isEqualTo("complete");
+    assertEnded("complete", "mended_batch", "source 'a', batch 1", "'peer'");
+  }
+
+  @Test
+  void aProducerThatBeginsAgainWithOtherDataIsNotSpliced() {
+    IntStream.range(0, 5).forEach(number -> publish(batch("b", number, 4)));
+    IntStream.range(0, 3).forEach(number -> publish(batch("a", number, 4)));
+    IntStream.range(0, 5).forEach(number -> publish(withOtherData(batch("a", number, 4))));
+
+    assertEnded(
+        "incomplete", "rejected_batch", "source 'a', batch 0", "a new run needs a new name");
+    assertThat(Replay.lines(replay.runs().open("run"), "links", "messages", "bytes"))
+        .containsExactly("3,300");
+    assertThat(rejected).hasSize(5);
+  }
+
+  @Test
+  void aSecondExecutionShowsOnAWholeRunAndLeavesItWhole() {
+    List.of(batch("a", 0, 0), batch("b", 0, 0)).forEach(this::publish);
+    IntStream.range(0, 3).forEach(number -> publish(withOtherData(batch("a", number, 2))));
+
+    assertEnded("complete", "name_reused", "source 'a', batch 0", "a new run needs a new name");
+    assertThat(Replay.lines(replay.runs().open("run"), "links", "bytes")).containsExactly("100");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a0 b0 a1 b1", "a0 a1 b0 b1"})
+  void aWriterTooManyShowsOnTheRun(String order) {
+    for (String each : order.split(" ")) {
+      InputBatch batch = batch(each.substring(0, 1), each.charAt(1) - '0', 1);
+      batch.setSources(1);
+      publish(batch);
+      // An answer that was worked out for the finished run must not outlive the news.
+      Findings.of(replay.runs().open("run"));
+    }
+    assertEnded("incomplete", "stray_batch", "source 'b'", "there are 1");
+    assertThat(Findings.of(replay.runs().open("run"))).noneMatch(Finding::isError);
+  }
+
+  @Test
+  void aBatchAfterTheLastShowsOnTheRun() {
+    List.of(batch("a", 0, 0), batch("a", 1, 1), batch("b", 0, 0)).forEach(this::publish);
+    assertEnded("incomplete", "stray_batch", "source 'a', batch 1", "the source has ended");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2})
+  void aBadEventInAnyBatchEndsTheRunAsIncomplete(int bad) {
+    for (int number = 0; number <= 2; number++) {
+      publish(number == bad ? withoutPeer(batch("a", number, 2)) : batch("a", number, 2));
+      publish(batch("b", number, 2));
+    }
+    stage.advanceWallClockTime(Duration.ofSeconds(6));
+    forward();
+
+    assertEnded("incomplete", "rejected_batch", "source 'a', batch " + bad, "'peer'");
+    assertThat(Replay.lines(replay.runs().open("run"), "links", "messages")).containsExactly("2");
+  }
+
+  private void assertEnded(String status, String kind, String position, String reason) {
+    Summary summary = Summary.of(replay.runs().open("run"));
+    assertThat(summary.status()).isEqualTo(status);
+    assertThat(summary.anomalies())
+        .filteredOn(anomaly -> anomaly.kind().equals(kind))
+        .singleElement()
+        .satisfies(
+            anomaly -> {
+              assertThat(anomaly.firstPosition()).isEqualTo(position);
+              assertThat(anomaly.detail()).contains(reason);
+            });
+  }
+
+  private static InputBatch withoutPeer(InputBatch batch) {
+    batch.getEvents().get(0).setPeer(null);
+    return batch;
+  }
+
+  private static InputBatch withOtherData(InputBatch batch) {
+    batch.getEvents().get(0).setBytes(1L);
+    return batch;
   }
 
   @Test

@@ -6,7 +6,6 @@ import io.echogram.ingest.record.Recorder;
 import io.echogram.ingest.record.RunOptions;
 import io.echogram.ingest.trace.TracePosition;
 import io.echogram.schemas.BadInputException;
-import io.echogram.schemas.RunNames;
 import io.echogram.schemas.Source;
 import io.echogram.schemas.anomaly.InputAnomalies;
 import io.echogram.schemas.anomaly.TraceAnomalies;
@@ -15,32 +14,21 @@ import io.echogram.schemas.avro.InputBatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Records the batches of one source of the input topic, as an ingest would record its trace. */
 public final class InputSource {
-  private final String id;
+  private final Source source;
   private final Recorder recorder;
   private final Events events;
   private final List<List<EventBatch>> made = new ArrayList<>();
   private long sequence;
   private boolean ended;
 
-  /**
-   * @param first any batch of the source that passes {@link #check}
-   */
-  public InputSource(InputBatch first, int partitions) {
-    id = first.getSourceId();
+  public InputSource(String run, Source source, int partitions) {
+    this.source = source;
     RunOptions options =
-        new RunOptions(
-            first.getRun(),
-            "input",
-            0,
-            null,
-            Map.of(),
-            0,
-            RunOptions.BATCH_ROWS,
-            new Source(first.getSourceId(), first.getSources()),
-            null);
+        new RunOptions(run, "input", 0, null, Map.of(), 0, RunOptions.BATCH_ROWS, source, null);
     BatchSink batchSink =
         new BatchSink() {
           @Override
@@ -62,24 +50,29 @@ public final class InputSource {
     events = new Events(recorder);
   }
 
-  /** Throws with the cause unless all of a batch can be used. */
-  public static void check(InputBatch batch) {
-    RunNames.check(batch.getRun());
-    var unused = new Source(batch.getSourceId(), batch.getSources());
-    if (batch.getSequence() < 0) {
-      throw new BadInputException("the sequence number is negative");
+  /**
+   * Why the events of a batch cannot be used, or null if all can.
+   *
+   * @param sources how many the source's first batch gave the run
+   */
+  public static @Nullable String fault(InputBatch batch, int sources) {
+    if (batch.getSources() != sources) {
+      return "it gives the run %s sources, and earlier batches gave it %s"
+          .formatted(batch.getSources(), sources);
     }
     for (int index = 0; index < batch.getEvents().size(); index++) {
       String fault = Events.fault(batch.getEvents().get(index));
       if (fault != null) {
-        throw new BadInputException("event " + index + ": " + fault);
+        return "event " + index + ": " + fault;
       }
     }
+    return null;
   }
 
   /**
    * Takes the next batch, and gives the stretches for the events topic. The same batches always
-   * give the same stretches. Those that it passes over are counted as missing.
+   * give the same stretches. Those that it passes over are counted as missing, and one with a
+   * {@link #fault} gives only its place and whether it is the last.
    */
   public List<List<EventBatch>> take(InputBatch batch) {
     made.clear();
@@ -93,8 +86,13 @@ public final class InputSource {
         "the batch never came, though batch " + batch.getSequence() + " did");
     sequence = batch.getSequence();
     ended = batch.getLast();
+    String fault = fault(batch, source.count());
     try {
-      batch.getEvents().forEach(event -> events.add(event, 0));
+      if (fault == null) {
+        batch.getEvents().forEach(event -> events.add(event, 0));
+      } else {
+        recorder.anomaly(InputAnomalies.REJECTED_BATCH, "the batch was rejected: " + fault);
+      }
     } catch (BadInputException pastALimit) {
       recorder.anomaly(TraceAnomalies.UNREADABLE, String.valueOf(pastALimit.getMessage()));
       ended = true;
@@ -106,6 +104,21 @@ public final class InputSource {
     }
     sequence++;
     return List.copyOf(made);
+  }
+
+  /** Ends the source with what it has, because of a batch that was rejected. */
+  public List<List<EventBatch>> abort(long rejected, String reason) {
+    made.clear();
+    sequence = rejected;
+    recorder.anomaly(InputAnomalies.REJECTED_BATCH, "the batch was rejected: " + reason);
+    recorder.finish();
+    ended = true;
+    return List.copyOf(made);
+  }
+
+  /** Where a batch stands, as anomalies say it. */
+  public static String position(String source, long sequence) {
+    return "source '" + source + "', batch " + sequence;
   }
 
   public boolean hasEnded() {
@@ -120,7 +133,7 @@ public final class InputSource {
 
     @Override
     public String position() {
-      return "source '" + id + "', batch " + sequence;
+      return InputSource.position(source.id(), sequence);
     }
   }
 }

@@ -12,7 +12,9 @@ import io.echogram.processor.store.RunWriter;
 import io.echogram.processor.store.StoredRun;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Labels;
+import io.echogram.schemas.anomaly.InputAnomalies;
 import io.echogram.schemas.avro.Action;
+import io.echogram.schemas.avro.AnomalyCount;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
@@ -83,6 +85,9 @@ public final class RunKeeper {
     if (batch.getOnlyLabels()) {
       if (state != null) {
         label(batch, state);
+        for (AnomalyCount anomaly : batch.getAnomalies()) {
+          note(anomaly, state);
+        }
       }
       return;
     }
@@ -127,15 +132,39 @@ public final class RunKeeper {
   }
 
   private void refuse(EventBatch batch, RunState state) {
-    if (!output.refusal(batch, state)) {
-      throw new DamagedBatchException(
-          new IllegalArgumentException(
-              "the run '"
-                  + batch.getRun()
-                  + "' does not take the source '"
-                  + batch.getSourceId()
-                  + "': it has ended, or has other sources"));
+    if (output.refusal(batch, state)) {
+      return;
     }
+    // The input topic's producers hear of no refusal, so it must show on the run.
+    boolean ofInput =
+        state.getSources().stream().anyMatch(each -> each.getAttempt() == INPUT_ATTEMPT);
+    String reason =
+        "the run '%s' does not take the source '%s': %s"
+            .formatted(batch.getRun(), batch.getSourceId(), whyRefused(batch, state, ofInput));
+    if (!state.getSources().isEmpty() || state.getAbandoned()) {
+      note(
+          (ofInput ? InputAnomalies.STRAY_BATCH : InputAnomalies.NAME_REUSED)
+              .count(
+                  1, "source '" + batch.getSourceId() + "'", "the batch was rejected: " + reason),
+          state);
+    }
+    throw new DamagedBatchException(new IllegalArgumentException(reason));
+  }
+
+  private static String whyRefused(EventBatch batch, RunState state, boolean ofInput) {
+    if (!ofInput || state.getAbandoned()) {
+      return "it has ended, or was read from a trace";
+    }
+    return batch.getSources() == state.getExpectedSources()
+        ? "it has other sources, and they said that there are " + state.getExpectedSources()
+        : "it has other sources, which said that there are %s, and not %s"
+            .formatted(state.getExpectedSources(), batch.getSources());
+  }
+
+  private void note(AnomalyCount anomaly, RunState state) {
+    SourceStates.note(state, anomaly);
+    save(state);
+    output.status(state, List.of());
   }
 
   /** Does a bounded step of publishing or deleting. Gives true if there is more to do. */

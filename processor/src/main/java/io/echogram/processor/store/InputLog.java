@@ -79,6 +79,11 @@ public final class InputLog {
   public void add(long sequence, int checksum, byte[] batch) {
     changes.put(
         numbered(CHECKSUM, sequence), ByteBuffer.allocate(Integer.BYTES).putInt(checksum).array());
+    addReplaceable(sequence, batch);
+  }
+
+  /** A batch without a checksum keeps its place only until another comes under its number. */
+  public void addReplaceable(long sequence, byte[] batch) {
     changes.put(numbered(BATCH, sequence), batch);
   }
 

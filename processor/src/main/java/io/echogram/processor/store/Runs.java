@@ -23,7 +23,11 @@ public final class Runs {
   private static final long FRESH_MS = 5000;
 
   private record Finished(
-      long startedMs, long digest, long detailFrom, SoftReference<RunNaming> naming) {}
+      long startedMs,
+      long digest,
+      long detailFrom,
+      int anomalies,
+      SoftReference<RunNaming> naming) {}
 
   private record Running(long startedMs, SharedResults results) {}
 
@@ -178,6 +182,7 @@ public final class Runs {
                 && known != null
                 && known.digest() == state.getDigest()
                 && known.detailFrom() == detailFrom
+                && known.anomalies() == state.getAnomalies().size()
                 && known.startedMs() == state.getStartedMs()
             ? known.naming().get()
             : null;
@@ -187,7 +192,11 @@ public final class Runs {
         catalogs.put(
             state.getRun(),
             new Finished(
-                state.getStartedMs(), state.getDigest(), detailFrom, new SoftReference<>(naming)));
+                state.getStartedMs(),
+                state.getDigest(),
+                detailFrom,
+                state.getAnomalies().size(),
+                new SoftReference<>(naming)));
       }
     }
     return naming;

@@ -65,8 +65,8 @@ final class InputProcessor implements Processor<byte[], byte[], String, byte[]> 
       return;
     }
     try {
-      stage.accept(batch, context.currentSystemTimeMs());
       mayWait = true;
+      stage.accept(batch, context.currentSystemTimeMs());
     } catch (BadInputException e) {
       reject(record, e);
     }

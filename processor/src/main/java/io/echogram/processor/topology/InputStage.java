@@ -1,6 +1,7 @@
 package io.echogram.processor.topology;
 
 import io.echogram.ingest.events.InputSource;
+import io.echogram.processor.core.Orders;
 import io.echogram.processor.core.RunKeeper;
 import io.echogram.processor.store.Changes;
 import io.echogram.processor.store.InputLog;
@@ -8,11 +9,16 @@ import io.echogram.processor.store.InputLog.Progress;
 import io.echogram.processor.store.Partition;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Limits;
+import io.echogram.schemas.RunNames;
+import io.echogram.schemas.Source;
+import io.echogram.schemas.anomaly.Anomaly;
+import io.echogram.schemas.anomaly.InputAnomalies;
 import io.echogram.schemas.avro.EventBatch;
 import io.echogram.schemas.avro.InputBatch;
 import io.echogram.schemas.wire.AvroCodec;
 import io.echogram.schemas.wire.BuiltInRegistry;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +31,11 @@ import java.util.function.Consumer;
  */
 final class InputStage {
   static final long PATIENCE_MS = 5000;
+
+  /** In the place of a source's next number, once a second execution has used its name. */
+  private static final long REUSED = Long.MAX_VALUE;
+
+  private static final int LONGEST_SHOWN = 200;
 
   /** Others are rebuilt from the store when their next batch comes. */
   private static final int KEPT_SOURCES = 2 * Limits.SOURCES;
@@ -50,10 +61,12 @@ final class InputStage {
   }
 
   /**
-   * @throws BadInputException with nothing changed, if the batch cannot be used
+   * @throws BadInputException if the batch is rejected, which its run is told too
    */
   void accept(InputBatch batch, long nowMs) {
-    InputSource.check(batch);
+    RunNames.check(batch.getRun());
+    checkPlace(batch);
+    long sequence = batch.getSequence();
     Changes changes = new Changes(store);
     InputLog log = new InputLog(changes, batch.getRun(), batch.getSourceId());
     Progress progress =
@@ -62,37 +75,113 @@ final class InputStage {
                 new Progress(batch.getRun(), batch.getSourceId(), batch.getSources(), 0, false, 0));
     byte[] bytes = STORED.encode(batch);
     int checksum = Arrays.hashCode(bytes);
-    OptionalInt before = log.checksum(batch.getSequence());
+    OptionalInt before = log.checksum(sequence);
     if (before.isPresent() && before.getAsInt() == checksum) {
       return;
+    } else if (before.isPresent() || progress.next() == REUSED) {
+      throw anotherExecution(batch, progress);
+    } else if (progress.ended() || sequence < progress.next()) {
+      throw rejected(
+          batch,
+          InputAnomalies.STRAY_BATCH,
+          progress.ended()
+              ? "the source has ended"
+              : "it came after the run had gone on without it");
     }
-    String fault =
-        before.isPresent()
-            ? "another batch has come under this number; a new run needs a new name"
-            : progress.ended()
-                ? "the source has ended"
-                : batch.getSequence() < progress.next()
-                    ? "it came after the run had gone on without it"
-                    : batch.getSources() != progress.sources()
-                        ? "earlier batches gave the run " + progress.sources() + " sources"
-                        : null;
-    if (fault != null) {
-      throw new BadInputException(
-          "batch %s of the source '%s' of the run '%s': %s"
-              .formatted(batch.getSequence(), batch.getSourceId(), batch.getRun(), fault));
+    // A bad batch waits as an early one does, so that a good one can still take its place.
+    String fault = InputSource.fault(batch, progress.sources());
+    byte[] replaced = log.batch(sequence);
+    if (fault == null) {
+      log.add(sequence, checksum, bytes);
+    } else {
+      log.addReplaceable(sequence, bytes);
     }
-    log.add(batch.getSequence(), checksum, bytes);
-    boolean early = batch.getSequence() > progress.next();
+    boolean waits = fault != null || sequence > progress.next();
     log.save(
         at(
             progress,
             progress.next(),
             false,
-            early && progress.waitingSinceMs() == 0 ? nowMs : progress.waitingSinceMs()));
+            waits && progress.waitingSinceMs() == 0 ? nowMs : progress.waitingSinceMs()));
     commit.accept(changes);
-    if (!early) {
+    if (fault != null) {
+      throw refusal(batch, fault);
+    } else if (!waits) {
       record(progress, progress.next(), nowMs);
     }
+    if (replaced != null) {
+      String was = InputSource.fault(STORED.decode(replaced), progress.sources());
+      tellRun(batch, InputAnomalies.MENDED_BATCH, String.valueOf(was));
+    }
+  }
+
+  private void checkPlace(InputBatch batch) {
+    try {
+      var unused = new Source(batch.getSourceId(), batch.getSources());
+    } catch (BadInputException e) {
+      tellRun(batch, InputAnomalies.STRAY_BATCH, String.valueOf(e.getMessage()));
+      throw e;
+    }
+    if (batch.getSequence() < 0) {
+      throw rejected(batch, InputAnomalies.STRAY_BATCH, "the sequence number is negative");
+    }
+  }
+
+  /** No later batch can be told from those of the other execution, so the source takes no more. */
+  private BadInputException anotherExecution(InputBatch batch, Progress progress) {
+    String reason =
+        progress.next() == REUSED
+            ? "another execution has used this source's name"
+            : "another batch has come under this number; a new run needs a new name";
+    Changes changes = new Changes(store);
+    InputLog log = new InputLog(changes, progress.run(), progress.source());
+    if (progress.ended()) {
+      tellRun(batch, InputAnomalies.NAME_REUSED, reason);
+    } else {
+      send(source(progress, log).abort(batch.getSequence(), reason));
+      forget(progress, log);
+    }
+    log.save(at(progress, REUSED, true, 0));
+    commit.accept(changes);
+    return refusal(batch, reason);
+  }
+
+  private BadInputException rejected(InputBatch batch, Anomaly kind, String reason) {
+    tellRun(batch, kind, reason);
+    return refusal(batch, reason);
+  }
+
+  private static BadInputException refusal(InputBatch batch, String reason) {
+    return new BadInputException(
+        "batch %s of the source '%s' of the run '%s': %s"
+            .formatted(batch.getSequence(), batch.getSourceId(), batch.getRun(), reason));
+  }
+
+  /** Notes a rejection on the run, if there is one, and not on one of its sources. */
+  private void tellRun(InputBatch batch, Anomaly kind, String reason) {
+    String source = batch.getSourceId();
+    EventBatch notice = Orders.labels(batch.getRun(), Map.of());
+    notice.setAnomalies(
+        List.of(
+            kind.count(
+                1,
+                InputSource.position(
+                    source.substring(0, Math.min(source.length(), LONGEST_SHOWN)),
+                    batch.getSequence()),
+                "the batch was rejected: " + reason)));
+    send(List.of(Collections.nCopies(partitions, notice)));
+  }
+
+  private void send(List<List<EventBatch>> stretches) {
+    for (List<EventBatch> stretch : stretches) {
+      stretch.forEach(each -> each.setAttempt(RunKeeper.INPUT_ATTEMPT));
+      output.accept(stretch);
+    }
+  }
+
+  private void forget(Progress progress, InputLog log) {
+    log.dropBatches();
+    sources.remove(List.of(progress.run(), progress.source()));
   }
 
   /**
@@ -124,17 +213,12 @@ final class InputStage {
     long next = first;
     boolean ended = false;
     for (byte[] bytes = log.batch(next); bytes != null && !ended; bytes = log.batch(++next)) {
-      InputBatch batch = STORED.decode(bytes);
-      InputSource source = source(batch, log, progress.next());
-      for (List<EventBatch> stretch : source.take(batch)) {
-        stretch.forEach(each -> each.setAttempt(RunKeeper.INPUT_ATTEMPT));
-        output.accept(stretch);
-      }
+      InputSource source = source(progress, log);
+      send(source.take(STORED.decode(bytes)));
       ended = source.hasEnded();
     }
     if (ended) {
-      log.dropBatches();
-      sources.remove(List.of(progress.run(), progress.source()));
+      forget(progress, log);
     }
     boolean waiting = !ended && progress.waitingSinceMs() != 0 && firstFrom(progress, next) >= 0;
     Progress now = at(progress, next, ended, waiting ? nowMs : 0);
@@ -143,13 +227,16 @@ final class InputStage {
     return now;
   }
 
-  private InputSource source(InputBatch batch, InputLog log, long recorded) {
-    List<String> names = List.of(batch.getRun(), batch.getSourceId());
+  private InputSource source(Progress progress, InputLog log) {
+    long recorded = progress.next();
+    List<String> names = List.of(progress.run(), progress.source());
     InputSource known = sources.get(names);
     if (known != null) {
       return known;
     }
-    InputSource source = new InputSource(batch, partitions);
+    InputSource source =
+        new InputSource(
+            progress.run(), new Source(progress.source(), progress.sources()), partitions);
     log.batches(
         (sequence, bytes) -> {
           if (sequence < recorded) {

@@ -1,5 +1,7 @@
 package io.echogram.schemas.anomaly;
 
+import io.echogram.schemas.avro.AnomalyCount;
+
 /**
  * A kind of oddity in a recording. The kinds are constants in this package, one class per source.
  *
@@ -7,4 +9,8 @@ package io.echogram.schemas.anomaly;
  * @param severity {@link Severity#ERROR} means that data was lost, and makes the run incomplete
  * @param remedy what the user can do, as a sentence
  */
-public record Anomaly(String kind, Severity severity, String remedy) {}
+public record Anomaly(String kind, Severity severity, String remedy) {
+  public AnomalyCount count(long times, String position, String detail) {
+    return new AnomalyCount(kind, severity.label(), times, position, detail, remedy);
+  }
+}
