@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 
 /**
  * Pairs, at the end of a run, the ends that could not find each other because only one has an id.
- * Until then, a partner with that id might still have come.
+ * Until then, a partner with that id might still have come. So it does those that were hidden
+ * behind ends with their id and other tags.
  */
 public final class LooseIds {
   private static final int[] CHANNEL = {End.SENDER, End.RECEIVER, End.TAG};
@@ -40,13 +41,15 @@ public final class LooseIds {
       while (!sends.isEmpty() && !receives.isEmpty()) {
         int send = sends.getFirst();
         int receive = receives.getFirst();
-        if ((ends.get(send, End.FLAGS) & ends.get(receive, End.FLAGS) & End.IDENTIFIED) != 0) {
+        boolean both =
+            (ends.get(send, End.FLAGS) & ends.get(receive, End.FLAGS) & End.IDENTIFIED) != 0;
+        if (both && ends.get(send, End.CONTEXT) != ends.get(receive, End.CONTEXT)) {
           alone.add(
               ends,
               (ends.get(send, End.TIME) <= ends.get(receive, End.TIME) ? sends : receives)
                   .remove());
         } else {
-          ends.set(send, End.FLAGS, ends.get(send, End.FLAGS) | End.LOOSE);
+          ends.set(send, End.FLAGS, ends.get(send, End.FLAGS) | (both ? 0 : End.LOOSE));
           Pairing.join(
               ends.array(), sends.remove() * End.WIDTH, receives.remove() * End.WIDTH, messages);
           waits.paired(ends.array(), send * End.WIDTH, receive * End.WIDTH);

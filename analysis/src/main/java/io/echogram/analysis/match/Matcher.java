@@ -103,6 +103,9 @@ public final class Matcher {
 
   private void send(int send) {
     sends++;
+    if (pairById(send, SENDS)) {
+      return;
+    }
     int own = queues.channelOf(send);
     int channel = own;
     int receive = oldestReceive(own, send);
@@ -140,6 +143,9 @@ public final class Matcher {
 
   private void receive(int receive) {
     receives++;
+    if (pairById(receive, RECEIVES)) {
+      return;
+    }
     int channel = isWildcard(receive) ? earliestFit(receive) : queues.channelOf(receive);
     int send = channel == EMPTY ? EMPTY : queues.oldest(channel, SENDS);
     for (long skip = pool.get(receive, End.FLAGS) >>> End.SKIP_SHIFT;
@@ -157,6 +163,22 @@ public final class Matcher {
       queues.remove(channel, SENDS);
       pair(send, receive);
     }
+  }
+
+  /** Gives false if the end has no id. */
+  private boolean pairById(int end, int side) {
+    if ((pool.get(end, End.FLAGS) & End.IDENTIFIED) == 0) {
+      return false;
+    }
+    int channel = queues.channelOf(end);
+    int other =
+        queues.takeFitting(channel, side == SENDS ? RECEIVES : SENDS, pool.get(end, End.TAG));
+    if (other == EMPTY) {
+      queues.add(channel, side, end);
+    } else {
+      pair(side == SENDS ? end : other, side == SENDS ? other : end);
+    }
+    return true;
   }
 
   private int earliestFit(int receive) {

@@ -44,6 +44,8 @@ final class Queues {
   /** In the place of the tag, for ends that pair by their id. */
   private static final long BY_ID = UNKNOWN + 1;
 
+  private static final int LONGEST_SEARCH = 1024;
+
   private final Cells channels = new Cells(4, Collections.nCopies(12, SUM));
   private final IntObjectHashMap<IntArrayList> byReceiver = new IntObjectHashMap<>();
   private final IntHashSet discovered = new IntHashSet();
@@ -138,6 +140,43 @@ final class Queues {
     } else {
       channels.set(channel, HEAD + side, following[(int) channels.get(channel, HEAD + side) - 1]);
     }
+  }
+
+  /**
+   * Removes and gives the oldest end that a tag fits, or EMPTY. Of ends with one id, an end without
+   * a tag fits all. Those that are not found among the first few pair when the run ends.
+   */
+  int takeFitting(int channel, int side, long tag) {
+    int oldest = oldest(channel, side);
+    if (oldest == EMPTY) {
+      return EMPTY;
+    } else if (fits(oldest, tag)) {
+      remove(channel, side);
+      return oldest;
+    }
+    int before = 0;
+    int end = (int) channels.get(channel, HEAD + side);
+    for (int tried = 0; end != 0 && tried < LONGEST_SEARCH; tried++) {
+      if (fits(end - 1, tag)) {
+        if (before == 0) {
+          channels.set(channel, HEAD + side, following[end - 1]);
+        } else {
+          following[before - 1] = following[end - 1];
+        }
+        if (following[end - 1] == 0) {
+          channels.set(channel, TAIL + side, before);
+        }
+        return end - 1;
+      }
+      before = end;
+      end = following[end - 1];
+    }
+    return EMPTY;
+  }
+
+  private boolean fits(int end, long tag) {
+    long own = pool.get(end, End.TAG);
+    return own == tag || own == UNKNOWN || tag == UNKNOWN;
   }
 
   void add(int channel, int side, int end) {

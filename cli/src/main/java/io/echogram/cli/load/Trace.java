@@ -15,6 +15,7 @@ import io.echogram.ingest.trace.Network;
 import io.echogram.ingest.trace.TraceReader;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.PlainText;
 import io.echogram.schemas.Source;
 import io.echogram.server.report.Words;
 import java.io.FileDescriptor;
@@ -248,7 +249,7 @@ public final class Trace {
         && folder.getFileName() != null) {
       name = folder.getFileName().toString();
     }
-    name = name.replaceAll("\\p{Cc}", "_");
+    name = PlainText.CONTROLS.matcher(name).replaceAll("_");
     return name.substring(0, Math.min(name.length(), 180));
   }
 

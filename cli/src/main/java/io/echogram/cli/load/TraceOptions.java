@@ -6,6 +6,7 @@ import io.echogram.ingest.simgrid.platform.SimGridNetwork;
 import io.echogram.ingest.trace.Network;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Durations;
+import io.echogram.schemas.PlainText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -165,7 +166,7 @@ public final class TraceOptions {
         throw e;
       }
       // Nobody asked for this platform, so it must not stand in the way of the other tables.
-      System.err.println("Going on without a platform: " + e.getMessage());
+      System.err.println(PlainText.of("Going on without a platform: " + e.getMessage()));
       return null;
     }
   }

@@ -1,16 +1,23 @@
 package io.echogram.cli.sources;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
 import io.echogram.cli.Replay;
+import io.echogram.server.report.SummaryText;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.assertj.core.groups.Tuple;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -95,6 +102,10 @@ class JsonLinesTest {
       {"type": "leave", "rank": "c"}                            | 'time_ns' is missing
       {"type": "leave", "time_ns": "soon", "rank": "c"}         | 'time_ns' is not a number
       {"type": "leave", "time_ns": 1, "rank": "c"               | end-of-input
+      {"type": "leave", "time_ns": NaN, "rank": "c"}            | 'time_ns' is NaN
+      {"type":"counter","time_ns":1,"rank":1,"name":1,"value":-Infinity} | not a finite number
+      {"type": "leave", "time_ns": +1, "rank": "c"}             | plus signs
+      // a comment                                              | comment
       [1, 2]                                                    | not a JSON object
       {"type":"send","time_ns":1,"rank":1,"peer":2,"bytes":-1}  | 'bytes' is negative
       """)
@@ -105,7 +116,7 @@ class JsonLinesTest {
         .satisfies(
             anomaly -> {
               assertThat(anomaly.firstPosition()).endsWith("events.jsonl:3");
-              assertThat(anomaly.detail()).contains(cause);
+              assertThat(anomaly.detail()).contains(cause).doesNotContain("Feature", "`");
             });
     assertThat(messages(run)).isEqualTo(MESSAGE);
   }
@@ -127,6 +138,59 @@ class JsonLinesTest {
         .extracting(row -> row.nanos("sent_s"), row -> row.nanos("received_s"))
         .containsExactlyInAnyOrder(tuple(10L, first), tuple(20L, second));
     assertThat(Summary.of(run).bytes()).isNull();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0.25, incomplete, time_in_seconds",
+    "250000000.5, complete, time_rounded",
+    "250000000.00000003, complete, ''"
+  })
+  void timesWithFractionsAreNamed(String time, String status, String kind) throws IOException {
+    RunView run =
+        load(
+            """
+        {"type": "enter", "time_ns": 0.0, "rank": "a", "function": "solve"}
+        {"type": "leave", "time_ns": %s, "rank": "a"}
+        """
+                .formatted(time));
+    assertThat(Summary.of(run).status()).isEqualTo(status);
+    assertThat(String.join("", Replay.anomalyKinds(run))).isEqualTo(kind);
+    assertThat(Summary.of(run).anomalies())
+        .allMatch(each -> each.firstPosition().endsWith(":2") && each.detail().contains(time));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"32768, 1", "32768, -1", "2, 1"})
+  void anIdMayBeUsedOnceForEachTag(int mostWaiting, int order) throws IOException {
+    String line =
+        "{'type': '%s', 'time_ns': %s, 'rank': '%s', 'peer': '%s', 'id': %s, 'tag': %s}\n";
+    StringBuilder sends = new StringBuilder(line.formatted("send", 0, "a", "b", 2, 7));
+    StringBuilder receives = new StringBuilder(line.formatted("receive", 50, "b", "a", 2, null));
+    List<Tuple> pairs = new ArrayList<>(List.of(tuple(0L, 50L)));
+    for (long at = 1; at <= 12; at++) {
+      sends.append(line.formatted("send", at, "a", "b", 1, at));
+      receives.append(line.formatted("receive", 100 + at, "b", "a", 1, 5 * at % 13));
+      pairs.add(tuple(5 * at % 13, 100 + at));
+    }
+    String text = order > 0 ? sends.toString() + receives : receives.toString() + sends;
+    try (Replay small = new Replay(1, 8, mostWaiting)) {
+      RunView run =
+          small.load(Files.writeString(folder.resolve("ids.jsonl"), text.replace('\'', '"')));
+      assertThat(Replay.rows(run, "messages"))
+          .extracting(row -> row.nanos("sent_s"), row -> row.nanos("received_s"))
+          .containsExactlyInAnyOrderElementsOf(pairs);
+      assertThat(Replay.anomalyKinds(run)).containsExactly("no_sizes");
+    }
+  }
+
+  @Test
+  void marksThatTurnTextRoundDoNotReachTheTerminal() throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    RunView run =
+        load(EXAMPLE.replace("\"a\"", "\"a\\u202Ex\\u2067\"") + "{\"type\": \"\\u202E\"}");
+    new SummaryText(run, Query.ALL, new PrintStream(out, true, UTF_8)).print();
+    assertThat(out.toString(UTF_8)).contains("a?x?", "the type '?'").doesNotContain("\u202E");
   }
 
   @Test

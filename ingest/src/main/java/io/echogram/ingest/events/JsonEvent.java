@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.echogram.schemas.avro.EventType;
 import io.echogram.schemas.avro.InputEvent;
 import java.io.IOException;
@@ -17,15 +18,21 @@ import java.util.function.Consumer;
 /** Reads the event on one line of JSON. */
 final class JsonEvent {
   private static final JsonFactory JSON =
-      JsonFactory.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
+      JsonFactory.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          // Python writes NaN, and the message should name its field.
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .build();
 
   private JsonEvent() {}
 
   /**
    * @param unknown told the name of each field that no event has
+   * @param fractional told a time as it is written, if rounding loses more than a float's error
    * @throws JsonParseException with the cause as its original message
    */
-  static InputEvent parse(String line, Consumer<String> unknown) throws IOException {
+  static InputEvent parse(String line, Consumer<String> unknown, Consumer<String> fractional)
+      throws IOException {
     try (JsonParser in = JSON.createParser(line)) {
       require(in.nextToken() == JsonToken.START_OBJECT, "the line is not a JSON object");
       InputEvent event = new InputEvent();
@@ -33,8 +40,14 @@ final class JsonEvent {
       while (in.nextToken() == JsonToken.FIELD_NAME) {
         String field = in.currentName().toLowerCase(Locale.ROOT);
         if (in.nextToken() != JsonToken.VALUE_NULL) {
-          timed |= field.equals("time_ns");
           read(field, in, event, unknown);
+          if (field.equals("time_ns")) {
+            timed = true;
+            if (in.currentToken() == JsonToken.VALUE_NUMBER_FLOAT
+                && hasFraction(in.getDoubleValue())) {
+              fractional.accept(in.getText());
+            }
+          }
         }
       }
       require(in.nextToken() == null, "the line goes on after its object");
@@ -66,6 +79,10 @@ final class JsonEvent {
     }
   }
 
+  private static boolean hasFraction(double time) {
+    return Math.abs(time - Math.rint(time)) > 1e-14 * Math.abs(time);
+  }
+
   private static EventType type(String word) throws JsonParseException {
     try {
       return EventType.valueOf(word.toLowerCase(Locale.ROOT));
@@ -86,6 +103,9 @@ final class JsonEvent {
   private static JsonParser number(JsonParser in) throws IOException {
     if (!in.currentToken().isNumeric()) {
       throw new JsonParseException("'" + in.currentName() + "' is not a number");
+    } else if (in.isNaN()) {
+      throw new JsonParseException(
+          "'" + in.currentName() + "' is " + in.getText() + ", and not a finite number");
     }
     return in;
   }

@@ -7,6 +7,7 @@ import io.echogram.ingest.trace.TraceReader;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.Limits;
+import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.anomaly.InputAnomalies;
 import io.echogram.schemas.anomaly.PajeAnomalies;
 import io.echogram.schemas.anomaly.TraceAnomalies;
@@ -18,12 +19,26 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.InterruptedIOException;
+import java.util.regex.Pattern;
 
 /** Reads events from any program, one JSON object to a line. */
 public final class JsonLinesReader implements TraceReader {
+  /** Where the parser's messages go on to name its own settings and positions. */
+  private static final Pattern PARSERS_OWN =
+      Pattern.compile(
+          "(?s)(?: \\((?:start marker|for \\w+ starting) at |: enable `| \\(not recognized as| \\(consider enabling).*|, from `[^`]*`");
+
+  /** A day of seconds. As nanoseconds, hardly any run is so short. */
+  private static final long SHORTEST_RUN = 100_000;
+
   private final String name;
   private final BufferedReader lines;
   private long number;
+  private long earliest = Long.MAX_VALUE;
+  private long latest = Long.MIN_VALUE;
+  private long fractions;
+  private String firstFraction = "";
+  private String firstFractionAt = "";
 
   public JsonLinesReader(String name, InputStream in) {
     this.name = name;
@@ -44,6 +59,23 @@ public final class JsonLinesReader implements TraceReader {
     } catch (InterruptedIOException e) {
       sink.anomaly(TraceAnomalies.CUT_OFF, String.valueOf(e.getMessage()));
     }
+    if (fractions > 0) {
+      boolean seconds = latest < earliest + SHORTEST_RUN;
+      Anomaly kind = seconds ? InputAnomalies.TIME_IN_SECONDS : InputAnomalies.TIME_ROUNDED;
+      String detail =
+          "'time_ns' has fractions, such as "
+              + firstFraction
+              + (seconds ? ", as if in seconds" : "");
+      sink.anomaly(kind, firstFractionAt, detail);
+      sink.anomalies(kind, fractions - 1, detail);
+    }
+  }
+
+  private void noteFraction(String time) {
+    if (fractions++ == 0) {
+      firstFraction = time;
+      firstFractionAt = position();
+    }
   }
 
   private void readLine(String line, Events events, TraceSink sink) throws IOException {
@@ -60,14 +92,15 @@ public final class JsonLinesReader implements TraceReader {
               line,
               field ->
                   sink.anomaly(
-                      InputAnomalies.UNKNOWN_FIELD, "no event has the field '" + field + "'"));
+                      InputAnomalies.UNKNOWN_FIELD, "no event has the field '" + field + "'"),
+              this::noteFraction);
     } catch (JsonProcessingException e) {
       sink.anomaly(
-          PajeAnomalies.DAMAGED_LINE,
-          e.getOriginalMessage()
-              .replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", ""));
+          PajeAnomalies.DAMAGED_LINE, PARSERS_OWN.matcher(e.getOriginalMessage()).replaceFirst(""));
       return;
     }
+    earliest = Math.min(earliest, event.getTimeNs());
+    latest = Math.max(latest, event.getTimeNs());
     events.add(event, number);
   }
 

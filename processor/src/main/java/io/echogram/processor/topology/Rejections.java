@@ -2,6 +2,7 @@ package io.echogram.processor.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.echogram.schemas.PlainText;
 import io.echogram.schemas.wire.Topics;
 import java.util.Arrays;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -23,7 +24,8 @@ final class Rejections {
       ProcessorContext<?, ?> context) {
     String origin =
         prefix + context.recordMetadata().map(at -> at.partition() + "@" + at.offset()).orElse("");
-    LoggerFactory.getLogger(Rejections.class).warn("set aside the record at {}", origin, cause);
+    LoggerFactory.getLogger(Rejections.class)
+        .warn("set aside the record at {}: {}", origin, PlainText.of(cause.toString()));
     // With its header, the largest record would not fit the topic, and would stop the processor.
     byte[] value = record.value();
     if (value != null && value.length > Topics.LARGEST_RECORD_BYTES / 2) {

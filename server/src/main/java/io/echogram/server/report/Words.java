@@ -1,6 +1,7 @@
 package io.echogram.server.report;
 
 import io.echogram.schemas.Bytes;
+import io.echogram.schemas.PlainText;
 import io.echogram.schemas.Values;
 import java.io.PrintStream;
 import java.util.List;
@@ -24,7 +25,7 @@ public final class Words {
 
   /** Text from a trace must not steer the terminal. */
   public static String plain(String text) {
-    return text.replaceAll("\\p{Cc}", "?");
+    return PlainText.of(text);
   }
 
   /** Aligns rows under a header: the first columns to the left, the figures to the right. */

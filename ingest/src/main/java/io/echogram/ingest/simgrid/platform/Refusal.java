@@ -1,6 +1,7 @@
 package io.echogram.ingest.simgrid.platform;
 
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.PlainText;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -17,7 +18,7 @@ final class Refusal extends RuntimeException {
   /** Text from the input, short enough and plain enough for a message of one line. */
   static String quote(String text) {
     String shown = text.length() > 100 ? text.substring(0, 100) + "..." : text;
-    return "'" + shown.replaceAll("\\p{Cntrl}", "?") + "'";
+    return "'" + PlainText.of(shown) + "'";
   }
 
   static BadInputException unreadable(Path file, IOException e) {

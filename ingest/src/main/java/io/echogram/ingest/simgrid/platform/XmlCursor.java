@@ -1,10 +1,18 @@
 package io.echogram.ingest.simgrid.platform;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.echogram.schemas.Limits;
+import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UnsupportedEncodingException;
 import java.util.MissingResourceException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
@@ -12,6 +20,10 @@ import javax.xml.stream.XMLStreamReader;
 
 /** Steps through the elements of an XML file. It reads no DTD and resolves no entity. */
 final class XmlCursor {
+  private static final int DECLARATION_BYTES = 256;
+  private static final Pattern ENCODING =
+      Pattern.compile("<\\?xml[^>]*\\sencoding\\s*=\\s*[\"']([\\w.-]+)");
+
   private final MeteredStream input;
   private final XMLStreamReader reader;
 
@@ -21,7 +33,29 @@ final class XmlCursor {
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
     factory.setProperty(XMLInputFactory.IS_NAMESPACE_AWARE, false);
     input = new MeteredStream(bytes);
-    reader = factory.createXMLStreamReader(input);
+    reader = factory.createXMLStreamReader(decoded(input));
+  }
+
+  /** Where the JDK's parser decodes bytes itself, it prints its failures to standard error. */
+  private static Reader decoded(InputStream bytes) throws XMLStreamException {
+    try {
+      InputStream in = new BufferedInputStream(bytes);
+      in.mark(DECLARATION_BYTES);
+      String start = new String(in.readNBytes(DECLARATION_BYTES), ISO_8859_1);
+      in.reset();
+      in.skipNBytes(start.startsWith("\u00ef\u00bb\u00bf") ? 3 : 0);
+      Matcher declared = ENCODING.matcher(start);
+      return new InputStreamReader(
+          in,
+          start.startsWith("\u00ff\u00fe") || start.startsWith("\u00fe\u00ff")
+              ? "UTF-16"
+              : declared.lookingAt() ? declared.group(1) : "UTF-8");
+    } catch (UnsupportedEncodingException e) {
+      throw new Refusal(
+          "the encoding " + Refusal.quote(String.valueOf(e.getMessage())) + " is not known");
+    } catch (IOException e) {
+      throw new XMLStreamException(e);
+    }
   }
 
   /** Moves to the next child of the open element; false once that element or the file ends. */
@@ -79,6 +113,9 @@ final class XmlCursor {
     if (value != null && value.length() > Limits.NAME_CHARS) {
       throw new Refusal(
           "the attribute '" + attribute + "' is longer than " + Limits.NAME_CHARS + " characters");
+    }
+    if (value != null && value.indexOf('\uFFFD') >= 0) {
+      throw new Refusal("the attribute '" + attribute + "' is not UTF-8; save the file as UTF-8");
     }
     return value == null || value.isEmpty() ? otherwise : value;
   }

@@ -1,12 +1,17 @@
 package io.echogram.ingest.simgrid.platform;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.echogram.ingest.ListeningSink;
 import io.echogram.ingest.trace.Network;
 import io.echogram.schemas.BadInputException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
@@ -49,6 +54,34 @@ class OddPlatformsTest {
         .hasMessageContaining("platform.xml:5: ")
         .hasMessageContaining(cause)
         .hasMessageNotContaining("\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ISO-8859-1, ''", "UTF-8, \uFEFF", "UTF-16, ''"})
+  void aCommentMayBeInAnyEncodingAndTheParserPrintsNothing(String encoding, String mark)
+      throws IOException {
+    String xml =
+        mark + Platforms.xml("<!-- Universit\u00e9 -->" + Platforms.cluster("c", "radical='0-1'"));
+    Path file = Files.writeString(folder.resolve("p.xml"), xml, Charset.forName(encoding));
+    PrintStream err = System.err;
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(printed, true, UTF_8));
+    try {
+      assertThat(SimGridNetwork.read(file, null).route("c-0", "c-1", sink)).hasSize(2);
+    } finally {
+      System.setErr(err);
+    }
+    assertThat(printed.toString(UTF_8)).isEmpty();
+  }
+
+  @Test
+  void aNameInLatin1NeedsItsDeclaration() throws IOException {
+    String xml = Platforms.xml(Platforms.cluster("\u00e9", "radical='0-1'"));
+    Path file = Files.writeString(folder.resolve("p.xml"), xml, ISO_8859_1);
+    assertThatThrownBy(() -> SimGridNetwork.read(file, null))
+        .hasMessageContainingAll("p.xml:4: ", "is not UTF-8");
+    Files.writeString(file, xml.replace("'1.0'", "'1.0' encoding='ISO-8859-1'"), ISO_8859_1);
+    assertThat(SimGridNetwork.read(file, null).route("\u00e9-0", "\u00e9-1", sink)).hasSize(2);
   }
 
   @Test
