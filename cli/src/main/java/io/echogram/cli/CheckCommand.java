@@ -18,6 +18,7 @@ import io.echogram.server.Tables;
 import io.echogram.server.report.FindingsText;
 import io.echogram.server.report.ResultFolder;
 import io.echogram.server.report.Sarif;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -110,7 +111,10 @@ final class CheckCommand implements Callable<Integer> {
         folder -> {
           folder.writeSummary(summarised);
           folder.writeTable(runs, Tables.named("findings"));
-          Sarif.write(findings, silenced, folder);
+          try (OutputStream sarif = folder.open("findings.sarif")) {
+            new Sarif(summarised.name(), Path.of(""), UnaryOperator.identity())
+                .write(findings.stream().filter(silenced.negate()).toList(), sarif);
+          }
         });
   }
 
