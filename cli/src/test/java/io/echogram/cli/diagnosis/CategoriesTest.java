@@ -175,8 +175,9 @@ class CategoriesTest {
     assertThat(longest.text("function")).isEqualTo("solve");
     assertThat(longest.nanos("time_s")).isEqualTo(900 * MS);
     assertThat(Replay.csv(run, "fixes")).doesNotContain("barrier");
-    assertThat(Replay.rows(run, "prediction", "speedup=solve=2").get(0).nanos("predicted_s"))
-        .isCloseTo(509 * MS, within(50 * MS));
+    assertThat(Replay.rows(run, "prediction", "speedup=solve=2"))
+        .last()
+        .satisfies(row -> assertThat(row.nanos("duration_s")).isCloseTo(509 * MS, within(50 * MS)));
     assertThat(Findings.of(run)).extracting(Finding::kind).contains(FindingKind.THREAD_IMBALANCE);
   }
 }
