@@ -79,7 +79,7 @@ public final class LinkLoads {
     for (int id = 0; id < loads.length; id++) {
       if (loads[id] != null) {
         double mean = loads[id].utilisation(links.get(id), run.duration(query));
-        double peak = Double.isNaN(mean) ? mean : peaks[id];
+        double peak = Double.isNaN(mean) || mean > 1 ? mean : peaks[id];
         totals.add(new Total(id, links.get(id), loads[id], mean, peak));
       }
     }
@@ -104,7 +104,13 @@ public final class LinkLoads {
           long window = block.first() + cell / links.size();
           int link = cell % links.size();
           long span = block.scope().overlap(window, run.start(), run.end());
-          visitor.accept(window, link, loads[cell], loads[cell].utilisation(links.get(link), span));
+          // Messages are taken to flow at a constant rate, which can put more in a window than
+          // fits.
+          visitor.accept(
+              window,
+              link,
+              loads[cell],
+              Math.min(1, loads[cell].utilisation(links.get(link), span)));
         }
       }
     }

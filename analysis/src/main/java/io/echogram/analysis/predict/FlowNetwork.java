@@ -1,7 +1,6 @@
 package io.echogram.analysis.predict;
 
 import com.carrotsearch.hppc.IntArrayList;
-import io.echogram.analysis.replay.ReplayEvent;
 import io.echogram.analysis.replay.Timer;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.Values;
@@ -44,8 +43,8 @@ final class FlowNetwork {
     private long due;
 
     /** For the send or the collective call that has its data. */
-    Flow(ReplayEvent owner) {
-      order = (long) owner.rank << Integer.SIZE | owner.ordinal;
+    Flow(int rank, int ordinal) {
+      order = (long) rank << Integer.SIZE | ordinal;
     }
 
     boolean isStarted() {

@@ -50,7 +50,7 @@ final class FullSharing implements LinkSharing {
   public void begin(ReplayEvent event) {
     if (event.kind == ReplayEvent.Kind.JOIN) {
       if (log.of(event) != null) {
-        event.transfer = new FlowNetwork.Flow(event);
+        event.transfer = new FlowNetwork.Flow(event.rank, event.ordinal);
       }
       return;
     }
@@ -58,7 +58,7 @@ final class FullSharing implements LinkSharing {
     ReplayEvent send = message.send();
     ReplayEvent last = message.mode().flowsAtOnce(network.simulated) ? send : message.post();
     if (send.stamp != null && last.stamp != null && send.transfer == null && log.of(send) != null) {
-      send.transfer = new FlowNetwork.Flow(send);
+      send.transfer = new FlowNetwork.Flow(send.rank, send.ordinal);
       start(
           send,
           Math.max(send.stamp[CHANGED], last.stamp[CHANGED]),

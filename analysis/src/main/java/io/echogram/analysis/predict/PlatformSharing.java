@@ -186,7 +186,7 @@ final class PlatformSharing implements LinkSharing {
             : 1 + changed * (1e9 * route.bottleneck / change.bandwidth() - 1);
     double window = scale * settings.tcpWindow() / (2 * latency);
     long size = bytes + ENVELOPE_BYTES;
-    FlowNetwork.Flow flow = new FlowNetwork.Flow(owner);
+    FlowNetwork.Flow flow = new FlowNetwork.Flow(owner.rank, owner.ordinal);
     owner.transfer = flow;
     flows.start(
         flow,

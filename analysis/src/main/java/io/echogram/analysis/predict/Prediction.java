@@ -1,5 +1,6 @@
 package io.echogram.analysis.predict;
 
+import io.echogram.analysis.check.CommunicationErrors;
 import io.echogram.analysis.clock.Clocks;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.MessageRow;
@@ -49,6 +50,12 @@ public record Prediction(
   /** Why a run cannot be replayed, as a sentence; null if it can. */
   public static @Nullable String whyNot(RunView run) {
     String why = Walk.whyNot(run);
+    if (why == null) {
+      why =
+          CommunicationErrors.first(run)
+              .map(error -> "it has the error " + error.kind().label() + ". Correct that first")
+              .orElse(null);
+    }
     if (why == null && Clocks.of(run).needCorrecting()) {
       why = "its ranks' clocks disagree. Read the trace again with --correct-clocks";
     }

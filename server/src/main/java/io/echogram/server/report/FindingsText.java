@@ -49,11 +49,30 @@ public final class FindingsText {
             + (run.isRunning() ? " so far" : ""));
   }
 
-  void printTop() {
-    out.println(findings.isEmpty() ? "\nNo findings." : "\nFindings");
-    findings.stream().limit(TOP).forEach(finding -> print(finding, "  ", out));
-    if (findings.size() > TOP) {
-      out.println("  and " + (findings.size() - TOP) + " more in findings.csv");
+  /** What a summary opens with. */
+  void printErrors() {
+    List<Finding> errors = findings.stream().filter(Finding::isError).toList();
+    if (!errors.isEmpty()) {
+      printTop("Errors", errors);
+      out.println();
+    }
+  }
+
+  /** What it ends with. */
+  void printOthers() {
+    List<Finding> others = findings.stream().filter(finding -> !finding.isError()).toList();
+    if (!others.isEmpty()) {
+      printTop(others.size() < findings.size() ? "\nOther findings" : "\nFindings", others);
+    } else if (findings.isEmpty()) {
+      out.println("\nNo findings.");
+    }
+  }
+
+  private void printTop(String title, List<Finding> some) {
+    out.println(title);
+    some.stream().limit(TOP).forEach(finding -> print(finding, "  ", out));
+    if (some.size() > TOP) {
+      out.println("  and " + (some.size() - TOP) + " more in findings.csv");
     }
   }
 

@@ -67,10 +67,11 @@ final class NetworkText {
           user.text("network_link"),
           "%s to %s (%s)"
               .formatted(
-                  user.text("sender"), user.text("receiver"), percent(user.number("share"))));
+                  user.text("sender"), user.text("receiver"), percent(user.number("share"), 1)));
     }
     List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of("network link", "largest user", "messages", "bytes", "mean use", "peak use"));
+    rows.add(
+        List.of("network link", "largest user", "messages", "bytes", "mean use", "estimated peak"));
     for (Row link : links) {
       rows.add(
           List.of(
@@ -78,8 +79,8 @@ final class NetworkText {
               users.getOrDefault(link.text("network_link"), ""),
               Words.number(link.integer("messages")),
               Words.bytes(link.integer("bytes")),
-              percent(link.number("utilisation_mean")),
-              percent(link.number("utilisation_peak"))));
+              percent(link.number("utilisation_mean"), 1),
+              percent(link.number("utilisation_peak"), 0)));
     }
     out.println("\nMost used network links");
     Words.table(out, 2, rows);
@@ -123,8 +124,10 @@ final class NetworkText {
     return part.withOptions(Map.of(option, value));
   }
 
-  private static String percent(double share) {
-    return Double.isFinite(share) ? String.format(Locale.ROOT, "%.1f%%", 100 * share) : "unknown";
+  private static String percent(double share, int decimals) {
+    return Double.isFinite(share)
+        ? String.format(Locale.ROOT, "%." + decimals + "f%%", 100 * share)
+        : "unknown";
   }
 
   private static String figure(double value) {

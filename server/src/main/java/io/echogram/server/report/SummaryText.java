@@ -61,6 +61,8 @@ public final class SummaryText {
           "Only the part %s is analysed. The counts of events and messages, summary.json and report.html cover the whole run.%n%n",
           Focus.describe(run, part));
     }
+    FindingsText findings = new FindingsText(run, out);
+    findings.printErrors();
     PredictionText.printFixes(run, part, out);
     totals(summary);
     if (!sawLinks) {
@@ -71,7 +73,7 @@ public final class SummaryText {
     links("Slowest links", slowest);
     new NetworkText(run, part, out).print();
     anomalies(summary.anomalies());
-    new FindingsText(run, out).printTop();
+    findings.printOthers();
   }
 
   private void totals(Summary summary) {

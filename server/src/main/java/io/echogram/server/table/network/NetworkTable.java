@@ -39,7 +39,9 @@ public final class NetworkTable extends Table {
             integer("bytes", "The bytes that crossed it, each message's spread over its transfer."),
             number("capacity_bytes_per_s", "Its declared bandwidth."),
             number("utilisation_mean", "Bytes over what it could have carried, as a share of 1."),
-            number("utilisation_peak", "The same in its busiest window."),
+            number(
+                "utilisation_peak",
+                "The same in its busiest window, estimated from a constant rate for each message."),
             number("latency_s", "Its declared latency."),
             flag("shared", "False where the capacity caps each flow and not their sum."),
             integer(

@@ -35,7 +35,9 @@ public final class NetworkWindowsTable extends Table {
             text("network_link", "SimGrid's name for the link, or for one direction of it."),
             integer("messages", "Messages that crossed it and were received in this window."),
             integer("bytes", "The bytes that crossed it, each message's spread over its transfer."),
-            number("utilisation", "Bytes over what it could have carried, as a share of 1.")));
+            number(
+                "utilisation",
+                "Bytes over what it could have carried, as a share of 1; an estimate.")));
   }
 
   @Override
