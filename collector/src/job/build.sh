@@ -13,12 +13,13 @@ awk -f "$src/mpi/wrappers.awk" "$src/mpi/calls.txt" declared.i >wrappers.inc
 "$compiler" -std=gnu11 -O1 -fPIC -fvisibility=hidden -I. "$@" -c "$src/mpi/wrappers.c"
 # Optimising across files would lose the symbols that its assembly names.
 "$compiler" -std=gnu11 -D_GNU_SOURCE -O2 -fPIC -fvisibility=hidden "$@" -c "$src/job/dlsym.c"
-for file in "$src"/mpi/*.c "$src"/check/*.c "$src"/job/*.c; do
+for file in "$src"/mpi/*.c "$src"/check/*.c "$src"/stack/*.c "$src"/job/*.c; do
   case $file in */wrappers.c | */dlsym.c) ;; *) set -- "$@" "$file" ;; esac
 done
+# All is bound at once, so that the signal handler never enters the loader.
 link() {
   "$compiler" -std=gnu11 -D_GNU_SOURCE -O2 -fPIC -fvisibility=hidden -shared -pthread -Wl,--as-needed \
-    "$@" wrappers.o dlsym.o -o "$library" -ldl
+    -Wl,-z,now "$@" wrappers.o dlsym.o -o "$library" -ldl
 }
 # Optimising across files takes a sixth off each call's cost, and not every linker can.
 link -flto --param max-inline-insns-auto=80 "$@" 2>/dev/null || link "$@"

@@ -100,7 +100,6 @@ void host_end_checked(struct call *call) {
 
 // Notes the signal, and then lets it do what it would have done.
 static void on_signal(int number, siginfo_t *info, void *context) {
-  (void)context;
   int at = 0;
   while (SIGNALS[at].number != number)
     at++;
@@ -110,11 +109,17 @@ static void on_signal(int number, siginfo_t *info, void *context) {
   struct thread *thread = host_thread();
   if (thread) {
     void *frames[DEEPEST_STACK];
+    bool was_busy = thread->busy;
+    thread_hold(thread);
     int32_t site = thread->depth ? thread->open[thread->depth - 1].site
                                  : site_of_crash(thread, frames, backtrace(frames, DEEPEST_STACK));
+    if (!thread->depth && !was_busy)
+      site = define_stacked_site(
+          thread, site, stack_of_signal(((struct file *)thread)->stacks, context), NO_FRAME);
     char text[32];
     stpcpy(stpcpy(text, "it got "), SIGNALS[at].name);
     log_fault(thread, "aborted", site, NO_SITE, text);
+    thread->busy = was_busy;
   }
   alarm(left);
   if (info->si_code <= 0)

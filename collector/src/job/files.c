@@ -1,6 +1,9 @@
 // Each thread appends to a file of its own through a mapping, so that what it has written can be
-// read while it is blocked, and after it is killed.
-#include "job.h"
+// read while it is blocked, and after it is killed. A signal handler may make a file and write to
+// it.
+#include "sampler.h"
+
+#include "../stack/kernel.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +14,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
 enum { LEAST_GROWTH = 64 << 10, MOST_GROWTH = 1 << 20 };
@@ -25,7 +28,10 @@ static char folder[PATH_MAX];
 static struct header model;
 static struct header *first;
 static struct rank rank = {.lock = PTHREAD_MUTEX_INITIALIZER};
+static pid_t process;
 static struct file *free_files;
+static _Atomic(struct file *) all_files;
+static atomic_int taken_files;
 static int64_t limit = INT64_MAX;
 static _Atomic int64_t reserved;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -33,6 +39,14 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 struct header *rank_header(void) {
   return first;
 }
+
+bool is_recorded_process(void) { return first && process == getpid(); }
+
+struct file *files_all(void) {
+  return all_files;
+}
+
+int files_in_use(void) { return taken_files > 1 ? taken_files : 1; }
 
 void rank_end(enum state state, int error) {
   if (first && atomic_exchange(&recording, false)) {
@@ -67,13 +81,13 @@ void files_leave_note(const char *text) {
 // Blocks are taken beforehand, since a mapping answers a full disk with SIGBUS.
 int files_reserve(int descriptor, int64_t from, int64_t to) {
   struct rlimit most;
-  struct statvfs disk;
+  struct statfs disk;
   if (!getrlimit(RLIMIT_FSIZE, &most) && most.rlim_cur != RLIM_INFINITY &&
       (rlim_t)to > most.rlim_cur)
     return EFBIG;
-  if (from > 0 && !fstatvfs(descriptor, &disk) && disk.f_blocks) {
-    uint64_t tenth = disk.f_blocks / 10 * disk.f_frsize;
-    if (disk.f_bavail * disk.f_frsize < (tenth < SPARED_BYTES ? tenth : SPARED_BYTES))
+  if (from > 0 && !fstatfs(descriptor, &disk) && disk.f_blocks) {
+    uint64_t tenth = disk.f_blocks / 10 * (uint64_t)disk.f_frsize;
+    if (disk.f_bavail * (uint64_t)disk.f_frsize < (tenth < SPARED_BYTES ? tenth : SPARED_BYTES))
       return ENOSPC;
   }
   return posix_fallocate(descriptor, from, to - from);
@@ -81,14 +95,16 @@ int files_reserve(int descriptor, int64_t from, int64_t to) {
 
 static void unmap(struct file *file) {
   if (file->window)
-    munmap(file->window, (size_t)(file->window_end - file->window_start));
+    kernel_unmap(file->window, (size_t)(file->window_end - file->window_start));
   file->window = NULL;
 }
 
 static RARE bool grow(struct file *file, int64_t length, int64_t size) {
-  int64_t growth = length < LEAST_GROWTH  ? LEAST_GROWTH
-                   : length < MOST_GROWTH ? length
-                                          : MOST_GROWTH;
+  int64_t least = file->header->thread ? LEAST_GROWTH / 16 : LEAST_GROWTH;
+  int64_t growth = length < least ? least : length < MOST_GROWTH ? length : MOST_GROWTH;
+  // Room that is made counts against the limit, and the rank's other files need some too.
+  int64_t share = (limit - reserved) / 8;
+  growth = growth < share ? growth : share > 0 ? share : 0;
   int64_t old_end = file->window_end > length ? file->window_end : length;
   int64_t end = length + size + growth;
   int64_t beyond = atomic_fetch_add(&reserved, end - old_end) + end - old_end - limit;
@@ -97,17 +113,19 @@ static RARE bool grow(struct file *file, int64_t length, int64_t size) {
     rank_end(AT_LIMIT, 0);
     return false;
   }
-  int64_t start = length - length % sysconf(_SC_PAGESIZE);
-  int error = files_reserve(file->descriptor, old_end, end);
-  char *window = error ? MAP_FAILED
-                       : mmap(NULL, (size_t)(end - start), PROT_READ | PROT_WRITE, MAP_SHARED,
-                              file->descriptor, start);
-  if (window == MAP_FAILED) {
-    rank_end(UNWRITABLE, error ? error : errno);
+  int64_t start = length - length % getpagesize();
+  int descriptor = has_own_descriptors() ? kernel_open(file->path, O_RDWR) : file->descriptor;
+  int error = descriptor < 0 ? errno : files_reserve(descriptor, old_end, end);
+  char *window = error ? NULL : kernel_map((size_t)(end - start), descriptor, start);
+  error = error || window ? error : errno;
+  if (has_own_descriptors())
+    kernel_close(descriptor);
+  if (!window) {
+    rank_end(UNWRITABLE, error);
     return false;
   }
 #ifdef MADV_POPULATE_WRITE // One call in the place of a fault for every page.
-  madvise(window, (size_t)(end - start), MADV_POPULATE_WRITE);
+  syscall(SYS_madvise, window, (size_t)(end - start), MADV_POPULATE_WRITE);
 #endif
   unmap(file);
   file->window = window;
@@ -138,40 +156,63 @@ void host_write(struct thread *thread, const void *record, size_t size, int64_t 
     atomic_store_explicit(&file->header->latest, time, memory_order_release);
 }
 
-// Takes the descriptor of the next thread's file, or -1 to make it. Sets errno if it fails.
-static struct file *create(int descriptor) {
-  char path[PATH_MAX + 64];
-  (void)snprintf(path, sizeof path, "%s/rank-%d.%d.events", folder, model.rank, model.thread);
+static char *append_number(char *text, int number) {
+  char digits[16], *first_digit = digits + sizeof digits - 1;
+  *first_digit = '\0';
+  do
+    *--first_digit = (char)('0' + number % 10);
+  while (number /= 10);
+  return stpcpy(text, first_digit);
+}
+
+static void name(struct file *file, int thread) {
+  char *end = append_number(stpcpy(stpcpy(file->path, folder), "/rank-"), model.rank);
+  if (thread == READINGS_FILE)
+    stpcpy(end, ".usage");
+  else
+    stpcpy(append_number(stpcpy(end, "."), thread), ".events");
+}
+
+// Takes the descriptor of a thread's file, or -1 to make it. Sets errno if it fails.
+static struct file *create(int thread, int descriptor) {
+  struct file *file = kernel_map(sizeof *file, -1, 0);
+  if (!file || !(file->stacks = stacks_new(&file->thread)))
+    return NULL;
+  name(file, thread);
   if (descriptor < 0)
-    descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    descriptor = kernel_open(file->path, O_RDWR | O_CREAT | O_EXCL);
   if (descriptor < 0)
     return NULL;
   int error = files_reserve(descriptor, 0, sizeof model);
-  struct header *header =
-      error ? MAP_FAILED
-            : mmap(NULL, sizeof model, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-  struct file *file = header == MAP_FAILED ? NULL : calloc(1, sizeof *file);
-  if (!file) {
+  struct header *header = error ? NULL : kernel_map(sizeof model, descriptor, 0);
+  if (!header) {
     error = error ? error : errno;
-    close(descriptor);
+    kernel_close(descriptor);
     // Rank 0 may still be counting the first files.
-    if (model.thread > 0)
-      unlink(path);
+    if (thread != 0)
+      syscall(SYS_unlinkat, AT_FDCWD, file->path, 0);
     errno = error;
     return NULL;
   }
+  memcpy(header, &model, sizeof model);
   // The kernel lets go of the lock when the process ends, however it does: followers see that.
   struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-  model.locked = !fcntl(descriptor, F_SETLK, &whole);
+  header->locked = !syscall(SYS_fcntl, descriptor, F_SETLK, &whole);
   // A copy has no lock either, and is told from the file of a killed rank by this.
   struct stat status;
-  model.inode = fstat(descriptor, &status) ? 0 : (uint32_t)status.st_ino;
-  memcpy(header, &model, sizeof model);
+  header->inode = syscall(SYS_fstat, descriptor, &status) ? 0 : (uint32_t)status.st_ino;
+  header->thread = file->usage.thread = thread;
   header->length = sizeof model;
   atomic_thread_fence(memory_order_release);
   memcpy(header->magic, "ECHOGRAM", sizeof header->magic);
-  model.thread++;
-  *file = (struct file){.thread.rank = &rank, .header = header, .descriptor = descriptor};
+  file->thread.rank = &rank;
+  file->header = header;
+  file->descriptor = descriptor;
+  if (thread != READINGS_FILE) {
+    model.thread++;
+    file->next = all_files;
+    all_files = file;
+  }
   return file;
 }
 
@@ -187,36 +228,62 @@ bool files_start(const struct header *header, const char *launch, int descriptor
   (void)snprintf(folder, sizeof folder, "%s", launch);
   if (most && strtoll(most, NULL, 10) > 0)
     limit = strtoll(most, NULL, 10) - (int64_t)sizeof model;
-  free_files = create(descriptor);
+  free_files = create(model.thread, descriptor);
   if (!free_files)
     return false;
   first = free_files->header;
+  process = getpid();
   pthread_atfork(NULL, NULL, forget_in_child);
   return true;
 }
 
-struct file *file_take(void) {
-  pthread_mutex_lock(&lock);
-  struct file *file = free_files ? free_files : create(-1);
-  if (file)
-    free_files = file->next_free;
-  else
+struct file *file_for_readings(void) {
+  struct file *file = create(READINGS_FILE, -1);
+  if (!file)
     rank_end(UNWRITABLE, errno);
+  return file;
+}
+
+struct file *file_take(bool wait) {
+  if (wait ? pthread_mutex_lock(&lock) : pthread_mutex_trylock(&lock))
+    return NULL;
+  struct file *file = free_files ? free_files : create(model.thread, -1);
+  if (file) {
+    free_files = file->next_free;
+    taken_files++;
+  } else {
+    rank_end(UNWRITABLE, errno);
+  }
   pthread_mutex_unlock(&lock);
   return file;
 }
 
-void file_give_back(struct file *file) {
-  if (!first)
-    return;
-  log_flush_polls(&file->thread);
+void file_trim(struct file *file) {
   int64_t length = file->header->length;
   unmap(file);
   if (file->window_end > length && !ftruncate(file->descriptor, length))
     reserved -= file->window_end - length;
   file->window_end = 0;
+}
+
+void file_end(struct file *file) {
+  thread_hold(&file->thread);
+  log_flush_polls(&file->thread);
+  if (sample_period()) {
+    struct call_record end = {head_of(THREAD_END, 0, sizeof end), host_now()};
+    host_write(&file->thread, &end, sizeof end, end.time);
+  }
+  file_trim(file);
+  thread_release(&file->thread);
+}
+
+void file_give_back(struct file *file) {
+  if (!first)
+    return;
+  file_end(file);
   pthread_mutex_lock(&lock);
   file->next_free = free_files;
   free_files = file;
+  taken_files--;
   pthread_mutex_unlock(&lock);
 }

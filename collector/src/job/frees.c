@@ -30,12 +30,18 @@ struct span host_stack(void) {
 
 struct release {
   const char *name;
-  const void *from;
+  const void *from, *frame;
 };
+
+static int32_t plain_site(const void *context) {
+  const struct release *release = context;
+  return site_of_call(host_thread(), release->name, true, release->from);
+}
 
 static int32_t site_of_release(const void *context) {
   const struct release *release = context;
-  return site_of_call(host_thread(), release->name, true, release->from);
+  return stack_site(((struct file *)host_thread())->stacks,
+                    &(struct stacked_call){release->name, release->frame, plain_site, release});
 }
 
 static void note(void *block, struct release release) {
@@ -45,20 +51,20 @@ static void note(void *block, struct release release) {
   int saved = errno;
   struct thread *thread = lifetimes_may_end_in(bytes) ? host_thread() : NULL;
   if (thread) {
-    thread->busy = true;
+    thread_hold(thread);
     lifetimes_end(thread, bytes, site_of_release, &release);
-    thread->busy = false;
+    thread_release(thread);
   }
   errno = saved;
 }
 
 static void watched_free(void *block) {
-  note(block, (struct release){"free", __builtin_return_address(0)});
+  note(block, (struct release){"free", __builtin_return_address(0), __builtin_frame_address(0)});
   real_free(block);
 }
 
 static void *watched_realloc(void *block, size_t size) {
-  note(block, (struct release){"realloc", __builtin_return_address(0)});
+  note(block, (struct release){"realloc", __builtin_return_address(0), __builtin_frame_address(0)});
   return real_realloc(block, size);
 }
 

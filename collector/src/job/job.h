@@ -2,10 +2,11 @@
 #pragma once
 
 #include "../check/check.h"
+#include "../stack/stack.h"
 
 #include <limits.h>
 
-enum { FORMAT_VERSION = 2 };
+enum { FORMAT_VERSION = 2, READINGS_FILE = -1 };
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -39,7 +40,16 @@ struct file {
   int descriptor;
   char *window;
   int64_t window_start, window_end;
-  struct file *next_free;
+  struct file *next, *next_free;
+  char path[PATH_MAX + 64];
+
+  struct stacks *stacks;
+  struct timed_function *functions; // The instrumented ones.
+  int64_t credit, credit_as_of;     // The bytes that its samples may take now.
+  struct blocked_record span;       // The watcher's, while its state is SPAN_IS_UNWRITTEN.
+  int32_t span_in_python;
+  struct thread_usage usage; // Of all threads that have had it.
+  bool usage_has_changed;
 };
 
 // NULL unless this process is to be recorded.
@@ -57,14 +67,27 @@ int launch_join(const struct header *header, bool willing, char folder[PATH_MAX]
 // Whether all ranks of the launch have the collector. All that have it get the same answer.
 bool launch_is_whole(const struct header *header, const char *folder);
 
-// A file for the calling thread; NULL if the recording has stopped.
-struct file *file_take(void);
+// A file for the calling thread; NULL if the recording has stopped. Without waiting it is
+// async-signal-safe, and also NULL while another thread takes one.
+struct file *file_take(bool wait);
+// Writes that its thread has ended. The second then keeps it for the next thread.
+void file_end(struct file *file);
 void file_give_back(struct file *file);
+// Takes away the room that has been made for more records.
+void file_trim(struct file *file);
+struct file *file_for_readings(void);
+// The threads' files, linked by next, and how many of them are taken.
+struct file *files_all(void);
+int files_in_use(void);
+// The calling thread's, which is made if need be.
+struct file *file_in_handler(void);
 
 // Thread 0's header, which speaks for the rank; NULL unless this process is recorded.
 struct header *rank_header(void);
 void rank_end(enum state state, int error);
 extern atomic_bool recording;
+// False in a child, even after vfork.
+bool is_recorded_process(void);
 
 void now_start(void);
 
@@ -83,6 +106,8 @@ bool has_collector(const char *libraries);
 
 // Makes this thread the rank's first, and starts the recording.
 struct thread *process_start(void);
+// Sees to it that the calling thread's end is noticed.
+void process_follow_thread(void);
 bool host_is_in_mpi(void);
 
 void failures_start(void);
@@ -95,6 +120,17 @@ bool clocks_prepare(struct header *header);
 // With messages, all ranks must call these two.
 void clocks_start(struct header *header, int64_t earliest, bool with_messages);
 void clocks_finish(struct header *header);
+
+// Times a call or a block on any thread, with the stack above it, which costs as little as that of
+// an MPI call. The frame is __builtin_frame_address(0) in the function that the program has called.
+// Nothing is written inside an MPI call or the collector. They nest, and each needs its close.
+void region_open(enum site_sort sort, const char *name, const void *frame);
+void region_close(void);
+// After a last call that is given the frame, which the compiler would otherwise turn into a jump.
+#define KEEP_FRAME() __asm__ volatile("")
+// The site alone, for a caller that holds the thread and writes its own records.
+int32_t region_site(struct thread *thread, enum site_sort sort, const char *name,
+                    const void *frame);
 
 // The entries of this thread's functions and blocks from before it had a file.
 void regions_catch_up(struct thread *thread);

@@ -1,5 +1,5 @@
 // The calls that start and end MPI. Recording starts with MPI_Init or with the first session.
-#include "job.h"
+#include "sampler.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -153,9 +153,9 @@ static int start(struct call *call, void (*started)(struct call *call)) {
     started(call);
     struct thread *thread = start_files(regions_earliest(entered)) ? process_start() : NULL;
     if (thread) {
-      thread->busy = true;
-      log_call(thread, ENTER, site_of_call(thread, call->function->name, true, call->from),
-               entered);
+      thread_hold(call->thread = thread);
+      log_call(thread, ENTER, host_site(call, true), entered);
+      watcher_start();
       log_call(thread, LEAVE, 0, host_now());
     }
     if (thread && is_check_asked()) {
@@ -166,7 +166,7 @@ static int start(struct call *call, void (*started)(struct call *call)) {
     if (has_world)
       take_world();
     if (thread)
-      thread->busy = false;
+      thread_release(thread);
     errno = saved;
   } else if (call->result == MPI_SUCCESS) {
     note_other_mpi();
@@ -210,7 +210,7 @@ static int finalize(struct call *call) {
   if (call_is_still_open(call)) {
     call_write_entry(thread, call->open);
     log_call(thread, LEAVE, result, host_now());
-    thread->depth--;
+    thread_end_call(thread);
   }
   return result;
 }
@@ -255,11 +255,13 @@ void host_unrecorded(struct call *call) {
   word none[MOST_ARGUMENTS] = {0};
   first.real = needed_symbol("PMPI_Init");
   init(&(struct call){.function = &first, .arguments = none});
-  struct thread *thread = host_thread();
-  if (thread)
-    log_fault(thread, "invalid_argument",
-              site_of_call(thread, call->function->name, true, call->from), NO_SITE,
+  struct thread *thread = call->thread = host_thread();
+  if (thread) {
+    thread_hold(thread);
+    log_fault(thread, "invalid_argument", host_site(call, true), NO_SITE,
               "it is called before MPI_Init");
+    thread_release(thread);
+  }
   (void)fprintf(stderr, "%s is called before MPI_Init, which ends the job\n", call->function->name);
   REAL(Abort)(MPI_COMM_WORLD, 1);
 }

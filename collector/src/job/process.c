@@ -1,25 +1,65 @@
 // The collector in a process of a real job: the file of each thread, until the process ends.
-#include "job.h"
+#include "sampler.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static __thread struct file *own __attribute__((tls_model("initial-exec")));
+#define FAST_TLS __attribute__((tls_model("initial-exec")))
+
+// A thread's first sample may have taken its file, before the thread itself has begun to write.
+static __thread struct file *volatile own FAST_TLS;
+static __thread struct thread *begun FAST_TLS;
+static __thread volatile bool is_taking FAST_TLS;
 static pthread_key_t at_thread_exit;
 
-static RARE struct thread *begin_thread(void) {
-  own = file_take();
+static void take_file(bool wait) {
+  is_taking = true;
   if (!own)
+    own = file_take(wait);
+  if (program_thread())
+    program_thread()->file = own;
+  is_taking = false;
+}
+
+struct file *file_in_handler(void) {
+  if (!own && !is_taking)
+    take_file(false);
+  return own;
+}
+
+static RARE struct thread *begin_thread(void) {
+  if (is_taking) // What follows has called an instrumented malloc, or a signal has come.
     return NULL;
-  pthread_setspecific(at_thread_exit, own);
-  regions_catch_up(&own->thread);
-  return &own->thread;
+  is_taking = true;
+  program_thread_begin(false);
+  take_file(true);
+  begun = (struct thread *)own;
+  if (begun && recording)
+    regions_catch_up(begun);
+  return begun;
 }
 
 struct thread *host_thread(void) {
   if (!atomic_load_explicit(&recording, memory_order_acquire))
     return NULL;
-  return own ? &own->thread : begin_thread();
+  return begun ? begun : begin_thread();
+}
+
+struct asked_site {
+  const struct call *call;
+  bool essential;
+};
+
+static int32_t plain_site(const void *context) {
+  const struct asked_site *asked = context;
+  return site_of_call(asked->call->thread, asked->call->function->name, asked->essential,
+                      asked->call->from);
+}
+
+int32_t host_site(struct call *call, bool essential) {
+  struct asked_site asked = {call, essential};
+  return stack_site(((struct file *)call->thread)->stacks,
+                    &(struct stacked_call){call->function->name, call->frame, plain_site, &asked});
 }
 
 bool host_is_in_mpi(void) { return own && (own->thread.depth || own->thread.busy); }
@@ -40,26 +80,39 @@ void host_locate(struct place *place) {
   }
 }
 
-static void end_thread(void *file) {
+static void end_thread(void *unused) {
+  (void)unused;
+  program_thread_end();
+  struct file *file = own;
   own = NULL;
-  file_give_back(file);
+  begun = NULL;
+  if (file)
+    file_give_back(file);
+}
+
+static void make_key(void) { pthread_key_create(&at_thread_exit, end_thread); }
+
+void process_follow_thread(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, make_key);
+  pthread_setspecific(at_thread_exit, &at_thread_exit);
 }
 
 __attribute__((destructor)) static void end_process(void) {
-  if (own && rank_header()) {
-    pthread_setspecific(at_thread_exit, NULL);
-    end_thread(own);
-  }
+  if (!is_recorded_process())
+    return;
+  watcher_finish();
+  if (own && !own->thread.busy)
+    file_end(own);
   rank_end(EXITED, 0);
 }
 
 struct thread *process_start(void) {
-  if (pthread_key_create(&at_thread_exit, end_thread))
-    return NULL;
   // Thread 0's file is this thread's before any other can ask for one.
-  own = file_take();
-  pthread_setspecific(at_thread_exit, own);
+  struct thread *thread = begin_thread();
   recording = true;
-  regions_catch_up(&own->thread);
-  return &own->thread;
+  python_start();
+  sampler_describe(thread);
+  regions_catch_up(thread);
+  return thread;
 }

@@ -101,13 +101,16 @@ static RARE void *find_next(struct function *function, const void *from) {
   return callers[at].next = destination(function, found ? found : host_symbol(name));
 }
 
-int dispatch(struct function *function, word *arguments, const void *from) {
+int dispatch(struct function *function, word *arguments, const void *from, const void *frame) {
   void *next = atomic_load_explicit(&function->next, memory_order_relaxed);
   if (!next)
     next = find_next(function, from);
   if (next == INTO_MPI)
-    return handle_call(&(struct call){
-        .function = function, .arguments = arguments, .from = from, .by_mpi_name = true});
+    return handle_call(&(struct call){.function = function,
+                                      .arguments = arguments,
+                                      .from = from,
+                                      .frame = frame,
+                                      .by_mpi_name = true});
   return next ? call_with(next, arguments) : call_absent(function, arguments);
 }
 

@@ -1,13 +1,17 @@
-// Counts the threads that the program starts. While one of them lives outside MPI, it may yet make
-// the call that the others wait for, and the rank is not stuck.
-#include "job.h"
+// The threads that the program starts are sampled, and counted. While one of them lives outside
+// MPI, it may yet make the call that the others wait for, and the rank is not stuck.
+#include "sampler.h"
+
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 struct start {
   void *(*routine)(void *);
   void *argument;
+  int counted; // 1 or 0.
 };
 
 static atomic_int alive;
@@ -29,37 +33,47 @@ void threads_start(void) {
   count(0);
 }
 
-static void uncount(void *unused) { (void)unused, count(-1); }
+static void uncount(void *start) { count(-((struct start *)start)->counted); }
 
 static void *run(void *given) {
   struct start start = *(struct start *)given;
   void *result = NULL;
   free(given);
-  pthread_cleanup_push(uncount, NULL);
+  program_thread_begin(true);
+  pthread_cleanup_push(uncount, &start);
   result = start.routine(start.argument);
   pthread_cleanup_pop(1);
   return result;
 }
 
+// MPI starts its own threads inside its calls, and those may start more.
+static bool is_of_program(void) {
+  return out_folder() && !starting_mpi && !host_is_in_mpi() &&
+         (program_thread() || syscall(SYS_gettid) == getpid());
+}
+
 // NumPy starts a pool for linear algebra as it is loaded.
-static bool is_of_program(void *(*routine)(void *)) {
+static bool is_counted(void *(*routine)(void *)) {
   Dl_info symbol;
-  return !starting_mpi && !host_is_in_mpi() &&
+  return is_check_asked() &&
          !(dladdr((void *)routine, &symbol) && strstr(symbol.dli_fname, "blas"));
 }
 
 EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                             void *(*routine)(void *), void *argument) {
   __typeof__(&pthread_create) real = look_up(RTLD_NEXT, "pthread_create");
-  struct start *start = is_check_asked() && is_of_program(routine) ? malloc(sizeof *start) : NULL;
+  struct start *start = is_of_program() ? malloc(sizeof *start) : NULL;
   if (!start)
     return real(thread, attributes, routine, argument);
-  *start = (struct start){routine, argument};
-  count(1);
+  *start = (struct start){routine, argument, is_counted(routine)};
+  program_thread_begin(false);
+  program_thread_expect(1);
+  count(start->counted);
   int error = real(thread, attributes, run, start);
   if (error) {
+    uncount(start);
+    program_thread_expect(-1);
     free(start);
-    count(-1);
   }
   return error;
 }

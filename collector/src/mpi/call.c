@@ -101,7 +101,7 @@ static void record(struct call *call) {
     log_quiet_call(thread, call->site, open->start, end);
   if (checker)
     checker->recorded(call);
-  thread->depth--;
+  thread_end_call(thread);
 }
 
 static bool is_only_timed(const struct handler *handler) {
@@ -134,8 +134,9 @@ int handle_call(struct call *call) {
   return function->handler->instead ? function->handler->instead(call) : record_call(call);
 }
 
-int intercept(struct function *function, word *arguments, const void *from) {
-  return handle_call(&(struct call){.function = function, .arguments = arguments, .from = from});
+int intercept(struct function *function, word *arguments, const void *from, const void *frame) {
+  return handle_call(
+      &(struct call){.function = function, .arguments = arguments, .from = from, .frame = frame});
 }
 
 int64_t bytes_of(int64_t count, MPI_Datatype type) {

@@ -35,7 +35,7 @@ __attribute__((returns_nonnull)) void *needed_symbol(const char *name);
 struct call {
   struct function *function;
   word *arguments;
-  const void *from;
+  const void *from, *frame; // The return address and the frame address of its wrapper.
   struct thread *thread;
   struct open_call *open;
   bool by_mpi_name; // Not by the PMPI_ one, which is what MPI uses within itself.
@@ -80,9 +80,10 @@ struct rank {
 };
 
 // Each host has these.
-MPI_Group host_world_group(void);        // The caller frees it.
-bool host_has_world(void);               // A program that uses only sessions has no MPI_COMM_WORLD.
-void host_unrecorded(struct call *call); // Hears of a call while nothing is recorded.
+MPI_Group host_world_group(void); // The caller frees it.
+bool host_has_world(void);        // A program that uses only sessions has no MPI_COMM_WORLD.
+int32_t host_site(struct call *call, bool essential); // With its callers, if the host knows them.
+void host_unrecorded(struct call *call);              // Hears of a call while nothing is recorded.
 
 // What the checks do around each call. It is NULL unless they are on.
 extern const struct checker {

@@ -154,5 +154,5 @@ extern const struct handler make_handler, unmake_handler, noted_handler, peek_ha
     arrival_handler, epoch_handler;
 
 // The two ways in: by the PMPI_ name of a function, and by its MPI_ name.
-int intercept(struct function *function, word *arguments, const void *from);
-int dispatch(struct function *function, word *arguments, const void *from);
+int intercept(struct function *function, word *arguments, const void *from, const void *frame);
+int dispatch(struct function *function, word *arguments, const void *from, const void *frame);

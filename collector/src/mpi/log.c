@@ -5,10 +5,6 @@
 
 enum { POLLS_NS = 100 * 1000 * 1000 };
 
-static struct head head_of(enum record_kind kind, int32_t number, size_t size) {
-  return (struct head){kind | (uint32_t)(size / 8) << 8, number};
-}
-
 void *buffer_grow(struct buffer *buffer, size_t size) {
   void *grown = realloc(buffer->bytes, 2 * size);
   if (!grown) {

@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -41,9 +42,14 @@ struct open_call {
   struct buffer handles, statuses; // Each depth has its own, since MPI writes to them.
 };
 
+// What the watcher of a real job has to do with a thread's log.
+enum watch { UNWATCHED, WATCHER_WRITES, SPAN_IS_UNWRITTEN };
+
+// A sample is written to it only while it is not busy and no call is open.
 struct thread {
   struct rank *rank;
   bool busy; // The collector is at work outside any call, so nothing is to be recorded.
+  atomic_int watch;
 
   int depth; // More than one call is open while MPI runs a callback that calls MPI.
   struct open_call open[DEEPEST_NESTING];
@@ -86,6 +92,26 @@ bool host_is_wrapped(const char *name); // Whether a PMPI tool has a function of
 void host_locate(struct place *place);
 void host_pause(void);
 void host_resume(void);
+void host_meet_watcher(struct thread *thread); // Returns when the log is UNWATCHED.
+
+// Outside a call, a thread writes only between these two, which keep samples out meanwhile.
+static inline void thread_hold(struct thread *thread) {
+  thread->busy = true;
+  atomic_signal_fence(memory_order_seq_cst);
+  if (atomic_load_explicit(&thread->watch, memory_order_acquire) != UNWATCHED)
+    host_meet_watcher(thread);
+}
+
+static inline void thread_release(struct thread *thread) {
+  atomic_signal_fence(memory_order_seq_cst);
+  thread->busy = false;
+}
+
+// Ends the innermost call, once all its records are written.
+static inline void thread_end_call(struct thread *thread) {
+  atomic_signal_fence(memory_order_seq_cst);
+  thread->depth--;
+}
 
 // At least so many bytes, with what it held; NULL without memory.
 void *buffer_grow(struct buffer *buffer, size_t size);
@@ -134,6 +160,11 @@ enum owner owner_of(struct thread *thread, const void *address);
 int32_t site_of_call(struct thread *thread, const char *name, bool essential, const void *from);
 int32_t site_of_function(struct thread *thread, const void *entry);
 int32_t site_of_text(struct thread *thread, enum site_sort sort, const char *name);
+// A site together with the frames above it. The second always defines a new one.
+int32_t site_of_stack(struct thread *thread, int32_t plain_site, int32_t frame,
+                      int32_t python_frame);
+int32_t define_stacked_site(struct thread *thread, int32_t plain_site, int32_t frame,
+                            int32_t python_frame);
 // The innermost of a signal handler's frames that is the program's own.
 int32_t site_of_crash(struct thread *thread, void *const *frames, int count);
 bool is_first_fault(struct thread *thread, const char *kind, int32_t site, int32_t other);

@@ -17,7 +17,7 @@ void call_write_entry(struct thread *thread, struct open_call *open) {
 }
 
 static RARE void end_innermost(struct thread *thread) {
-  struct open_call *open = &thread->open[--thread->depth];
+  struct open_call *open = &thread->open[thread->depth - 1];
   if (open->written) {
     log_flush_polls(thread);
     // When it was left is not known, and the time since then was the program's.
@@ -27,6 +27,7 @@ static RARE void end_innermost(struct thread *thread) {
   thread->items = 0;
   // A coroutine may yet resume the call, so its buffers are left to it.
   open->handles = open->statuses = (struct buffer){0};
+  thread_end_call(thread);
 }
 
 void calls_end_left(struct thread *thread, const void *frame) {
@@ -75,18 +76,19 @@ bool call_open(struct call *call, bool essential) {
   struct thread *thread = call->thread;
   if (thread->busy)
     return false;
-  thread->busy = true;
+  thread_hold(thread);
   bool recorded = !thread->depth || is_of_program(call);
   if (recorded) {
     host_pause();
-    call->site = site_of_call(thread, call->function->name, essential, call->from);
+    call->site = host_site(call, essential);
     recorded = call->site != NO_SITE;
     if (!recorded)
       host_resume();
   }
-  thread->busy = false;
-  if (!recorded)
+  if (!recorded) {
+    thread_release(thread);
     return false;
+  }
   // MPI_Finalize has no start until its callbacks are done.
   if (thread->depth && thread->open[thread->depth - 1].start)
     call_write_entry(thread, &thread->open[thread->depth - 1]);
@@ -97,6 +99,7 @@ bool call_open(struct call *call, bool essential) {
   open->start = 0;
   open->in_mpi = open->written = false;
   open->attribute_callbacks = call->function->attribute_callbacks;
+  thread_release(thread);
   return true;
 }
 

@@ -1,14 +1,39 @@
 // The records that the collector writes. docs/collector-format.md describes them.
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
-enum record_kind { SITE = 1, COMMUNICATOR, ENTER, LEAVE, POLLS, CHECKS, FAULT, AGAIN };
+enum record_kind {
+  SITE = 1,
+  COMMUNICATOR,
+  ENTER,
+  LEAVE,
+  POLLS,
+  CHECKS,
+  FAULT,
+  AGAIN,
+  SAMPLING,
+  MODULE,
+  FRAME,
+  PYTHON_FRAME,
+  STACKED_SITE,
+  SAMPLE,
+  BLOCKED,
+  PYTHON_STACK,
+  THREAD_END,
+  USAGE,
+  PROCESSORS
+};
 
 struct head {
   uint32_t kind_and_words;
   int32_t number;
 };
+
+static inline struct head head_of(enum record_kind kind, int32_t number, size_t size) {
+  return (struct head){kind | (uint32_t)(size / 8) << 8, number};
+}
 
 enum site_sort { MPI_CALL, INSTRUMENTED_FUNCTION, BLOCK, NAME };
 
@@ -120,4 +145,57 @@ struct poll_count {
 struct polls_record {
   struct head head;
   int64_t start, end;
+};
+
+enum module_role { PLAIN_MODULE, COLLECTOR_MODULE, PYTHON_MODULE };
+
+// The path follows.
+struct module_record {
+  struct head head;
+  int32_t role, unused;
+  int64_t bias, size, changed;
+};
+
+enum { NO_FRAME = -1 };
+#define NO_FUNCTION UINT32_MAX
+
+struct frame_record {
+  struct head head;
+  int32_t caller, module;
+  int64_t address;
+  uint32_t into_function, unused;
+};
+
+// Two texts follow: the function and the file.
+struct python_frame_record {
+  struct head head;
+  int32_t caller, line, first_line, unused;
+};
+
+struct stacked_site_record {
+  struct head head;
+  int32_t plain_site, frame, python_frame, unused;
+};
+
+enum { WEIGHT_NS = 50000 };
+
+struct sample_record {
+  struct head head;
+  uint64_t time_and_weight; // Microseconds, above 16 bits that count in WEIGHT_NS.
+};
+
+struct blocked_record {
+  struct head head;
+  int64_t start, end;
+};
+
+struct thread_usage {
+  int32_t thread, unused;
+  int64_t cpu, starved;
+};
+
+// The usage of each thread that has run follows.
+struct usage_record {
+  struct head head;
+  int64_t time, memory, memory_left;
 };

@@ -153,6 +153,29 @@ int32_t site_of_text(struct thread *thread, enum site_sort sort, const char *nam
   return slot ? slot->site : remember(thread, hash, thread, define(thread, sort, name, NULL));
 }
 
+int32_t define_stacked_site(struct thread *thread, int32_t plain_site, int32_t frame,
+                            int32_t python_frame) {
+  if (plain_site == NO_SITE || frame == NO_FRAME)
+    return plain_site;
+  struct stacked_site_record record = {.head = head_of(STACKED_SITE, thread->sites, sizeof record),
+                                       .plain_site = plain_site,
+                                       .frame = frame,
+                                       .python_frame = python_frame};
+  host_write(thread, &record, sizeof record, 0);
+  return thread->sites++;
+}
+
+int32_t site_of_stack(struct thread *thread, int32_t plain_site, int32_t frame,
+                      int32_t python_frame) {
+  // No name or function lies at such an address.
+  const void *what = (const void *)~(uintptr_t)plain_site;
+  const void *where = (const void *)(uintptr_t)((uint64_t)python_frame << 32 | (uint32_t)frame);
+  const struct site_slot *slot = known(thread, what, where);
+  return slot ? slot->site
+              : remember(thread, what, where,
+                         define_stacked_site(thread, plain_site, frame, python_frame));
+}
+
 int32_t site_of_crash(struct thread *thread, void *const *frames, int count) {
   // The handler and the kernel's return from it come first. The next is no return address.
   for (int at = 2; at < count; at++) {

@@ -10,7 +10,7 @@
 #define ENTRY(name, way, function)                                                                 \
   EXPORTED int name(WORDS) {                                                                       \
     word arguments[MOST_ARGUMENTS] = {a, b, c, d, e, f, g, h, i, j, k, l, m};                      \
-    return way(&(function), arguments, __builtin_return_address(0));                               \
+    return way(&(function), arguments, __builtin_return_address(0), __builtin_frame_address(0));   \
   }
 
 #ifdef SIMULATED

@@ -56,6 +56,12 @@ void host_pause(void) { smpi_bench_end(); }
 
 void host_resume(void) { smpi_bench_begin(); }
 
+void host_meet_watcher(struct thread *thread) { (void)thread; }
+
+int32_t host_site(struct call *call, bool essential) {
+  return site_of_call(call->thread, call->function->name, essential, call->from);
+}
+
 // SMPI itself explains a call that fails, and a signal ends all ranks at once.
 void host_unrecorded(struct call *call) { (void)call; }
 void host_before_checked(struct call *call) { (void)call; }

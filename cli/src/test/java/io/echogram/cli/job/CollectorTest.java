@@ -72,7 +72,7 @@ class CollectorTest {
         .containsExactlyInAnyOrder("rank-2,put,20", "rank-0,get,24");
     assertThat(Replay.lines(run, "call_paths?rank=rank-3", "path", "source", "calls"))
         .contains(
-            "files/MPI_File_write_at_all,"
+            "main/files/MPI_File_write_at_all,"
                 + Jobs.line("everything.c", "MPI_File_write_at_all")
                 + ",1");
   }
@@ -99,8 +99,8 @@ class CollectorTest {
             Jobs.INCLUDE.resolve("echogram.f90").toString());
     RunView run = assertCounted(Jobs.check(folder, mpi.run(3, program)));
     assertThat(Replay.lines(run, "functions?rank=rank-1", "function", "calls"))
+        .filteredOn(row -> !row.matches(".*,0?"))
         .containsExactlyInAnyOrder(
-            "(computing),0",
             "exchange,1",
             "MPI_Init,1",
             "MPI_Comm_rank,1",
@@ -143,8 +143,8 @@ class CollectorTest {
         .contains(
             "main,1",
             "main/MPI_Init_thread,1",
-            "grid::work/steps,3",
-            "grid::work/steps/grid::exchange/MPI_Sendrecv,150");
+            "grid::work(void*)/steps,3",
+            "grid::work(void*)/steps/grid::exchange(int)/MPI_Sendrecv,150");
     assertThat(Fixtures.run(folder, mpi.run(2, program).toArray(String[]::new)))
         .as("without the collector")
         .hasLineCount(2);
@@ -158,7 +158,7 @@ class CollectorTest {
             Mpi.OPEN_MPI_4.run(2, Mpi.OPEN_MPI_4.compile(folder, "mishaps.c", "-g0"), "none"));
     Files.delete(folder.resolve("mishaps"));
     assertThat(Replay.lines(replay.load(job.trace()), "call_paths?rank=rank-0", "path", "source"))
-        .contains("ring/MPI_Sendrecv_replace,");
+        .contains("main/ring/MPI_Sendrecv_replace,");
   }
 
   @ParameterizedTest
@@ -172,7 +172,7 @@ class CollectorTest {
     RunView run = replay.load(job.trace());
     List<Row> calls =
         Replay.rows(run, "call_paths", "rank=rank-1").stream()
-            .filter(row -> row.text("path").matches("late/MPI_(Recv|Test)"))
+            .filter(row -> row.text("path").matches("main/late/MPI_(Recv|Test)"))
             .toList();
     assertThat(calls)
         .singleElement()

@@ -73,7 +73,9 @@ class TransparencyTest {
             Replay.lines(
                 replay.load(job.trace()), "call_paths?rank=rank-0", "path", "source", "calls"))
         .contains(
-            "ring/MPI_Sendrecv_replace," + Jobs.line("mishaps.c", "MPI_Sendrecv_replace") + ",10",
+            "main/ring/MPI_Sendrecv_replace,"
+                + Jobs.line("mishaps.c", "MPI_Sendrecv_replace")
+                + ",10",
             "main/MPI_Init," + Jobs.line("mishaps.c", "MPI_Init") + ",1");
   }
 
@@ -118,7 +120,7 @@ class TransparencyTest {
     assertThat(Jobs.links(run)).containsExactly("rank-0,rank-1,1,4");
     assertThat(Replay.anomalyKinds(run)).containsExactly("failed_call");
     assertThat(Replay.lines(run, "call_paths?rank=rank-1", "path", "calls"))
-        .contains("fail/MPI_Send,2", "main/MPI_Barrier,1", "exchange/MPI_Recv,1");
+        .contains("main/fail()/MPI_Send,2", "main/MPI_Barrier,1", "main/exchange(int)/MPI_Recv,1");
   }
 
   @ParameterizedTest

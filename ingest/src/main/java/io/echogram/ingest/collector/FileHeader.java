@@ -75,7 +75,7 @@ record FileHeader(
             path,
             in.getInt(12),
             in.getInt(16),
-            in.getInt(20),
+            in.getInt(20) == -1 ? Folder.Entry.USAGE : in.getInt(20),
             in.getLong(24),
             in.getLong(32),
             in.getInt(40),

@@ -19,8 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The files that the collector has written so far for one launch. */
 public record Folder(Path path) {
-  /** One thread's file. */
+  /** One thread's file, or that of a rank's readings. */
   record Entry(int rank, int thread) implements Comparable<Entry> {
+    /** In the place of a thread. It sorts after all threads of its rank. */
+    static final int USAGE = Integer.MAX_VALUE;
+
     @Override
     public int compareTo(Entry other) {
       return rank != other.rank
@@ -30,7 +33,7 @@ public record Folder(Path path) {
   }
 
   private static final Pattern EVENTS =
-      Pattern.compile("rank-(0|[1-9]\\d{0,8})\\.(0|[1-9]\\d{0,8})\\.events");
+      Pattern.compile("rank-(0|[1-9]\\d{0,8})\\.(?:(0|[1-9]\\d{0,8})\\.events|usage)");
 
   static final Pattern LAUNCH = Pattern.compile("launch-([1-9]\\d{0,8})");
 
@@ -38,7 +41,7 @@ public record Folder(Path path) {
   private static final String AGREEMENTS = ".launches";
 
   static String name(int rank, int thread) {
-    return "rank-" + rank + "." + thread + ".events";
+    return "rank-" + rank + (thread == Entry.USAGE ? ".usage" : "." + thread + ".events");
   }
 
   /** The job's folder, which is that of its first launch. */
@@ -80,6 +83,7 @@ public record Folder(Path path) {
   /** How much all threads have written. */
   public long recordedBytes() {
     return entries().stream()
+        .filter(entry -> entry.thread != Entry.USAGE)
         .map(this::header)
         .filter(Objects::nonNull)
         .mapToLong(FileHeader::length)
@@ -106,7 +110,11 @@ public record Folder(Path path) {
     return names().stream()
         .map(EVENTS::matcher)
         .filter(Matcher::matches)
-        .map(name -> new Entry(Integer.parseInt(name.group(1)), Integer.parseInt(name.group(2))))
+        .map(
+            name ->
+                new Entry(
+                    Integer.parseInt(name.group(1)),
+                    name.group(2) == null ? Entry.USAGE : Integer.parseInt(name.group(2))))
         .sorted()
         .toList();
   }

@@ -217,7 +217,9 @@ public final class FolderReader implements TraceReader {
         .forEach(header -> stamps.merge(header.rank(), header.latest(), Math::max));
     List<FileHeader> headers = headers(stamps.keySet());
     Map<Integer, Long> threads =
-        headers.stream().collect(Collectors.groupingBy(FileHeader::rank, Collectors.counting()));
+        headers.stream()
+            .filter(header -> header.thread() != Folder.Entry.USAGE)
+            .collect(Collectors.groupingBy(FileHeader::rank, Collectors.counting()));
     List<Rounds.Extent> extents = new ArrayList<>();
     for (FileHeader header : headers) {
       boolean alone = threads.getOrDefault(header.rank(), 1L) == 1;

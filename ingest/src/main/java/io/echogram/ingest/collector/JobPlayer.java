@@ -48,9 +48,11 @@ final class JobPlayer implements Closeable {
   private final Places places;
   private final Transports transports;
   private final MpiJob shared;
+  private final RankUsage.Variables variables;
   private final long zero;
   private final Map<Integer, MpiRank> ranks = new TreeMap<>();
   private final Map<Integer, LongUnaryOperator> clocks = new HashMap<>();
+  private final Map<Integer, String> nodes = new HashMap<>();
   private final NavigableMap<Folder.Entry, ThreadStream> streams = new TreeMap<>();
 
   /**
@@ -80,13 +82,14 @@ final class JobPlayer implements Closeable {
       first = rank == 0 ? container : first;
     }
     int base = first;
+    variables = new RankUsage.Variables(sink);
     transports = new Transports(folder, job);
     places = new Places(folder, problem -> sink.anomaly(CollectorAnomalies.NO_PLACES, problem));
     shared =
         new MpiJob(
             sink,
             rank -> rank >= 0 && rank < job.ranks() ? base + rank : Values.NONE,
-            places::of,
+            places,
             (sender, receiver) -> transports.bufferedBelow(sender - base, receiver - base));
   }
 
@@ -115,7 +118,7 @@ final class JobPlayer implements Closeable {
   /** The time of the latest record. */
   long latest() {
     return streams.values().stream()
-        .mapToLong(stream -> stream.thread.latest())
+        .mapToLong(stream -> stream.player.latest())
         .reduce(-Limits.TIME_NS, Math::max);
   }
 
@@ -178,16 +181,21 @@ final class JobPlayer implements Closeable {
         }
         clocks.put(entry.rank(), main.clock(zero, drift));
         transports.add(main);
+        nodes.put(entry.rank(), main.node());
+        sink.runsOn(shared.container(entry.rank()), main.node(), null);
       }
       LongUnaryOperator clock = Objects.requireNonNull(clocks.get(entry.rank()));
       MpiRank rank = ranks.computeIfAbsent(entry.rank(), number -> new MpiRank(shared, number));
       Folder.Entry first = new Folder.Entry(entry.rank(), 0);
       rank.threads = () -> rank.checked ? threads(first) : 0;
-      MpiThread thread =
-          new MpiThread(rank, sink.lane(rank.container, "thread " + entry.thread()), clock);
+      ThreadStream.Player player =
+          entry.thread() == Folder.Entry.USAGE
+              ? new RankUsage(
+                  rank, Objects.requireNonNull(nodes.get(entry.rank())), variables, clock)
+              : new MpiThread(rank, rank.lane(entry.thread()), clock);
       int buffer =
           Math.max(2 << 10, Math.min(256 << 10, ALL_BUFFERS_BYTES / Math.max(1, share.size(job))));
-      stream = new ThreadStream(new RecordFile(folder.file(entry), buffer), thread, clock);
+      stream = new ThreadStream(new RecordFile(folder.file(entry), buffer), player, clock);
       streams.put(entry, stream);
     }
     return stream;
@@ -202,7 +210,7 @@ final class JobPlayer implements Closeable {
   private void end(int number, MpiRank rank) {
     Folder.Entry main = new Folder.Entry(number, 0);
     Collection<ThreadStream> own = streams.subMap(main, new Folder.Entry(number + 1, 0)).values();
-    long last = own.stream().mapToLong(stream -> stream.thread.latest()).max().orElseThrow();
+    long last = own.stream().mapToLong(stream -> stream.player.latest()).max().orElseThrow();
     Optional<String> loss =
         own.stream().map(stream -> stream.loss).filter(Objects::nonNull).findFirst();
     FileHeader header = folder.header(main);
@@ -222,6 +230,7 @@ final class JobPlayer implements Closeable {
                   Values.NONE,
                   "it exits without MPI_Finalize");
     }
+    own.forEach(stream -> stream.player.finish());
     rank.finish(rank.finalized);
     if (header != null && header.state() > FileHeader.EXITED) {
       String why =

@@ -1,5 +1,6 @@
 package io.echogram.ingest.collector;
 
+import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import io.echogram.ingest.archive.Damage;
@@ -34,6 +35,7 @@ public final class MpiRank {
   final WindowItems windows = new WindowItems(this);
   final int number;
   boolean checked;
+  boolean sampled;
   long transfers;
 
   /** How many threads beside its first may call MPI, as far as is known. */
@@ -61,6 +63,7 @@ public final class MpiRank {
   private final IntObjectHashMap<MpiGroup> groups = new IntObjectHashMap<>();
   private final StartOrder<Collective> collectives;
   private final IntLongHashMap ordinals = new IntLongHashMap();
+  private final IntIntHashMap lanes = new IntIntHashMap(1);
   private long begun;
   private long born = Long.MAX_VALUE;
 
@@ -74,6 +77,14 @@ public final class MpiRank {
     container = job.container(number);
     receives = new PostedReceives(sink);
     collectives = new StartOrder<>(job.room, sink::collective);
+  }
+
+  /** That of one of its threads' files. */
+  int lane(int thread) {
+    if (!lanes.containsKey(thread)) {
+      lanes.put(thread, sink.lane(container, "thread " + thread));
+    }
+    return lanes.get(thread);
   }
 
   /** Says that it has had calls that are not among the records. */

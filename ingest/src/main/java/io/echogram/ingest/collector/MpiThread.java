@@ -14,7 +14,7 @@ import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the sink the records of one thread. */
-public final class MpiThread {
+public final class MpiThread implements ThreadStream.Player {
   private static final int POLL_COUNTS = 24;
   private static final int POLL_COUNT_BYTES = 16;
 
@@ -27,7 +27,12 @@ public final class MpiThread {
   private final int lane;
   private final LongUnaryOperator clock;
   private final List<MpiJob.Site> sites = new ArrayList<>();
+  private final ThreadStacks stacks;
+
+  /** The time of its last call's record, and that of its last record of any kind. */
   private long latest = Values.UNKNOWN;
+
+  private long seen = Values.UNKNOWN;
 
   private final Repeats repeats = new Repeats();
 
@@ -44,6 +49,7 @@ public final class MpiThread {
     this.lane = lane;
     this.clock = clock;
     sink = rank.job.sink;
+    stacks = new ThreadStacks(rank, lane);
     sink.awaiting(lane, () -> depth == 0 ? List.of() : innermost().awaits());
   }
 
@@ -61,7 +67,8 @@ public final class MpiThread {
     accept(new RecordView().at(bytes, 0, record.length));
   }
 
-  void accept(RecordView record) throws Damage {
+  @Override
+  public void accept(RecordView record) throws Damage {
     switch (record.kind()) {
       case RecordView.ENTER, RecordView.LEAVE, RecordView.AGAIN -> enterOrLeave(record);
       case RecordView.POLLS -> polls(record);
@@ -71,19 +78,54 @@ public final class MpiThread {
         rank.job.noteChecks();
       }
       case RecordView.COMMUNICATOR -> rank.define(record);
-      case RecordView.SITE -> {
-        if (record.number() != sites.size()) {
-          throw Damage.unreadable("the site " + record.number() + " is defined out of turn");
-        }
-        sites.add(rank.job.site(RecordedSite.read(record)));
-      }
+      case RecordView.SITE, RecordView.STACKED_SITE -> define(record);
+      case RecordView.SAMPLING -> sampling(record);
+      case RecordView.MODULE, RecordView.FRAME, RecordView.PYTHON_FRAME ->
+          stacks.frames.define(record);
+      case RecordView.SAMPLE -> stacks.sample(record, seenAt(record.time()));
+      case RecordView.BLOCKED ->
+          stacks.blocked(record, seenAt(record.time()), seenAt(record.i64(16)));
+      case RecordView.PYTHON_STACK -> stacks.pythonStack(record);
+      case RecordView.THREAD_END -> stacks.end(seenAt(record.time()));
       default -> {} // A later version's.
     }
   }
 
-  /** The stamp of the next record, which must have one. */
-  long stamp(RecordView record) {
+  @Override
+  public long stamp(RecordView record) {
     return repeats.stamp(record);
+  }
+
+  @Override
+  public long latest() {
+    return Math.max(latest, seen);
+  }
+
+  @Override
+  public void finish() {
+    stacks.end(latest());
+  }
+
+  private void define(RecordView record) throws Damage {
+    if (record.number() != sites.size()) {
+      throw Damage.unreadable("the site " + record.number() + " is defined out of turn");
+    }
+    if (record.kind() == RecordView.SITE) {
+      sites.add(rank.job.site(RecordedSite.read(record)));
+      return;
+    }
+    MpiJob.Site plain = site(record.i32(8));
+    Frame frame = stacks.frames.get(record.i32(12));
+    sites.add(
+        frame == null ? plain : rank.job.site(plain, frame, stacks.frames.get(record.i32(16))));
+  }
+
+  private void sampling(RecordView record) {
+    rank.sampled = record.number() > 0;
+    String why = record.texts(RecordView.HEAD_BYTES, 1).get(0);
+    if (!why.isEmpty()) {
+      sink.anomaly(CollectorAnomalies.NOT_SAMPLED, why);
+    }
   }
 
   private void enterOrLeave(RecordView written) throws Damage {
@@ -96,16 +138,11 @@ public final class MpiThread {
     }
   }
 
-  /** The time of its last record; UNKNOWN if it has had none. */
-  long latest() {
-    return latest;
-  }
-
   private void enter(CallRecord record, MpiJob.Site site, long time) throws Damage {
     if (depth > 0 && (!site.call().isMpi() || depth == DEEPEST_NESTING)) {
       throw Damage.unreadable("a call is entered inside " + innermost().site().name());
     }
-    sink.enter(lane, site.id(), time);
+    stacks.enter(site, time);
     if (!site.call().isMpi()) {
       return;
     }
@@ -162,7 +199,7 @@ public final class MpiThread {
       }
       rank.returned(left, record.number() == 0, time);
     }
-    sink.leave(lane, time);
+    stacks.leave(time);
     depth -= inMpi ? 1 : 0;
   }
 
@@ -174,7 +211,7 @@ public final class MpiThread {
       long busy = Math.max(0, Math.min(record.i64(at + 8), until - from));
       MpiJob.Site site = site(record.i32(at));
       rank.probed = site.call().kind() == MpiCall.Kind.IPROBE ? 0 : rank.probed;
-      sink.polls(lane, site.id(), from, busy, Math.max(1, record.i32(at + 4)), until);
+      stacks.polls(site, from, busy, Math.max(1, record.i32(at + 4)), until);
       from += busy;
     }
   }
@@ -184,6 +221,16 @@ public final class MpiThread {
       throw Damage.unreadable("the site " + number + " is not defined");
     }
     return sites.get(number);
+  }
+
+  /** A sample's time is rounded, and may lie among polls that have not been told yet. */
+  private long seenAt(long stamp) throws Damage {
+    long time = Math.max(clock.applyAsLong(stamp), latest());
+    if (time > Limits.TIME_NS || time < -Limits.TIME_NS) {
+      throw Damage.unreadable("a time is beyond 126 years");
+    }
+    seen = time;
+    return time;
   }
 
   private long time(long stamp) throws Damage {

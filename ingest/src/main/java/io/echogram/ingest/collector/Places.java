@@ -13,24 +13,27 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names the sites of a folder: from what is kept in it, or else from the program, if that has not
- * been built again since.
+ * Names the sites and frames of a folder: from what is kept in it, or else from the program, if
+ * that has not been built again since.
  */
-public final class Places implements Closeable {
+public final class Places implements Closeable, MpiJob.Locator {
   private static final String FILE = "places.properties";
   private static final String VERSION = "1";
 
   private final Properties known = new Properties();
-  private final Map<String, Symbols> modules = new HashMap<>();
+  private final Map<RecordedModule, Symbols> modules = new HashMap<>();
   private final Set<String> unreadable = new HashSet<>();
   private final Consumer<String> problem;
 
@@ -55,15 +58,23 @@ public final class Places implements Closeable {
   /** Keeps the names of all sites in the folder, so that it can be read without the program. */
   public static void keep(Folder folder) throws IOException {
     try (Places places = new Places(folder, problem -> {})) {
-      Set<RecordedSite> seen = new HashSet<>();
       for (Folder.Entry entry : folder.entries()) {
         FileHeader header = folder.header(entry);
         RecordFile file = new RecordFile(folder.file(entry), 1 << 20);
         file.allow(header == null ? 0 : header.length());
+        ThreadFrames frames = new ThreadFrames(new HashMap<>());
         try {
           for (RecordView record = file.peek(); record != null; record = file.peek()) {
-            if (record.kind() == RecordView.SITE && seen.add(RecordedSite.read(record))) {
-              places.of(RecordedSite.read(record));
+            switch (record.kind()) {
+              case RecordView.SITE -> places.of(RecordedSite.read(record));
+              case RecordView.MODULE, RecordView.FRAME, RecordView.PYTHON_FRAME -> {
+                if (frames.define(record) instanceof Frame.Machine code
+                    && code.module().isShown()) {
+                  places.at(code.module(), code.function());
+                  places.at(code.module(), code.address());
+                }
+              }
+              default -> {}
             }
             file.pass();
           }
@@ -74,7 +85,7 @@ public final class Places implements Closeable {
       Path part = Files.createFile(folder.path().resolve(FILE + "." + UUID.randomUUID()));
       try (Writer out = Files.newBufferedWriter(part)) {
         places.known.store(
-            out, "Function and line, by sort, address, and the module's size, time and path");
+            out, "Functions and lines, by address and the module's size, time and path");
         out.flush();
         Files.move(part, folder.path().resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
       } finally {
@@ -88,36 +99,28 @@ public final class Places implements Closeable {
     return Files.exists(folder.path().resolve(FILE));
   }
 
-  Symbols.Place of(RecordedSite site) {
-    if (site.module().isEmpty()) {
-      return Symbols.Place.UNKNOWN;
-    }
-    String key =
-        site.sort()
-            + ","
-            + Long.toHexString(site.address())
-            + ","
-            + site.moduleSize()
-            + ","
-            + site.moduleChanged()
-            + ","
-            + site.module();
-    if (!known.containsKey(key) && !unreadable.contains(site.module())) {
+  @Override
+  public Symbols.Place of(RecordedSite site) {
+    // 0.2.0 kept one place for each site, under its sort.
+    String kept = known.getProperty(site.sort() + "," + key(site.file(), site.address()));
+    List<Symbols.Place> all = kept != null ? parse(kept) : at(site.file(), site.instruction());
+    return all.get(site.sort() == RecordedSite.FUNCTION ? all.size() - 1 : 0);
+  }
+
+  @Override
+  public List<Symbols.Place> at(RecordedModule module, long address) {
+    String key = key(module, address);
+    if (module.size() > 0 && !known.containsKey(key) && !unreadable.contains(module.path())) {
       try {
-        Symbols.Place place =
-            site.sort() == RecordedSite.FUNCTION
-                ? symbols(site).function(site.address())
-                : symbols(site).call(site.address());
         known.setProperty(
             key,
-            Objects.toString(place.function(), "") + "\t" + Objects.toString(place.source(), ""));
+            lookUp(module, address).stream().map(Places::text).collect(Collectors.joining("\n")));
       } catch (IOException e) {
-        unreadable.add(site.module());
+        unreadable.add(module.path());
         problem.accept(String.valueOf(e.getMessage()));
       }
     }
-    String[] parts = (known.getProperty(key, "") + "\t").split("\t", -1);
-    return new Symbols.Place(name(parts[0]), name(parts[1]));
+    return parse(known.getProperty(key, ""));
   }
 
   @Override
@@ -125,20 +128,48 @@ public final class Places implements Closeable {
     modules.values().forEach(Symbols::close);
   }
 
-  private Symbols symbols(RecordedSite site) throws IOException {
-    File module = new File(site.module());
-    if (!module.isFile()
-        || module.length() != site.moduleSize()
-        || module.lastModified() / 1000 != site.moduleChanged()) {
-      throw new IOException(
-          module + (module.isFile() ? " has changed since the job ran" : " is not there"));
-    }
-    Symbols symbols = modules.get(site.module());
+  private static String key(RecordedModule module, long address) {
+    return Long.toHexString(address)
+        + ","
+        + module.size()
+        + ","
+        + module.changed()
+        + ","
+        + module.path();
+  }
+
+  private static String text(Symbols.Place place) {
+    return Objects.toString(place.function(), "")
+        + "\t"
+        + Objects.toString(place.source(), "")
+        + (place.installed() ? "\tinstalled" : "");
+  }
+
+  private static List<Symbols.Place> parse(String text) {
+    return Stream.of(text.split("\n", -1))
+        .map(line -> (line + "\t\t").split("\t", -1))
+        .map(parts -> new Symbols.Place(name(parts[0]), name(parts[1]), !parts[2].isEmpty()))
+        .toList();
+  }
+
+  private List<Symbols.Place> lookUp(RecordedModule module, long address) throws IOException {
+    Symbols symbols = modules.get(module);
     if (symbols == null) {
-      symbols = new Symbols(module.toPath());
-      modules.put(site.module(), symbols);
+      File file = new File(module.path());
+      if (!file.isFile()
+          || file.length() != module.size()
+          || file.lastModified() / 1000 != module.changed()) {
+        throw new IOException(
+            file + (file.isFile() ? " has changed since the job ran" : " is not there"));
+      }
+      symbols = new Symbols(file.toPath());
+      modules.put(module, symbols);
     }
-    return symbols;
+    // The name that a program calls says more than the C library's debug information, and sooner.
+    String exported = module.isRuntime() ? symbols.symbolAt(address) : null;
+    return exported != null
+        ? List.of(new Symbols.Place(exported, null, false))
+        : symbols.at(address);
   }
 
   private static @Nullable String name(String text) {

@@ -17,12 +17,41 @@ final class RecordView {
   static final int CHECKS = 6;
   static final int FAULT = 7;
   static final int AGAIN = 8;
+  static final int SAMPLING = 9;
+  static final int MODULE = 10;
+  static final int FRAME = 11;
+  static final int PYTHON_FRAME = 12;
+  static final int STACKED_SITE = 13;
+  static final int SAMPLE = 14;
+  static final int BLOCKED = 15;
+  static final int PYTHON_STACK = 16;
+  static final int THREAD_END = 17;
+  static final int USAGE = 18;
+  static final int PROCESSORS = 19;
 
   static final int HEAD_BYTES = 8;
   static final int CALL_BYTES = 16;
 
   private static final int[] LEAST_BYTES = {
-    HEAD_BYTES, 40, 24, CALL_BYTES, CALL_BYTES, 24, HEAD_BYTES, 16
+    HEAD_BYTES,
+    40,
+    24,
+    CALL_BYTES,
+    CALL_BYTES,
+    24,
+    HEAD_BYTES,
+    16,
+    8,
+    8,
+    40,
+    32,
+    24,
+    24,
+    16,
+    24,
+    8,
+    16,
+    32
   };
 
   private ByteBuffer bytes = ByteBuffer.allocate(0);
@@ -64,11 +93,14 @@ final class RecordView {
 
   /** Definitions have none, and are due as soon as they are reached. */
   boolean hasTime() {
-    return (kind() >= ENTER && kind() <= POLLS) || kind() == AGAIN;
+    return switch (kind()) {
+      case ENTER, LEAVE, POLLS, AGAIN, SAMPLE, BLOCKED, THREAD_END, USAGE -> true;
+      default -> false;
+    };
   }
 
   long time() {
-    return i64(HEAD_BYTES);
+    return kind() == SAMPLE ? (i64(HEAD_BYTES) >>> Character.SIZE) * 1000 : i64(HEAD_BYTES);
   }
 
   int u16(int offset) {

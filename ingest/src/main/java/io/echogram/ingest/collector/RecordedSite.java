@@ -1,5 +1,6 @@
 package io.echogram.ingest.collector;
 
+import io.echogram.ingest.preload.SourceNames;
 import io.echogram.ingest.preload.Symbols;
 import java.util.List;
 
@@ -20,6 +21,7 @@ public record RecordedSite(
     String source) {
   static final int MPI_CALL = 0;
   static final int FUNCTION = 1;
+  static final int BLOCK = 2;
 
   /** No place, but a type signature or a reduction. */
   static final int NAME = 3;
@@ -37,10 +39,20 @@ public record RecordedSite(
         texts.get(3));
   }
 
+  RecordedModule file() {
+    return new RecordedModule(module, moduleSize, moduleChanged, RecordedModule.PLAIN);
+  }
+
+  /** That of a function's first instruction, or of a call's last byte. */
+  long instruction() {
+    return sort == FUNCTION ? address : address - 1;
+  }
+
   /** The place that the record itself tells. */
   public Symbols.Place told() {
     return new Symbols.Place(
-        caller.isEmpty() ? null : Symbols.withoutParameters(caller),
-        source.isEmpty() ? null : source);
+        caller.isEmpty() ? null : SourceNames.of(caller, !source.matches(".*\\.[ch]\\w*:\\d+")),
+        source.isEmpty() ? null : source,
+        false);
   }
 }

@@ -6,16 +6,30 @@ import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's file, as the merge plays it: in one round, or in one for each time that it has
+ * One of a rank's files, as the merge plays it: in one round, or in one for each time that it has
  * grown.
  */
 final class ThreadStream implements EventFile {
+  /** What tells the sink a file's records. */
+  interface Player {
+    /** The stamp of the next record, which must have one. */
+    long stamp(RecordView record);
+
+    void accept(RecordView record) throws Damage;
+
+    /** The time up to which it has told what a thread did; UNKNOWN if it has told nothing. */
+    long latest();
+
+    /** No more records will come. */
+    void finish();
+  }
+
   /** How far a rank without threads may run ahead of the others, which spares most switches. */
   private static final int LEAD_RECORDS = 256;
 
   private static final long LEAD_NS = 5_000_000;
 
-  final MpiThread thread;
+  final Player player;
 
   /** Why the rest of it cannot be read, if so. */
   @Nullable String loss;
@@ -25,9 +39,9 @@ final class ThreadStream implements EventFile {
   private long lastStamp;
   private boolean alone;
 
-  ThreadStream(RecordFile file, MpiThread thread, LongUnaryOperator clock) {
+  ThreadStream(RecordFile file, Player player, LongUnaryOperator clock) {
     this.file = file;
-    this.thread = thread;
+    this.player = player;
     this.clock = clock;
   }
 
@@ -49,7 +63,7 @@ final class ThreadStream implements EventFile {
     int lead = alone ? LEAD_RECORDS : 0;
     for (RecordView record = file.peek(); record != null; record = file.peek()) {
       if (record.hasTime()) {
-        long stamp = thread.stamp(record);
+        long stamp = player.stamp(record);
         if (stamp > lastStamp) {
           break;
         }
@@ -58,7 +72,7 @@ final class ThreadStream implements EventFile {
           return time;
         }
       }
-      thread.accept(record);
+      player.accept(record);
       file.pass();
     }
     return END;

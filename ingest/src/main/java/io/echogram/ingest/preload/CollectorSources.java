@@ -16,12 +16,19 @@ public final class CollectorSources {
   private static final String CHECK =
       "arguments.c buffers.c check.h checks.c contents.c datatypes.c epochs.c handles.c lifetimes.c pending.h spans.c windows.c";
 
+  private static final String STACK =
+      "calls.c frames.c kernel.h modules.c python.c rules.c stack.h unwind.c unwind.h window.c";
+
   private CollectorSources() {}
 
   public static List<String> forJob() {
-    return with(
-        "job",
-        "build.sh clocks.c dlsym.c exec.c failures.c files.c frees.c job.h launch.c launchers.c lifecycle.c now.c process.c regions.c symbols.c threads.c weak.c");
+    return Stream.concat(
+            with(
+                "job",
+                "build.sh clocks.c dlclose.c dlsym.c exec.c failures.c files.c frees.c job.h launch.c launchers.c lifecycle.c now.c process.c program_threads.c regions.c sampler.c sampler.h signals.c symbols.c threads.c usage.c watcher.c weak.c")
+                .stream(),
+            in("stack", STACK))
+        .toList();
   }
 
   public static List<String> forSimGrid() {

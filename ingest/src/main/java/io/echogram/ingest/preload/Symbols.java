@@ -9,10 +9,12 @@ import java.io.Writer;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +30,10 @@ public final class Symbols implements Closeable {
    *
    * @param function null if the file's symbols were stripped
    * @param source {@code FILE:LINE} without folders, or null without debug information
+   * @param installed whether that file is the system's or a package's, as a header may be
    */
-  public record Place(@Nullable String function, @Nullable String source) {
-    public static final Place UNKNOWN = new Place(null, null);
+  public record Place(@Nullable String function, @Nullable String source, boolean installed) {
+    public static final Place UNKNOWN = new Place(null, null, false);
   }
 
   private record Symbol(long size, String name) {}
@@ -39,71 +42,90 @@ public final class Symbols implements Closeable {
   private static final String END = "0x0";
 
   private static final Pattern END_ECHO = Pattern.compile("0x0+");
-  private static final Pattern SOURCE = Pattern.compile("([^?].*:[1-9]\\d*)( \\(discrim.*)?");
+  private static final Pattern SOURCE =
+      Pattern.compile("(?!\\?)(.*/)?([^/]+:[1-9]\\d*)( \\(discrim.*)?");
+  private static final Pattern C = Pattern.compile(".*\\.c:\\d+");
+  private static final Pattern FORTRAN = Pattern.compile("(?i).*\\.f[a-z0-9]{0,3}:\\d+");
   private static final Pattern CODE_SYMBOL =
       Pattern.compile("(\\p{XDigit}+) (\\p{XDigit}+) [TtWwi] ([^@]+).*");
 
+  /** Among names of one function, such as __nanosleep and nanosleep. */
+  private static final Comparator<Symbol> PUBLIC_FIRST =
+      Comparator.comparing((Symbol symbol) -> symbol.name.startsWith("_"))
+          .thenComparingInt(symbol -> symbol.name.length());
+
   private final Path file;
-  private final Process addr2line;
-  private final Writer questions;
-  private final BufferedReader answers;
+  private @Nullable Process addr2line;
   private @Nullable NavigableMap<Long, Symbol> table;
 
-  public Symbols(Path file) throws IOException {
+  public Symbols(Path file) {
     this.file = file.toAbsolutePath();
-    // Its own session keeps the terminal's Ctrl-C away, after which a trace is still read out.
-    ProcessBuilder builder =
-        new ProcessBuilder("setsid", "addr2line", "-afiCs", "-e", this.file.toString());
-    builder.environment().remove("DEBUGINFOD_URLS");
-    addr2line = builder.redirectError(Redirect.DISCARD).start();
-    questions = addr2line.outputWriter(UTF_8);
-    answers = addr2line.inputReader(UTF_8);
   }
 
-  /** The call that returns to this address, in the function whose text has it, even if inlined. */
-  public Place call(long returnAddress) throws IOException {
-    return frames(returnAddress - 1).get(0);
-  }
-
-  /** The function that begins at this address. */
-  public Place function(long entry) throws IOException {
-    List<Place> frames = frames(entry);
-    return frames.get(frames.size() - 1);
-  }
-
-  @Override
-  public void close() {
-    addr2line.destroy();
-  }
-
-  /** Innermost first; never empty. */
-  private List<Place> frames(long address) throws IOException {
+  /**
+   * The functions whose text has an instruction: innermost first, and all but the last inlined.
+   * Never empty. Separate debug files are found by their link or the build id.
+   */
+  public List<Place> at(long address) throws IOException {
     if (address <= 0) {
       return List.of(Place.UNKNOWN);
     }
+    // For an inlined C++ function without a linkage name, its first answer names the outermost.
+    String question = "0x" + Long.toHexString(address) + "\n";
     try {
-      questions.write("0x" + Long.toHexString(address) + "\n" + END + "\n");
+      Writer questions = addr2line().outputWriter(UTF_8);
+      questions.write(question + question + END + "\n");
       questions.flush();
     } catch (IOException e) {
       throw unanswered();
     }
-    // Up to this address's echo, there is only what was said of the previous question's end.
-    String skipped = line();
-    while (!skipped.startsWith("0x")) {
-      skipped = line();
+    BufferedReader answers = addr2line().inputReader(UTF_8);
+    // Before the first echo, there is only what was said of the previous question's end.
+    for (int echoes = 0; echoes < 2; ) {
+      echoes += line(answers).startsWith("0x") ? 1 : 0;
     }
     List<Place> frames = new ArrayList<>();
-    for (String name = line(); !END_ECHO.matcher(name).matches(); name = line()) {
-      Matcher source = SOURCE.matcher(line());
+    for (String name = line(answers); !END_ECHO.matcher(name).matches(); name = line(answers)) {
+      Matcher source = SOURCE.matcher(line(answers));
       frames.add(
           source.matches() && !name.equals("??")
-              ? new Place(withoutParameters(name), source.group(1))
-              : new Place(covering(address), null));
+              ? new Place(
+                  SourceNames.of(name, FORTRAN.matcher(source.group(2)).matches()),
+                  source.group(2),
+                  source.group(1) != null && Installed.holds(source.group(1)))
+              : Place.UNKNOWN);
     }
+    Place outermost = frames.remove(frames.size() - 1);
+    String name = outermost.function;
+    // It would give such a function its parameters at some addresses, and not at others.
+    if (name == null
+        || !(name.contains("(") || C.matcher(String.valueOf(outermost.source)).matches())) {
+      String symbol = symbolAt(address);
+      name = symbol != null ? symbol : name;
+    }
+    frames.add(new Place(name, outermost.source, outermost.installed));
     return frames;
   }
 
-  private String line() throws IOException {
+  @Override
+  public void close() {
+    if (addr2line != null) {
+      addr2line.destroy();
+    }
+  }
+
+  private Process addr2line() throws IOException {
+    if (addr2line == null) {
+      // Its own session keeps the terminal's Ctrl-C away, after which a trace is still read out.
+      ProcessBuilder builder =
+          new ProcessBuilder("setsid", "addr2line", "-afiC", "-e", file.toString());
+      builder.environment().remove("DEBUGINFOD_URLS");
+      addr2line = builder.redirectError(Redirect.DISCARD).start();
+    }
+    return addr2line;
+  }
+
+  private String line(BufferedReader answers) throws IOException {
     String line = answers.readLine();
     if (line == null) {
       throw unanswered();
@@ -115,8 +137,11 @@ public final class Symbols implements Closeable {
     return new IOException("addr2line (of binutils) is missing, or cannot read " + file);
   }
 
-  /** Without debug information addr2line takes the nearest symbol, though it may end before. */
-  private @Nullable String covering(long address) throws IOException {
+  /**
+   * The function of the symbol table that covers an address. Without debug information addr2line
+   * takes the nearest symbol, though it may end before.
+   */
+  public @Nullable String symbolAt(long address) throws IOException {
     if (table == null) {
       table = new TreeMap<>();
       for (String which : List.of("-SC", "-SCD")) {
@@ -124,28 +149,17 @@ public final class Symbols implements Closeable {
         for (String line : listed.split("\n")) {
           Matcher symbol = CODE_SYMBOL.matcher(line);
           if (symbol.matches()) {
-            table.putIfAbsent(
+            table.merge(
                 Long.parseUnsignedLong(symbol.group(1), 16),
-                new Symbol(Long.parseUnsignedLong(symbol.group(2), 16), symbol.group(3)));
+                new Symbol(Long.parseUnsignedLong(symbol.group(2), 16), symbol.group(3)),
+                BinaryOperator.minBy(PUBLIC_FIRST));
           }
         }
       }
     }
     Map.Entry<Long, Symbol> before = table.floorEntry(address);
     return before != null && address - before.getKey() < before.getValue().size()
-        ? withoutParameters(before.getValue().name())
+        ? SourceNames.of(before.getValue().name(), true)
         : null;
-  }
-
-  /** {@code Grid::step(int) const} and the compiler's {@code step.part.0} are both just names. */
-  public static String withoutParameters(String name) {
-    int depth = 0;
-    for (int i = name.lastIndexOf(')'); i > 0; i--) {
-      depth += name.charAt(i) == ')' ? 1 : name.charAt(i) == '(' ? -1 : 0;
-      if (depth == 0) {
-        return name.startsWith("(anonymous namespace)", i) ? name : name.substring(0, i);
-      }
-    }
-    return name.replaceFirst("(?<=.)\\.(part|isra|constprop|cold|lto_priv)\\b.*", "");
   }
 }

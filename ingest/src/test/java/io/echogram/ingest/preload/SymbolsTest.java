@@ -34,28 +34,31 @@ class SymbolsTest {
   void debugInformationGivesFunctionAndLine() throws Exception {
     assertThat(places("-g"))
         .containsExactly(
-            new Place("Grid::step", "grid.cpp:4"),
-            new Place("hidden", "grid.cpp:6"),
-            new Place("hidden", "grid.cpp:5"));
+            new Place("Grid::step(int) const", "grid.cpp:4", false),
+            new Place("hidden()", "grid.cpp:6", false),
+            new Place("hidden()", "grid.cpp:5", false));
   }
 
   @Test
   void withoutItTheFunctionAloneIsKnown() throws Exception {
     assertThat(places("-g0"))
         .containsExactly(
-            new Place("Grid::step", null), new Place("hidden", null), new Place("hidden", null));
+            new Place("Grid::step(int) const", null, false),
+            new Place("hidden()", null, false),
+            new Place("hidden()", null, false));
   }
 
   @Test
   void aStrippedFunctionIsNotTakenForItsNeighbour() throws Exception {
     assertThat(places("-s"))
-        .containsExactly(new Place("Grid::step", null), Place.UNKNOWN, Place.UNKNOWN);
+        .containsExactly(
+            new Place("Grid::step(int) const", null, false), Place.UNKNOWN, Place.UNKNOWN);
   }
 
   @Test
   void aFileThatIsGoneIsNamed() throws Exception {
     try (Symbols symbols = new Symbols(folder.resolve("gone"))) {
-      assertThatIOException().isThrownBy(() -> symbols.call(4096)).withMessageContaining("gone");
+      assertThatIOException().isThrownBy(() -> symbols.at(4096)).withMessageContaining("gone");
     }
   }
 
@@ -66,9 +69,9 @@ class SymbolsTest {
         Fixtures.run(folder, "./grid").lines().map(line -> Long.parseLong(line, 16)).toList();
     List<Place> places = new ArrayList<>();
     try (Symbols symbols = new Symbols(folder.resolve("grid"))) {
-      places.add(symbols.call(addresses.get(0)));
-      places.add(symbols.call(addresses.get(1)));
-      places.add(symbols.function(addresses.get(2)));
+      places.add(symbols.at(addresses.get(0) - 1).get(0));
+      places.add(symbols.at(addresses.get(1) - 1).get(0));
+      places.add(symbols.at(addresses.get(2)).get(0));
     }
     return places;
   }

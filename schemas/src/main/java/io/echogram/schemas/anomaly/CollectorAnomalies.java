@@ -38,5 +38,11 @@ public final class CollectorAnomalies {
           Severity.NOTE,
           "Its calls have no function and no line. Read the folder where the program is, as it was built, with binutils installed.");
 
+  public static final Anomaly NOT_SAMPLED =
+      new Anomaly(
+          "not_sampled",
+          Severity.NOTE,
+          "The time outside MPI has no functions. To time parts of it, put them between echogram_begin and echogram_end.");
+
   private CollectorAnomalies() {}
 }
