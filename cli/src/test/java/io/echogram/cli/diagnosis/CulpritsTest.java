@@ -5,8 +5,10 @@ import static io.echogram.cli.diagnosis.Simulations.finding;
 import static io.echogram.cli.diagnosis.Simulations.kinds;
 import static io.echogram.cli.diagnosis.Simulations.linkWaits;
 import static io.echogram.cli.diagnosis.Simulations.millis;
+import static org.assertj.core.api.Assertions.as;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import io.echogram.analysis.check.Finding;
 import io.echogram.analysis.check.Findings;
@@ -225,6 +227,30 @@ class CulpritsTest {
         .hasValue(40_000_000);
     assertThat(finding(run, "late_receiver").rank())
         .isEqualTo(Replay.rows(run, "critical_path").get(0).text("rank"));
+  }
+
+  @Test
+  void everyWayOfActorsToSendAndReceiveGivesItsMessages() throws Exception {
+    Fixtures.run(folder, "./actors", Simulations.source("cluster.xml").toString(), "ways");
+    List<String> unwatched = Files.readAllLines(folder.resolve("ways.csv"));
+    RunView run = actors("ways");
+    assertThat(Files.readAllLines(folder.resolve("ways.csv"))).hasSize(24).isEqualTo(unwatched);
+
+    assertThat(lines(run, "messages", "receiver", "bytes", "received_s"))
+        .map(message -> message.replaceFirst("-[^,]*", ""))
+        .hasSize(25)
+        .containsAll(unwatched);
+    assertThat(lines(run, "links", "sender", "receiver", "bytes"))
+        .contains("node-100-transfers,node-102-transfers,7000");
+    assertThat(lines(run, "unmatched", "sender", "bytes"))
+        .singleElement(as(STRING))
+        .matches("to_timeout-\\d+,3000000");
+    // Neither a detached send nor one to a permanent receiver waits for a receiver that is late.
+    assertThat(lines(run, "call_paths", "rank", "wait_s"))
+        .filteredOn(row -> row.matches("to_(permanent|detached|both).*"))
+        .isNotEmpty()
+        .allMatch(row -> row.endsWith(",0.000000000"));
+    assertThat(Findings.of(run)).noneMatch(Finding::isError);
   }
 
   @Test

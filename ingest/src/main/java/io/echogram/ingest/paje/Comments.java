@@ -24,6 +24,7 @@ final class Comments {
   private final SmpiTrace smpi;
   private final Actors actors;
   private final Map<Long, Container> containers = new HashMap<>();
+  private final Map<String, Integer> hosts = new HashMap<>();
 
   Comments(
       PajeLines lines, FieldTexts names, PajeDefinitions defined, TraceSink sink, SmpiTrace smpi) {
@@ -48,6 +49,8 @@ final class Comments {
       case "failed" -> sink.anomaly(LiveAnomalies.SIMULATION_FAILED, names.text(2));
       case "interrupted" -> sink.anomaly(LiveAnomalies.SIMULATION_INTERRUPTED, names.text(2));
       case "born" -> born(number(2), time());
+      case "transfer" -> actors.transfer(number(2), host(5), host(6), number(4), time());
+      case "arrived" -> actors.arrived(number(2), time());
       case "gone", "enter", "leave", "put", "get", "done" -> act(what, number(2), time());
       default -> {} // Somebody else's, or a later version's.
     }
@@ -78,7 +81,7 @@ final class Comments {
     switch (what) {
       case "enter" -> actors.enter(actor, names.text(field(4)), time);
       case "leave" -> actors.leave(actor, time);
-      case "put" -> actors.put(actor, number(4), number(5), lines.fields > 6, time);
+      case "put" -> actors.put(actor, number(4), number(5), put(), time);
       case "get" -> actors.get(actor, number(4), time);
       case "done" -> actors.done(number(4), actor, time);
       default -> {
@@ -86,6 +89,19 @@ final class Comments {
         defined.destroy(Objects.requireNonNull(containers.remove(actor)), time);
       }
     }
+  }
+
+  private Actors.Put put() {
+    return lines.fields <= 6
+        ? Actors.Put.AWAITED
+        : lines.text(6).equals("eager") ? Actors.Put.EAGER : Actors.Put.DETACHED;
+  }
+
+  /** A transfer between hosts has no actors, so each host gets a rank for its transfers. */
+  private int host(int field) {
+    return hosts.computeIfAbsent(
+        names.keep(field(field)),
+        name -> defined.createActor(name + "-transfers", field, time()).id);
   }
 
   private long time() {

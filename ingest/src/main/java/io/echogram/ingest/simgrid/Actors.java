@@ -1,8 +1,11 @@
 package io.echogram.ingest.simgrid;
 
+import static io.echogram.schemas.Values.NONE;
+
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.rows.EndFlags;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +18,14 @@ import org.jspecify.annotations.Nullable;
  * to a mailbox, so it is passed on only when a receive shows who got it.
  */
 public final class Actors {
-  private static final MpiCall WAIT = MpiCall.of("MPI_Wait");
+  /** How a send ends. */
+  public enum Put {
+    /** When its receiver has it. */
+    AWAITED,
+    /** When it has reached a permanent receiver, who need not have asked for it. */
+    EAGER,
+    DETACHED
+  }
 
   private record Actor(int container, int lane) {}
 
@@ -58,21 +68,27 @@ public final class Actors {
   }
 
   public void enter(long actor, String state, long time) {
-    MpiCall call =
-        state.equals("send") || state.equals("receive") || state.equals("wait_any")
-            ? WAIT
-            : MpiCall.NOT_MPI;
     sink.enter(
         actor(actor).lane,
-        sites.computeIfAbsent(state, name -> sink.site(name, null, null, null, call)),
+        sites.computeIfAbsent(state, name -> sink.site(name, null, null, null, callOf(name))),
         time);
+  }
+
+  private static MpiCall callOf(String state) {
+    return MpiCall.of(
+        switch (state) {
+          case "send", "receive", "wait_any" -> "MPI_Wait";
+          case "test" -> "MPI_Test";
+          case "transfer" -> "MPI_";
+          default -> "";
+        });
   }
 
   public void leave(long actor, long time) {
     sink.leave(actor(actor).lane, time);
   }
 
-  public void put(long actor, long id, long bytes, boolean detached, long time) {
+  public void put(long actor, long id, long bytes, Put put, long time) {
     Message message = messages.get(id);
     if (message == null || message.send != null) {
       abandon(message);
@@ -87,8 +103,9 @@ public final class Actors {
     End send = sink.send(message.sender.container, message.sender.lane, time);
     send.bytes = bytes;
     send.bufferedBelow = 0;
-    send.awaited = !detached;
-    message.completed = detached;
+    send.awaited = put == Put.AWAITED;
+    send.endFlags = send.awaited ? 0 : EndFlags.BUFFERED;
+    message.completed = !send.awaited;
     message.send = send;
   }
 
@@ -112,11 +129,31 @@ public final class Actors {
     Actor own = actor(actor);
     if (!message.emitted && own.equals(message.receiver)) {
       receive(message, send, own, time);
-    } else if (!message.completed) {
+    } else if (!message.completed && own.equals(message.sender)) {
       message.completed = true;
       sink.completed(send, sink.completing(own.lane, time));
     }
     if (message.emitted && message.completed) {
+      messages.remove(id);
+    }
+  }
+
+  /** Begins a transfer between two containers, which are hosts and have no calls. */
+  public void transfer(long id, int from, int to, long bytes, long time) {
+    Message message = new Message();
+    message.sender = new Actor(from, NONE);
+    message.receiver = new Actor(to, NONE);
+    message.posted = time;
+    message.completed = true;
+    message.send = sink.send(from, NONE, time);
+    message.send.bytes = bytes;
+    abandon(messages.put(id, message));
+  }
+
+  public void arrived(long id, long time) {
+    Message message = messages.get(id);
+    if (message != null && message.send != null && message.receiver != null && !message.emitted) {
+      receive(message, message.send, message.receiver, time);
       messages.remove(id);
     }
   }
@@ -151,7 +188,10 @@ public final class Actors {
       send.awaited = false;
       send.keyed = true;
       send.key = ++paired;
-      send.excuse = "no actor took it from its mailbox";
+      send.excuse =
+          Objects.requireNonNull(message.sender).lane == NONE
+              ? "the transfer failed, or had not ended"
+              : "no actor took it from its mailbox";
       sink.emit(send);
     } else if (!message.completed) {
       sink.completed(send, null);
