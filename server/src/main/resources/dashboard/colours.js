@@ -44,15 +44,15 @@ export function heat(share) {
 const MPI_COLOURS = new Map(
   Object.entries({
     send: ORANGE,
-    recv: PINK,
-    wait: RED,
+    recv: "#f0a3c8",
+    wait: "#ff8a5c",
     waitall: "#c44e52",
     isend: "#ddcc77",
-    irecv: "#ee99aa",
-    sendrecv: "#e8a87c",
-    allreduce: "#c06bb5",
+    irecv: "#ffd6de",
+    sendrecv: "#f5c79b",
+    allreduce: "#bb62c4",
     barrier: "#b5892f",
-    bcast: "#f0e442",
+    bcast: RED,
   }),
 );
 

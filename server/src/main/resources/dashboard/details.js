@@ -86,7 +86,7 @@ function callDetails(call, messages) {
   return [
     el("p", { className: "name" }, call.function),
     facts({
-      rank: call.rank && `${call.rank}, ${call.lane}`,
+      rank: [...new Set([call.rank, call.lane])].join(", "),
       start: show("start_s", call.start_s),
       end: call.unfinished ? "it has not returned" : show("end_s", call.end_s),
       length:

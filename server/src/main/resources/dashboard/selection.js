@@ -159,8 +159,9 @@ export function bringingIntoView(page, { call, wrapped }, groups) {
   const clicked = Boolean(place.within);
   const length = call.end_s - call.start_s;
   const visible = call.end_s >= page.from && call.start_s <= page.to;
-  const legible =
-    clicked || !(place.find || place.wait) || length === 0 || length > (page.to - page.from) / 100;
+  // A link is to show its call well, and a step of a search is to move the picture seldom.
+  const least = (page.to - page.from) / (place.wait || place.step === "longest" ? 20 : 100);
+  const legible = clicked || !(place.find || place.wait) || length === 0 || length > least;
   const range =
     visible && legible ? {} : around(page, call.start_s - 4 * length, call.end_s + 4 * length);
   const shown =

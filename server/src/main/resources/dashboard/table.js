@@ -104,7 +104,9 @@ export function listing(first, { key, cut, sort: given, save, lead, reorder }, o
 
   /** @param {Row} row @param {string} column */
   function cell(row, column) {
-    const whole = options.text?.(row, column) ?? show(column, row[column]);
+    const whole =
+      options.text?.(row, column) ??
+      (column === "note" ? (row.note ?? "") : show(column, row[column]));
     const long = typeof whole === "string" && whole.length > LONG_TEXT;
     const text = long && ["path", "function"].includes(column) ? withoutArguments(whole) : whole;
     const href = (column === columns[0] && options.link?.(row)) || lead?.(row, column);

@@ -20,7 +20,6 @@ export function paintCalls(pen, { x, y }, spans, calls, sought) {
   const height = y(1) - y(0) - 1;
   const faded = spans.some(({ name }) => name === sought);
   const edge = themed("card");
-  pen.textAlign = "center";
   for (const { name, row, from, to } of spans) {
     const left = Math.round(x(from));
     const width = Math.max(1, Math.round(x(to)) - left);
@@ -31,10 +30,6 @@ export function paintCalls(pen, { x, y }, spans, calls, sought) {
       pen.fillStyle = edge;
       pen.fillRect(left, y(row), 1, height);
     }
-    if (width > 70 && height > 13) {
-      pen.fillStyle = INK;
-      pen.fillText(fitted(pen, shortName(name), width - 8), left + width / 2, y(row) + 8);
-    }
   }
   pen.globalAlpha = 1;
   for (const call of calls) {
@@ -43,6 +38,15 @@ export function paintCalls(pen, { x, y }, spans, calls, sought) {
       pen.fillStyle = edge;
       pen.fillRect(left, y(call.group), 1, height);
       pen.fillRect(right, y(call.group), 1, height);
+    }
+  }
+  pen.textAlign = "center";
+  for (const { name, row, from, to } of height > 13 ? spans : []) {
+    const [left, right] = [x(from), x(to)];
+    if (right - left > 70) {
+      const text = fitted(pen, shortName(name), right - left - 8);
+      pen.fillStyle = faded && name !== sought ? themed("text") : INK;
+      pen.fillText(text, (left + right) / 2, y(row) + 8);
     }
   }
   for (const call of calls.filter((call) => x(call.end_s) - x(call.start_s) < 1)) {

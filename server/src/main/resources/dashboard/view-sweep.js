@@ -36,7 +36,10 @@ export function sweepView(panels, known, signal) {
   const values = (/** @type {string} */ key) => [
     ...new Set(labels.get(key)?.map(([, value]) => value)),
   ];
-  const keys = [...labels.keys()].sort((a, b) => values(b).length - values(a).length);
+  const numbers = (/** @type {string} */ key) => Math.max(1, values(key).filter(isNumber).length);
+  const keys = [...labels.keys()].sort(
+    (a, b) => numbers(b) - numbers(a) || values(b).length - values(a).length,
+  );
   const by = keys.find((key) => key === here().by) ?? keys[0];
   if (!by)
     return [
@@ -181,6 +184,11 @@ export function sweepView(panels, known, signal) {
   ];
 }
 
+/** @param {string} value */
+function isNumber(value) {
+  return !Number.isNaN(Number(value));
+}
+
 /** The other labels in which some runs differ. @param {Row[]} runs @param {string} by */
 function differing(runs, by) {
   return [...new Set(runs.flatMap((run) => Object.keys(run.labels)))].filter(
@@ -189,16 +197,17 @@ function differing(runs, by) {
 }
 
 /**
- * A label whose values are words that several runs share, as app=heat, tells programs or variants
- * apart, and their times make no one curve. Numbers are repetitions, or grow with the sweep.
+ * Different programs make no one curve. The label “program” tells them apart, and so does any whose
+ * values are words that several runs share. Numbers are repetitions, or grow with the sweep.
  * @param {Row[]} runs @param {string} by
  */
 function firstSeries(runs, by) {
-  for (const key of differing(runs, by)) {
+  const keys = differing(runs, by);
+  for (const key of keys.includes("program") ? ["program"] : keys) {
     const [value, members] = [...Map.groupBy(runs, (run) => run.labels[key])]
       .filter(([value]) => value !== undefined)
       .reduce((a, b) => (b[1].length > a[1].length ? b : a));
-    if (members.length > 1 && Number.isNaN(Number(value))) return `${key}=${value}`;
+    if (key === "program" || (members.length > 1 && !isNumber(value))) return `${key}=${value}`;
   }
   return ALL;
 }

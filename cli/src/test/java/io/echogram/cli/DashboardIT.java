@@ -3,12 +3,9 @@ package io.echogram.cli;
 import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.echogram.analysis.run.Query;
 import io.echogram.cli.broker.Ports;
 import io.echogram.ingest.publish.Publisher;
 import io.echogram.schemas.avro.EventBatch;
-import io.echogram.server.report.Report;
-import io.echogram.server.report.ResultFolder;
 import io.echogram.testsupport.Needs;
 import java.io.IOException;
 import java.net.URI;
@@ -287,19 +284,5 @@ class DashboardIT extends InBrowser {
         .doesNotContain("Loading…", "Working it out", "NaN", "undefined");
     assertThat(browser.count("img, td b")).as("elements made from names").isZero();
     assertThat(browser.paintedCanvases()).as(browser.text("main")).isEqualTo(painted);
-  }
-
-  /** Writes a trace's report, and gives its URL. */
-  private static String report(String run, Path trace) throws IOException {
-    Path results = Files.createTempDirectory(folder, "report");
-    try (Replay replay = new Replay()) {
-      ResultFolder.write(
-          results,
-          run,
-          folder ->
-              new Report(replay.load(run, Replay.trace(trace)))
-                  .write(folder, List.of(), Query.ALL));
-    }
-    return results.resolve("report.html").toUri().toString();
   }
 }

@@ -3,9 +3,15 @@ package io.echogram.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.echogram.analysis.run.Query;
+import io.echogram.server.report.Report;
+import io.echogram.server.report.ResultFolder;
 import io.echogram.testsupport.Fixtures;
+import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -53,12 +59,34 @@ abstract class InBrowser {
     browser.open(url(view, run) + more, view);
   }
 
+  /** Writes a trace's report, and gives its URL. */
+  static String report(String run, Path trace) throws IOException {
+    Path results = Files.createTempDirectory(folder, "report");
+    try (Replay replay = new Replay()) {
+      ResultFolder.write(
+          results,
+          run,
+          folder ->
+              new Report(replay.load(run, Replay.trace(trace)))
+                  .write(folder, List.of(), Query.ALL));
+    }
+    return results.resolve("report.html").toUri().toString();
+  }
+
   static WebElement find(String selector) {
     return browser.driver().findElement(By.cssSelector(selector));
   }
 
   static void press(String label) {
     browser.driver().findElement(By.xpath("//button[.='" + label + "']")).click();
+  }
+
+  /** Whether the whole of the first such element is in the window. */
+  static boolean isInSight(String selector) {
+    return Boolean.parseBoolean(
+        browser.script(
+            "const r = document.querySelector(arguments[0]).getBoundingClientRect(); return r.top >= 0 && r.bottom <= innerHeight && r.left >= 0 && r.right <= innerWidth",
+            selector));
   }
 
   static String address() {

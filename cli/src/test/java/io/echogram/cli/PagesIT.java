@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 
 /** Pages that must not mislead, in a real browser. */
 @Needs({"chromium", "chromedriver"})
@@ -96,11 +97,87 @@ class PagesIT extends InBrowser {
   }
 
   @Test
-  void aRunIsFilteredAndDeletedFromTheList() {
-    server.load("work-stuck", Fixtures.sample("deadlock.trace"));
+  void aCutTableSaysSoAndIsSavedInTheOrderShown() throws IOException {
+    open("matrix", "work-wide", "");
+    assertThat(browser.text("footer span")).isEqualTo("12 of the first 500 rows");
+    press("sender");
+    Echogram.await("the first rank", () -> browser.text("th[aria-sort]").equals("sender"));
+    press("sender");
+    Echogram.await(
+        "the last rank", () -> browser.text("tbody tr:first-child").startsWith("rank-299"));
+    press("Download CSV");
+    Path saved = folder.resolve("work-wide-matrix_links.csv");
+    Echogram.await("the download", () -> saved.toFile().length() > 0);
+    assertThat(Csv.read(saved)).hasSize(600).first().extracting("sender").isEqualTo("rank-299");
+  }
+
+  @Test
+  void whatIsNotRecordedIsNotShownAsNothing() throws IOException {
+    server.load("work-sends", PageTraces.onlyASend(folder.resolve("sends.jsonl")));
+    open("matrix", "work-sends", "");
+    assertThat(browser.text("tbody td")).isEqualTo("a\nb\n1");
+    browser.click("bytes", "matrix");
+    assertThat(browser.text("main"))
+        .contains("no receive for 1 send")
+        .doesNotContain("No messages");
+    browser.click("Overview", "overview");
+    assertThat(browser.text(".totals")).contains("sent 1 message of 8 B");
+    browser.click("Network", "network");
+    assertThat(browser.text("main")).contains("No platform is known", "second run");
+
+    open("compare", "work-halo", "&other=work-gone");
+    assertThat(browser.text(".failure")).isEqualTo("There is no run “work-gone”.");
+    browser.after(() -> find("option[value=work-sends]").click(), "compare");
+    assertThat(browser.text(".card:last-child"))
+        .contains("B (work-sends) has no platform")
+        .doesNotContain("-100%");
+  }
+
+  @Test
+  void theLastWindowOfALinkIsDrawnAndAClickOnARankShowsItsFunctions() {
+    open("link", "work-late", "&sender=rank-0&receiver=rank-1&from=0.6");
+    assertThat(browser.paintedCanvases()).as("throughput, latency and sizes").isEqualTo(3);
+
+    open("ranks", "work-halo", "");
+    browser.after(() -> find(".card:last-child tbody tr:nth-child(2) a").click(), "ranks");
+    assertThat(browser.text("[data-shows=rank] h2")).isEqualTo("Functions of rank-1");
+    assertThat(isInSight("[data-shows=rank] h2")).isTrue();
+  }
+
+  @Test
+  void aSweepKeepsTheListsFilterAndOneProgramToACurve() {
+    for (String run : List.of("heat-1", "heat-2", "wave-4")) {
+      String[] parts = run.split("-", -1);
+      server.load(
+          "swept-" + run,
+          Fixtures.sample("late_sender.trace"),
+          "--label=program=" + parts[0],
+          "--label=size=" + parts[1]);
+    }
     browser.open(server.api().url() + "/#view=runs", "runs");
-    find("[type=search]").sendKeys("WORK-stuck");
+    find("[type=search]").sendKeys("swept complete");
+    browser.click("Plot a sweep", "sweep");
+    assertThat(browser.text(".chip")).contains("swept complete");
+    assertThat(browser.text("tbody a")).isEqualTo("swept-heat-1\nswept-heat-2");
+
+    browser.after(() -> find("option[value='program=wave']").click(), "sweep");
+    assertThat(browser.text("tbody a")).isEqualTo("swept-wave-4");
+    browser.after(() -> find("option[value=program]").click(), "sweep");
+    assertThat(browser.count("tbody a")).as("with no choice left of the other label").isEqualTo(3);
+  }
+
+  @Test
+  void aRunIsFilteredAndDeletedFromTheList() {
+    browser.open(server.api().url() + "/#view=runs", "runs");
+    find("[type=search]").sendKeys("WORK-stuck deadlock", Keys.HOME);
+    server.load(
+        "work-stuck",
+        Fixtures.sample("deadlock.trace"),
+        "--label=a=" + "b".repeat(44),
+        "--label=c=" + "d".repeat(150));
     Echogram.await("its errors", () -> browser.text(".badge.error").equals("complete: deadlock"));
+    assertThat(browser.script("return document.activeElement.selectionStart")).isEqualTo("0");
+    phone(() -> assertThat(isInSight("td button")).isTrue());
     press("Delete");
     browser.driver().switchTo().alert().accept();
     Echogram.await("the deletion", () -> browser.text("main").contains("No run has these words"));

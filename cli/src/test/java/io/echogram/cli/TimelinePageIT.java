@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.echogram.testsupport.Fixtures;
 import io.echogram.testsupport.Needs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
@@ -14,6 +18,24 @@ import org.openqa.selenium.interactions.WheelInput;
 @Needs({"chromium", "chromedriver"})
 class TimelinePageIT extends InBrowser {
   private static final String SELECTED = ".inspected > :last-child";
+
+  /**
+   * The links to calls in the first two rows of each table, and two inner frames: each with the
+   * path or function, the rank and the line that the page shows for it.
+   */
+  private static final String FIRST_LINKS =
+      """
+      const rows = [...document.querySelectorAll('tbody tr:nth-child(-n+2)')].flatMap((row) => {
+        const heads = [...row.closest('table').querySelectorAll('th')].map((th) => th.textContent);
+        const cell = (name) => row.cells[heads.indexOf(name)];
+        const link = (cell('path') ?? cell('function'))?.querySelector('a');
+        const text = (name) => cell(name)?.textContent.replace('–', '') ?? '';
+        return link ? [[link.href, link.textContent, text('rank'), text('source')]] : [];
+      });
+      const frames = [...document.querySelectorAll('.flame .flame > a')].slice(0, 2).map((a) =>
+        [a.href, a.parentNode.parentNode.previousSibling.textContent + '/' + a.textContent, '', '']);
+      return [...rows, ...frames].map((each) => each.join('\\t')).join('\\n');
+      """;
 
   @BeforeAll
   static void load() {
@@ -105,6 +127,81 @@ class TimelinePageIT extends InBrowser {
     assertThat(browser.text(SELECTED)).contains("PMPI_Send", "rank-0", "0.750000000 s");
     open("timeline", "work-late", "&on=rank-1&at=0.4");
     assertThat(browser.text(SELECTED)).contains("PMPI_Recv").doesNotContain("Back to");
+  }
+
+  @Test
+  void theLinksOfTablesAndFramesOpenWhatTheyNameOnAServerAndInAReport() throws IOException {
+    for (String page :
+        List.of(
+            url("overview", "work-nested"),
+            report("nested", Fixtures.sample("otf2/halo")) + "#view=overview")) {
+      for (String view : List.of("overview", "timeline", "ranks")) {
+        browser.open(page.replace("overview", view), view);
+        List<String> links = browser.script(FIRST_LINKS).lines().toList();
+        assertThat(links).as(view).isNotEmpty();
+        for (String link : links) {
+          String[] named = link.split("\t", -1);
+          browser.open(named[0], "timeline");
+          String stack = browser.text(browser.count(".stack") > 0 ? ".stack li" : ".name");
+          assertThat(stack.replace('\n', '/')).as(link).endsWith(named[1]);
+          assertThat(browser.text("dl")).as(link).contains(named[2], named[3]);
+        }
+      }
+    }
+  }
+
+  @Test
+  void eachOfThreeMessagesWithEqualStampsCanBeChosenAndAnArrowTakesNoClickOfACall()
+      throws IOException {
+    Path trace = PageTraces.twins(folder.resolve("twins.jsonl"));
+    server.load("work-twins", trace);
+    for (String page : List.of(report("twins", trace) + "#view=link", url("link", "work-twins"))) {
+      browser.open(page + "&sender=a&receiver=b", "link");
+      browser.after(() -> find("tbody tr:last-child a").click(), "timeline");
+      assertThat(browser.text("dl")).containsPattern("tag\\s+12\\n");
+      browser.click("8 bytes, tag 11", "timeline");
+      assertThat(browser.text("dl")).containsPattern("tag\\s+11\\n");
+    }
+
+    open("timeline", "work-twins", "");
+    // The arrows run from the middle of the first row, a tenth into the run, to that of the second.
+    int x = find("canvas").getSize().getWidth() / 8;
+    browser.hover("canvas", x, 46);
+    assertThat(browser.text(".tooltip")).contains("MPI_Startall", "Shift");
+    browser.after(() -> browser.drag("canvas", x, 46, 0), "timeline");
+    assertThat(browser.text(".name")).isEqualTo("MPI_Startall");
+  }
+
+  @Test
+  void namesWithSlashesAreSingleFramesAndTheReportKeepsThemApart() throws IOException {
+    browser.open(
+        report("slashes", PageTraces.slashes(folder.resolve("slashes.jsonl"))) + "#view=ranks",
+        "ranks");
+    assertThat(browser.text(".body > .frames > .flame > a").lines())
+        .containsExactlyInAnyOrder("io", "io/flush", "/v1/users", "/v2/users", "Vec::operator/");
+    assertThat(browser.text(".flame .flame a")).isEqualTo("flush");
+    browser.click("/v2/users", "timeline");
+    assertThat(browser.text(SELECTED)).contains("/v2/users", "0.000700000 s");
+    browser.click("Ranks", "ranks");
+    browser.click("Vec::operator/", "timeline");
+    assertThat(browser.text(".name")).isEqualTo(PageTraces.DIVISION);
+  }
+
+  @Test
+  void aFixLeadsToItsPlaceAndTheSearchShowsTheRankThatItKeepsTo() {
+    open("overview", "work-late", "");
+    browser.click("Open the timeline", "timeline");
+    assertThat(browser.text(SELECTED)).contains("(computing)", "250 ms");
+    assertThat(isInSight(SELECTED)).isTrue();
+    browser.click("on rank-0", "timeline");
+    assertThat(address()).doesNotContain("on=");
+
+    String before = address();
+    new Actions(browser.driver())
+        .scrollFromOrigin(WheelInput.ScrollOrigin.fromElement(find("canvas")), 0, -300)
+        .pause(Duration.ofMillis(300))
+        .perform();
+    assertThat(address()).as("the wheel alone does not zoom").isEqualTo(before);
   }
 
   @Test

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.BadInputException;
+import io.echogram.server.runs.Overview;
 import io.echogram.server.table.Row;
 import io.echogram.server.table.time.Comparison;
 import java.io.IOException;
@@ -127,6 +128,34 @@ class ViewTablesTest {
         .hasSize(6)
         .allMatch(row -> row.text("section").equals("links"))
         .anyMatch(row -> row.text("metric").equals("bytes") && row.integer("change") == -26_400);
+  }
+
+  @Test
+  void aComparisonGivesNoChangeWhereOneRunCannotTell() throws IOException {
+    RunView stuck = replay.load(sample("deadlock.trace"));
+    assertThat(new Comparison(stuck).rows(late, Query.ALL))
+        .anyMatch(row -> row.text("section").equals("functions"))
+        .allMatch(row -> (row.text("change") + row.text("relative_change")).isEmpty());
+
+    RunView sends = replay.load(PageTraces.onlyASend(folder.resolve("sends.jsonl")));
+    assertThat(new Comparison(sends).rows(late, Query.ALL))
+        .filteredOn(row -> List.of("links", "network").contains(row.text("section")))
+        .isNotEmpty()
+        .allMatch(row -> row.text("b").isEmpty() && row.text("note").startsWith("B ("));
+
+    assertThat(new Comparison(late).rows(sends, Query.ALL))
+        .filteredOn(row -> row.text("name").equals("work"))
+        .isNotEmpty()
+        .allMatch(row -> row.text("b").isEmpty());
+  }
+
+  @Test
+  void aPlatformIsKnownThoughNoRankCommunicates() throws IOException {
+    Path silent = PageTraces.slashes(folder.resolve("silent.jsonl"));
+    assertThat(Overview.of(replay.load(silent)).hasPlatform()).isFalse();
+    assertThat(
+            Overview.of(replay.load(silent, "--platform=" + sample("platform.xml"))).hasPlatform())
+        .isTrue();
   }
 
   @Test

@@ -10,9 +10,11 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /** The largest changes between two runs, for the terminal. */
 public final class ComparisonText {
@@ -50,9 +52,20 @@ public final class ComparisonText {
     options.put("top", "" + TOP);
     Map<Block, List<List<String>>> lines = new LinkedHashMap<>();
     BLOCKS.forEach(block -> lines.put(block, new ArrayList<>()));
+    Set<String> unknown = new LinkedHashSet<>();
     new Comparison(b)
         .write(
-            a, part.withOptions(options), Row.writer(Comparison.COLUMNS, row -> keep(row, lines)));
+            a,
+            part.withOptions(options),
+            Row.writer(
+                Comparison.COLUMNS,
+                row -> {
+                  keep(row, lines);
+                  String why = row.text("note").replace(Comparison.SUMMED, "").strip();
+                  if (!why.isEmpty() && !List.of("run", "waits").contains(row.text("section"))) {
+                    unknown.add(why);
+                  }
+                }));
     out.println(Words.plain(Comparison.verdict(a, b, part)));
     lines.forEach(
         (block, rows) -> {
@@ -67,6 +80,7 @@ public final class ComparisonText {
             Words.table(out, 1, rows);
           }
         });
+    unknown.forEach(why -> out.println("\n" + Words.plain(why)));
     for (RunView run : List.of(a, b)) {
       String why = UnknownWaits.of(run).why();
       if (why != null) {

@@ -70,7 +70,7 @@ public final class Comparison extends Table {
 
   private static final List<String> SECTIONS =
       List.of("run", "functions", "links", "waits", "network");
-  private static final String SUMMED = "Summed over all ranks.";
+  public static final String SUMMED = "Summed over all ranks.";
   private static final double SAME = 0.0005;
 
   private final RunView other;
