@@ -36,7 +36,8 @@ final class IgnoreOption {
       any =
           any.or(
               finding ->
-                  (kind == null || kind.equals(finding.kind().label()))
+                  (kind == null
+                          || finding.kinds().stream().anyMatch(own -> kind.equals(own.label())))
                       && (place == null
                           || finding.places().stream().anyMatch(own -> isSame(own, place))));
     }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param source the line of the call in which it shows
  * @param places the lines of all calls that are involved, that one first
  * @param ranks those to look at together, such as the cycle of a deadlock
+ * @param symptoms the other kinds as which its cause shows
  */
 public record Finding(
     Severity severity,
@@ -27,7 +28,11 @@ public record Finding(
     @Nullable String rank,
     @Nullable String source,
     List<String> places,
-    List<String> ranks) {
+    List<String> ranks,
+    List<FindingKind> symptoms) {
+
+  /** Begins each symptom in the evidence. */
+  public static final String ALSO = "It also shows as ";
 
   /** For an error that the trace cannot prove. */
   Finding asNote() {
@@ -35,7 +40,8 @@ public record Finding(
   }
 
   Finding as(Severity other) {
-    return new Finding(other, kind, message, evidence, nextStep, cost, rank, source, places, ranks);
+    return new Finding(
+        other, kind, message, evidence, nextStep, cost, rank, source, places, ranks, symptoms);
   }
 
   Finding at(@Nullable String rank, @Nullable String source) {
@@ -49,7 +55,8 @@ public record Finding(
         rank,
         source,
         Stream.ofNullable(source).toList(),
-        Stream.ofNullable(rank).toList());
+        Stream.ofNullable(rank).toList(),
+        symptoms);
   }
 
   /** With more calls that are involved. */
@@ -59,12 +66,34 @@ public record Finding(
             .filter(Objects::nonNull)
             .distinct()
             .toList();
-    return new Finding(severity, kind, message, evidence, nextStep, cost, rank, source, all, ranks);
+    return new Finding(
+        severity, kind, message, evidence, nextStep, cost, rank, source, all, ranks, symptoms);
   }
 
   Finding among(List<String> all) {
     return new Finding(
-        severity, kind, message, evidence, nextStep, cost, rank, source, places, all);
+        severity, kind, message, evidence, nextStep, cost, rank, source, places, all, symptoms);
+  }
+
+  /** Takes in another finding that has the same cause, as further evidence. */
+  Finding showingAs(Finding other, String sentence) {
+    return new Finding(
+        severity,
+        kind,
+        message,
+        evidence + " " + sentence,
+        nextStep,
+        Math.max(cost, other.cost),
+        rank,
+        source == null ? other.source : source,
+        Stream.concat(places.stream(), other.places.stream()).distinct().toList(),
+        ranks,
+        Stream.concat(symptoms.stream(), Stream.of(other.kind)).toList());
+  }
+
+  /** Its own kind, and then those of its symptoms. */
+  public List<FindingKind> kinds() {
+    return Stream.concat(Stream.of(kind), symptoms.stream()).toList();
   }
 
   public boolean isError() {

@@ -68,7 +68,8 @@ public enum FindingKind {
   /** See {@link Finding}. */
   Finding finding(String message, String evidence, String nextStep, double cost) {
     return new Finding(
-        severity, this, message, evidence, nextStep, cost, null, null, List.of(), List.of());
+        severity, this, message, evidence, nextStep, cost, null, null, List.of(), List.of(),
+        List.of());
   }
 
   /** As in "late_sender". */

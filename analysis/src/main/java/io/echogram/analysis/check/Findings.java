@@ -1,6 +1,8 @@
 package io.echogram.analysis.check;
 
 import io.echogram.analysis.run.DetailDroppedException;
+import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RangeCache;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
 import io.echogram.schemas.Durations;
@@ -11,11 +13,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs every check on a run, and ranks what they find. */
 public final class Findings {
+  private static final Comparator<Finding> ORDER =
+      Comparator.comparing(Finding::severity)
+          .thenComparingDouble(each -> -each.cost())
+          .thenComparing(Finding::message);
+
   private final List<Finding> ranked;
+
+  /** Whether a deadlock or an abort ended the run. */
+  private final boolean ended;
 
   private Findings(RunView run) {
     List<Finding> all = new ArrayList<>(ofEnding(run));
-    boolean ended =
+    ended =
         all.stream()
             .anyMatch(
                 each ->
@@ -36,7 +46,7 @@ public final class Findings {
     // Performance does not matter in a run that deadlocks or aborts.
     if (!ended) {
       StarvedRanks.check(run, all);
-      unlessDropped(() -> new Inefficiencies(run).check(all));
+      unlessDropped(() -> new Inefficiencies(run, Query.ALL).check(all));
     }
     unlessDropped(() -> HotSpots.check(run, all));
     if (run.hasDropped()) {
@@ -49,11 +59,17 @@ public final class Findings {
               "To have those too, give --keep more room.",
               0));
     }
-    all.sort(
-        Comparator.comparing(Finding::severity)
-            .thenComparingDouble(each -> -each.cost())
-            .thenComparing(Finding::message));
-    ranked = List.copyOf(all);
+    ranked = all.stream().sorted(ORDER).toList();
+  }
+
+  private Findings(RunView run, Findings whole, Query range) {
+    List<Finding> all = new ArrayList<>(whole.ranked);
+    ended = whole.ended;
+    if (!ended) {
+      all.removeIf(finding -> Inefficiencies.finds(finding.kind()));
+      new Inefficiencies(run, range).check(all);
+    }
+    ranked = all.stream().sorted(ORDER).toList();
   }
 
   /** One note stands for all checks that would need the dropped detail. */
@@ -96,9 +112,21 @@ public final class Findings {
 
   /** Errors, then warnings, then notes; among each, the costliest first. */
   public static List<Finding> of(RunView run) {
+    return whole(run).ranked;
+  }
+
+  /** The same, but the waits, polling, imbalances and I/O are those of a query's range. */
+  public static List<Finding> of(RunView run, Query query) {
+    Query range = query.rangeOnly();
+    return range.isWholeRun()
+        ? of(run)
+        : RangeCache.once(run, Findings.class, range, same -> new Findings(run, whole(run), range))
+            .ranked;
+  }
+
+  private static Findings whole(RunView run) {
     return run.once(
-            Findings.class,
-            same -> run.shared(Findings.class, Findings.class, () -> new Findings(run)))
-        .ranked;
+        Findings.class,
+        same -> run.shared(Findings.class, Findings.class, () -> new Findings(run)));
   }
 }

@@ -3,137 +3,208 @@ package io.echogram.analysis.check;
 import static io.echogram.schemas.Values.NONE;
 
 import io.echogram.analysis.measure.Cells;
-import io.echogram.analysis.measure.time.Profile;
 import io.echogram.analysis.measure.time.WaitPlaces;
 import io.echogram.analysis.path.Causes;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.LinkWaits;
+import io.echogram.analysis.time.Starvation;
 import io.echogram.analysis.time.TimeSplit;
 import io.echogram.analysis.time.UnknownWaits;
 import io.echogram.schemas.Durations;
+import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.rows.TimeCategory;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the waits, the polling and the imbalance that cost a run most. */
+/**
+ * Finds the waits and the imbalance that cost a run most. Those that go back to one cause are one
+ * finding, of the kind of the costliest wait. A wait in a collective for the last rank is what an
+ * imbalance looks like, so there the kind is {@code imbalance}.
+ */
 final class Inefficiencies {
   /** Of all ranks' time. */
-  private static final double COSTLY = 0.05;
+  static final double COSTLY = 0.05;
 
   private static final double UNBALANCED = 0.85;
 
-  /** Fewer tests than this, on the mean rank, are no loop. */
-  private static final int LEAST_POLLS = 10;
+  /**
+   * Ranks that cause this share of what the worst one does, in the same function, are named with
+   * it.
+   */
+  private static final double ALIKE = 0.5;
 
-  /** What is said of a kind of {@link Wait}. */
-  private record Wording(FindingKind kind, String doing, String nextStep) {}
+  /**
+   * What is said of a kind of {@link Wait}.
+   *
+   * @param otherwise what helps, beside less work on the late rank
+   */
+  private record Wording(FindingKind kind, String doing, String otherwise) {}
 
   private record Place(int site, String words) {}
+
+  /**
+   * @param root null if the trace does not tell
+   * @param what a sentence, which does not name the root
+   */
+  private record Symptom(Causes.@Nullable Cause root, String what, Finding finding) {
+    /** The same for symptoms of one cause. */
+    Object cause() {
+      return root == null ? finding.kind() : List.of(root.rank(), root.function());
+    }
+  }
 
   private static final List<Wording> WORDINGS =
       List.of(
           new Wording(
               FindingKind.LATE_SENDER,
               "waiting for messages that had not been sent",
-              "Give the late rank less work, send earlier, or do useful work between MPI_Irecv and its wait."),
+              " If its messages do not depend on that work, send them before it."),
           new Wording(
               FindingKind.LATE_RECEIVER,
               "in sends whose receive had not been posted",
-              "Post the receive earlier with MPI_Irecv, or do useful work between MPI_Isend and its wait."),
+              " Or post its receives before that work, with MPI_Irecv."),
           new Wording(
               FindingKind.COLLECTIVE_WAIT,
               "in collectives, waiting for the last rank to arrive",
-              "Even out the work before the collective."),
+              ""),
           new Wording(
               FindingKind.LATE_ROOT,
               "in broadcasts and scatters, waiting for the root",
-              "Give the root less work, or let it call the collective before it does that work."),
+              " If the root's data does not depend on that work, call the collective before it."),
           new Wording(
               FindingKind.EARLY_REDUCE,
               "as the root of a reduction or gather, waiting for the last rank to arrive",
-              "Even out the work before the collective, or use MPI_Ireduce or MPI_Igather."));
+              ""));
 
   private final RunView run;
+  private final Query range;
   private final Catalog names;
   private final TimeSplit split;
   private final double allTime;
   private @Nullable List<Causes.Cause> causes;
 
-  Inefficiencies(RunView run) {
+  Inefficiencies(RunView run, Query range) {
     this.run = run;
+    this.range = range;
     names = run.catalog();
-    split = TimeSplit.whole(run, Query.ALL);
+    split = TimeSplit.whole(run, range);
     allTime = split.total(share -> share.life() - share.startup());
   }
 
-  void check(List<Finding> findings) {
-    if (split.ranks().size() > 1 && split.length() > 0) {
-      checkWaits(findings);
-      checkPolling(findings);
-      checkBalance(findings);
-    }
-    ThreadImbalance.check(run, split, findings);
-    IoBound.check(run, split, findings);
+  /** Whether findings of a kind come from here. */
+  static boolean finds(FindingKind kind) {
+    return Set.of(
+                FindingKind.IMBALANCE,
+                FindingKind.POLLING,
+                FindingKind.THREAD_IMBALANCE,
+                FindingKind.IO_BOUND)
+            .contains(kind)
+        || WORDINGS.stream().anyMatch(wording -> wording.kind == kind);
   }
 
-  private void checkWaits(List<Finding> findings) {
+  void check(List<Finding> findings) {
+    ThreadImbalance.check(run, range, split, findings);
+    IoBound.check(run, range, split, findings);
+    if (split.ranks().size() < 2 || split.length() == 0) {
+      return;
+    }
+    Polling.check(run, range, split, findings);
+    Stream.concat(waits().stream(), imbalance().stream())
+        .collect(
+            Collectors.groupingBy(
+                Symptom::cause, LinkedHashMap::new, Collectors.toCollection(ArrayList::new)))
+        .values()
+        .forEach(symptoms -> findings.add(merge(symptoms)));
+  }
+
+  /**
+   * @param symptoms the waits, costliest first, and then any imbalance
+   */
+  private static Finding merge(List<Symptom> symptoms) {
+    if (symptoms.get(0).finding.kind() == FindingKind.COLLECTIVE_WAIT
+        && symptoms.get(symptoms.size() - 1).finding.kind() == FindingKind.IMBALANCE) {
+      Collections.rotate(symptoms, 1);
+    }
+    Finding merged = symptoms.get(0).finding;
+    for (Symptom other : symptoms.subList(1, symptoms.size())) {
+      merged =
+          merged.showingAs(
+              other.finding,
+              Finding.ALSO
+                  + "%s: %s %s"
+                      .formatted(
+                          other.finding.kind().label(), other.what, other.finding.evidence()));
+    }
+    return merged;
+  }
+
+  /** The costliest first. */
+  private List<Symptom> waits() {
     long[] totals = new long[WORDINGS.size()];
     Map<Integer, LinkWaits> costliest = new TreeMap<>();
     LinkWaits.forEach(
         run,
-        Query.ALL,
+        range,
         link -> {
           totals[link.kind()] += link.time();
           costliest.merge(link.kind(), link, (top, next) -> next.time() > top.time() ? next : top);
         });
-    costliest.forEach(
-        (kind, link) -> {
-          if (totals[kind] >= COSTLY * allTime) {
-            findings.add(describe(link, totals[kind]));
-          }
-        });
+    return costliest.values().stream()
+        .filter(link -> totals[link.kind()] >= COSTLY * allTime)
+        .sorted(Comparator.comparingLong(link -> -totals[link.kind()]))
+        .map(link -> describe(link, totals[link.kind()]))
+        .toList();
   }
 
-  private Finding describe(LinkWaits top, long total) {
+  private Symptom describe(LinkWaits top, long total) {
     Wording wording = WORDINGS.get(top.kind());
     Place place = place(top);
     ToDoubleFunction<Causes.Cause> weight = each -> each.byKind()[top.kind()];
+    Causes.Cause root = root(weight, rank -> true);
     boolean partial =
         UnknownWaits.of(run).all().stream()
             .anyMatch(doubt -> doubt.family() == UnknownWaits.Family.of(top.kind()));
-    return wording
-        .kind
-        .finding(
-            "%sThe ranks spent %s%s, %s of their time, %s."
-                .formatted(
-                    origin(weight, "this waiting"),
-                    partial ? "at least " : "",
-                    Durations.describe(total),
-                    Phrases.percent(total / allTime),
-                    wording.doing),
-            "%s waited longest for %s: %s in %s%s."
-                .formatted(
-                    names.name(top.rank()),
-                    names.name(top.cause()),
-                    Durations.describe(top.time()),
-                    Phrases.count(top.count(), "call"),
-                    place.words),
-            wording.nextStep,
-            total / allTime)
-        .at(
-            names.name(root(weight).map(Causes.Cause::rank).orElse(top.cause())),
-            names.source(place.site));
+    String what =
+        "The ranks spent %s%s, %s of their time, %s."
+            .formatted(
+                partial ? "at least " : "",
+                Durations.describe(total),
+                Phrases.percent(total / allTime),
+                wording.doing);
+    int rank = root == null ? top.cause() : root.rank();
+    return new Symptom(
+        root,
+        what,
+        wording
+            .kind
+            .finding(
+                origin(root, weight, "this waiting") + what,
+                "%s waited longest for %s: %s in %s%s."
+                    .formatted(
+                        names.name(top.rank()),
+                        names.name(top.cause()),
+                        Durations.describe(top.time()),
+                        Phrases.count(top.count(), "call"),
+                        place.words),
+                nextStep(rank, root, weight, wording.otherwise),
+                total / allTime)
+            .at(names.name(rank), names.source(place.site)));
   }
 
   /**
@@ -141,7 +212,7 @@ final class Inefficiencies {
    * waits for. So they are the link's only as far as the rank's other places leave no doubt.
    */
   private Place place(LinkWaits link) {
-    Cells places = run.cells(WaitPlaces.MEASURE, run.settledTotals(Query.ALL));
+    Cells places = run.cells(WaitPlaces.MEASURE, run.settledTotals(range));
     int top = NONE;
     long all = 0;
     for (int cell : places.rows().order(WaitPlaces.TIME, WaitPlaces.CALLERS, WaitPlaces.SITE)) {
@@ -172,106 +243,112 @@ final class Inefficiencies {
             + (elsewhere == 0 ? path : paths.place(site, Values.UNKNOWN)));
   }
 
+  private Optional<Symptom> imbalance() {
+    double excess = split.mostBusy() - split.meanBusy();
+    if (!(split.loadBalance() < UNBALANCED) || excess < COSTLY * split.length()) {
+      return Optional.empty();
+    }
+    // Of the ranks that have too much to do, the one that makes the others wait most.
+    Map<Integer, TimeSplit.Share> overloaded =
+        split.ranks().stream()
+            .filter(share -> share.busy() - split.meanBusy() >= ALIKE * excess)
+            .collect(Collectors.toMap(TimeSplit.Share::rank, share -> share));
+    Causes.Cause root = root(Causes.Cause::caused, overloaded::containsKey);
+    TimeSplit.Share named =
+        root == null
+            ? Collections.max(split.ranks(), Comparator.comparingLong(TimeSplit.Share::busy))
+            : Objects.requireNonNull(overloaded.get(root.rank()));
+    String what = "The load balance is " + Phrases.percent(split.loadBalance()) + ".";
+    return Optional.of(
+        new Symptom(
+            root,
+            what,
+            FindingKind.IMBALANCE
+                .finding(
+                    origin(root, Causes.Cause::caused, "all waiting") + what,
+                    "%s %s for %s, and the mean rank for %s."
+                        .formatted(
+                            names.name(named.rank()),
+                            named.io() > COSTLY * named.busy()
+                                ? "computes or is in I/O"
+                                : "computes",
+                            Durations.describe(named.busy()),
+                            Durations.describe(Math.round(split.meanBusy()))),
+                    nextStep(named.rank(), root, Causes.Cause::caused, ""),
+                    excess / split.length())
+                .at(names.name(named.rank()), null)));
+  }
+
   private List<Causes.Cause> causes() {
-    causes = causes == null ? Causes.current(run) : causes;
+    if (causes == null) {
+      causes = range.isWholeRun() ? Causes.current(run) : Causes.of(run, range);
+    }
     return causes;
   }
 
-  private Optional<Causes.Cause> root(ToDoubleFunction<Causes.Cause> weight) {
+  private Causes.@Nullable Cause root(ToDoubleFunction<Causes.Cause> weight, IntPredicate ranks) {
     return causes().stream()
+        .filter(each -> ranks.test(each.rank()) && weight.applyAsDouble(each) > 0)
         .max(Comparator.comparingDouble(weight))
-        .filter(each -> weight.applyAsDouble(each) > 0);
+        .orElse(null);
   }
 
   /** A sentence to lead with, or nothing. */
-  private String origin(ToDoubleFunction<Causes.Cause> weight, String waits) {
-    return root(weight)
-        .map(
-            root ->
-                "%s causes %s of %s%s. "
-                    .formatted(
-                        root.words(names),
-                        Phrases.percent(
-                            weight.applyAsDouble(root)
-                                / causes().stream().mapToDouble(weight).sum()),
-                        Causes.areOnlyRecent(run) ? "the most recent waiting" : waits,
-                        UnknownWaits.of(run).why(root.rank()) == null
-                            ? ""
-                            : ", although the trace cannot tell whether it was waiting too"))
-        .orElse("");
+  private String origin(
+      Causes.@Nullable Cause root, ToDoubleFunction<Causes.Cause> weight, String waits) {
+    return root == null
+        ? ""
+        : "%s causes %s of %s%s. "
+            .formatted(
+                root.words(names),
+                Phrases.percent(
+                    weight.applyAsDouble(root) / causes().stream().mapToDouble(weight).sum()),
+                range.isWholeRun() && Causes.areOnlyRecent(run) ? "the most recent waiting" : waits,
+                UnknownWaits.of(run).why(root.rank()) == null
+                    ? ""
+                    : ", although the trace cannot tell whether it was waiting too");
   }
 
-  private void checkPolling(List<Finding> findings) {
-    List<Activity.Rank> ranks = Activity.of(run).mpiRanks();
-    long time = ranks.stream().mapToLong(rank -> rank.pollTime).sum();
-    long polls = ranks.stream().mapToLong(rank -> rank.polls).sum();
-    double lives = ranks.stream().mapToLong(rank -> rank.until - rank.born).sum();
-    // Ranks that sleep between their polls already poll seldom.
-    boolean seldom = ranks.stream().mapToLong(rank -> rank.betweenPolls).sum() > 2 * time;
-    if (seldom || time < COSTLY * lives || polls < (long) LEAST_POLLS * ranks.size()) {
-      return;
+  /** It follows from the cause, whatever the calls are in which the others wait. */
+  private String nextStep(
+      int rank,
+      Causes.@Nullable Cause root,
+      ToDoubleFunction<Causes.Cause> weight,
+      String otherwise) {
+    String name = names.name(rank);
+    if (Starvation.of(run, range).stream().anyMatch(starved -> starved.rank() == rank)) {
+      return name
+          + " often had no processor, so first give it one, as cpu_starved says, and measure again.";
     }
-    Cells sites = new Cells(2, List.of(Cells.Fold.SUM));
-    run.unmerged(
-        Profile.MEASURE,
-        Query.ALL,
-        (rows, row) -> {
-          long site = rows.get(row, Profile.SITE);
-          if (names.call(site).kind().isPoll()
-              && !TimeCategory.BETWEEN_POLLS.equals(names.function(site))) {
-            sites.add(
-                sites.at(rows.get(row, Profile.RANK), rows.get(row, Profile.SITE)),
-                2,
-                rows.get(row, Profile.INCLUSIVE));
-          }
-        });
-    int top = sites.rows().order(2, 0, 1)[sites.size() - 1];
-    int site = (int) sites.get(top, 1);
-    String caller = names.sites().get(site).getCaller();
-    findings.add(
-        FindingKind.POLLING
-            .finding(
-                "The ranks spent %s, %s of their time, in %s."
-                    .formatted(
-                        Durations.describe(time),
-                        Phrases.percent(time / lives),
-                        Phrases.count(polls, "test") + " and probes"),
-                "%s polled longest: %s in %s%s."
-                    .formatted(
-                        names.name(sites.get(top, 0)),
-                        Durations.describe(sites.get(top, 2)),
-                        caller == null ? "" : caller + "/",
-                        CallPaths.of(run).place(site, Values.UNKNOWN)),
-                "Poll less often, or block in MPI_Wait or MPI_Probe when there is nothing else to do.",
-                time / lives)
-            .at(names.name(sites.get(top, 0)), names.source(site)));
-  }
-
-  private void checkBalance(List<Finding> findings) {
-    double excess = split.mostBusy() - split.meanBusy();
-    if (!(split.loadBalance() < UNBALANCED) || excess < COSTLY * split.length()) {
-      return;
+    if (root == null) {
+      return "Give " + name + " less work." + otherwise;
     }
-    TimeSplit.Share busiest =
-        Collections.max(split.ranks(), Comparator.comparingLong(TimeSplit.Share::busy));
-    findings.add(
-        FindingKind.IMBALANCE
-            .finding(
-                "%sThe load balance is %s: spreading the work evenly could save up to %s."
-                    .formatted(
-                        origin(Causes.Cause::caused, "all waiting"),
-                        Phrases.percent(split.loadBalance()),
-                        Durations.describe(Math.round(excess))),
-                "%s %s for %s, and the average rank for %s."
-                    .formatted(
-                        names.name(busiest.rank()),
-                        busiest.io() > COSTLY * busiest.busy()
-                            ? "computes or is in I/O"
-                            : "computes",
-                        Durations.describe(busiest.busy()),
-                        Durations.describe(Math.round(split.meanBusy()))),
-                "Move work from " + names.name(busiest.rank()) + " to the others.",
-                excess / split.length())
-            .at(names.name(busiest.rank()), null));
+    MpiCall call = MpiCall.ofSimGrid(root.function());
+    if (call.isOnFile()) {
+      return "Shorten the I/O in %s on %s, or spread it over the ranks."
+          .formatted(root.function(), name);
+    }
+    if (call.kind().blocks()) {
+      return "%s is late because its own transfers in %s take long. Send less data there, or spread it over more ranks."
+          .formatted(name, root.function());
+    }
+    List<Integer> alike =
+        causes().stream()
+            .filter(
+                each ->
+                    each.function().equals(root.function())
+                        && weight.applyAsDouble(each) >= ALIKE * weight.applyAsDouble(root))
+            .sorted(Comparator.comparingDouble(each -> -weight.applyAsDouble(each)))
+            .map(Causes.Cause::rank)
+            .distinct()
+            .toList();
+    String work =
+        root.function().equals(CallPaths.COMPUTING) ? "work" : "work in " + root.function();
+    if (2 * alike.size() > split.ranks().size()) {
+      return "Most ranks are late at some time, so even out the %s within each step."
+          .formatted(work);
+    }
+    return "Move %s from %s to the other ranks, or make it faster.%s"
+        .formatted(work, Phrases.names(alike.stream(), names), otherwise);
   }
 }

@@ -37,24 +37,26 @@ final class IoBound {
   private static final double ALONE = 0.9;
 
   private final RunView run;
+  private final Query range;
   private final Catalog names;
   private final TimeSplit split;
   private final List<FileUse> uses;
   private final List<String> evidence = new ArrayList<>();
   private final List<String> steps = new ArrayList<>();
 
-  private IoBound(RunView run, TimeSplit split) {
+  private IoBound(RunView run, Query range, TimeSplit split) {
     this.run = run;
+    this.range = range;
     this.split = split;
     names = run.catalog();
-    uses = FileUse.of(run, run.settled(Query.ALL));
+    uses = FileUse.of(run, run.settled(range));
   }
 
-  static void check(RunView run, TimeSplit split, List<Finding> findings) {
+  static void check(RunView run, Query range, TimeSplit split, List<Finding> findings) {
     split.ranks().stream()
         .max(Comparator.comparingLong(TimeSplit.Share::io))
         .filter(most -> most.io() >= Math.max(LEAST_NS, COSTLY * (double) split.working()))
-        .ifPresent(most -> findings.add(new IoBound(run, split).describe(most)));
+        .ifPresent(most -> findings.add(new IoBound(run, range, split).describe(most)));
   }
 
   private Finding describe(TimeSplit.Share most) {
@@ -98,7 +100,7 @@ final class IoBound {
     if (uses.isEmpty()) {
       run.unmerged(
           Profile.MEASURE,
-          Query.ALL,
+          range,
           (rows, row) -> {
             if (names.category(rows.get(row, Profile.SITE)) == TimeCategory.IO) {
               times.merge(rows.id(row, Profile.SITE), rows.get(row, Profile.INCLUSIVE), Long::sum);

@@ -27,11 +27,11 @@ final class ThreadImbalance {
     this.names = names;
   }
 
-  static void check(RunView run, TimeSplit split, List<Finding> findings) {
+  static void check(RunView run, Query range, TimeSplit split, List<Finding> findings) {
     if (!(split.threadEfficiency() < UNBALANCED)) {
       return;
     }
-    IdleThreads idle = new IdleThreads(run, Query.ALL, split);
+    IdleThreads idle = new IdleThreads(run, range, split);
     if (idle.gain() > COSTLY * (double) split.working()) {
       findings.add(new ThreadImbalance(run.catalog()).describe(idle, split));
     }

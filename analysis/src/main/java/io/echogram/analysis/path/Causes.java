@@ -9,6 +9,7 @@ import io.echogram.analysis.measure.time.WaitTotals;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RangeCache;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.CallPaths;
@@ -132,7 +133,8 @@ public final class Causes {
   /** Those of the waits in the query's range, the costliest first. */
   public static List<Cause> of(RunView run, Query query) {
     if (!query.rangeOnly().isWholeRun()) {
-      return new Causes(run, query.rangeOnly()).causes;
+      return RangeCache.once(run, Causes.class, query, same -> new Causes(same, query.rangeOnly()))
+          .causes;
     }
     return run.isRunning() && !run.recent().isWholeRun()
         ? RunningCauses.of(run)

@@ -12,6 +12,7 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RangeCache;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
+import io.echogram.analysis.time.Starvation;
 import io.echogram.analysis.time.TimeSplit;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
@@ -27,8 +28,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param whyNot why there are no figures; null if there are
  * @param ideal the run on an ideal network; null if there are no figures
+ * @param doubts about all the gains, a sentence each
  */
-public record Advice(@Nullable String whyNot, @Nullable Prediction ideal, List<Fix> fixes) {
+public record Advice(
+    @Nullable String whyNot, @Nullable Prediction ideal, List<Fix> fixes, List<String> doubts) {
   /**
    * @param what a sentence
    * @param rank NONE for all
@@ -38,14 +41,6 @@ public record Advice(@Nullable String whyNot, @Nullable Prediction ideal, List<F
     /** In nanoseconds. */
     public long gain() {
       return with.gain();
-    }
-
-    /** What to know of the gain, as a sentence; null if nothing. */
-    public @Nullable String note() {
-      if (with.links() == Prediction.Links.TOO_MANY) {
-        return "In a run of this size, fixes assume that links stay shared as they were. 'echogram predict' shares them anew.";
-      }
-      return with.isRange() ? with.links().sentence() : null;
     }
   }
 
@@ -63,6 +58,18 @@ public record Advice(@Nullable String whyNot, @Nullable Prediction ideal, List<F
   /** Fewer ranks than this make that no quicker. */
   private static final int FEW_RANKS = 40;
 
+  /** What to know of a fix's gain, a sentence each. */
+  public List<String> notes(Fix fix) {
+    List<String> notes = new ArrayList<>(doubts);
+    if (fix.with.links() == Prediction.Links.TOO_MANY) {
+      notes.add(
+          "In a run of this size, fixes assume that links stay shared as they were; 'echogram predict' shares them anew.");
+    } else if (fix.with.isRange()) {
+      notes.add(fix.with.links().sentence());
+    }
+    return notes;
+  }
+
   public static Advice of(RunView run, Query range) {
     return RangeCache.once(
         run,
@@ -71,10 +78,12 @@ public record Advice(@Nullable String whyNot, @Nullable Prediction ideal, List<F
         same -> {
           String why = Prediction.whyNot(same);
           try {
-            return why == null ? work(same, range.rangeOnly()) : new Advice(why, null, List.of());
+            return why == null
+                ? work(same, range.rangeOnly())
+                : new Advice(why, null, List.of(), List.of());
           } catch (TooLargeException e) {
             return new Advice(
-                "The run cannot be replayed, since " + e.why() + ".", null, List.of());
+                "The run cannot be replayed, since " + e.why() + ".", null, List.of(), List.of());
           }
         });
   }
@@ -153,7 +162,11 @@ public record Advice(@Nullable String whyNot, @Nullable Prediction ideal, List<F
                 even));
       }
     }
-    fixes.add(network(run, range, ideal));
+    // The transfers of a starved rank are slow because it is not running, and no network mends
+    // that.
+    if (Starvation.of(run, range).isEmpty()) {
+      fixes.add(network(run, range, ideal));
+    }
     return new Advice(
         null,
         ideal,
@@ -161,7 +174,8 @@ public record Advice(@Nullable String whyNot, @Nullable Prediction ideal, List<F
             .filter(fix -> fix.gain() > 0 && fix.gain() >= WORTH * length)
             .sorted(Comparator.comparingLong(fix -> -fix.gain()))
             .limit(MOST_FIXES)
-            .toList());
+            .toList(),
+        Doubts.of(run, range));
   }
 
   private static boolean isSmall(RunView run) {

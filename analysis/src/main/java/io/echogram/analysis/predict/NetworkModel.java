@@ -98,7 +98,8 @@ final class NetworkModel {
   /** Whether the transfer that an event completes may be large enough to hold others up. */
   static boolean canCompete(ReplayEvent completion) {
     if (completion.kind == ReplayEvent.Kind.LEFT) {
-      return completion.participant().bytes >= TELLING_BYTES;
+      return completion.participant().bytes >= TELLING_BYTES
+          && !completion.participant().call.isOnFile();
     }
     return completion.message().bytes() >= TELLING_BYTES
         || completion.message().bytes() == Values.UNKNOWN;

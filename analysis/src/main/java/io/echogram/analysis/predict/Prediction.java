@@ -120,7 +120,7 @@ public record Prediction(
   }
 
   /** What the replay of a change assumes and leaves out, a sentence each. */
-  public List<String> assumptions(RunView run, Change change) {
+  public List<String> assumptions(RunView run, Query range, Change change) {
     List<String> all =
         new ArrayList<>(
             List.of(
@@ -145,6 +145,7 @@ public record Prediction(
       all.add(
           "Work is evened out between the collectives of all ranks, and moving it costs nothing.");
     }
+    all.addAll(0, Doubts.of(run, range));
     if (!run.pages(Fact.TRANSFERS).isEmpty()) {
       all.add("One-sided transfers and their locks keep their recorded times.");
     }

@@ -72,7 +72,9 @@ class BuiltInWaitsTest {
     assertThat(part)
         .extracting(row -> row.nanos("wait_s"))
         .containsExactly(100_000_000L, 50_500_000L, 0L, 0L);
-    assertThat(kinds(run)).containsExactlyInAnyOrder("imbalance", "collective_wait");
+    assertThat(Replay.rows(run, "findings"))
+        .extracting(row -> row.text("kinds"))
+        .containsExactly("imbalance,collective_wait");
   }
 
   @Test

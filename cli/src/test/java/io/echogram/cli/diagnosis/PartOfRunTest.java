@@ -51,6 +51,9 @@ class PartOfRunTest {
     assertThat(fix.text("rank") + " " + fix.text("function")).isEqualTo("rank-1 solve");
     assertThat(fix.number("gain_s")).isCloseTo(1, within(0.002));
     assertThat(fix.number("share")).isCloseTo(1 / 3.0, within(0.002));
+    assertThat(Replay.rows(uneven, "findings", "focus=solve"))
+        .singleElement()
+        .matches(found -> found.text("message").startsWith("rank-1 in solve"));
   }
 
   @Test

@@ -99,7 +99,11 @@ final class Simulations {
   }
 
   static Finding finding(RunView run, String kind) {
-    assertThat(kinds(run)).contains(kind);
-    return Findings.of(run).get(kinds(run).indexOf(kind));
+    List<Finding> found =
+        Findings.of(run).stream()
+            .filter(each -> each.kinds().stream().anyMatch(own -> own.label().equals(kind)))
+            .toList();
+    assertThat(found).as("%s among %s", kind, kinds(run)).isNotEmpty();
+    return found.get(0);
   }
 }

@@ -38,6 +38,22 @@ class SoundAdviceTest {
         .hasMessageContaining("cannot be replayed");
   }
 
+  /** In heat.c, a hot spot is on rank 5 and then on rank 6, and all ranks use MPI_Irecv. */
+  @Test
+  void oneCauseIsOneFindingWhoseAdviceNamesIt() {
+    RunView run = replay.load(Fixtures.sample("halo.trace"));
+    assertThat(Replay.rows(run, "findings"))
+        .singleElement()
+        .satisfies(
+            found -> {
+              assertThat(found.text("kinds")).isEqualTo("late_sender,collective_wait,imbalance");
+              assertThat(found.text("message")).startsWith("rank-5 computing causes");
+              assertThat(found.text("next_step"))
+                  .startsWith("Move work from rank-5, rank-6")
+                  .doesNotContain("MPI_Irecv");
+            });
+  }
+
   @Test
   void noLinkCarriesMoreThanItsCapacity() {
     RunView run = replay.load(Fixtures.sample("halo.trace"));

@@ -2,6 +2,7 @@ package io.echogram.server.report;
 
 import io.echogram.analysis.check.Finding;
 import io.echogram.analysis.check.Findings;
+import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.anomaly.Severity;
 import java.io.PrintStream;
@@ -19,9 +20,13 @@ public final class FindingsText {
   private final PrintStream out;
 
   public FindingsText(RunView run, PrintStream out) {
+    this(run, Query.ALL, out);
+  }
+
+  FindingsText(RunView run, Query part, PrintStream out) {
     this.run = run;
     this.out = out;
-    findings = Findings.of(run);
+    findings = Findings.of(run, part);
   }
 
   /** Every finding that is not silenced, and then how many there are of each severity. */
@@ -79,7 +84,9 @@ public final class FindingsText {
   public static void print(Finding finding, String indent, PrintStream out) {
     String label = finding.severity().label() + ": " + finding.kind().label() + ": ";
     out.println(Words.plain(indent + label + finding.message()));
-    out.println(Words.plain(indent + "  " + finding.evidence()));
+    for (String line : finding.evidence().split(" (?=" + Finding.ALSO + ")", -1)) {
+      out.println(Words.plain(indent + "  " + line));
+    }
     out.println(Words.plain(indent + "  " + finding.nextStep()));
   }
 }

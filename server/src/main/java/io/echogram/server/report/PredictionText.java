@@ -9,7 +9,6 @@ import io.echogram.server.table.Row;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.LongFunction;
 
 /** What to fix first, and a prediction, for the terminal. */
@@ -36,7 +35,8 @@ public final class PredictionText {
 
   /** Prints nothing for a run that has nothing worth fixing. */
   static void printFixes(RunView run, Query part, PrintStream out) {
-    List<Advice.Fix> fixes = Advice.of(run, part).fixes();
+    Advice advice = Advice.of(run, part);
+    List<Advice.Fix> fixes = advice.fixes();
     if (fixes.isEmpty()) {
       return;
     }
@@ -59,10 +59,9 @@ public final class PredictionText {
                       fixes.get(at).what())));
     }
     fixes.stream()
-        .map(Advice.Fix::note)
-        .filter(Objects::nonNull)
+        .flatMap(fix -> advice.notes(fix).stream())
         .distinct()
-        .forEach(note -> out.println("  " + note));
+        .forEach(note -> out.println(Words.plain("  " + note)));
     out.println();
   }
 

@@ -58,10 +58,10 @@ public final class SummaryText {
     Summary summary = Summary.of(run);
     if (!part.isWholeRun()) {
       out.printf(
-          "Only the part %s is analysed. The counts of events and messages, summary.json and report.html cover the whole run.%n%n",
+          "Only the part %s is analysed. The counts of events and messages, the errors, summary.json and report.html cover the whole run.%n%n",
           Focus.describe(run, part));
     }
-    FindingsText findings = new FindingsText(run, out);
+    FindingsText findings = new FindingsText(run, part, out);
     findings.printErrors();
     PredictionText.printFixes(run, part, out);
     totals(summary);

@@ -51,6 +51,7 @@ class SarifTest {
         null,
         null,
         List.of(places),
+        List.of(),
         List.of());
   }
 

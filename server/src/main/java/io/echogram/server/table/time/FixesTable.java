@@ -53,7 +53,7 @@ public final class FixesTable extends Table {
           .text(fix.source());
       out.seconds(fix.gain())
           .real((double) fix.gain() / (double) run.duration(query))
-          .text(fix.note());
+          .text(advice.notes(fix).isEmpty() ? null : String.join(" ", advice.notes(fix)));
       Prediction with = fix.with();
       out.seconds(with.recorded() - with.most()).seconds(with.recorded() - with.least());
     }

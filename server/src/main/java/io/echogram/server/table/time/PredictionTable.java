@@ -64,7 +64,7 @@ public final class PredictionTable extends Table {
             "predicted",
             found.predicted(),
             recorded,
-            String.join(" ", found.assumptions(run, change)),
+            String.join(" ", found.assumptions(run, query, change)),
             out)
         .seconds(found.least())
         .seconds(found.most());
