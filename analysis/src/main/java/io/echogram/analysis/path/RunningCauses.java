@@ -3,6 +3,7 @@ package io.echogram.analysis.path;
 import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.analysis.time.SampleCounts;
 import io.echogram.schemas.Values;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -49,15 +50,22 @@ final class RunningCauses {
 
   private static Sums extend(RunView run, Sums sums, long until) {
     Map<Place, Causes.Cause> byPlace = new HashMap<>(sums.byPlace);
+    SampleCounts samples = SampleCounts.of(run, Query.ALL);
     for (Causes.Cause cause : Causes.of(run, Query.between(sums.until, until))) {
       byPlace.merge(
           new Place(
               String.valueOf(run.catalog().name(cause.rank())),
               cause.function(),
-              cause.source(),
+              // The line that most samples find can change from one stretch to the next.
+              samples.isSampled(cause.function()) && cause.library() == null
+                  ? null
+                  : cause.source(),
               cause.library()),
           cause,
-          (one, other) -> with(one.rank(), one, other));
+          (one, other) ->
+              one.caused() >= other.caused()
+                  ? with(one.rank(), one, other)
+                  : with(other.rank(), other, one));
     }
     return new Sums(until, byPlace);
   }

@@ -92,9 +92,13 @@ public final class SampleCounts {
     return orNothing(byFunction.get(new Function(rank, function)));
   }
 
+  public boolean isSampled(String function) {
+    return sampled.contains(function);
+  }
+
   /** Why a time that is laid to a function is rough; null if it is not, or if it was timed. */
   public @Nullable String doubt(int rank, String function, long time) {
-    return sampled.contains(function) ? in(rank, function).doubt(time) : null;
+    return isSampled(function) ? in(rank, function).doubt(time) : null;
   }
 
   Count in(int rank, int site, long callers) {

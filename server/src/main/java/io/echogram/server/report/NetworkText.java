@@ -3,6 +3,8 @@ package io.echogram.server.report;
 import io.echogram.analysis.measure.TooLargeException;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.Usage;
+import io.echogram.schemas.avro.TraitKind;
 import io.echogram.server.Tables;
 import io.echogram.server.table.Row;
 import io.echogram.server.table.Table;
@@ -98,6 +100,10 @@ final class NetworkText {
                 variables
                     .computeIfAbsent(series.text("variable"), name -> new Spread())
                     .add(series)));
+    if (run.catalog().count(TraitKind.NODE) > 0) {
+      // The collector's own, which the table ranks and the findings put into words.
+      variables.keySet().removeAll(List.of(Usage.MEMORY, Usage.MEMORY_LEFT));
+    }
     if (variables.isEmpty()) {
       return;
     }
