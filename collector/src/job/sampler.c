@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <sys/utsname.h>
 
-enum { DEFAULT_RATE = 250, HIGHEST_RATE = 10000 };
+enum { DEFAULT_RATE = 250, HIGHEST_RATE = 1000 };
 
 // A rank's samples may take so much for each period, which is 15 MB an hour by default, and beyond
 // that a reserve, so that a short run with many threads is not thinned out.

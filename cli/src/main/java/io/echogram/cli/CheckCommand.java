@@ -9,6 +9,7 @@ import io.echogram.cli.live.TemporaryFolder;
 import io.echogram.cli.live.Watch;
 import io.echogram.cli.load.FileBatchSink;
 import io.echogram.cli.load.TraceOptions;
+import io.echogram.ingest.job.CollectorSettings;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Supervisor;
 import io.echogram.processor.file.FileHost;
@@ -138,7 +139,7 @@ final class CheckCommand implements Callable<Integer> {
             words,
             UnaryOperator.identity(),
             out != null ? out : TemporaryFolder.create(),
-            0,
+            CollectorSettings.DEFAULT,
             true,
             options);
     interrupted = Supervisor.get().interrupted();

@@ -14,6 +14,6 @@ final class KeepOption {
 
   /** 0 for no limit. */
   long bytes() {
-    return LimitOption.parse("--keep", keep, "1MB", 1_000_000);
+    return CollectorOptions.parse("--keep", keep, "1MB", 1_000_000);
   }
 }

@@ -56,7 +56,7 @@ final class RecordCommand implements Callable<Integer> {
   private boolean check;
 
   @Mixin private final LabelOption label = new LabelOption();
-  @Mixin private final LimitOption limit = new LimitOption();
+  @Mixin private final CollectorOptions collector = new CollectorOptions();
 
   @Override
   public Integer call() {
@@ -72,7 +72,7 @@ final class RecordCommand implements Callable<Integer> {
         out != null ? out : Path.of(WatchCommand.stamped(JobCommand.programName(command)));
     Map<String, String> labels = label.of(JobCommand.programName(command));
     JobCommand job =
-        JobCommand.prepare(command, folder, limit.bytes(), check, LibraryCache.userFolder());
+        JobCommand.prepare(command, folder, collector.settings(), check, LibraryCache.userFolder());
     job.create();
     LabelOption.keep(labels, job.folder().path());
     if (env) {

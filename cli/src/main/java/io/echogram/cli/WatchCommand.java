@@ -74,7 +74,7 @@ final class WatchCommand implements Callable<Integer> {
   private boolean check;
 
   @Spec private CommandSpec spec;
-  @Mixin private final LimitOption limit = new LimitOption();
+  @Mixin private final CollectorOptions collector = new CollectorOptions();
   @Mixin private final ServerOptions options = new ServerOptions();
   @Mixin private final KafkaOptions kafka = new KafkaOptions();
   @Mixin private final TraceOptions traceOptions = new TraceOptions();
@@ -83,7 +83,7 @@ final class WatchCommand implements Callable<Integer> {
   public Integer call() {
     traceOptions.checkReadOnce("a running command");
     Watch watch =
-        new Watch(command, this::name, options.dataDir, limit.bytes(), check, traceOptions);
+        new Watch(command, this::name, options.dataDir, collector.settings(), check, traceOptions);
     Cluster cluster = kafka.bootstrapServers == null ? null : kafka.cluster(kafka.bootstrapServers);
     CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS).execute(watch::start);
     try {

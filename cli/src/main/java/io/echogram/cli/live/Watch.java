@@ -5,6 +5,7 @@ import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.collector.Folder;
 import io.echogram.ingest.collector.Launch;
+import io.echogram.ingest.job.CollectorSettings;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Child;
 import io.echogram.ingest.publish.Publisher;
@@ -38,13 +39,12 @@ public final class Watch {
    *
    * @param naming gives the run's name from the program's
    * @param check whether to turn the checks on
-   * @param limit the most bytes for each rank of a job; 0 for no limit
    */
   public Watch(
       List<String> words,
       UnaryOperator<String> naming,
       Path data,
-      long limit,
+      CollectorSettings settings,
       boolean check,
       TraceOptions options) {
     boolean job = !LiveCommand.simulates(words) && JobCommand.isLikely(words);
@@ -57,7 +57,7 @@ public final class Watch {
     KeptTrace kept = new KeptTrace(data, run);
     watched =
         job
-            ? new WatchedJob(words, kept.folder(), limit, check, labels, options)
+            ? new WatchedJob(words, kept.folder(), settings, check, labels, options)
             : new WatchedSimulation(words, kept, check, options);
   }
 

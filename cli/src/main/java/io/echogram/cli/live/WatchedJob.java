@@ -5,6 +5,7 @@ import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.collector.JobStatus;
 import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.collector.Share;
+import io.echogram.ingest.job.CollectorSettings;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Child;
 import io.echogram.ingest.preload.LibraryCache;
@@ -23,13 +24,13 @@ final class WatchedJob implements Watched {
   WatchedJob(
       List<String> words,
       Path folder,
-      long limit,
+      CollectorSettings settings,
       boolean check,
       Map<String, String> labels,
       TraceOptions options) {
     this.labels = labels;
     this.options = options;
-    command = JobCommand.prepare(words, folder, limit, check, LibraryCache.userFolder());
+    command = JobCommand.prepare(words, folder, settings, check, LibraryCache.userFolder());
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.cli.Api;
 import io.echogram.cli.Echogram;
 import io.echogram.cli.Replay;
+import io.echogram.ingest.job.CollectorSettings;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.CollectorSources;
 import io.echogram.ingest.preload.ProcessTree;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -108,7 +110,13 @@ public final class Jobs {
   static Ended record(Path folder, List<String> command, long limit, Map<String, String> more)
       throws IOException, InterruptedException {
     Path out = Files.createTempDirectory(folder, "run");
-    JobCommand job = JobCommand.prepare(command, out, limit, false, CACHE.resolve("echogram"));
+    JobCommand job =
+        JobCommand.prepare(
+            command,
+            out,
+            new CollectorSettings(limit, OptionalInt.empty()),
+            false,
+            CACHE.resolve("echogram"));
     Path said = Files.createTempFile(folder, "job", ".out");
     Path errors = Files.createTempFile(folder, "job", ".err");
     ProcessBuilder builder = new ProcessBuilder(job.command()).directory(folder.toFile());

@@ -78,11 +78,10 @@ public record JobCommand(
    * The first call for an MPI compiles the collector, which takes some seconds.
    *
    * @param command may be empty, for the environment alone
-   * @param limit the most bytes for each rank; 0 for no limit
    * @param check whether to turn the checks on
    */
   public static JobCommand prepare(
-      List<String> command, Path out, long limit, boolean check, Path cache) {
+      List<String> command, Path out, CollectorSettings asked, boolean check, Path cache) {
     Folder folder = new Folder(out.toAbsolutePath().normalize());
     if (!Launch.in(folder.path()).isEmpty() || !folder.notes().isEmpty()) {
       throw new BadInputException(
@@ -99,9 +98,10 @@ public record JobCommand(
     }
     Map<String, String> added = new LinkedHashMap<>();
     added.put("ECHOGRAM_OUT", folder.path().toString());
-    if (limit > 0) {
-      added.put("ECHOGRAM_LIMIT", Long.toString(limit));
+    if (asked.limit() > 0) {
+      added.put("ECHOGRAM_LIMIT", Long.toString(asked.limit()));
     }
+    asked.sampleRate().ifPresent(rate -> added.put("ECHOGRAM_SAMPLE_RATE", Integer.toString(rate)));
     if (check) {
       added.put(CollectorSources.CHECK_VARIABLE, "1");
     }

@@ -1,14 +1,19 @@
 package io.echogram.cli;
 
+import io.echogram.ingest.job.CollectorSettings;
 import io.echogram.schemas.BadInputException;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The option of the commands that run a job under the collector. */
-final class LimitOption {
+/** The options of the commands that run a job under the collector. */
+final class CollectorOptions {
+  /** No kernel's clock ticks more often. */
+  private static final int HIGHEST_RATE = 1000;
+
   private static final Pattern SIZE =
       Pattern.compile("(?i)(\\d{1,9}(?:\\.\\d{1,9})?) ?([kmgt]?)(i?)b?");
 
@@ -19,8 +24,24 @@ final class LimitOption {
           "Stop recording a rank of an MPI job at this size, such as 500MB (default: when the disk is nearly full).")
   private @Nullable String limit;
 
+  @Option(
+      names = "--sample-rate",
+      paramLabel = "HZ",
+      description =
+          "How often a second each thread's call stack is sampled in an MPI job; 0 turns sampling off (default: 250).")
+  private @Nullable Integer sampleRate;
+
+  CollectorSettings settings() {
+    if (sampleRate != null && (sampleRate < 0 || sampleRate > HIGHEST_RATE)) {
+      throw new BadInputException(
+          "--sample-rate: " + sampleRate + " is not between 0 and " + HIGHEST_RATE);
+    }
+    return new CollectorSettings(
+        bytes(), sampleRate == null ? OptionalInt.empty() : OptionalInt.of(sampleRate));
+  }
+
   /** 0 for none. */
-  long bytes() {
+  private long bytes() {
     return parse("--limit", limit, "1kB", 1000);
   }
 

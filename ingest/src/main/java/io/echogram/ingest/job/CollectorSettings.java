@@ -1,0 +1,13 @@
+package io.echogram.ingest.job;
+
+import java.util.OptionalInt;
+
+/**
+ * What a user asks of the collector.
+ *
+ * @param limit the most bytes for each rank; 0 for no limit
+ * @param sampleRate in Hz, or 0 for no samples; empty for the collector's own
+ */
+public record CollectorSettings(long limit, OptionalInt sampleRate) {
+  public static final CollectorSettings DEFAULT = new CollectorSettings(0, OptionalInt.empty());
+}
