@@ -62,6 +62,8 @@ void buffers_look(struct call *call) {
     struct pending *each = all_pending(rank)[i];
     if (each->locals[0].function || each->locals[1].function)
       lifetime_check(call->thread, each);
+    if (each->target == ITSELF)
+      lifetime_follow_window(call, each);
     if (each->active && each->watched && may_wait && each->looks < MOST_LOOKS) {
       each->looks++;
       contents_check_received(call, each);
@@ -106,8 +108,7 @@ void buffers_before(struct call *call, struct region *sent, struct region *recei
       .is_written_once = (handler == &receive_handler && !partitioned) ||
                          handler == &take_handler || handler == &transfer_handler};
   call->pending = own;
-  if (lasts(call))
-    lifetime_prepare(own);
+  lifetime_prepare(call, own, lasts(call));
   if (!own->persistent) {
     pthread_mutex_lock(&call->thread->rank->lock);
     activate(call, own);

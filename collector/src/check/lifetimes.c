@@ -7,8 +7,8 @@
 enum { GRANULE_BITS = 10, GRANULES = 1 << 14, MOST_PROBED = 256 };
 static atomic_int beginning_in[GRANULES], guarded_count;
 
-// How far below the top of its frame a function may keep its return address.
-enum { SLOT_WORDS = 64 };
+// A blocking send of fewer bytes is not worth unwinding the stack for.
+enum { LEAST_MEASURED = 64 };
 
 static int64_t start_of(const struct region *region) {
   return region->count ? ((const struct span *)region->spans.bytes)->from : 0;
@@ -41,11 +41,20 @@ bool lifetimes_may_end_in(struct span block) {
   return false;
 }
 
+static void report_window(struct thread *thread, struct pending *memory, const char *kind) {
+  thread_fault(thread, kind, site_in(thread, memory->caller), site_in(thread, memory->freed_by),
+               "the window's memory %s before MPI_Win_free", memory->freed_how);
+  memory->freed_how = NULL;
+}
+
 static void report(struct thread *thread, struct pending *pending, int32_t by, const char *how) {
-  thread_fault(thread, "buffer_freed", site_in(thread, pending->caller), by, "%s %s %s",
-               pending->target == ITSELF ? "the window's memory" : "its buffer", how,
-               pending->target == ITSELF ? "before MPI_Win_free"
-                                         : "while the operation is pending");
+  pending->freed_by = (struct caller){thread, by};
+  pending->freed_how = how;
+  if (pending->target != ITSELF)
+    thread_fault(thread, "buffer_freed", site_in(thread, pending->caller), by,
+                 "its buffer %s while the operation is pending", how);
+  else if (!pending->may_be_used)
+    report_window(thread, pending, "buffer_freed");
   // What becomes of the memory now is no second fault.
   lifetime_guard(pending, false);
   pending->may_overlap = true;
@@ -90,13 +99,11 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data) {
   uintptr_t top = _Unwind_GetCFA(context), address = _Unwind_GetIP(context);
   if (search->bottom && top > search->buffer) {
     const uintptr_t *at = (const uintptr_t *)top - 1;
-    const uintptr_t *lowest = at - SLOT_WORDS;
-    while (at > lowest && (uintptr_t)at > search->bottom && *at != address)
-      at--;
+    if (!search->slots)
+      *search->found = (struct local){.function = search->function, .top = (int64_t)top};
+    // Other processors than x86 keep it elsewhere.
     if (!address || *at != address)
       return _URC_END_OF_STACK;
-    if (!search->slots)
-      search->found->function = search->function;
     search->found->slots[search->slots++] = (struct return_slot){at, address};
   }
   search->bottom = top;
@@ -112,10 +119,19 @@ static void find_local(int64_t buffer, struct local *found) {
     _Unwind_Backtrace(visit, &(struct search){.buffer = (uintptr_t)buffer, .found = found});
 }
 
-void lifetime_prepare(struct pending *pending) {
-  host_watch_frees();
-  find_local(start_of(&pending->sent), &pending->locals[0]);
-  find_local(start_of(&pending->received), &pending->locals[1]);
+void lifetime_prepare(struct call *call, struct pending *pending, bool lasts) {
+  const struct span *sent = pending->sent.count ? pending->sent.spans.bytes : NULL;
+  struct local *local = &pending->locals[0];
+  if (sent && (lasts || sent->to - sent->from >= LEAST_MEASURED))
+    find_local(sent->from, local);
+  if (sent && local->function && sent->to > local->top)
+    fault(call, "invalid_argument", NO_SITE,
+          "it uses %lld bytes of a local variable, and the stack frame ends after %lld",
+          (long long)(sent->to - sent->from), (long long)(local->top - sent->from));
+  if (lasts) {
+    host_watch_frees();
+    find_local(start_of(&pending->received), &pending->locals[1]);
+  }
 }
 
 // Once a function has returned, the next call that one of its callers makes overwrites a slot.
@@ -135,4 +151,16 @@ void lifetime_check(struct thread *thread, struct pending *pending) {
       report(thread, pending, site_of_function(thread, local->function),
              "is a local variable of a function that returns");
   }
+}
+
+// Many programs free a window's memory after its last use, just before the window. MPI does not
+// allow that, but it does no harm. So what the rank does next decides how grave it is.
+void lifetime_follow_window(struct call *call, struct pending *memory) {
+  bool communicates = call->function->handler == &collective_handler || has(call, ARG_PEER) ||
+                      has(call, ARG_SOURCE) || (has(call, ARG_WIN) && is_on_window(call));
+  if (memory->freed_how && call->released == memory->window)
+    report_window(call->thread, memory, "freed_early");
+  else if (memory->freed_how && communicates)
+    report_window(call->thread, memory, "buffer_freed");
+  memory->may_be_used |= communicates;
 }

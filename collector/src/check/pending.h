@@ -13,6 +13,7 @@ struct return_slot {
 // The function that has a buffer among its local variables, and its nearest callers.
 struct local {
   const void *function; // NULL for a buffer that is not on the stack.
+  int64_t top;          // Where its frame ends.
   struct return_slot slots[WATCHED_FRAMES];
 };
 
@@ -28,6 +29,9 @@ struct pending {
   bool may_overlap; // Other operations may use its bytes.
   bool is_guarded;  // It is reported if its memory is freed.
   struct local locals[2];
+  struct caller freed_by;
+  const char *freed_how;
+  bool may_be_used; // Of a window: the rank has communicated since it was made.
 
   bool summed;
   uint64_t sum;
@@ -49,8 +53,9 @@ void contents_note(struct pending *pending);
 void contents_check_received(struct call *call, struct pending *pending);
 void contents_check_sent(struct call *call, struct pending *pending);
 
-// Finds out how the buffers' memory can be freed.
-void lifetime_prepare(struct pending *pending);
+// Finds out how the buffers' memory can be freed, and reports a send beyond its stack frame.
+void lifetime_prepare(struct call *call, struct pending *pending, bool lasts);
 void lifetime_guard(struct pending *pending, bool guarded);
 // Reports it if the function that holds a buffer has returned.
 void lifetime_check(struct thread *thread, struct pending *pending);
+void lifetime_follow_window(struct call *call, struct pending *memory);

@@ -18,9 +18,12 @@ import java.util.stream.IntStream;
  */
 final class RankFaults {
 
+  /** A window's memory that is freed after the rank's last use, just before the window. */
+  private static final String FREED_EARLY = "freed_early";
+
   private record Key(String label, int site, int other) {
     FindingKind kind() {
-      return FindingKind.ofFault(label);
+      return label.equals(FREED_EARLY) ? FindingKind.BUFFER_FREED : FindingKind.ofFault(label);
     }
   }
 
@@ -42,7 +45,7 @@ final class RankFaults {
           FindingKind.BUFFER_FREED,
           new Wording(
               "It is freed by",
-              "Keep the memory until MPI is done with it. In Fortran, an array section that is not contiguous is passed as a temporary copy."),
+              "Keep the memory until the operation is complete, or the window is freed. Fortran passes an array section that is not contiguous as a temporary copy."),
           FindingKind.EPOCH_ERROR,
           new Wording(
               "The other call is",
@@ -145,6 +148,9 @@ final class RankFaults {
   private Severity severity(Key key) {
     if (key.kind() == FindingKind.HANDLE_LEAK && key.other != Values.NONE) {
       return Severity.ERROR;
+    }
+    if (key.label.equals(FREED_EARLY)) {
+      return Severity.WARNING;
     }
     return isLibraryLeak(key) ? Severity.NOTE : key.kind().severity;
   }

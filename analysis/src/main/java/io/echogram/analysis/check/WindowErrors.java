@@ -38,7 +38,15 @@ final class WindowErrors {
 
   private void report(RecordingGaps recording, List<Finding> findings) {
     run.ordered(Fact.WINDOWS, Query.ALL, row -> true, WindowRow.BY_TIME, this::add);
-    outside.forEach((site, seen) -> findings.add(describe(site, seen)));
+    outside.forEach(
+        (site, seen) -> {
+          // MPI may have refused the access too, in words that tell less.
+          findings.removeIf(
+              other ->
+                  other.kind() == FindingKind.INVALID_ARGUMENT
+                      && other.message().startsWith(Phrases.call(site, names) + ": it fails"));
+          findings.add(describe(site, seen));
+        });
     races.check(recording, findings);
   }
 

@@ -22,7 +22,9 @@ class BufferLifetimesTest {
     jobs.expect(findings, "grown", "buffer_freed", "by realloc");
     jobs.expect(findings, "returned", "buffer_freed", "local variable", "by with_array");
     jobs.expect(findings, "window", "buffer_freed", "before MPI_Win_free", "MPI_Free_mem");
-    assertThat(findings).hasSize(5).allMatch(each -> each.evidence().contains("happens once"));
+    jobs.expect(findings, "used_again", "buffer_freed", "before MPI_Win_free");
+    jobs.expect(findings, "deleted", "buffer_freed", "is freed");
+    assertThat(findings).hasSize(6).allMatch(each -> each.evidence().contains("happens once"));
   }
 
   @Test

@@ -64,6 +64,7 @@ class ChecksTest {
         probe_race|message_race|A probe for MPI_ANY_SOURCE, in MPI_Iprobe|2 times
         next_round|message_race|a message of the next round|MPI_Ibarrier
         overwritten|buffer_modified|still receiving|MPI_Irecv
+        overrun|invalid_argument|256 bytes of a local variable|4 times
         types|type_mismatch|{2 MPI_INT, 1 MPI_FLOAT} sent|12 MPI_INT
         too_short|size_mismatch|12 MPI_INT (48 bytes) sent|room for 11 MPI_INT
         too_short_wait|size_mismatch|12 MPI_INT (48 bytes) sent|room for 11 MPI_INT

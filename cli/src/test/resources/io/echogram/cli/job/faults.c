@@ -159,6 +159,11 @@ static void overwritten(void) {
   MPI_Wait(&requests[0], IGNORE);
 }
 
+static void overrun(void) {
+  int two[2] = {0};
+  MPI_Allreduce(two, grid, SIDE * SIDE, MPI_INT, MPI_SUM, WORLD); // overrun
+}
+
 static void particles(MPI_Datatype second, int count) {
   MPI_Datatype pair;
   MPI_Type_create_struct(2, (int[]){2, 1}, (MPI_Aint[]){0, 8}, (MPI_Datatype[]){MPI_INT, second},
@@ -336,7 +341,7 @@ static const struct {
              CASE(handle_leak), CASE(freed_receive), CASE(bad_rank),       CASE(uncommitted),
              CASE(no_room),     CASE(failing),       CASE(crash),          CASE(gives_up),
              CASE(exits),       CASE(deadlock),      CASE(sleeps),         CASE(innocent),
-             CASE(probe_race),  CASE(next_round),    CASE(overwritten)};
+             CASE(probe_race),  CASE(next_round),    CASE(overwritten),    CASE(overrun)};
 
 int main(int argc, char **argv) {
   if (!strcmp(argv[1], "early"))

@@ -61,6 +61,20 @@ int main(int argc, char **argv) {
   MPI_Win_create(block, 64, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win); // window
   MPI_Free_mem(block);                                               // window
   MPI_Win_free(&win);
+
+  MPI_Alloc_mem(64, MPI_INFO_NULL, &block);
+  MPI_Win_create(block, 64, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win); // used_again
+  MPI_Win_fence(0, win);
+  MPI_Free_mem(block); // used_again
+  MPI_Win_fence(0, win);
+  MPI_Win_free(&win);
+
+  // After the window's last use, that is only a warning.
+  MPI_Alloc_mem(64, MPI_INFO_NULL, &block);
+  MPI_Win_create(block, 64, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
+  MPI_Win_fence(0, win);
+  MPI_Free_mem(block);
+  MPI_Win_free(&win);
   MPI_Finalize();
   std::puts("done");
 }
