@@ -261,6 +261,73 @@ class ParaverTest {
     assertThat(Replay.anomalyKinds(run)).containsExactly("bursts_only");
   }
 
+  /** Serial code for 400 us, then a region in which the worker takes 600 us and its master 100. */
+  @Test
+  void idleThreadsCountAsExtraeHasThem() throws IOException {
+    pcf =
+        """
+        EVENT_TYPE
+        0 60000018 Executed OpenMP parallel function
+        VALUES
+        3 sweep._omp_fn.0
+        EVENT_TYPE
+        0 60000118 Its line
+        VALUES
+        3 12 (sweep.c, app)
+        """;
+    RunView run =
+        load(
+            """
+            #Paraver (date):1000:0:1:1(2:0)
+            1:0:1:1:1:0:400:1
+            1:0:1:1:2:0:400:2
+            1:0:1:1:1:400:500:1
+            2:0:1:1:1:400:60000018:3:60000118:3
+            1:0:1:1:2:400:1000:1
+            2:0:1:1:2:400:60000018:3:60000118:3
+            1:0:1:1:1:500:1000:7
+            2:0:1:1:1:500:60000018:0:60000118:0
+            2:0:1:1:2:900:60000018:0:60000118:0
+            2:0:1:1:1:1000:50000003:32:50000003:0
+            """);
+    assertThat(lines(run, "efficiency?by=run", "thread_efficiency")).containsExactly("0.55");
+    assertThat(lines(run, "balance", "idle_s")).containsExactly("0.000900000");
+    assertThat(lines(run, "call_paths", "path", "source", "inclusive_s"))
+        .contains("!$omp implicit barrier,sweep.c:12,0.000500000");
+  }
+
+  @Test
+  void callsOnFilesHaveTheirNamesAndBytes() throws IOException {
+    pcf =
+        """
+        EVENT_TYPE
+        0 40000004 I/O
+        VALUES
+        2 write()
+        11 open()
+        EVENT_TYPE
+        0 40000059 Filename
+        VALUES
+        1 out.dat
+        """;
+    RunView run =
+        load(
+            TWO_TASKS
+                + """
+                2:0:1:1:1:0:40000004:11:40000010:5:40000059:1
+                2:0:1:1:1:10:40000004:0
+                2:0:1:1:1:100:40000004:2:40000010:5:40000011:4096
+                2:0:1:1:1:300:40000004:0
+                2:0:1:1:1:400:50000005:145:50000110:100
+                2:0:1:1:1:410:40000004:2:40000010:6:40000011:128
+                2:0:1:1:1:420:40000004:0
+                2:0:1:1:1:1000:50000005:0
+                """);
+    assertThat(lines(run, "files", "file", "writes", "written_bytes"))
+        .contains("out.dat,1,4096", "(MPI-IO),1,100");
+    assertThat(lines(run, "balance?rank=rank-0", "io_s")).containsExactly("0.000810000");
+  }
+
   @Test
   void samplesDivideTheTimeBetweenCalls() throws IOException {
     pcf = "EVENT_TYPE\n0 30000000 Sampled\n0 30000001 Sampled\nVALUES\n3 main\n4 fast\n5 slow\n";

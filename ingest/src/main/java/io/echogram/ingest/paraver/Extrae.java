@@ -13,6 +13,11 @@ final class Extrae {
     RECEIVED_BYTES,
     IS_ROOT,
     COMMUNICATOR,
+    /** A call of POSIX I/O, or Extrae's own writing of its buffer. */
+    IO_CALL,
+    DESCRIPTOR,
+    FILE_BYTES,
+    FILE_NAME,
     /** A user function, the body of a parallel region, or a task. */
     FUNCTION,
     FUNCTION_LINE,
@@ -32,7 +37,7 @@ final class Extrae {
   static final int LEVELS = 100;
 
   static final long APPLICATION = 40_000_001;
-  static final long USER_FUNCTION = 60_000_019;
+  static final long FLUSH = 40_000_003;
   static final long BURST_MODE = 2;
 
   static final int IDLE = 0;
@@ -42,6 +47,7 @@ final class Extrae {
   static final int FORK_JOIN = 7;
   static final int IO = 12;
   static final int GROUP_COMMUNICATION = 13;
+  static final int TRACING_OFF = 14;
 
   private static final List<String> STATES =
       List.of(
@@ -108,6 +114,10 @@ final class Extrae {
       case 50_100_004 -> Meaning.COMMUNICATOR;
       case 60_000_018, 60_000_019, 60_000_023, 60_012, 60_018 -> Meaning.FUNCTION;
       case 60_000_118, 60_000_119, 60_000_123, 60_013, 60_019 -> Meaning.FUNCTION_LINE;
+      case 40_000_003, 40_000_004 -> Meaning.IO_CALL;
+      case 40_000_010 -> Meaning.DESCRIPTOR;
+      case 40_000_011, 50_000_110 -> Meaning.FILE_BYTES;
+      case 40_000_059 -> Meaning.FILE_NAME;
       case 40_000_001 -> Meaning.APPLICATION;
       case 40_000_018 -> Meaning.TRACING_MODE;
       default -> ofRange((int) type);

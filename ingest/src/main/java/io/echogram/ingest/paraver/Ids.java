@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a trace's numbers mean, with the sink's ids for them. */
 final class Ids {
-  record Site(int id, String name, MpiCall call) {}
+  record Site(int id, String name, @Nullable String source, MpiCall call) {}
 
   /** The callers of a call, or a sample, and the line in the innermost of them. */
   record Place(long key, Stack stack, @Nullable String line) {}
@@ -111,13 +111,23 @@ final class Ids {
     return type.variable;
   }
 
-  Site mpiCall(EventType type, long value, Place place) {
+  /** One of MPI or of I/O. */
+  Site call(EventType type, long value, Place place) {
     long key = Levels.mix(Levels.mix(type.number, value), place.key);
     Site site = sitesByNumbers.get(key);
     if (site == null) {
       String label = label(type, value);
-      String name = label != null && MpiCall.of(label).isMpi() ? label : Extrae.mpiCall(value);
-      site = keep(key, site(name, place.line, MpiCall.of(name)));
+      if (type.meaning == Meaning.MPI_CALL) {
+        String name = label != null && MpiCall.of(label).isMpi() ? label : Extrae.mpiCall(value);
+        site = keep(key, site(name, place.line, MpiCall.of(name)));
+      } else if (type.number == Extrae.FLUSH) {
+        site = keep(key, ioSite("(Extrae writes its buffer)", null));
+      } else {
+        site =
+            keep(
+                key,
+                ioSite(label == null ? "I/O call " + value : label.replace("()", ""), place.line));
+      }
     }
     return site;
   }
@@ -136,15 +146,23 @@ final class Ids {
     return site;
   }
 
-  /** A state outside all MPI calls, as a call of its own. */
-  Site state(long state, StateNames.Context context) {
-    long key = Levels.mix(~context.ordinal(), state);
+  /**
+   * A state outside all calls of MPI and of I/O, as a call of its own.
+   *
+   * @param region the function whose line it gets
+   */
+  Site state(long state, StateNames.Context context, @Nullable Site region) {
+    long key = Levels.mix(Levels.mix(~context.ordinal(), state), region == null ? NONE : region.id);
     Site site = sitesByNumbers.get(key);
     if (site == null) {
+      String name = StateNames.name(state, context, labels);
+      String source = region == null ? null : region.source;
       site =
           keep(
               key,
-              site(StateNames.name(state, context, labels), null, StateNames.call(state, context)));
+              state == Extrae.IO
+                  ? ioSite(name, source)
+                  : site(name, source, StateNames.call(state, context)));
     }
     return site;
   }
@@ -232,7 +250,13 @@ final class Ids {
   private Site site(String name, @Nullable String source, MpiCall call) {
     return sites.computeIfAbsent(
         List.of(name, source == null ? "" : source, call.name()),
-        key -> new Site(sink.site(name, source, null, null, call), name, call));
+        key -> new Site(sink.site(name, source, null, null, call), name, source, call));
+  }
+
+  private Site ioSite(String name, @Nullable String source) {
+    return sites.computeIfAbsent(
+        List.of(name, source == null ? "" : source),
+        key -> new Site(sink.ioSite(name, source, null, null), name, source, MpiCall.NOT_MPI));
   }
 
   private Site keep(long key, Site site) {

@@ -21,7 +21,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The names that stand beside a .prv: of states and events in the .pcf, of nodes in the .row. */
+/**
+ * The names that stand beside a .prv: of states and events in the .pcf, of nodes and threads in the
+ * .row.
+ */
 final class Labels {
   /**
    * @param values shared by the types that the file lists together
@@ -35,6 +38,7 @@ final class Labels {
   private final Map<Long, Type> types = new HashMap<>();
   private final Map<Long, String> states = new HashMap<>();
   private final List<String> nodes = new ArrayList<>();
+  private final List<String> threads = new ArrayList<>();
   private final TraceSink sink;
   private final Allowance allowance;
   private Map<Long, String> values = new HashMap<>();
@@ -72,6 +76,13 @@ final class Labels {
   /** Counted from 1. */
   String node(int node) {
     return node <= nodes.size() ? nodes.get(node - 1) : "node " + node;
+  }
+
+  /** The name of a GPU's stream, which Extrae lists as a thread; null for a real thread. */
+  @Nullable String stream(int thread) {
+    return thread < threads.size() && threads.get(thread).matches("(?i)(CUDA|HIP|OpenCL|GPU).*")
+        ? threads.get(thread)
+        : null;
   }
 
   private static Optional<Path> beside(String stem, String suffix) {
@@ -130,9 +141,9 @@ final class Labels {
   private void readRow(String line) {
     if (line.matches("(?i)LEVEL\\s+\\w+\\s+SIZE\\s+\\d+")) {
       section = line.split("\\s+", 3)[1].toUpperCase(Locale.ROOT);
-    } else if (section.equals("NODE")) {
+    } else if (section.equals("NODE") || section.equals("THREAD")) {
       allowance.spend(line.length());
-      nodes.add(line);
+      (section.equals("NODE") ? nodes : threads).add(line);
     }
   }
 }

@@ -2,6 +2,8 @@ package io.echogram.ingest.paraver;
 
 import static io.echogram.schemas.Values.UNKNOWN;
 
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An MPI process. */
@@ -18,6 +20,13 @@ final class Task {
   final int firstThread;
 
   final int threads;
+
+  /** By descriptor. */
+  final Map<Long, String> files = new HashMap<>();
+
+  /** Whether it has more than one thread on the processor. */
+  boolean isTeam;
+
   long start = UNKNOWN;
   long end;
   boolean inBursts;

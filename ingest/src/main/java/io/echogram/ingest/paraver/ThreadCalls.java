@@ -8,13 +8,14 @@ import io.echogram.ingest.paraver.Ids.Site;
 import io.echogram.ingest.stack.SampledThread;
 import io.echogram.ingest.stack.Stack;
 import io.echogram.schemas.MpiCall.Kind;
+import io.echogram.schemas.anomaly.ParaverAnomalies;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells the sink one thread's calls, each with its sends and receives. Between MPI calls, a state
- * other than Running is a call too.
+ * Tells the sink one thread's calls, each with its sends and receives. Between those, a state other
+ * than Running is a call too.
  */
 final class ThreadCalls {
   final int lane;
@@ -27,10 +28,14 @@ final class ThreadCalls {
   private final Shared shared;
   private final Task task;
   private final boolean first;
+  private final boolean isStream;
   private final SampledThread thread;
   private final Deque<Site> functions = new ArrayDeque<>(0);
 
-  /** The MPI call or the state that is open. */
+  /** The function that it has left, if it has not run since. */
+  private @Nullable Site left;
+
+  /** The call of MPI or of I/O, or the state, that is open. */
   private @Nullable Site open;
 
   private boolean openIsState;
@@ -39,11 +44,19 @@ final class ThreadCalls {
   private long stateEnd = UNKNOWN;
   private long lastSample = UNKNOWN;
 
-  ThreadCalls(Shared shared, Task task, int number) {
+  /**
+   * @param stream its name, if it is a GPU's stream
+   */
+  ThreadCalls(Shared shared, Task task, int number, @Nullable String stream) {
     this.shared = shared;
     this.task = task;
     first = number == 0;
-    lane = shared.sink.lane(task.container, "thread " + number);
+    isStream = stream != null;
+    String name = stream != null ? stream : "thread " + number;
+    lane =
+        first || isStream
+            ? shared.sink.lane(task.container, name)
+            : shared.sink.worker(task.container, name);
     sends = new Messages(true, task.container, shared.room, shared.sink);
     receives = new Messages(false, task.container, shared.room, shared.sink);
     thread =
@@ -52,7 +65,7 @@ final class ThreadCalls {
 
   /** Moves on to a later time. */
   void advance(long time) {
-    if (stateEnd != UNKNOWN && task.start != UNKNOWN && !isInMpi()) {
+    if (stateEnd != UNKNOWN && task.start != UNKNOWN && !isInCall()) {
       long from = Math.max(now, task.start);
       show(state, from, Math.min(stateEnd, time));
       if (stateEnd < time) {
@@ -68,9 +81,12 @@ final class ThreadCalls {
     endState(now);
     this.state = state == Extrae.NOT_CREATED ? Extrae.IDLE : state;
     stateEnd = end;
+    if (state == Extrae.TRACING_OFF && first) {
+      shared.sink.anomaly(ParaverAnomalies.TRACING_OFF, "the program switched the recording off");
+    }
   }
 
-  boolean isInMpi() {
+  boolean isInCall() {
     return open != null && !openIsState;
   }
 
@@ -79,14 +95,14 @@ final class ThreadCalls {
     return functions.peek();
   }
 
-  void enterMpi(Site site, Place callers) {
+  void enterCall(Site site, Place callers) {
     endState(now);
     enter(site, callers.stack(), now);
     openIsState = false;
   }
 
   /** Tells the open call's ends, which have to come before it is left. */
-  void complete(long time) {
+  private void complete(long time) {
     tellEndsBefore(time);
     Kind kind = open == null ? Kind.NOT_MPI : open.call().kind();
     if (entry == time && sends(kind)) {
@@ -106,12 +122,13 @@ final class ThreadCalls {
   void enterFunction(Site site) {
     endState(now);
     functions.push(site);
+    left = null;
     thread.enterFunction(shared.ids.nowhere.stack(), site.id(), now);
   }
 
   void leaveFunction() {
     endState(now);
-    functions.pop();
+    left = functions.pop();
     thread.leave(now);
   }
 
@@ -138,16 +155,31 @@ final class ThreadCalls {
   }
 
   private void show(long shown, long from, long to) {
-    if (from < to && open == null && shown != Extrae.RUNNING) {
-      StateNames.Context context =
-          first && task.inBursts
-              ? StateNames.Context.BURSTS
-              : task.threads > 1
-                  ? StateNames.Context.ONE_OF_A_TEAM
-                  : StateNames.Context.ONLY_THREAD;
-      enter(shared.ids.state(shown, context), shared.ids.nowhere.stack(), from);
-      openIsState = true;
+    if (from >= to || open != null || (shown == Extrae.IDLE && isStream)) {
+      return;
     }
+    if (shown != Extrae.RUNNING) {
+      Site region = shown == Extrae.IDLE ? null : left != null ? left : function();
+      enter(shared.ids.state(shown, context(), region), shared.ids.nowhere.stack(), from);
+      openIsState = true;
+      return;
+    }
+    left = null;
+    // A worker is idle outside its calls, so its work needs one, in which samples go on.
+    if (!first && functions.isEmpty()) {
+      open = shared.ids.state(shown, context(), null);
+      openIsState = true;
+      thread.enterFunction(shared.ids.nowhere.stack(), open.id(), from);
+    }
+  }
+
+  private StateNames.Context context() {
+    if (first && task.inBursts) {
+      return StateNames.Context.BURSTS;
+    } else if (!task.isTeam || isStream) {
+      return StateNames.Context.ONLY_THREAD;
+    }
+    return left == null ? StateNames.Context.ONE_OF_A_TEAM : StateNames.Context.AFTER_ITS_PART;
   }
 
   private void endState(long time) {

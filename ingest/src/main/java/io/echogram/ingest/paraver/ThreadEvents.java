@@ -13,6 +13,7 @@ import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.anomaly.ArchiveAnomalies;
 import io.echogram.schemas.anomaly.ParaverAnomalies;
 import io.echogram.schemas.anomaly.TraceAnomalies;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,7 @@ final class ThreadEvents {
   private final Ids ids;
   private final Levels callers = new Levels();
   private final Levels sample = new Levels();
+  private final FileCall file = new FileCall();
 
   /** The event that has begun a call which is not entered yet. */
   private @Nullable EventType begun;
@@ -41,15 +43,19 @@ final class ThreadEvents {
   private boolean root;
 
   private Collectives.@Nullable Communicator on;
-  private String operation = "";
+
+  /** The call that is open. */
+  private @Nullable Site site;
+
+  private boolean inMpi;
   private long entry;
 
-  ThreadEvents(Shared shared, Task task, int number) {
+  ThreadEvents(Shared shared, Task task, ThreadCalls calls) {
     this.shared = shared;
     this.task = task;
     sink = shared.sink;
     ids = shared.ids;
-    calls = new ThreadCalls(shared, task, number);
+    this.calls = calls;
   }
 
   /** Moves on to the time of the next record, which is not earlier. */
@@ -64,6 +70,10 @@ final class ThreadEvents {
     EventType type = ids.type(number);
     switch (type.meaning) {
       case MPI_CALL -> mpi(type, value);
+      case IO_CALL -> io(type, value);
+      case DESCRIPTOR -> file.descriptor = inMpi ? file.descriptor : value;
+      case FILE_BYTES -> file.bytes = (inMpi && file.bytes != UNKNOWN) ? file.bytes : size(value);
+      case FILE_NAME -> file.name = ids.label(type, value);
       case FUNCTION -> function(type, value);
       case FUNCTION_LINE -> {
         lines = value == 0 ? null : type;
@@ -108,10 +118,11 @@ final class ThreadEvents {
       calls.enterFunction(ids.function(type, begunValue, lines, lines == null ? 0 : line));
     } else if (type != null) {
       Place place = ids.place(callers, calls.function());
-      Site site = ids.mpiCall(type, begunValue, place);
-      calls.enterMpi(site, place);
+      site = ids.call(type, begunValue, place);
+      entry = calls.now;
+      calls.enterCall(site, place);
       enterCollective(site.call());
-      task.hasCalled = true;
+      task.hasCalled |= inMpi;
     }
     begun = lines = null;
     callers.clear();
@@ -122,28 +133,50 @@ final class ThreadEvents {
     if (begun != null) {
       settle();
     }
-    if (calls.isInMpi()) {
-      leaveMpi();
+    if (calls.isInCall()) {
+      leaveCall();
     } else if (value == 0) {
       leftUnentered("an MPI call");
       task.hasCalled = true;
     }
     if (value != 0) {
-      begun = type;
-      begunValue = value;
-      communicator = sent = received = UNKNOWN;
-      root = false;
+      begin(type, value);
     }
+  }
+
+  /** What MPI reads and writes belongs to its own call. */
+  private void io(EventType type, long value) {
+    if (inMpi) {
+      return;
+    }
+    if (begun != null) {
+      settle();
+    }
+    if (calls.isInCall()) {
+      leaveCall();
+    }
+    if (value != 0) {
+      begin(type, value);
+    }
+  }
+
+  private void begin(EventType type, long value) {
+    begun = type;
+    begunValue = value;
+    inMpi = type.meaning == Meaning.MPI_CALL;
+    communicator = sent = received = UNKNOWN;
+    root = false;
+    file.clear();
   }
 
   private void function(EventType type, long value) {
     if (begun != null) {
       settle();
     }
-    if (calls.isInMpi()) {
+    if (calls.isInCall()) {
       // Only the cutter's last events may come in any order; else MPI has called the program back.
       if (value == 0 && isAtTheCut()) {
-        leaveMpi();
+        leaveCall();
       } else {
         ids.skip(type);
         return;
@@ -165,8 +198,7 @@ final class ThreadEvents {
     }
     if (call.kind() == MpiCall.Kind.COLLECTIVE && communicator != UNKNOWN) {
       on = shared.collectives.enter(task, communicator, call);
-      operation = call.name();
-      entry = calls.now;
+
     } else if (call.exchange() != MpiCall.Exchange.NONE
         && call.exchange() != MpiCall.Exchange.MANAGEMENT) {
       sink.anomaly(
@@ -176,21 +208,26 @@ final class ThreadEvents {
     }
   }
 
-  private void leaveMpi() {
+  private void leaveCall() {
+    Site call = Objects.requireNonNull(site);
     Collectives.Communicator left = on;
     if (left != null) {
       on = null;
-      shared.collectives.leave(left, task, isAtTheCut() ? null : collective(left));
+      shared.collectives.leave(left, task, isAtTheCut() ? null : collective(left, call));
     }
     calls.leave(calls.now);
+    if (!inMpi || call.call().isOnFile()) {
+      file.tell(call, task, entry, calls.now, sink);
+    }
+    inMpi = false;
   }
 
-  private Collective collective(Collectives.Communicator left) {
+  private Collective collective(Collectives.Communicator left, Site call) {
     return new Collective(
         task.container,
         NONE,
         Collectives.group(left),
-        operation,
+        call.call().name(),
         root ? task.container : NONE,
         entry,
         calls.now,

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The applications, tasks and threads that the header lists. */
 final class Threads {
   private final Shared shared;
+  private final Labels labels;
   private final List<List<Task>> applications = new ArrayList<>();
 
   /** Each is made when a record first names it. */
@@ -20,13 +21,16 @@ final class Threads {
 
   Threads(Header header, Labels labels, Shared shared) {
     this.shared = shared;
+    this.labels = labels;
     int rank = 0;
     int count = 0;
     for (List<Header.Task> listed : header.applications()) {
       List<Task> tasks = new ArrayList<>();
       for (Header.Task each : listed) {
         String node = each.node() > 0 ? labels.node(each.node()) : null;
-        tasks.add(new Task(applications.size(), rank++, node, count, each.threads()));
+        Task task = new Task(applications.size(), rank++, node, count, each.threads());
+        task.isTeam = each.threads() > 1 && labels.stream(count + 1) == null;
+        tasks.add(task);
         count += each.threads();
       }
       applications.add(tasks);
@@ -78,7 +82,11 @@ final class Threads {
       // A rank's first lane is its main thread.
       for (int each : new int[] {task.firstThread, index}) {
         if (threads[each] == null) {
-          threads[each] = new ThreadEvents(shared, task, each - task.firstThread);
+          threads[each] =
+              new ThreadEvents(
+                  shared,
+                  task,
+                  new ThreadCalls(shared, task, each - task.firstThread, labels.stream(each)));
         }
       }
     }

@@ -23,6 +23,11 @@ public final class ParaverAnomalies {
           WARNING,
           "All time between long bursts of computing counts as MPI, and there are no messages or"
               + " waits. Record in Extrae's detail mode to get them.");
+  public static final Anomaly TRACING_OFF =
+      new Anomaly(
+          "tracing_off",
+          WARNING,
+          "That time counts as computing. Leave it out with --from and --to.");
   public static final Anomaly UNUSED_RECORD =
       new Anomaly("skipped_record", NOTE, "No table uses these records; Paraver shows them.");
   public static final Anomaly MESSAGE_WITHOUT_CALL =

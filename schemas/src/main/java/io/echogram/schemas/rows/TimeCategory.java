@@ -25,6 +25,9 @@ public enum TimeCategory {
   /** The barrier that ends a parallel region or a shared loop. */
   public static final String REGION_END = "!$omp implicit barrier";
 
+  /** OpenMP's runtime starts a team, or hands out work. */
+  public static final String SCHEDULING = "!$omp scheduling";
+
   /** The time asleep or spinning between two polls, of which the first has found nothing. */
   public static final String BETWEEN_POLLS = "(between polls)";
 
@@ -48,6 +51,7 @@ public enum TimeCategory {
           BLOCKED_ON_THREAD,
           "!$omp barrier",
           REGION_END,
+          SCHEDULING,
           "!$omp ibarrier",
           "!$omp taskwait",
           "!$omp critical",
