@@ -5,6 +5,7 @@ import io.echogram.analysis.run.Focus;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Summary;
+import io.echogram.analysis.time.Threads;
 import io.echogram.schemas.Durations;
 import io.echogram.server.Tables;
 import io.echogram.server.table.Row;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** What a researcher wants to know first, for the terminal. */
@@ -104,23 +106,44 @@ public final class SummaryText {
     }
     Tables.named("efficiency")
         .rows(run, part.withOptions(Map.of("by", "run")))
-        .forEach(
-            row ->
-                out.printf(
-                    "  parallel efficiency %s: load balance %s, serialisation %s, transfer %s%n",
-                    Stream.of(
-                            "parallel_efficiency",
-                            "load_balance",
-                            "serialisation_efficiency",
-                            "transfer_efficiency")
-                        .map(column -> Words.figure(row.number(column)))
-                        .toArray()));
+        .forEach(this::efficiencies);
     if (summary.unmatchedSends() > 0) {
       out.printf(
           "  sent, whether matched or not: %s, %s%n",
           Words.count(summary.sentMessages(), "message"),
           summary.sentBytes() == null ? "bytes unknown" : Words.bytes(summary.sentBytes()));
     }
+  }
+
+  private void efficiencies(Row row) {
+    if (Threads.of(run).isHybrid()) {
+      figures(
+          row,
+          "  hybrid efficiency %s: MPI parallel efficiency %s, thread efficiency %s%n",
+          "hybrid_efficiency",
+          "parallel_efficiency",
+          "thread_efficiency");
+    }
+    figures(
+        row,
+        "  parallel efficiency %s: load balance %s, serialisation %s, transfer %s%n",
+        "parallel_efficiency",
+        "load_balance",
+        "serialisation_efficiency",
+        "transfer_efficiency");
+    long[] times =
+        Stream.of("compute_s", "in_mpi_s", "io_s", "startup_s").mapToLong(row::nanos).toArray();
+    double all = (double) LongStream.of(times).sum();
+    if (times[2] > 0 || times[3] > 0) {
+      out.printf(
+          "  the ranks' time: %d%% computing, %d%% MPI, %d%% I/O, %d%% start-up%n",
+          LongStream.of(times).mapToObj(time -> Math.round(100 * (double) time / all)).toArray());
+    }
+  }
+
+  private void figures(Row row, String format, String... columns) {
+    out.printf(
+        format, Stream.of(columns).map(column -> Words.figure(row.number(column))).toArray());
   }
 
   private RowWriter ranking(Table links) {

@@ -1,8 +1,7 @@
 package io.echogram.server.report;
 
-import io.echogram.schemas.Bytes;
+import io.echogram.schemas.ByteCounts;
 import io.echogram.schemas.PlainText;
-import io.echogram.schemas.Values;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +19,7 @@ public final class Words {
   }
 
   static String bytes(long bytes) {
-    return bytes == Values.UNKNOWN ? "unknown" : Bytes.describe(bytes);
+    return ByteCounts.describe(bytes);
   }
 
   /** Text from a trace must not steer the terminal. */
