@@ -79,7 +79,7 @@ public final class Blocked {
                         row.lane(), row.kind(), row.peer(), row.tag(), row.communicator(), false));
           }
         });
-    if (!activity.inCalls().isEmpty()) {
+    if (!activity.inCalls().isEmpty() || !needs.isEmpty()) {
       readLoneSends();
       needs.replaceAll(this::matched);
     }
@@ -119,6 +119,11 @@ public final class Blocked {
   /** Whether its call has all that it waits for, so that it ought to return. */
   boolean lacksNothing(int rank) {
     return !awaited(rank).isEmpty() && awaited(rank).stream().noneMatch(need -> lacks(rank, need));
+  }
+
+  /** Whether it has further threads that may yet call MPI. */
+  boolean hasThreads(int rank) {
+    return threads.get(rank) > 0;
   }
 
   /** The ranks, any of which may be what keeps this one. */
@@ -204,9 +209,12 @@ public final class Blocked {
     return calls(ranks) + (lacking.isEmpty() ? "" : ". " + lacking);
   }
 
+  /** A rank that polls is taken to wait for all its receives. */
   private List<Need> awaited(int rank) {
+    Activity.Rank own = activity.rank(rank);
+    boolean polls = own != null && own.openSite == Values.NONE;
     return needs.getOrDefault(rank, List.of()).stream()
-        .filter(need -> need.kind != Await.POSTED)
+        .filter(need -> polls || need.kind != Await.POSTED)
         .toList();
   }
 

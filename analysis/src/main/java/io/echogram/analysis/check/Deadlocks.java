@@ -44,7 +44,10 @@ final class Deadlocks {
 
   /** The anomalies of ranks whose recording is whole up to their end. */
   private static final Set<String> KILLED =
-      Set.of(CollectorAnomalies.RANK_FAILED.kind(), CollectorAnomalies.ENDED_BY_CHECK.kind());
+      Set.of(
+          CollectorAnomalies.RANK_FAILED.kind(),
+          CollectorAnomalies.ENDED_BY_CHECK.kind(),
+          CollectorAnomalies.TIME_LIMIT.kind());
 
   private final RunView run;
   private final Catalog names;
@@ -88,6 +91,12 @@ final class Deadlocks {
       findings.add(deadlock(blocked));
       return;
     }
+    Optional<Incident> polling =
+        isWhole() ? PollingDeadlock.find(run, run.end()) : Optional.empty();
+    if (polling.isPresent() || new RecordingGaps(run).has(CollectorAnomalies.TIME_LIMIT)) {
+      findings.add(polling.map(Incident::finding).orElseGet(() -> TimeLimit.describe(run)));
+      return;
+    }
     run.state().getAnomalies().stream()
         .filter(
             each ->
@@ -110,7 +119,14 @@ final class Deadlocks {
 
   /** The deadlock that a running job is in. */
   Optional<Incident> ongoing() {
-    if (!run.isRunning() || stuck.isEmpty() || !FeedProblems.isSteady(run)) {
+    if (!run.isRunning() || !FeedProblems.isSteady(run) || !isWhole()) {
+      return Optional.empty();
+    }
+    return ofBlockedCalls().or(() -> PollingDeadlock.find(run, Feed.now(run)));
+  }
+
+  private Optional<Incident> ofBlockedCalls() {
+    if (stuck.isEmpty()) {
       return Optional.empty();
     }
     long since = stuck.stream().mapToLong(rank -> rank.openSince).max().orElseThrow();
@@ -130,14 +146,18 @@ final class Deadlocks {
   private boolean isStuckJob(Blocked blocked) {
     List<Activity.Rank> ranks = Activity.of(run).mpiRanks();
     return names.records(Feature.BLOCKED_CALLS)
-        && !run.state().getAbandoned()
+        && isWhole()
         && (names.isChecked() || ranks.stream().noneMatch(rank -> rank.threaded))
         && ranks.size() == names.count(TraitKind.RANK)
         && ranks.stream().allMatch(rank -> rank.openSite != NONE || rank.finalized)
         && stuck.stream()
             .anyMatch(rank -> names.call(rank.openSite).kind() != MpiCall.Kind.FINALIZE)
-        && UnmatchedReasons.damage(run).stream().allMatch(each -> KILLED.contains(each.getKind()))
         && stuck.stream().allMatch(blocked::isStuck);
+  }
+
+  private boolean isWhole() {
+    return !run.state().getAbandoned()
+        && UnmatchedReasons.damage(run).stream().allMatch(each -> KILLED.contains(each.getKind()));
   }
 
   private boolean wasDestroyedBySimGrid(Activity.Rank rank) {

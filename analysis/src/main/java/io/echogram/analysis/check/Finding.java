@@ -61,11 +61,12 @@ public record Finding(
 
   /** With more calls that are involved. */
   Finding involving(Catalog names, IntStream sites) {
+    return involving(sites.mapToObj(names::source));
+  }
+
+  Finding involving(Stream<@Nullable String> lines) {
     List<String> all =
-        Stream.concat(places.stream(), sites.mapToObj(names::source))
-            .filter(Objects::nonNull)
-            .distinct()
-            .toList();
+        Stream.concat(places.stream(), lines).filter(Objects::nonNull).distinct().toList();
     return new Finding(
         severity, kind, message, evidence, nextStep, cost, rank, source, all, ranks, symptoms);
   }

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 public enum FindingKind {
   DEADLOCK(ERROR),
   POTENTIAL_DEADLOCK(ERROR),
+  TIME_LIMIT(ERROR),
   ABORTED(ERROR),
   LOST_MESSAGE(ERROR),
   COLLECTIVE_MISMATCH(ERROR),

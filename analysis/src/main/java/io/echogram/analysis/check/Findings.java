@@ -20,7 +20,7 @@ public final class Findings {
 
   private final List<Finding> ranked;
 
-  /** Whether a deadlock or an abort ended the run. */
+  /** Whether a deadlock, a time limit or an abort ended the run. */
   private final boolean ended;
 
   private Findings(RunView run) {
@@ -30,6 +30,7 @@ public final class Findings {
             .anyMatch(
                 each ->
                     each.kind() == FindingKind.DEADLOCK
+                        || each.kind() == FindingKind.TIME_LIMIT
                         || (run.catalog().isChecked() && each.kind() == FindingKind.ABORTED));
     RecordingGaps recording = new RecordingGaps(run);
 
@@ -100,7 +101,7 @@ public final class Findings {
           switch (ending.kind()) {
             case DEADLOCK -> "deadlocked";
             case ABORTED -> "failed";
-            case ENDS_IN_CALLS -> "was cut off";
+            case ENDS_IN_CALLS, TIME_LIMIT -> "was cut off";
             default -> null;
           };
       if (why != null) {

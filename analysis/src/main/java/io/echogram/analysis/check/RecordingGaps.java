@@ -38,6 +38,7 @@ final class RecordingGaps {
               LiveAnomalies.SIMULATION_INTERRUPTED,
               CollectorAnomalies.RANK_FAILED,
               CollectorAnomalies.ENDED_BY_CHECK,
+              CollectorAnomalies.TIME_LIMIT,
               CollectorAnomalies.RECORDING_STOPPED)
           .map(Anomaly::kind)
           .collect(Collectors.toSet());

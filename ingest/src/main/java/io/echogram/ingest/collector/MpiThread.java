@@ -1,6 +1,7 @@
 package io.echogram.ingest.collector;
 
 import io.echogram.ingest.archive.Damage;
+import io.echogram.ingest.trace.Await;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.MpiCall;
@@ -41,6 +42,9 @@ public final class MpiThread implements ThreadStream.Player {
 
   private int depth;
 
+  /** Whether its latest MPI call was a poll. */
+  private boolean polling;
+
   /**
    * @param clock takes the thread's stamps to the run's time
    */
@@ -50,7 +54,7 @@ public final class MpiThread implements ThreadStream.Player {
     this.clock = clock;
     sink = rank.job.sink;
     stacks = new ThreadStacks(rank, lane);
-    sink.awaiting(lane, () -> depth == 0 ? List.of() : innermost().awaits());
+    sink.awaiting(lane, this::awaits);
   }
 
   /** The MPI call that it is in, if any. */
@@ -153,12 +157,20 @@ public final class MpiThread implements ThreadStream.Player {
               lane,
               number -> number >= 0 && number < sites.size() ? sites.get(number).name() : null));
     }
+    polling = site.call().kind().isPoll();
     innermost().enter(record, site, time);
     if (site.call().kind() == MpiCall.Kind.FINALIZE) {
       rank.finalizing(time);
     } else if (site.call().name().equals("MPI_Abort")) {
       dies(site.id(), "it ends the job");
     }
+  }
+
+  /** Between its polls, a checked rank tells its open receives and its threads. */
+  private List<Await> awaits() {
+    return depth > 0
+        ? innermost().awaits()
+        : polling && rank.checked ? calls.get(0).awaits() : List.of();
   }
 
   private CallItems innermost() {
@@ -211,6 +223,7 @@ public final class MpiThread implements ThreadStream.Player {
       long busy = Math.max(0, Math.min(record.i64(at + 8), until - from));
       MpiJob.Site site = site(record.i32(at));
       rank.probed = site.call().kind() == MpiCall.Kind.IPROBE ? 0 : rank.probed;
+      polling |= site.call().kind().isPoll() && !calls.isEmpty();
       stacks.polls(site, from, busy, Math.max(1, record.i32(at + 4)), until);
       from += busy;
     }

@@ -278,7 +278,8 @@ final class CallStacks {
     long[] open = new long[Call.WIDTH];
     for (int id = active.nextSetBit(0); id >= 0; id = active.nextSetBit(id + 1)) {
       Lane lane = lanes.get(id);
-      lane.listed = lane.top != null;
+      List<long[]> awaits = awaits(lane);
+      lane.listed = lane.top != null || !awaits.isEmpty();
       active.set(id, lane.listed);
       int depth = lane.depth;
       for (Frame frame = lane.top; frame != null; frame = frame.caller) {
@@ -286,7 +287,7 @@ final class CallStacks {
         open[Call.FLAGS] |= Call.UNFINISHED;
         batcher.addOpen(Layout.OPEN_CALLS, lane.owner.id, open);
       }
-      awaits(lane).forEach(this::addAwait);
+      awaits.forEach(this::addAwait);
     }
     lastAwaits.forEach(this::addAwait);
   }
@@ -305,7 +306,7 @@ final class CallStacks {
   }
 
   private static List<long[]> awaits(Lane lane) {
-    return lane.mpi == null || lane.awaits == null
+    return lane.awaits == null
         ? List.of()
         : lane.awaits.get().stream()
             .map(

@@ -12,6 +12,11 @@ public final class CollectorAnomalies {
           "ended_by_check",
           Severity.ERROR,
           "The results cover all that the ranks did. Mend the deadlock, and check again.");
+  public static final Anomaly TIME_LIMIT =
+      new Anomaly(
+          "time_limit",
+          Severity.ERROR,
+          "The results cover all that the ranks did. Mend the hang, or raise --time-limit.");
   public static final Anomaly RECORDING_STOPPED =
       new Anomaly(
           "recording_stopped",
