@@ -34,6 +34,7 @@ import { encode } from "./place.js";
  * @property {number | null} errors
  * @property {number | null} warnings
  * @property {string | null} first_error
+ * @property {string | null} incident
  * @property {boolean} has_platform
  */
 

@@ -25,7 +25,7 @@ const MOST_BARS = 128;
 const [LEFT, TOP, TALL, BOTTOM] = [68, 10, 162, 28];
 
 /** No part is shown as 0 where the trace cannot tell it. @param {Row[]} ranks */
-function partsOf(ranks) {
+export function partsOf(ranks) {
   const unknown = ranks.filter((row) => row.wait_s === null).length;
   if (unknown === 0) return PARTS;
   return unknown === ranks.length ? [PARTS[0], UNDIVIDED] : [...PARTS, UNDIVIDED];

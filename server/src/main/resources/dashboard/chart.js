@@ -16,7 +16,10 @@ import uPlot from "./uplot.js";
  * @property {string} colour
  * @property {(row: Row) => number | null} value
  * @property {boolean} [filled] an amount, which is 0 where there is no row
+ * @property {(row: Row) => number | null} [own] its own part of the value, if it is stacked on others
  */
+
+/** A span of time to mark in a chart. @typedef {{from: number, to: number, label: string, colour: string}} Mark */
 
 const HEIGHT = 200;
 const WHOLE_STEPS = Array.from({ length: 15 }, (_, i) => [1, 2, 5].map((n) => n * 10 ** i)).flat();
@@ -73,8 +76,9 @@ export function plot(page, options, data, describe) {
  * @param {Format} format
  * @param {Series[]} series
  * @param {boolean} dots in place of steps, for figures that many windows lack
+ * @param {Mark[]} marks
  */
-export function timeChart(page, rows, format, series, dots = false) {
+export function timeChart(page, rows, format, series, dots = false, marks = []) {
   if (!rows.some((row) => series.some(({ value }) => value(row) !== null))) {
     return note("Nothing in this range.");
   }
@@ -134,6 +138,7 @@ export function timeChart(page, rows, format, series, dots = false) {
     ],
     cursor: { y: false, points: { show: false }, drag: { setScale: false, dist: 4 } },
     hooks: {
+      draw: [(chart) => marks.forEach((mark) => paintMark(chart, mark))],
       setSelect: [
         (chart) => {
           const { left, width } = chart.select;
@@ -153,15 +158,37 @@ export function timeChart(page, rows, format, series, dots = false) {
     return [
       title,
       ...series.map(
-        ({ label, value }) => `${label}: ${value(row) === null ? "–" : format(value(row) ?? 0)}`,
+        ({ label, value, own = value }) =>
+          `${label}: ${own(row) === null ? "–" : format(own(row) ?? 0)}`,
       ),
+      ...marks.filter(({ from, to }) => from <= time && time <= to).map(({ label }) => label),
     ];
   };
   return box(
     "chart",
     plot(page, options, [steps.map(({ time }) => time), ...values], describe),
-    legend(series.map(({ label, colour }) => [label, colour])),
+    legend([...new Map([...series, ...marks].map(({ label, colour }) => [label, colour]))]),
   );
+}
+
+/**
+ * A line where the span begins, a bar along it above the plot, and a tint.
+ * @param {uPlot} chart @param {Mark} mark
+ */
+function paintMark(chart, { from, to, colour }) {
+  const { ctx: pen, bbox } = chart;
+  const [left, right] = [from, to].map((time) => chart.valToPos(time, "x", true));
+  const bar = 6 * devicePixelRatio;
+  pen.save();
+  pen.beginPath();
+  pen.rect(bbox.left, 0, bbox.width, bbox.top + bbox.height);
+  pen.clip();
+  pen.fillStyle = colour;
+  pen.fillRect(left, bbox.top - bar, right - left, bar / 2);
+  pen.fillRect(left, bbox.top - bar, devicePixelRatio, bbox.height + bar);
+  pen.globalAlpha = 0.1;
+  pen.fillRect(left, bbox.top, right - left, bbox.height);
+  pen.restore();
 }
 
 /**

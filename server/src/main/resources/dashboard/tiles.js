@@ -12,9 +12,10 @@ export function tiles(figures) {
 }
 
 /** @param {import("./api.js").Summary} run */
-export function statusBadge({ status, progress, first_error }) {
+export function statusBadge({ status, progress, first_error, incident }) {
   if (first_error)
     return el("span", { className: "badge error" }, `${status}: ${words(first_error)}`);
+  if (incident) return el("span", { className: "badge warning" }, `${status}: ${words(incident)}`);
   const share = progress === null ? "" : ` ${Math.floor(progress * 100)}%`;
   return el("span", { className: `badge ${status}` }, status + share);
 }

@@ -6,6 +6,7 @@ import { timeSplit } from "./balance.js";
 import { el, item, note } from "./dom.js";
 import { downloadRows } from "./download.js";
 import { counted, exact, seconds, words } from "./format.js";
+import { healthPanels } from "./health.js";
 import { around, findingsCall } from "./leads.js";
 import { viewLink } from "./place.js";
 import { listing, table } from "./table.js";
@@ -18,7 +19,7 @@ import { trafficPanels } from "./traffic.js";
 const LEADS = Object.entries({
   network: ["hot_network_link"],
   matrix: ["hot_link", "hot_rank"],
-  ranks: ["imbalance", "tiny_messages"],
+  ranks: ["imbalance", "slowdown", "memory_growth", "tiny_messages"],
   timeline: [
     ...["late_sender", "late_receiver", "late_root", "collective_wait", "early_reduce", "polling"],
     ...["deadlock", "potential_deadlock", "aborted", "stalled", "ends_in_calls", "message_race"],
@@ -33,15 +34,19 @@ export function overview(page) {
   const running = summary.status === "running";
   const unmatched = summary.unmatched_sends + summary.unmatched_receives;
   const [fixes, change] = running ? [] : advicePanels(page);
+  const { verdict, charts } = healthPanels(page);
   return [
+    verdict,
     fixes,
     totals(summary, page.narrowed && !report),
+    ...(running ? charts : []),
     page.panel("Where the ranks’ time goes", async () => timeSplit(await page.rows("balance"))),
     page.panel("Findings", () => findings(page), { slow: true }),
     !running && page.panel("What causes the waits", () => causes(page), { slow: true }),
     change,
+    ...(running ? [] : charts),
     summary.expected_sources > 1 && page.panel("Sources", async () => sources(summary)),
-    ...trafficPanels(page, {}),
+    ...(summary.messages > 0 ? trafficPanels(page, {}) : []),
     running &&
       page.panel("Where each rank is now", async () => [
         table(page, await page.ask("current"), { by: "elapsed_s" }),

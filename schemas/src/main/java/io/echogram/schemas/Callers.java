@@ -35,6 +35,11 @@ public final class Callers {
     return hash;
   }
 
+  /** The function that a site's own time counts for: a sampled {@code memcpy}'s is its caller. */
+  public static String charged(Site site) {
+    return site.getSampled() && site.getCaller() != null ? site.getCaller() : site.getFunction();
+  }
+
   /** The callers of what is called within a call. */
   public static long within(long callers, long site) {
     long mixed = (callers * 0x9E3779B97F4A7C15L + site) * 0xD6E8FEB86659FD93L;

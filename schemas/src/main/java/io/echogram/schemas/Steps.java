@@ -13,6 +13,11 @@ public final class Steps {
   /** In the place of the calls per step, for a marker that the user has named. */
   public static final int NAMED = 0;
 
+  /**
+   * The collector reads a rank's memory every second or sooner, unless its process does not run.
+   */
+  public static final long FROZEN_NS = 5_000_000_000L;
+
   private static final long LEAST_STALL_NS = 10_000_000_000L;
   private static final int STEPS_PER_STALL = 30;
 

@@ -4,6 +4,7 @@ import io.echogram.schemas.BadInputException;
 import io.echogram.server.table.Table;
 import io.echogram.server.table.live.CurrentTable;
 import io.echogram.server.table.live.IncidentsTable;
+import io.echogram.server.table.live.MemoryTable;
 import io.echogram.server.table.live.ProgressTable;
 import io.echogram.server.table.message.LinksTable;
 import io.echogram.server.table.message.MessagesTable;
@@ -109,7 +110,6 @@ public final class Tables {
           new StatesTable(),
           new BalanceTable(),
           new EfficiencyTable(),
-          new ThreadsTable(),
           new FilesTable(),
           new ThreadsTable(),
           new FilesTable(),
@@ -125,6 +125,7 @@ public final class Tables {
 
           // Live runs.
           new ProgressTable(),
+          new MemoryTable(),
           new IncidentsTable(),
           new CurrentTable());
 

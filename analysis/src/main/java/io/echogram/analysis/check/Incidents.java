@@ -2,7 +2,6 @@ package io.echogram.analysis.check;
 
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
-import io.echogram.schemas.avro.TraitKind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -103,8 +102,7 @@ public final class Incidents {
 
   /** As in "rank-2 on node17". */
   static String rankOnNode(int rank, Catalog names) {
-    String node = names.traitText(rank, TraitKind.NODE);
-    node = node != null ? node : names.traitText(rank, TraitKind.HOST);
+    String node = names.host(rank);
     return names.name(rank) + (node == null ? "" : " on " + node);
   }
 

@@ -1,7 +1,6 @@
 package io.echogram.analysis.check;
 
 import static io.echogram.schemas.Durations.describe;
-import static io.echogram.schemas.Values.NONE;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.progress.MainLoop;
@@ -169,9 +168,7 @@ final class Slowdowns {
   }
 
   private String in(int site) {
-    return site == NONE || Callers.COMPUTING.equals(names.function(site))
-        ? ""
-        : ", in " + names.function(site);
+    return names.charged(site).equals(Callers.COMPUTING) ? "" : ", in " + names.charged(site);
   }
 
   private Incident incident(List<SlowdownRow> ranks, Cause cause) {

@@ -18,10 +18,11 @@ import java.util.stream.Stream;
  * Ranks that stood still at the same time, and how to say so.
  *
  * @param culprits those that the others waited for; empty if the trace does not tell
+ * @param frozen whether their processes did not run at all
  * @param all whether no rank went on
  * @param usualStep UNKNOWN without a loop
  */
-record Stall(List<Stop> stops, List<Stop> culprits, boolean all, long usualStep) {
+record Stall(List<Stop> stops, List<Stop> culprits, boolean frozen, boolean all, long usualStep) {
   /**
    * Where one rank stood.
    *
@@ -83,16 +84,20 @@ record Stall(List<Stop> stops, List<Stop> culprits, boolean all, long usualStep)
     first = culprits.isEmpty() ? first : culprits.get(0);
     return FindingKind.STALLED
         .finding(
-            when + (culprits.isEmpty() ? "" : ": " + blame(run, now)) + ".",
+            when
+                + (!culprits.isEmpty()
+                    ? ": " + blame(run, now)
+                    : frozen ? ": the whole job " + (now ? "is" : "was") + " suspended" : "")
+                + ".",
             (usualStep == UNKNOWN ? "" : "A step usually takes " + describe(usualStep) + ". ")
                 + (now ? "The ranks are here: " : "The ranks were here: ")
                 + places(run)
                 + (needs.isEmpty() ? "" : ". " + needs)
                 + ".",
-            culprits.isEmpty()
-                ? "Unless this is a long computation, look for a matching call that another rank has not made, and check the nodes and the network."
-                : first.inMpi
-                    ? "Check whether that process was stopped or swapped out, and whether its node is healthy."
+            frozen || (first.inMpi && !culprits.isEmpty())
+                ? "Check whether that process was stopped or swapped out, and whether its node is healthy."
+                : culprits.isEmpty()
+                    ? "Unless this is a long computation, look for a matching call that another rank has not made, and check the nodes and the network."
                     : "Unless this is a long computation, look for an endless loop or a hanging file system there.",
             now ? 2 : 1.4)
         .at(names.name(first.rank), names.source(first.site))
@@ -110,7 +115,7 @@ record Stall(List<Stop> stops, List<Stop> culprits, boolean all, long usualStep)
         + Incidents.rankOnNode(first.rank, run.catalog())
         + (waitedFor ? ", which" : "")
         + (now ? " is " : " was ")
-        + (first.inMpi ? "stuck " : "")
+        + (frozen ? "frozen " : first.inMpi ? "stuck " : "")
         + place(run, first)
         + (culprits.size() == 1 ? "" : ", and " + Phrases.count(culprits.size() - 1, "more rank"));
   }

@@ -18,6 +18,7 @@ import io.echogram.analysis.time.OpenCall;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.RecorderKind.Feature;
 import io.echogram.schemas.Steps;
+import io.echogram.schemas.anomaly.CollectorAnomalies;
 import io.echogram.schemas.rows.PauseRow;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,7 +52,9 @@ final class Stalls {
 
   /** The stall that the run is in, or has ended in. */
   Optional<Incident> last() {
-    if (run.isRunning() ? !FeedProblems.isSteady(run) : run.state().getAbandoned()) {
+    if (run.isRunning()
+        ? !FeedProblems.isSteady(run) || isPartlyRecorded()
+        : run.state().getAbandoned()) {
       return Optional.empty();
     }
     List<Activity.Rank> active =
@@ -76,7 +79,7 @@ final class Stalls {
           // Of several threads, one may well be idle. Start-up takes as long as it needs.
           if (loop != null
               ? row.lane() == loop.lane() && row.start() >= loop.first()
-              : rank != null && !rank.threaded) {
+              : rank != null && !rank.threaded && row.lane() != NONE) {
             Stop stop =
                 new Stop(
                     row.rank(), row.start(), row.end(), row.site(), row.callers(), row.inMpi());
@@ -102,7 +105,11 @@ final class Stalls {
                   .anyMatch(stop -> waited || isFollowedByStep(stop));
       if (stalled) {
         List<Stop> outside = stops.stream().filter(stop -> !stop.inMpi()).toList();
-        List<Stop> culprits = outside.isEmpty() ? withoutWaits(stops) : outside;
+        // A rank in collective I/O may only have waited for one that had not come to it.
+        List<Stop> elsewhere =
+            outside.stream().filter(stop -> kind(stop) != MpiCall.Kind.COLLECTIVE).toList();
+        List<Stop> culprits =
+            outside.isEmpty() ? withoutWaits(stops) : elsewhere.isEmpty() ? outside : elsewhere;
         found.add(stall(stops, culprits, all).incident(run, Outcome.OVER, ""));
       }
     }
@@ -159,11 +166,18 @@ final class Stalls {
     return Optional.of(new Incident(finding, run.end(), run.end(), true));
   }
 
-  private Stall stall(List<Stop> stops, List<Stop> culprits, boolean all) {
+  /**
+   * @param free the ranks that seem to wait for nobody
+   */
+  private Stall stall(List<Stop> stops, List<Stop> free, boolean all) {
     MainLoop.OfRank loop = loops.median();
+    List<Stop> frozen =
+        stops.stream().filter(run.once(Freezes.class, Freezes::new)::covers).toList();
+    List<Stop> culprits = frozen.isEmpty() ? free : frozen;
     return new Stall(
         stops,
         all && culprits.size() == stops.size() && stops.size() > 1 ? List.of() : culprits,
+        !frozen.isEmpty(),
         all,
         loop == null ? UNKNOWN : loop.usualStep());
   }
@@ -257,6 +271,11 @@ final class Stalls {
 
   private MpiCall.Kind kind(Stop stop) {
     return names.call(stop.site()).kind();
+  }
+
+  private boolean isPartlyRecorded() {
+    return run.state().getAnomalies().stream()
+        .anyMatch(each -> each.getKind().equals(CollectorAnomalies.RECORDING_STOPPED.kind()));
   }
 
   private boolean isRealJob() {

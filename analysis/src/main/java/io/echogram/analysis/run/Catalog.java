@@ -152,13 +152,7 @@ public final class Catalog {
    * calls.
    */
   public String charged(long site) {
-    if (site == NONE) {
-      return Callers.COMPUTING;
-    }
-    Site named = sites.get((int) site);
-    return named.getSampled() && named.getCaller() != null
-        ? named.getCaller()
-        : named.getFunction();
+    return site == NONE ? Callers.COMPUTING : Callers.charged(sites.get((int) site));
   }
 
   /** Whether the run's recorder puts something in its traces. */

@@ -174,6 +174,31 @@ class HealthTest {
   }
 
   @Test
+  void amongRanksInOneCollectiveTheOneWhoseReadingsStopIsFrozen() {
+    job.steps(100, rank -> 0.1);
+    for (int rank = 0; rank < MadeJob.RANKS; rank++) {
+      job.read(rank, Usage.MEMORY, 1e9);
+      job.enter(rank, "MPI_Allreduce");
+    }
+    for (int second = 0; second < 20; second++) {
+      for (int rank : new int[] {0, 1}) {
+        job.stay(rank, 1);
+        job.read(rank, Usage.MEMORY, 1e9);
+      }
+    }
+    assertThat(only(job.live(0)).finding().message())
+        .endsWith("wait for rank-2 on node1, which is frozen in MPI_Allreduce.");
+
+    job.stay(2, 20);
+    for (int rank = 0; rank < MadeJob.RANKS; rank++) {
+      job.leave(rank, 0);
+      job.read(rank, Usage.MEMORY, 1e9);
+    }
+    job.steps(10, rank -> 0.1);
+    assertThat(only(job.end()).finding().rank()).isEqualTo("rank-2");
+  }
+
+  @Test
   void aJobThatIsKilledInAStallKeepsTheFinding() {
     job.steps(100, rank -> 0.1);
     job.enter(2, "MPI_Allreduce");

@@ -68,8 +68,12 @@ final class MadeJob {
         rank, sites.computeIfAbsent(function, first -> sink.site(function, null)), now[rank]);
   }
 
+  void stay(int rank, double seconds) {
+    now[rank] += Math.round(seconds * 1e9);
+  }
+
   void leave(int rank, double after) {
-    now[rank] += Math.round(after * 1e9);
+    stay(rank, after);
     sink.leave(rank, now[rank]);
   }
 

@@ -121,7 +121,8 @@ record Workload(Path trace, long messages, String summary, Map<String, String> t
 
   private static String withoutName(JsonNode summary) {
     return ((ObjectNode) summary)
-        .without(List.of("run", "created", "labels", "errors", "warnings", "first_error"))
+        .without(
+            List.of("run", "created", "labels", "errors", "warnings", "first_error", "incident"))
         .toString();
   }
 }

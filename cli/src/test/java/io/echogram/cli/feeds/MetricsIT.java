@@ -133,6 +133,7 @@ class MetricsIT {
           .isCloseTo(2.5, withinPercentage(1));
       assertThat(series(text, "echogram_run_efficiency").get("factor=\"parallel\",run=\"slow\""))
           .isCloseTo((40 + 25) / 80.0, withinPercentage(1));
+      assertThat(server.api().json(Api.run("slow")).get("incident").asText()).isEqualTo("slowdown");
     }
   }
 

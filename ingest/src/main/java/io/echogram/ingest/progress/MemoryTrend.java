@@ -76,6 +76,7 @@ final class MemoryTrend {
           .toList();
 
   private long left = UNKNOWN;
+  private long lastReading = UNKNOWN;
   private @Nullable Reading first;
   private @Nullable Reading last;
   private long writtenUntil;
@@ -90,7 +91,13 @@ final class MemoryTrend {
     left = bytes;
   }
 
+  /** Its time; UNKNOWN before the first. */
+  long lastReading() {
+    return lastReading;
+  }
+
   void resident(long time, long bytes) {
+    lastReading = time;
     Reading reading = new Reading(time, bytes, left);
     for (Scale scale : scales) {
       if (scale.add(reading) && scale.grows()) {

@@ -1,9 +1,12 @@
 package io.echogram.ingest.progress;
 
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.MpiCall;
+import io.echogram.schemas.Steps;
 import io.echogram.schemas.Usage;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.Site;
+import io.echogram.schemas.rows.Layout;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,7 +58,10 @@ public final class Progress {
    */
   public void reading(String variable, int rank, int lane, long time, double value) {
     switch (variable) {
-      case Usage.MEMORY -> memory(rank).resident(time, (long) value);
+      case Usage.MEMORY -> {
+        noteFreeze(rank, memory(rank).lastReading(), time);
+        memory(rank).resident(time, (long) value);
+      }
       case Usage.MEMORY_LEFT -> memory(rank).left((long) value);
       case Usage.STARVED_TIME -> {
         if (lane != Values.NONE) {
@@ -70,6 +76,15 @@ public final class Progress {
   public void finish() {
     threads.forEach(ThreadProgress::finish);
     memories.values().forEach(MemoryTrend::flush);
+  }
+
+  private void noteFreeze(int rank, long lastReading, long now) {
+    if (lastReading != Values.UNKNOWN && now - lastReading >= Steps.FROZEN_NS) {
+      long[] pause = {
+        rank, Values.NONE, lastReading, now, Values.NONE, Callers.TOP, 0, Values.UNKNOWN
+      };
+      rows.add(Layout.PAUSES, rank, pause);
+    }
   }
 
   private MemoryTrend memory(int rank) {

@@ -1,9 +1,11 @@
 package io.echogram.ingest.progress;
 
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Steps;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.Site;
+import io.echogram.schemas.rows.TimeCategory;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +29,11 @@ final class Sites {
   }
 
   /**
+   * @param function the one that its time counts for
    * @param advances see {@link Steps#advances}
    */
   record Role(
+      String function,
       Time time,
       boolean advances,
       boolean poll,
@@ -38,7 +42,7 @@ final class Sites {
       Naming naming) {}
 
   private static final Role NO_CALL =
-      new Role(Time.COMPUTING, false, false, false, false, Naming.NONE);
+      new Role(Callers.COMPUTING, Time.COMPUTING, false, false, false, false, Naming.NONE);
 
   private final String marker;
   private final List<Role> roles = new ArrayList<>();
@@ -59,7 +63,12 @@ final class Sites {
             || marker.equals(site.getSource());
     roles.add(
         new Role(
-            call.isOnFile() ? Time.IO : call.isMpi() ? Time.MPI : Time.COMPUTING,
+            Callers.charged(site),
+            switch (TimeCategory.of(site, call.name())) {
+              case USEFUL, IDLE -> Time.COMPUTING;
+              case IO -> Time.IO;
+              case MPI, STARTUP -> Time.MPI;
+            },
             Steps.advances(call),
             call.kind().isPoll(),
             call.exchange() != MpiCall.Exchange.NONE,

@@ -2,13 +2,18 @@ package io.echogram.ingest.progress;
 
 import static io.echogram.schemas.Values.NONE;
 import static io.echogram.schemas.Values.UNKNOWN;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingLong;
 
 import com.carrotsearch.hppc.IntLongHashMap;
-import com.carrotsearch.hppc.cursors.IntLongCursor;
 import io.echogram.schemas.rows.Layout;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -215,18 +220,23 @@ final class SlowdownDetector {
         mostRisen(before, now, Sites.Time.MPI));
   }
 
+  /** The site that has risen most, in the function whose sites together have. */
   private int mostRisen(Batch before, Batch now, Sites.Time time) {
-    int site = NONE;
-    long most = 0;
-    for (IntLongCursor each : now.bySite) {
-      long rise = each.value / now.steps - before.bySite.get(each.key) / before.steps;
-      // The map's order is not fixed, so a tie needs a rule.
-      if (clock.sites.role(each.key).time() == time
-          && (rise > most || (rise == most && each.key < site))) {
-        most = rise;
-        site = each.key;
-      }
-    }
-    return site;
+    IntToLongFunction rise =
+        site -> now.bySite.get(site) / now.steps - before.bySite.get(site) / before.steps;
+    List<Integer> sites =
+        IntStream.of(now.bySite.keys().toArray())
+            .filter(site -> clock.sites.role(site).time() == time)
+            .sorted()
+            .boxed()
+            .toList();
+    Function<Integer, String> function = site -> clock.sites.role(site).function();
+    Map<String, Long> byFunction =
+        sites.stream().collect(groupingBy(function, summingLong(rise::applyAsLong)));
+    return sites.stream()
+        .max(
+            Comparator.comparing(function.andThen(byFunction::get))
+                .thenComparingLong(rise::applyAsLong))
+        .orElse(NONE);
   }
 }

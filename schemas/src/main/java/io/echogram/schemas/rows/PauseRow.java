@@ -1,6 +1,9 @@
 package io.echogram.schemas.rows;
 
-/** A span in which a lane did not advance, for as long as makes a stall. Partitioned by rank. */
+/**
+ * A span in which a lane did not advance, for as long as makes a stall. With NONE as its lane, one
+ * in which its whole process did not run. Partitioned by rank.
+ */
 public final class PauseRow extends RowView<PauseRow> {
   private static final int RANK = 0;
   private static final int LANE = 1;

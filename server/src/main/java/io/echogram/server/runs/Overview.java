@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param created when its first events were processed
  * @param errors how many findings are errors; null while they are being worked out
  * @param firstError the kind of the first of those
+ * @param incident the kind of the gravest incident that a running run is in
  * @param hasPlatform whether it was read with a SimGrid platform
  */
 public record Overview(
@@ -26,6 +27,7 @@ public record Overview(
     @Nullable Long errors,
     @Nullable Long warnings,
     @Nullable String firstError,
+    @Nullable String incident,
     boolean hasPlatform) {
   public static Overview of(RunView run) {
     return of(run, Summary.of(run), Verdict.of(run));
@@ -39,6 +41,7 @@ public record Overview(
         verdict == null ? null : verdict.count(Severity.ERROR),
         verdict == null ? null : verdict.count(Severity.WARNING),
         verdict == null ? null : verdict.firstError(),
+        verdict == null ? null : verdict.incident(),
         Routes.hasPlatform(run.catalog()));
   }
 }

@@ -1,6 +1,7 @@
 package io.echogram.server.runs;
 
 import io.echogram.analysis.check.Findings;
+import io.echogram.analysis.check.Incidents;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.anomaly.Severity;
 import java.util.LinkedHashMap;
@@ -11,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * A run's findings, counted.
  *
  * @param counts by kind, in the findings' order
+ * @param incident the kind of the gravest incident that a running run is in
  */
-public record Verdict(Map<Kind, Long> counts) {
+public record Verdict(Map<Kind, Long> counts, @Nullable String incident) {
   public record Kind(String name, Severity severity) {}
 
   public static Verdict of(RunView run) {
@@ -21,7 +23,9 @@ public record Verdict(Map<Kind, Long> counts) {
         .forEach(
             finding ->
                 counts.merge(new Kind(finding.kind().label(), finding.severity()), 1L, Long::sum));
-    return new Verdict(counts);
+    return new Verdict(
+        counts,
+        Incidents.ongoing(run).stream().map(each -> each.kind().label()).findFirst().orElse(null));
   }
 
   long count(Severity severity) {
