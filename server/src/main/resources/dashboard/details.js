@@ -114,7 +114,7 @@ function callDetails(call, messages) {
       note(
         "This function was sampled. Its start and end between two MPI calls are estimates, and it may stand for many calls.",
       ),
-    report && note("The wait and the messages of a call need “echogram serve”."),
+    report && call.calls > 0 && note("The wait and the messages of a call need “echogram serve”."),
   ];
 }
 

@@ -9,7 +9,7 @@ const TOKEN = /operator(?:\(\)|[<>=-]+)|[<>()]|[^<>()o]+|o/g;
  * A C++ name or call path without parameters and template arguments.
  * @param {string} text
  */
-export function withoutArguments(text) {
+function withoutArguments(text) {
   let [kept, depth] = ["", 0];
   for (const [token] of text.replaceAll("(anonymous namespace)::", "").matchAll(TOKEN)) {
     const opens = token === "(" || token === "<";
@@ -22,9 +22,10 @@ export function withoutArguments(text) {
 }
 
 /**
- * Only the class and the function: “Grid::sweep” for “app::Grid<3>::sweep(int) const”.
- * @param {string} name
+ * Of each function in a name or a call path, only the class and the function: “Grid::sweep” for
+ * “app::Grid<3>::sweep(int) const”.
+ * @param {string} text
  */
-export function shortName(name) {
-  return withoutArguments(name).split("::").slice(-2).join("::");
+export function shortName(text) {
+  return withoutArguments(text).replace(/\w+::(?=\w+::)/g, "");
 }

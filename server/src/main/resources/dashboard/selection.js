@@ -94,10 +94,11 @@ async function selectedMessage(page) {
 function serversFinder(page) {
   const { find, on, lane, stack, line, step, within, wait } = page.place;
   const search = { function: find, rank: on, lane, path_id: stack, source: line, within, wait };
-  return async (from) =>
-    (from.call && !step
-      ? await page.live("call", { call: from.call })
-      : (await page.fetch("call", { ...search, step, ...from })).rows)[0];
+  const range = step === "longest" || wait ? {} : without(["from", "to"]);
+  return async (from) => {
+    const asked = from.call && !step ? { call: from.call } : { ...search, step, ...from };
+    return (await page.fetch("call", { ...asked, ...range })).rows[0];
+  };
 }
 
 /**
@@ -117,14 +118,16 @@ async function reportsFinder(page, drawn) {
     }),
   ];
   const plain = (/** @type {string} */ name) => name.toLowerCase().replace(/^pmpi_/, "mpi_");
-  const sought = calls.filter(
+  const named = calls.filter(
     (call) =>
       (!find || plain(call.function) === plain(find) || call.source === find) &&
       (!on || call.rank === on) &&
       (!lane || call.lane === lane) &&
-      (!stack || call.path_id === stack) &&
-      (!line || call.source === line || call.calls === null),
+      (!stack || call.path_id === stack),
   );
+  // Tables give a sampled function the line that most samples found, which is no one call's.
+  const atLine = named.filter((call) => !line || call.source === line);
+  const sought = atLine.length > 0 ? atLine : named.filter((call) => call.calls === null);
   /** @param {Row} a @param {Row} b */
   const inTime = (a, b) => a.start_s - b.start_s || a.id.localeCompare(b.id);
   return async ({ call: id, at }) => {
@@ -166,10 +169,18 @@ export function bringingIntoView(page, { call, wrapped }, groups) {
     visible && legible ? {} : around(page, call.start_s - 4 * length, call.end_s + 4 * length);
   const shown =
     report || groups.some((group) => group.members === 1 && group.first_rank === call.rank);
+  // A closed lane shows only the innermost calls, so one that a link names may have no pixel.
+  const stacked =
+    !report &&
+    place.step === "longest" &&
+    call.depth > 0 &&
+    page.summary.status !== "running" &&
+    !groups.some((group) => group.first_rank === call.rank && group.depth !== null);
   return {
     ...without(place.find && !clicked ? SELECTION : [...SELECTION, ...SEARCH]),
     ...range,
     ...(!shown && { span: undefined, only: [place.only, call.rank].filter(Boolean).join() }),
+    ...(stacked && { open: [place.open, call.rank].filter(Boolean).join() }),
     call: call.id,
     wrapped: wrapped ? place.step : undefined,
   };

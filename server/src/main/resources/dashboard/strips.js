@@ -9,7 +9,7 @@ import { go } from "./place.js";
 import { hideTip, showTip } from "./tooltip.js";
 
 /** @typedef {import("./canvas.js").Pen} Pen */
-/** Where a time and the top of a row are. @typedef {{x: (time: number) => number, y: (row: number) => number}} Scales */
+/** Where a time, the top of a row, and the two sides of the plot are. @typedef {{x: (time: number) => number, y: (row: number) => number, plot: number[]}} Scales */
 /** @typedef {{x: number, y: number, shiftKey: boolean}} Pointer */
 /**
  * @typedef {object} Strips
@@ -43,6 +43,7 @@ export function stripChart(page, strips) {
     const scales = {
       x: (time) => left + (time - page.from) * perSecond,
       y: (row) => AXIS + row * rowHeight,
+      plot: [left, width],
     };
     const timeAt = (/** @type {number} */ x) =>
       page.from + (Math.max(left, Math.min(width, x)) - left) / perSecond;

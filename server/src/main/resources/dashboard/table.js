@@ -5,7 +5,7 @@ import { box, button, el, note } from "./dom.js";
 import { download } from "./download.js";
 import { count, counted, show, words } from "./format.js";
 import { leadOf } from "./leads.js";
-import { withoutArguments } from "./names.js";
+import { shortName } from "./names.js";
 
 /** @typedef {import("./api.js").Row} Row */
 /**
@@ -24,6 +24,7 @@ import { withoutArguments } from "./names.js";
 const FIRST_ROWS = 12;
 const MORE_ROWS = 200;
 const LONG_TEXT = 48;
+const LONG_NAME = 32;
 const collator = new Intl.Collator("en", { numeric: true });
 
 /**
@@ -107,15 +108,16 @@ export function listing(first, { key, cut, sort: given, save, lead, reorder }, o
     const whole =
       options.text?.(row, column) ??
       (column === "note" ? (row.note ?? "") : show(column, row[column]));
-    const long = typeof whole === "string" && whole.length > LONG_TEXT;
-    const text = long && ["path", "function"].includes(column) ? withoutArguments(whole) : whole;
+    const named = typeof whole === "string" && ["path", "function"].includes(column);
+    const text = named && whole.length > LONG_NAME ? shortName(whole) : whole;
+    const long = typeof text === "string" && text.length > LONG_TEXT;
     const href = (column === columns[0] && options.link?.(row)) || lead?.(row, column);
     const content = href ? el("a", { href }, text) : text;
     const element =
       long && column === "path"
         ? el("td", { className: "path" }, box("", el("bdi", {}, content)))
         : el("td", { className: numeric.has(column) ? "number" : long ? "long" : "" }, content);
-    if (long && (text !== whole || column === "path")) element.title = whole;
+    if (named && whole.length > LONG_NAME) element.title = whole;
     if (column === "note") element.classList.add("note");
     if (column === options.bar && greatest > 0) {
       element.classList.add("bar");

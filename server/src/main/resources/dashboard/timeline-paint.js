@@ -16,14 +16,17 @@ const INK = "#10151c";
  * @param {Pen} pen @param {Scales} scales @param {import("./picture.js").Span[]} spans
  * @param {Row[]} calls @param {string | undefined} sought a function that the others fade beside
  */
-export function paintCalls(pen, { x, y }, spans, calls, sought) {
+export function paintCalls(pen, { x, y, plot }, spans, calls, sought) {
   const height = y(1) - y(0) - 1;
-  const faded = spans.some(({ name }) => name === sought);
+  // A caller has few pixels of its own, and all else would fade for nothing.
+  const filled = (/** @type {{from: number, to: number}[]} */ some) =>
+    some.reduce((sum, { from, to }) => sum + to - from, 0);
+  const faded = filled(spans.filter(({ name }) => name === sought)) > filled(spans) / 50;
   const edge = themed("card");
   for (const { name, row, from, to } of spans) {
     const left = Math.round(x(from));
     const width = Math.max(1, Math.round(x(to)) - left);
-    pen.globalAlpha = faded && name !== sought ? 0.3 : 1;
+    pen.globalAlpha = faded && name !== sought ? 0.45 : 1;
     pen.fillStyle = functionColour(name);
     pen.fillRect(left, y(row), width, height);
     if (width > 5) {
@@ -42,7 +45,7 @@ export function paintCalls(pen, { x, y }, spans, calls, sought) {
   }
   pen.textAlign = "center";
   for (const { name, row, from, to } of height > 13 ? spans : []) {
-    const [left, right] = [x(from), x(to)];
+    const [left, right] = [Math.max(plot[0], x(from)), Math.min(plot[1], x(to))];
     if (right - left > 70) {
       const text = fitted(pen, shortName(name), right - left - 8);
       pen.fillStyle = faded && name !== sought ? themed("text") : INK;

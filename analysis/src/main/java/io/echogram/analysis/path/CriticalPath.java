@@ -2,14 +2,12 @@ package io.echogram.analysis.path;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.WaitRow;
-import io.echogram.analysis.measure.Scope;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Page;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.analysis.time.UnknownWaits;
-import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The chain of ranks that set a finished run's length. It is found backwards from the rank that
@@ -72,17 +69,6 @@ public final class CriticalPath {
         .map(s -> new Step(Math.max(s.start, query.from()), Math.min(s.end, query.to()), s.rank))
         .filter(step -> step.start < step.end)
         .toList();
-  }
-
-  /** The step before the one that the path is in at a call's end; null if there is none. */
-  public static @Nullable Step before(RunView run, CallRow call) {
-    List<Step> steps = steps(run, Query.between(Scope.EARLIEST, call.end() + 1));
-    int at = steps.size() - 1;
-    // A call that hands the path on ends after the path has left its rank.
-    while (at > 0 && steps.get(at).rank() != call.rank() && steps.get(at).start() >= call.start()) {
-      at--;
-    }
-    return at > 0 ? steps.get(at - 1) : null;
   }
 
   /** Merges shorter steps up to a length, under the rank that has most of it. */

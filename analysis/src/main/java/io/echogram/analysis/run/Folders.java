@@ -62,9 +62,11 @@ public final class Folders {
   /** For an anomaly's position, or its detail, which may repeat the folder of that position. */
   public static String omit(String text, String position) {
     String folder = position.substring(0, position.lastIndexOf('/') + 1);
-    return NEXT_PATH
-        .splitAsStream(folder.length() > 1 ? text.replace(folder, "") : text)
-        .map(part -> IN_DETAIL.matcher(part).replaceFirst(""))
-        .collect(Collectors.joining());
+    String relative =
+        NEXT_PATH
+            .splitAsStream(text)
+            .map(part -> IN_DETAIL.matcher(part).replaceFirst(""))
+            .collect(Collectors.joining());
+    return folder.length() > 1 ? relative.replace(folder, "") : relative;
   }
 }

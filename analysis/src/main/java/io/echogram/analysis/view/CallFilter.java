@@ -5,6 +5,7 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.SampleCounts;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
@@ -12,6 +13,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,21 +55,28 @@ final class CallFilter {
         && (pathId == null || isOnPath(call.site(), call.callers()));
   }
 
-  /** Whether it asks for the time outside all calls. */
-  boolean wantsComputing() {
-    return pathId == null
-        ? CallPaths.COMPUTING.equals(function)
-        : pathId.equals(CallPaths.id(List.of(CallPaths.COMPUTING)));
-  }
-
-  boolean keepsComputing(SingleCall stretch) {
-    return query.keeps("source", names.source(stretch.sourceSite()));
+  /** Shows the stretches of {@code (computing)} in a range that it keeps. */
+  void forEachComputing(Query range, Consumer<SingleCall> visitor) {
+    if (function == null
+        ? CallPaths.id(List.of(CallPaths.COMPUTING)).equals(pathId)
+        : function.equals(CallPaths.COMPUTING)) {
+      ComputingStretches.forEach(
+          run,
+          range,
+          stretch -> {
+            if ((pathId == null || isOnPath(stretch.site(), stretch.callers()))
+                && query.keeps("source", names.source(stretch.sourceSite()))) {
+              visitor.accept(stretch);
+            }
+          });
+    }
   }
 
   private boolean isOnPath(int site, long callers) {
     CallPaths paths = CallPaths.of(run);
     return onPath.computeIfAbsent(
-        paths.within(site, callers), first -> paths.id(site, callers).equals(pathId));
+        site == Values.NONE ? Callers.TOP : paths.within(site, callers),
+        first -> paths.id(site, callers).equals(pathId));
   }
 
   private boolean isNamed(int site) {
@@ -83,7 +92,9 @@ final class CallFilter {
 
   /** Tables give a sampled function the line that most samples found, which is no one call's. */
   private boolean isAtSource(int site) {
-    return (names.isSampled(site) && names.library(site) == null)
+    return (names.isSampled(site)
+            && names.library(site) == null
+            && !CallPaths.COMPUTING.equals(names.function(site)))
         || query.keeps("source", names.source(site));
   }
 }

@@ -96,11 +96,14 @@ public final class CallFinder {
   /** The call that fills most of the query's range. */
   private static @Nullable SingleCall longest(RunView run, Query query, CallFilter filter) {
     Scope range = run.scope(query);
-    return new CallFinder(
+    CallFinder finder =
+        new CallFinder(
             call -> Profile.touches(call.start(), call.end(), query.from(), query.to()),
             Comparator.comparingLong((SingleCall call) -> -range.overlap(call.start(), call.end()))
-                .thenComparing(SingleCall.IN_TIME))
-        .search(run, query, filter);
+                .thenComparing(SingleCall.IN_TIME));
+    // A stretch can begin long before the range.
+    filter.forEachComputing(query.within(Scope.EARLIEST, Scope.LATEST), finder::offer);
+    return finder.search(run, query, filter);
   }
 
   private static @Nullable SingleCall beyond(
@@ -110,7 +113,7 @@ public final class CallFinder {
         new CallFinder(
             call -> order.compare(call.id(), from) > 0,
             Comparator.comparing(SingleCall::id, order));
-    finder.offerComputing(run, query, filter);
+    filter.forEachComputing(query, finder::offer);
     List<Page> pages = filter.keepsNoCall() ? new ArrayList<>() : run.pages(Fact.CALLS);
     pages.sort(Comparator.comparingLong(page -> forwards ? page.first() : -page.last()));
     for (Page page : pages) {
@@ -126,24 +129,10 @@ public final class CallFinder {
   }
 
   private @Nullable SingleCall search(RunView run, Query range, CallFilter filter) {
-    offerComputing(run, range, filter);
     if (!filter.keepsNoCall()) {
       run.scan(Fact.CALLS, range, rows -> offer(rows, filter::keeps));
     }
     return best;
-  }
-
-  private void offerComputing(RunView run, Query range, CallFilter filter) {
-    if (filter.wantsComputing()) {
-      ComputingStretches.forEach(
-          run,
-          range,
-          stretch -> {
-            if (filter.keepsComputing(stretch)) {
-              offer(stretch);
-            }
-          });
-    }
   }
 
   private void offer(Rows rows, Predicate<CallRow> kept) {

@@ -2,68 +2,105 @@ package io.echogram.analysis.view;
 
 import com.carrotsearch.hppc.IntLongHashMap;
 import io.echogram.analysis.fact.Fact;
+import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
+import io.echogram.analysis.time.CallPaths;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The stretches between the outermost calls of each rank's main lane. */
+/**
+ * The time that no call and no sample explains, stretch by stretch: between the outermost calls of
+ * a rank's main lane, and within sampled functions. Each has the line of the next timed call, as in
+ * the table causes.
+ */
 final class ComputingStretches {
-  private ComputingStretches() {}
+  private final Catalog names;
+  private final Consumer<SingleCall> visitor;
 
-  /** Shows those of the query's ranks, cut to its range. */
+  /** For the main lanes only. */
+  private final IntLongHashMap busyUntil = new IntLongHashMap();
+
+  private final Map<Integer, List<SingleCall>> withoutLine = new HashMap<>();
+
+  private ComputingStretches(Catalog names, Consumer<SingleCall> visitor) {
+    this.names = names;
+    this.visitor = visitor;
+  }
+
+  /** Shows those of the query's ranks; those between calls are cut to its range. */
   static void forEach(RunView run, Query query, Consumer<SingleCall> visitor) {
-    Activity activity = Activity.of(run);
-    IntLongHashMap busyUntil = new IntLongHashMap();
+    ComputingStretches stretches = new ComputingStretches(run.catalog(), visitor);
     List<Activity.Rank> ranks =
-        activity.ranks().stream().filter(rank -> query.keepsRank(rank.id)).toList();
-    BitSet lanes = new BitSet();
-    for (Activity.Rank rank : ranks) {
-      if (rank.lane < run.catalog().lanes().size()) {
-        lanes.set(rank.lane);
-        busyUntil.put(rank.lane, Math.max(rank.born, query.from()));
-      }
-    }
+        Activity.of(run).ranks().stream()
+            .filter(rank -> query.keepsRank(rank.id) && rank.lane < run.catalog().lanes().size())
+            .toList();
+    ranks.forEach(rank -> stretches.busyUntil.put(rank.lane, Math.max(rank.born, query.from())));
     run.ordered(
         Fact.CALLS,
         query.rangeOnly(),
-        call -> call.depth() == 0 && lanes.get(call.lane()) && call.start() < query.to(),
+        call ->
+            query.keepsRank(call.rank())
+                && call.start() < query.to()
+                && (call.depth() == 0 || call.isMpi() || stretches.isUnexplained(call)),
         CallRow.BY_ENTRY,
-        call -> {
-          long start = busyUntil.get(call.lane());
-          if (call.start() > start) {
-            visitor.accept(
-                SingleCall.computing(call.rank(), call.lane(), start, call.start(), call.site()));
-          }
-          busyUntil.put(call.lane(), Math.max(start, call.end()));
-        });
+        stretches::add);
     for (Activity.Rank rank : ranks) {
-      long end = Math.min(Math.min(rank.until, run.reached()), query.to());
-      long start = busyUntil.getOrDefault(rank.lane, end);
-      if (start < end) {
-        visitor.accept(SingleCall.computing(rank.id, rank.lane, start, end, Values.NONE));
-      }
+      stretches.addUntil(
+          rank.id, rank.lane, Math.min(Math.min(rank.until, run.reached()), query.to()));
     }
+    stretches.withoutLine.values().forEach(last -> last.forEach(visitor));
   }
 
-  /** Null if the run has no such stretch. */
+  /** One between calls; null if the run has no such stretch. */
   static @Nullable SingleCall byId(RunView run, CallId id) {
     long end = id.start() - id.turn();
     List<SingleCall> found = new ArrayList<>();
     forEach(run, Query.between(id.start(), end + 1), found::add);
+    // The last stretch of a running run has grown since its id was given.
     return found.stream()
         .filter(each -> each.id().lane() == id.lane() && each.start() == id.start())
-        .filter(each -> each.end() >= end)
+        .filter(each -> each.site() == Values.NONE && each.end() >= end)
         .map(
             each ->
-                SingleCall.computing(each.rank(), id.lane(), id.start(), end, each.sourceSite()))
+                SingleCall.computing(each.rank(), id.lane(), id.start(), end)
+                    .atLineOf(each.sourceSite()))
         .findFirst()
         .orElse(null);
+  }
+
+  private boolean isUnexplained(CallRow call) {
+    return CallPaths.COMPUTING.equals(names.function(call.site()));
+  }
+
+  private void add(CallRow call) {
+    if (call.depth() == 0 && busyUntil.containsKey(call.lane())) {
+      addUntil(call.rank(), call.lane(), call.start());
+      busyUntil.put(call.lane(), Math.max(busyUntil.get(call.lane()), call.end()));
+    }
+    List<SingleCall> waiting = waiting(call.lane());
+    if (isUnexplained(call)) {
+      waiting.add(SingleCall.of(call));
+    } else if (!names.isSampled(call.site())) {
+      waiting.forEach(stretch -> visitor.accept(stretch.atLineOf(call.site())));
+      waiting.clear();
+    }
+  }
+
+  private void addUntil(int rank, int lane, long end) {
+    if (end > busyUntil.get(lane)) {
+      waiting(lane).add(SingleCall.computing(rank, lane, busyUntil.get(lane), end));
+    }
+  }
+
+  private List<SingleCall> waiting(int lane) {
+    return withoutLine.computeIfAbsent(lane, first -> new ArrayList<>());
   }
 }

@@ -40,7 +40,7 @@ public record SingleCall(
   }
 
   /** It has no turn, so its id holds its length in that place, below 0. */
-  static SingleCall computing(int rank, int lane, long start, long end, int nextSite) {
+  static SingleCall computing(int rank, int lane, long start, long end) {
     return new SingleCall(
         new CallId(rank, lane, start - end, start),
         Values.NONE,
@@ -49,7 +49,11 @@ public record SingleCall(
         0,
         0,
         false,
-        nextSite);
+        Values.NONE);
+  }
+
+  SingleCall atLineOf(int other) {
+    return new SingleCall(id, site, callers, end, depth, calls, unfinished, other);
   }
 
   public int rank() {

@@ -24,7 +24,7 @@ class FoldersTest {
     assertThat(
             Folders.omit(
                 "/home/ann/secret plans (old)/run has changed, and /a b/c.so reads 1 GB/s",
-                "0.rec"))
+                "secret plans (old)/0.rec"))
         .isEqualTo("run has changed, and c.so reads 1 GB/s");
   }
 

@@ -135,7 +135,7 @@ class LinkTargetsTest {
     expectTrueLinks(run);
   }
 
-  private static void expectTrueLinks(RunView run) {
+  static void expectTrueLinks(RunView run) {
     for (Row state : some(run, "states")) {
       Row call = call(run, "call=" + state.text("id"));
       expectSame(call, state, "rank", "lane", "function", "start_s", "end_s", "path");
@@ -161,10 +161,9 @@ class LinkTargetsTest {
     }
     for (String table : List.of("critical_path", "call_paths", "longest_calls")) {
       for (Row row : some(run, table)) {
-        Row call = longest(run, row, "path_id", "rank", "source");
+        Row call = longest(run, row, "function", "path_id", "rank", "source");
         expectSame(call, row, "rank", "function", "path");
-        expectSame(
-            call(run, "call=" + call.text("id")), call, "function", "start_s", "end_s", "source");
+        expectSame(call(run, "call=" + call.text("id")), call, "function", "start_s", "end_s");
       }
     }
     for (Row cause : some(run, "causes")) {

@@ -129,6 +129,11 @@ class SampledFunctionsTest {
     return rows.get(0);
   }
 
+  @Test
+  void theRowsAndFramesOfSampledFunctionsLeadToTheirCalls() {
+    LinkTargetsTest.expectTrueLinks(run(2500 * MS, true));
+  }
+
   private RunView run(long step, boolean sampled) {
     return Script.playInBatches(replay, sink -> new Job(sink, sampled).run(step));
   }
