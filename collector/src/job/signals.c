@@ -8,6 +8,9 @@
 
 #include "../stack/kernel.h"
 
+#include <errno.h>
+#include <string.h>
+
 typedef void (*handler)(int);
 
 static struct {
@@ -17,7 +20,13 @@ static struct {
 } real;
 
 static atomic_bool taken, needed;
-static struct sigaction programs;
+
+// What the program has set for the timers' signal, and for those of its own profilers.
+static struct sigaction programs, profilers[2];
+
+// The C library keeps this signal for itself and lets no program block it, so a mask with it is that
+// of our handler.
+enum { MARK = 32 };
 
 // Whether the program takes the signal to be blocked on this thread.
 static __thread bool seems_blocked __attribute__((tls_model("initial-exec")));
@@ -39,6 +48,10 @@ static bool has_handler(const struct sigaction *action) {
   return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
 }
 
+static struct sigaction *profiler_of(int number) {
+  return number == SIGPROF ? &profilers[0] : number == SIGVTALRM ? &profilers[1] : NULL;
+}
+
 static void on_signal(int number, siginfo_t *info, void *context) {
   if (sampler_tick(info, context) || !has_handler(&programs))
     return;
@@ -55,43 +68,84 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     action.sa_handler(number);
 }
 
-// No other handler may run inside ours, and leave it by a jump.
+// A profiler's signal comes at the same tick as ours, and just after it. If ours blocked it, the
+// kernel would give it to another thread, and if not, it would find the thread in our handler. So
+// it is let in, and sent again to this thread for when that handler has returned.
+static void on_profiling_signal(int number, siginfo_t *info, void *context) {
+  sigset_t *mask = &((ucontext_t *)context)->uc_sigmask;
+  const struct sigaction *action = profiler_of(number);
+  if (*(const uint64_t *)mask >> (MARK - 1) & 1) {
+    int saved = errno;
+    sigaddset(mask, number);
+    syscall(SYS_rt_tgsigqueueinfo, getpid(), syscall(SYS_gettid), number, info);
+    errno = saved;
+  } else {
+    action->sa_sigaction(number, info, context); // On x86-64, every handler gets all three.
+  }
+}
+
+// Gives whether the signal's handler is now ours.
+static bool stand_before_profiler(int number) {
+  struct sigaction now;
+  if (real.sigaction(number, NULL, &now) || !has_handler(&now) ||
+      now.sa_flags & (SA_RESETHAND | SA_NODEFER))
+    return false;
+  if (now.sa_sigaction != on_profiling_signal) {
+    *profiler_of(number) = now;
+    now.sa_sigaction = on_profiling_signal;
+    now.sa_flags |= SA_SIGINFO;
+    real.sigaction(number, &now, NULL);
+  }
+  return true;
+}
+
+// No other handler may run inside ours, and leave it by a jump. Nor may a thread be cancelled there,
+// and sigfillset would leave the signal for that out.
 static void install(void) {
   struct sigaction own = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
   own.sa_flags |= has_handler(&programs) ? programs.sa_flags & SA_RESTART : SA_RESTART;
-  sigfillset(&own.sa_mask);
+  memset(&own.sa_mask, 0xff, sizeof own.sa_mask);
+  for (int number = SIGVTALRM; number <= SIGPROF; number++)
+    if (stand_before_profiler(number))
+      sigdelset(&own.sa_mask, number);
   real.sigaction(TIMER_SIGNAL, &own, NULL);
 }
 
 void signals_take(void) {
   struct sigaction now;
   prepare_signals();
-  if (!real.sigaction(TIMER_SIGNAL, NULL, &now) && now.sa_sigaction != on_signal) {
+  if (!real.sigaction(TIMER_SIGNAL, NULL, &now) && now.sa_sigaction != on_signal)
     programs = now;
-    install();
-  }
+  install();
   taken = true;
+}
+
+// After vfork, what is kept here is the parent's.
+static bool is_shared(int number) {
+  return taken && (number == TIMER_SIGNAL || profiler_of(number)) && is_recorded_process();
 }
 
 EXPORTED int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
   prepare_signals();
-  // After vfork, what is kept here is the parent's.
-  if (number != TIMER_SIGNAL || !taken || !is_recorded_process())
+  if (!is_shared(number))
     return real.sigaction(number, action, old);
   struct sigaction before = programs;
-  if (action) {
+  if (number != TIMER_SIGNAL && real.sigaction(number, action, &before))
+    return -1;
+  if (before.sa_sigaction == on_profiling_signal)
+    before = *profiler_of(number);
+  if (action && number == TIMER_SIGNAL)
     programs = *action;
-    install();
-  }
+  install();
   if (old)
     *old = before;
   return 0;
 }
 
-static handler set_handler(handler (*const *otherwise)(int, handler), int number, handler function,
+static handler set_handler(const __typeof__(&signal) *otherwise, int number, handler function,
                            int flags) {
   prepare_signals();
-  if (number != TIMER_SIGNAL || !taken)
+  if (!is_shared(number))
     return (*otherwise)(number, function);
   struct sigaction old = {0};
   sigaction(number, &(struct sigaction){.sa_handler = function, .sa_flags = flags}, &old);

@@ -20,7 +20,7 @@
 #define APART extern "C" __attribute__((noipa))
 
 static volatile double result;
-static volatile sig_atomic_t profiled, urgent, others;
+static volatile sig_atomic_t profiled, misled, urgent, others;
 
 static double cpu_time() {
   timespec time{};
@@ -102,13 +102,27 @@ APART void catches_and_resets_all() {
   for_a_while(compute);
 }
 
+// A profiler must find the thread that ran, and where it was.
+static void on_profile(int, siginfo_t *, void *context) {
+  profiled = profiled + 1;
+#ifdef __x86_64__
+  Dl_info place{};
+  dladdr((void *)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP], &place);
+  misled = misled + (gettid() != getpid() || (place.dli_fname && strstr(place.dli_fname, "collector")));
+#endif
+}
+
 APART void profiles_itself() {
-  (void)signal(SIGPROF, [](int) { profiled = profiled + 1, compute(); });
-  itimerval often{{0, 10000}, {0, 10000}}, never{};
+  struct sigaction action {}, kept{};
+  action.sa_sigaction = on_profile;
+  action.sa_flags = SA_SIGINFO | SA_RESTART;
+  sigaction(SIGPROF, &action, nullptr);
+  itimerval often{{0, 4000}, {0, 4000}}, never{};
   setitimer(ITIMER_PROF, &often, nullptr);
   for_a_while(compute);
   setitimer(ITIMER_PROF, &never, nullptr);
-  EXPECT(profiled >= 3);
+  sigaction(SIGPROF, nullptr, &kept);
+  EXPECT(kept.sa_sigaction == on_profile && profiled >= 5 && misled <= 1);
 }
 
 // Its stack has no room for the frame of a signal.
