@@ -6,7 +6,9 @@ import static io.echogram.schemas.Values.UNKNOWN;
 import io.echogram.ingest.trace.End;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.anomaly.ParaverAnomalies;
+import java.util.ArrayDeque;
 import java.util.PriorityQueue;
+import java.util.Queue;
 
 /**
  * One thread's sends, or its receives. A single record tells both ends of a message, so each end
@@ -30,11 +32,15 @@ final class Messages {
     private int used;
   }
 
-  private final PriorityQueue<Pending> queue = new PriorityQueue<>(1);
+  /** Nearly all come in the order of time, and so need no sorting. */
+  private final ArrayDeque<Pending> inOrder = new ArrayDeque<>(0);
+
+  private final PriorityQueue<Pending> others = new PriorityQueue<>(1);
   private final boolean sends;
   private final int container;
   private final Room room;
   private final TraceSink sink;
+  private long earliest = Long.MAX_VALUE;
 
   Messages(boolean sends, int container, Room room, TraceSink sink) {
     this.sends = sends;
@@ -54,16 +60,25 @@ final class Messages {
       tell(end, NONE);
     } else {
       room.used++;
-      queue.add(end);
+      (inOrder.isEmpty() || inOrder.getLast().time <= end.time ? inOrder : others).add(end);
+      earliest = Math.min(earliest, end.time);
     }
   }
 
   void tellBefore(long time, int lane) {
-    for (Pending end; (end = queue.peek()) != null && end.time < time; ) {
-      queue.remove();
+    while (earliest < time) {
+      tell(first().remove(), lane);
       room.used--;
-      tell(end, lane);
+      Pending next = first().peek();
+      earliest = next == null ? Long.MAX_VALUE : next.time;
     }
+  }
+
+  private Queue<Pending> first() {
+    return others.isEmpty()
+            || (!inOrder.isEmpty() && inOrder.getFirst().compareTo(others.element()) < 0)
+        ? inOrder
+        : others;
   }
 
   private void tell(Pending pending, int lane) {
