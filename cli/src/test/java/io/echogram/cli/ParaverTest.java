@@ -156,6 +156,13 @@ class ParaverTest {
   }
 
   @Test
+  void labelsThatAreCutOffAreMissed() throws IOException {
+    pcf = pcf.substring(0, pcf.indexOf("0   80000001"));
+    assertThat(Replay.anomalyKinds(load(prv))).containsExactly("missing_labels");
+    assertThatThrownBy(() -> replay.load(folder.resolve("t.pcf"))).hasMessageContaining("the .prv");
+  }
+
+  @Test
   void aFileThatIsCutAnywhereIsNeverComplete() throws IOException {
     for (int length = prv.indexOf('\n'); length < prv.length() - 1; length += 41) {
       for (int end : new int[] {length, prv.lastIndexOf('\n', length) + 1}) {

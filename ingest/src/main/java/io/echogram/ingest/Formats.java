@@ -29,6 +29,10 @@ public final class Formats {
                 throw new BadInputException(
                     path
                         + ": a folder with no OTF or OTF2 archive in it, and nothing of the collector's");
+              } else if (path.toString().matches("(?is).*\\.(pcf|row)")) {
+                throw new BadInputException(
+                    path
+                        + ": this holds only the names of a Paraver trace; give the .prv beside it");
               }
               try {
                 TraceFile in = new TraceFile(path);

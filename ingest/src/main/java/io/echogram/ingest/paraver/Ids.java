@@ -45,7 +45,7 @@ final class Ids {
   /** Extrae shortens a long label, and adds the whole in brackets. */
   private static final Pattern SHORTENED = Pattern.compile("[^\\[]*?\\.\\.[^\\[]* \\[(.+)\\]");
 
-  private static final Pattern LINE = Pattern.compile("([1-9]\\d*) \\(([^,]+)(?:,.*)?\\).*");
+  private static final Pattern LINE = Pattern.compile("(\\d+)\\h+\\(([^,]+)(?:,.*)?\\).*");
   private static final int STACK_FRAME_BYTES = 128;
   private static final int NAMED_UNUSED_TYPES = 5;
 
@@ -229,14 +229,22 @@ final class Ids {
   /** A line's label is as in "71 (balance.F90, epoch2d)". */
   private @Nullable String source(long type, long value) {
     String label = wholeLabel(type, value);
-    Matcher line = LINE.matcher(label == null ? "" : label);
-    return line.matches() ? line.group(2) + ":" + line.group(1) : null;
+    if (label == null || value == 0) {
+      return null;
+    }
+    Matcher line = LINE.matcher(label);
+    if (!line.matches()) {
+      sink.anomaly(
+          ParaverAnomalies.MISSING_LABELS, "the .pcf's '" + label + "' is not a line and a file");
+      return null;
+    }
+    return line.group(1).equals("0") ? null : line.group(2) + ":" + line.group(1);
   }
 
   private @Nullable String wholeLabel(long type, long value) {
     String label = labels.value(type, value);
     if (label == null) {
-      if (value != 0 && labels.type(type) != null) {
+      if (value != 0) {
         sink.anomaly(
             ParaverAnomalies.MISSING_LABELS,
             "the .pcf has no name for the value %s of the event %s".formatted(value, type));
