@@ -112,7 +112,6 @@ public final class Tables {
           new EfficiencyTable(),
           new FilesTable(),
           new ThreadsTable(),
-          new FilesTable(),
           new WaitsTable(),
           new LinkWaitsTable(),
           new ClocksTable(),
