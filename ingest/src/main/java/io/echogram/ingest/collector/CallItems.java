@@ -232,7 +232,7 @@ final class CallItems {
               new Access(
                   site.id(),
                   String.valueOf(names.apply(item.tag())),
-                  item.accessKind(),
+                  Item.accessKind(item.flags()),
                   1,
                   Math.max(0, item.bytes()),
                   time - entered),

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The start of one thread's file. docs/collector-format.md says what each field means. */
 record FileHeader(
     Path path,
+    int version,
     int rank,
     int ranks,
     int thread,
@@ -49,7 +50,7 @@ record FileHeader(
   static final int EXITED = 1;
   static final int AT_LIMIT = 2;
 
-  private static final int VERSION = 2;
+  private static final int VERSION = 3;
   private static final byte[] MAGIC = "ECHOGRAM".getBytes(StandardCharsets.US_ASCII);
 
   /** Null for a file that is still being made, or was killed at that. */
@@ -73,6 +74,7 @@ record FileHeader(
     FileHeader header =
         new FileHeader(
             path,
+            in.getInt(8),
             in.getInt(12),
             in.getInt(16),
             in.getInt(20) == -1 ? Folder.Entry.USAGE : in.getInt(20),

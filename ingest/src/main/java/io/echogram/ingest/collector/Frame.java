@@ -18,6 +18,9 @@ final class Frame {
 
   record Python(String function, String file, int line, int firstLine) implements Code {}
 
+  /** No code: the frame above waits for another thread. */
+  record Waiting() implements Code {}
+
   record Key(@Nullable Frame caller, Code code) {}
 
   final @Nullable Frame caller;

@@ -64,8 +64,10 @@ record Item(int kind, int flags, int communicator, int peer, int tag, long bytes
     return communicator;
   }
 
-  Access.Kind accessKind() {
-    return is(READS) ? Access.Kind.READ : is(WRITES) ? Access.Kind.WRITE : Access.Kind.OTHER;
+  static Access.Kind accessKind(int flags) {
+    return (flags & READS) != 0
+        ? Access.Kind.READ
+        : (flags & WRITES) != 0 ? Access.Kind.WRITE : Access.Kind.OTHER;
   }
 
   /** Whether it ends with the call that begins it. */

@@ -7,6 +7,7 @@ import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.TraceFormats;
 import io.echogram.schemas.Values;
+import io.echogram.schemas.rows.TimeCategory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,9 @@ public final class MpiJob {
       @Nullable String caller,
       @Nullable String library) {}
 
+  /** The sort of a site that is a call of POSIX I/O. */
+  private static final int FILE_CALL = 4;
+
   final TraceSink sink;
   final Buffering buffering;
   final StackNames names;
@@ -58,6 +62,7 @@ public final class MpiJob {
   private final Locator places;
   private final Map<RecordedSite, Site> recorded = new HashMap<>();
   private final Map<Named, Integer> sites = new HashMap<>();
+  private final Map<Integer, Named> polls = new HashMap<>();
   private final Map<Long, MpiGroup> groups = new HashMap<>();
   private boolean checked;
 
@@ -94,7 +99,9 @@ public final class MpiJob {
   Site site(Site plain, Frame frame, @Nullable Frame python) {
     RecordedSite site = plain.recorded;
     NamedStack above = names.of(frame.callingAt(site), python).withoutRuntime();
-    if (site.sort() == RecordedSite.FUNCTION || site.sort() == RecordedSite.BLOCK) {
+    if (site.sort() == RecordedSite.FUNCTION
+        || site.sort() == RecordedSite.BLOCK
+        || site.name().equals(TimeCategory.REGION_END)) {
       return new Site(plain.id, plain.call, plain.name, site, above, python);
     }
     String function =
@@ -104,6 +111,21 @@ public final class MpiJob {
         new Named(function, above.source(), above.function(), above.library()),
         above,
         python);
+  }
+
+  /** The waiting after a poll. To MPI's rules it is a part of that poll. */
+  Site between(Site poll) throws Damage {
+    Named at = polls.get(poll.id);
+    if (at == null) {
+      throw Damage.unreadable(poll.name + " is counted as a poll");
+    }
+    int id =
+        sites.computeIfAbsent(
+            new Named(TimeCategory.BETWEEN_POLLS, at.source, at.caller, at.library),
+            named ->
+                sink.site(named.function, named.source, named.caller, named.library, poll.call));
+    return new Site(
+        id, poll.call, TimeCategory.BETWEEN_POLLS, poll.recorded, poll.above, poll.python);
   }
 
   MpiGroup group(RecordView record) throws Damage {
@@ -122,7 +144,13 @@ public final class MpiJob {
     int id =
         sites.computeIfAbsent(
             named,
-            first -> sink.site(named.function, named.source, named.caller, named.library, call));
+            first ->
+                site.sort() == FILE_CALL
+                    ? sink.ioSite(named.function, named.source, named.caller, named.library)
+                    : sink.site(named.function, named.source, named.caller, named.library, call));
+    if (call.kind().isPoll()) {
+      polls.put(id, named);
+    }
     return new Site(id, call, named.function, site, above, python);
   }
 

@@ -35,6 +35,10 @@ public final class MpiRank {
   final WindowItems windows = new WindowItems(this);
   final int number;
   boolean checked;
+
+  /** Whether its recording has the idling of its threads, which those before format 3 lack. */
+  boolean recordsIdling;
+
   boolean sampled;
   long transfers;
 
@@ -82,7 +86,11 @@ public final class MpiRank {
   /** That of one of its threads' files. */
   int lane(int thread) {
     if (!lanes.containsKey(thread)) {
-      lanes.put(thread, sink.lane(container, "thread " + thread));
+      lanes.put(
+          thread,
+          isWorker(thread)
+              ? sink.worker(container, "thread " + thread)
+              : sink.lane(container, "thread " + thread));
     }
     return lanes.get(thread);
   }
@@ -111,6 +119,15 @@ public final class MpiRank {
     } else if (finalized && receives.open().findAny().isPresent()) {
       sink.omitsReceives(container, "the rank posted a receive and never completed it");
     }
+  }
+
+  private boolean isWorker(int thread) {
+    return recordsIdling && thread > 0;
+  }
+
+  /** Whether a lane is idle outside its calls, so that all its work needs a frame. */
+  boolean isWorkerLane(int lane) {
+    return recordsIdling && lane != lane(0);
   }
 
   void finalizing(long time) {

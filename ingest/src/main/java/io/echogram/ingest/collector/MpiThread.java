@@ -1,6 +1,7 @@
 package io.echogram.ingest.collector;
 
 import io.echogram.ingest.archive.Damage;
+import io.echogram.ingest.trace.Access;
 import io.echogram.ingest.trace.Await;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Limits;
@@ -19,6 +20,7 @@ public final class MpiThread implements ThreadStream.Player {
   private static final int POLL_COUNTS = 24;
   private static final int POLL_COUNT_BYTES = 16;
 
+  private static final int ACCESS_COUNT_BYTES = 32;
   private static final int DEEPEST_NESTING = 8;
   private static final int FAULT_TEXTS = 16;
   static final String ABORTED = "aborted";
@@ -76,6 +78,7 @@ public final class MpiThread implements ThreadStream.Player {
     switch (record.kind()) {
       case RecordView.ENTER, RecordView.LEAVE, RecordView.AGAIN -> enterOrLeave(record);
       case RecordView.POLLS -> polls(record);
+      case RecordView.ACCESSES -> accesses(record);
       case RecordView.FAULT -> fault(record);
       case RecordView.CHECKS -> {
         rank.checked = true;
@@ -151,11 +154,7 @@ public final class MpiThread implements ThreadStream.Player {
       return;
     }
     if (depth++ == calls.size()) {
-      calls.add(
-          new CallItems(
-              rank,
-              lane,
-              number -> number >= 0 && number < sites.size() ? sites.get(number).name() : null));
+      calls.add(new CallItems(rank, lane, this::text));
     }
     polling = site.call().kind().isPoll();
     innermost().enter(record, site, time);
@@ -221,12 +220,39 @@ public final class MpiThread implements ThreadStream.Player {
     long until = time(record.i64(16));
     for (int at = POLL_COUNTS; at + POLL_COUNT_BYTES <= record.size(); at += POLL_COUNT_BYTES) {
       long busy = Math.max(0, Math.min(record.i64(at + 8), until - from));
-      MpiJob.Site site = site(record.i32(at));
+      int number = record.i32(at);
+      MpiJob.Site site = number < 0 ? rank.job.between(site(~number)) : site(number);
       rank.probed = site.call().kind() == MpiCall.Kind.IPROBE ? 0 : rank.probed;
       polling |= site.call().kind().isPoll() && !calls.isEmpty();
       stacks.polls(site, from, busy, Math.max(1, record.i32(at + 4)), until);
       from += busy;
     }
+  }
+
+  /** Their time has been told already, as calls or among the polls. */
+  private void accesses(RecordView record) throws Damage {
+    for (int at = RecordView.HEAD_BYTES;
+        at + ACCESS_COUNT_BYTES <= record.size();
+        at += ACCESS_COUNT_BYTES) {
+      String file = text(record.i32(at + 4));
+      if (file == null || latest == Values.UNKNOWN) {
+        throw Damage.unreadable("an access has no file or no call");
+      }
+      sink.access(
+          rank.container,
+          new Access(
+              site(record.i32(at)).id(),
+              file,
+              Item.accessKind(record.i32(at + 12)),
+              Math.max(0, record.i32(at + 8)),
+              Math.max(0, record.i64(at + 16)),
+              Math.max(0, record.i64(at + 24))),
+          latest);
+    }
+  }
+
+  private @Nullable String text(int number) {
+    return number >= 0 && number < sites.size() ? sites.get(number).name() : null;
   }
 
   private MpiJob.Site site(int number) throws Damage {

@@ -28,6 +28,7 @@ final class RecordView {
   static final int THREAD_END = 17;
   static final int USAGE = 18;
   static final int PROCESSORS = 19;
+  static final int ACCESSES = 20;
 
   static final int HEAD_BYTES = 8;
   static final int CALL_BYTES = 16;

@@ -5,6 +5,7 @@ import io.echogram.ingest.preload.Symbols.Place;
 import io.echogram.ingest.stack.Stack;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Callers;
+import io.echogram.schemas.rows.TimeCategory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -106,7 +107,29 @@ final class StackNames {
     return all.isEmpty() ? callers : call(callers, all.get(0));
   }
 
+  /** A call whose name does not tell that it waits for a thread gets a frame that does. */
+  private NamedStack waiting(NamedStack callers) {
+    if (callers.function() != null && TimeCategory.isWaiting(callers.function())) {
+      return callers;
+    }
+    NamedStack outer = callers.withoutRuntime();
+    Site site =
+        new Site(
+            TimeCategory.BLOCKED_ON_THREAD, callers.source(), outer.function(), callers.library());
+    return new NamedStack(
+        callers.stack().call(site(site)),
+        site.function,
+        null,
+        callers.ownLine(),
+        callers.library(),
+        outer,
+        true);
+  }
+
   private NamedStack call(NamedStack callers, Frame.Code code) {
+    if (code instanceof Frame.Waiting) {
+      return waiting(callers);
+    }
     List<Function> all = functions(code);
     NamedStack named = all.isEmpty() ? callers.close() : callers;
     for (Function function : all) {

@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
 /** The modules and frames that one thread's file defines, by their numbers. */
 final class ThreadFrames {
   /** The collector takes no deeper stack. */
-  private static final int DEEPEST = 400;
+  private static final int DEEPEST = 401;
 
   private static final int NO_FUNCTION = -1;
+  private static final int NO_MODULE = -1;
 
   /**
    * @param bias what the loader added to its addresses
@@ -55,6 +56,9 @@ final class ThreadFrames {
 
   private Frame.Code machine(RecordView record) throws Damage {
     int number = record.i32(12);
+    if (number == NO_MODULE) {
+      return new Frame.Waiting();
+    }
     if (number < 0 || number >= modules.size()) {
       throw Damage.unreadable("the module " + number + " is not defined");
     }
