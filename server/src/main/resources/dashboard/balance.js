@@ -1,7 +1,7 @@
 // Each rank's time as a stacked bar. Neighbours share a bar when there are many.
 
 import { fitted, freshCanvas } from "./canvas.js";
-import { BLUE, ORANGE, PINK, SKY } from "./colours.js";
+import { BLUE, GREEN, ORANGE, PINK, SKY } from "./colours.js";
 import { box, legend, note } from "./dom.js";
 import { percent, seconds } from "./format.js";
 import { go } from "./place.js";
@@ -15,6 +15,11 @@ const PARTS = [
   ["waiting for others", ORANGE, (row) => row.wait_s ?? 0],
   ["other time in MPI", PINK, (row) => row.mpi_s ?? 0],
 ];
+/** Shown only where a run has them. @type {typeof PARTS} */
+const OCCASIONAL = [
+  ["I/O", GREEN, (row) => row.io_s ?? 0],
+  ["start-up", "#7d8590", (row) => row.startup_s ?? 0],
+];
 /** @type {(typeof PARTS)[number]} */
 const UNDIVIDED = [
   "in MPI, waiting or not",
@@ -27,8 +32,9 @@ const [LEFT, TOP, TALL, BOTTOM] = [68, 10, 162, 28];
 /** No part is shown as 0 where the trace cannot tell it. @param {Row[]} ranks */
 export function partsOf(ranks) {
   const unknown = ranks.filter((row) => row.wait_s === null).length;
-  if (unknown === 0) return PARTS;
-  return unknown === ranks.length ? [PARTS[0], UNDIVIDED] : [...PARTS, UNDIVIDED];
+  const more = OCCASIONAL.filter(([, , value]) => ranks.some((row) => value(row) > 0));
+  if (unknown === 0) return [...PARTS, ...more];
+  return [...(unknown === ranks.length ? [PARTS[0]] : PARTS), UNDIVIDED, ...more];
 }
 
 /** @param {Row[]} ranks */

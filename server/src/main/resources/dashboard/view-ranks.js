@@ -48,6 +48,11 @@ export function ranksView(page) {
     (await balance).rows.length > 0
       ? [table(page, await balance, { by: "compute_s", bar: "compute_s" })]
       : undefined;
+  /** Only a run that has such rows gets the panel. @param {"threads" | "files"} name @param {string} by */
+  const occasional = (name, by) => async () => {
+    const answer = await page.ask(name, { rank });
+    return answer.rows.length > 0 ? [table(page, answer, { by, bar: by })] : undefined;
+  };
   const ranks = async () => [
     table(page, await page.ask("ranks"), { link: (row) => changed({ rank: row.rank }) }),
   ];
@@ -56,6 +61,8 @@ export function ranksView(page) {
     page.panel("Efficiency", async () => [await efficiency(page)], half),
     page.panel(`Functions${of}`, profile, { tools: [all], shows: ["rank"] }),
     page.panel(`Call paths${of}`, paths),
+    page.panel(`Threads${of}`, occasional("threads", "useful_s")),
+    page.panel(`Files${of}`, occasional("files", "time_s")),
     sizesPanel(page, { rank }, `Message sizes${of}`),
     page.panel(`Gaps between messages${of}`, async () => [await gaps(page, rank)], half),
     page.panel(`Injection${of}`, async () => [await injection(page, rank)]),
@@ -66,7 +73,12 @@ export function ranksView(page) {
 
 /** @param {Page} page */
 async function efficiency(page) {
-  return timeChart(page, await page.rows("efficiency"), percent, [
+  const rows = await page.rows("efficiency");
+  /** @type {import("./chart.js").Series[]} */
+  const hybrid = rows.some((row) => row.thread_efficiency !== null && row.thread_efficiency < 0.99)
+    ? [{ label: "hybrid", colour: GREEN, value: (row) => row.hybrid_efficiency }]
+    : [];
+  return timeChart(page, rows, percent, [
     { label: "parallel", colour: SKY, filled: true, value: (row) => row.parallel_efficiency },
     {
       label: "communication",
@@ -74,6 +86,7 @@ async function efficiency(page) {
       value: (row) => row.communication_efficiency,
     },
     { label: "load balance", colour: RED, value: (row) => row.load_balance },
+    ...hybrid,
   ]);
 }
 
