@@ -18,6 +18,7 @@
 #include <unistd.h>
 
 enum { LEAST_GROWTH = 64 << 10, MOST_GROWTH = 1 << 20 };
+enum { LEAST_SEGMENT = 8 << 10, SEGMENTS_PER_RANK = 32, SEGMENT_PATH = PATH_MAX + 128 };
 
 // What is left to the job's own files, unless that is more than a tenth of the disk.
 static const uint64_t SPARED_BYTES = 64 << 20;
@@ -32,7 +33,7 @@ static pid_t process;
 static struct file *free_files;
 static _Atomic(struct file *) all_files;
 static atomic_int taken_files;
-static int64_t limit = INT64_MAX;
+static int64_t limit = INT64_MAX, segment_bytes = INT64_MAX;
 static _Atomic int64_t reserved;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -81,16 +82,21 @@ void files_leave_note(const char *text) {
 // Blocks are taken beforehand, since a mapping answers a full disk with SIGBUS.
 int files_reserve(int descriptor, int64_t from, int64_t to) {
   struct rlimit most;
-  struct statfs disk;
   if (!getrlimit(RLIMIT_FSIZE, &most) && most.rlim_cur != RLIM_INFINITY &&
       (rlim_t)to > most.rlim_cur)
     return EFBIG;
-  if (from > 0 && !fstatfs(descriptor, &disk) && disk.f_blocks) {
+  return posix_fallocate(descriptor, from, to - from);
+}
+
+// The same for records, which leave the last of the disk to the job.
+static int reserve_sparing(int descriptor, int64_t from, int64_t to) {
+  struct statfs disk;
+  if (!fstatfs(descriptor, &disk) && disk.f_blocks) {
     uint64_t tenth = disk.f_blocks / 10 * (uint64_t)disk.f_frsize;
     if (disk.f_bavail * (uint64_t)disk.f_frsize < (tenth < SPARED_BYTES ? tenth : SPARED_BYTES))
       return ENOSPC;
   }
-  return posix_fallocate(descriptor, from, to - from);
+  return files_reserve(descriptor, from, to);
 }
 
 static void unmap(struct file *file) {
@@ -99,12 +105,68 @@ static void unmap(struct file *file) {
   file->window = NULL;
 }
 
+static char *append_number(char *text, int64_t number) {
+  char digits[24], *first_digit = digits + sizeof digits - 1;
+  *first_digit = '\0';
+  do
+    *--first_digit = (char)('0' + number % 10);
+  while (number /= 10);
+  return stpcpy(text, first_digit);
+}
+
+// The rank's lock goes with any descriptor of its first file that is closed, so the one that was
+// kept is used where it can be. Gives -1 and sets errno if it fails.
+static int open_segment(const struct file *file) {
+  if (!file->base)
+    return has_own_descriptors() ? kernel_open(file->path, O_RDWR) : file->descriptor;
+  char *path = kernel_map(SEGMENT_PATH, -1, 0); // A signal handler's stack may be small.
+  if (!path)
+    return -1;
+  char *end = stpcpy(stpcpy(path, folder), "/segments");
+  syscall(SYS_mkdirat, AT_FDCWD, path, 0777);
+  append_number(stpcpy(stpcpy(end, strrchr(file->path, '/')), "."), file->base);
+  int descriptor = kernel_open(path, O_RDWR | O_CREAT), error = errno;
+  kernel_unmap(path, SEGMENT_PATH);
+  errno = error;
+  return descriptor;
+}
+
+static void close_segment(const struct file *file, int descriptor) {
+  if (descriptor >= 0 && (file->base || has_own_descriptors()))
+    kernel_close(descriptor);
+}
+
+// Cuts the present segment to its records. Sets errno if it fails.
+static bool trim(struct file *file) {
+  int64_t length = file->header->length, spare = file->window_end - length;
+  unmap(file);
+  file->window_end = 0;
+  if (spare <= 0)
+    return true;
+  int descriptor = open_segment(file);
+  bool cut = descriptor >= 0 && !syscall(SYS_ftruncate, descriptor, length - file->base);
+  int error = errno;
+  close_segment(file, descriptor);
+  reserved -= cut ? spare : 0;
+  errno = error;
+  return cut;
+}
+
 static RARE bool grow(struct file *file, int64_t length, int64_t size) {
+  // Under --keep the records go on in a new file, so that a follower can remove the old one.
+  if (length - file->base >= segment_bytes) {
+    if (!trim(file)) {
+      rank_end(UNWRITABLE, errno);
+      return false;
+    }
+    file->base = length;
+  }
   int64_t least = file->header->thread ? LEAST_GROWTH / 16 : LEAST_GROWTH;
   int64_t growth = length < least ? least : length < MOST_GROWTH ? length : MOST_GROWTH;
   // Room that is made counts against the limit, and the rank's other files need some too.
   int64_t share = (limit - reserved) / 8;
   growth = growth < share ? growth : share > 0 ? share : 0;
+  growth = growth < segment_bytes ? growth : segment_bytes;
   int64_t old_end = file->window_end > length ? file->window_end : length;
   int64_t end = length + size + growth;
   int64_t beyond = atomic_fetch_add(&reserved, end - old_end) + end - old_end - limit;
@@ -113,13 +175,12 @@ static RARE bool grow(struct file *file, int64_t length, int64_t size) {
     rank_end(AT_LIMIT, 0);
     return false;
   }
-  int64_t start = length - length % getpagesize();
-  int descriptor = has_own_descriptors() ? kernel_open(file->path, O_RDWR) : file->descriptor;
-  int error = descriptor < 0 ? errno : files_reserve(descriptor, old_end, end);
-  char *window = error ? NULL : kernel_map((size_t)(end - start), descriptor, start);
+  int64_t base = file->base, start = length - (length - base) % getpagesize();
+  int descriptor = open_segment(file);
+  int error = descriptor < 0 ? errno : reserve_sparing(descriptor, old_end - base, end - base);
+  char *window = error ? NULL : kernel_map((size_t)(end - start), descriptor, start - base);
   error = error || window ? error : errno;
-  if (has_own_descriptors())
-    kernel_close(descriptor);
+  close_segment(file, descriptor);
   if (!window) {
     rank_end(UNWRITABLE, error);
     return false;
@@ -154,15 +215,6 @@ void host_write(struct thread *thread, const void *record, size_t size, int64_t 
   atomic_store_explicit(&file->header->length, length + (int64_t)size, memory_order_release);
   if (time)
     atomic_store_explicit(&file->header->latest, time, memory_order_release);
-}
-
-static char *append_number(char *text, int number) {
-  char digits[16], *first_digit = digits + sizeof digits - 1;
-  *first_digit = '\0';
-  do
-    *--first_digit = (char)('0' + number % 10);
-  while (number /= 10);
-  return stpcpy(text, first_digit);
 }
 
 static void name(struct file *file, int thread) {
@@ -223,11 +275,15 @@ static void forget_in_child(void) {
 }
 
 bool files_start(const struct header *header, const char *launch, int descriptor) {
-  const char *most = getenv("ECHOGRAM_LIMIT");
+  const char *most = getenv("ECHOGRAM_LIMIT"), *keep = getenv("ECHOGRAM_KEEP");
   memcpy(&model, header, sizeof model);
   (void)snprintf(folder, sizeof folder, "%s", launch);
   if (most && strtoll(most, NULL, 10) > 0)
     limit = strtoll(most, NULL, 10) - (int64_t)sizeof model;
+  if (keep && strtoll(keep, NULL, 10) > 0) {
+    int64_t part = strtoll(keep, NULL, 10) / model.ranks / SEGMENTS_PER_RANK;
+    segment_bytes = part > LEAST_SEGMENT ? part : LEAST_SEGMENT;
+  }
   free_files = create(model.thread, descriptor);
   if (!free_files)
     return false;
@@ -258,13 +314,7 @@ struct file *file_take(bool wait) {
   return file;
 }
 
-void file_trim(struct file *file) {
-  int64_t length = file->header->length;
-  unmap(file);
-  if (file->window_end > length && !ftruncate(file->descriptor, length))
-    reserved -= file->window_end - length;
-  file->window_end = 0;
-}
+void file_trim(struct file *file) { trim(file); }
 
 void file_end(struct file *file) {
   thread_hold(&file->thread);

@@ -40,6 +40,7 @@ struct file {
   int descriptor;
   char *window;
   int64_t window_start, window_end;
+  int64_t base; // The offset at which its present segment begins; 0 while that is the file itself.
   struct file *next, *next_free;
   char path[PATH_MAX + 64];
 

@@ -9,10 +9,11 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *const VARIABLES[] = {
-    "LD_PRELOAD",           "ECHOGRAM_OUT",       "ECHOGRAM_CHECK",
-    "ECHOGRAM_LIMIT",       "ECHOGRAM_LAUNCH_ID", "ECHOGRAM_CLOCKS",
-    "ECHOGRAM_SAMPLE_RATE", "ASAN_OPTIONS",       NULL};
+static const char *const VARIABLES[] = {"LD_PRELOAD",      "ECHOGRAM_OUT",
+                                        "ECHOGRAM_CHECK",  "ECHOGRAM_LIMIT",
+                                        "ECHOGRAM_KEEP",   "ECHOGRAM_LAUNCH_ID",
+                                        "ECHOGRAM_CLOCKS", "ECHOGRAM_SAMPLE_RATE",
+                                        "ASAN_OPTIONS",    NULL};
 
 // Names count up to their first dot, as in mpirun.openmpi.
 static bool is_among(const char *path, const char *const *names) {

@@ -72,18 +72,31 @@ static void note_other_mpi(void) {
   files_leave_note(text);
 }
 
+static bool is_number(const char *variable, int number) {
+  const char *text = getenv(variable);
+  return text && strtol(text, NULL, 10) == number;
+}
+
+// Only of a rank that srun has started. Another launcher may pass on its own node's variables.
+static const char *slurm_node(const struct header *header) {
+  bool is_task =
+      is_number("SLURM_PROCID", header->rank) && is_number("SLURM_STEP_NUM_TASKS", header->ranks);
+  return is_task ? getenv("SLURMD_NODENAME") : NULL;
+}
+
 static void describe_rank(struct header *header) {
   describe_library(header->library, sizeof header->library);
   (void)snprintf(header->program, sizeof header->program, "%s", program_invocation_short_name);
-  const char *node = getenv("ECHOGRAM_NODE");
-  if (node && *node)
-    (void)snprintf(header->node, sizeof header->node, "%s", node);
-  else
-    gethostname(header->node, sizeof header->node - 1);
   MPI_Group world = host_world_group();
   REAL(Group_rank)(world, &header->rank);
   REAL(Group_size)(world, &header->ranks);
   REAL(Group_free)(&world);
+  const char *node = getenv("ECHOGRAM_NODE");
+  node = node && *node ? node : slurm_node(header);
+  if (node)
+    (void)snprintf(header->node, sizeof header->node, "%s", node);
+  else
+    gethostname(header->node, sizeof header->node - 1);
 }
 
 static bool is_clocks_setting(const char *value) {

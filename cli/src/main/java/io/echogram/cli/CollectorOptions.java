@@ -31,13 +31,16 @@ final class CollectorOptions {
           "How often a second each thread's call stack is sampled in an MPI job; 0 turns sampling off (default: 250).")
   private @Nullable Integer sampleRate;
 
-  CollectorSettings settings() {
+  /**
+   * @param keep the folder's part of --keep
+   */
+  CollectorSettings settings(long keep) {
     if (sampleRate != null && (sampleRate < 0 || sampleRate > HIGHEST_RATE)) {
       throw new BadInputException(
           "--sample-rate: " + sampleRate + " is not between 0 and " + HIGHEST_RATE);
     }
     return new CollectorSettings(
-        bytes(), sampleRate == null ? OptionalInt.empty() : OptionalInt.of(sampleRate));
+        bytes(), sampleRate == null ? OptionalInt.empty() : OptionalInt.of(sampleRate), keep);
   }
 
   /** 0 for none. */

@@ -16,4 +16,14 @@ final class KeepOption {
   long bytes() {
     return CollectorOptions.parse("--keep", keep, "1MB", 1_000_000);
   }
+
+  /** What a collector's folder may hold. The rest is for the records that are yet to be read. */
+  long ofFolder() {
+    return bytes() / 4 * 3;
+  }
+
+  /** The same, where a server keeps the run on the same disk. */
+  long besideStore() {
+    return bytes() / 4;
+  }
 }

@@ -1,7 +1,9 @@
 package io.echogram.cli;
 
+import io.echogram.cli.live.KeptRun;
 import io.echogram.cli.live.Watch;
 import io.echogram.cli.load.LabelOption;
+import io.echogram.cli.load.Trace;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Child;
 import io.echogram.ingest.preload.LibraryCache;
@@ -55,6 +57,7 @@ final class RecordCommand implements Callable<Integer> {
           "Turn the checks on, so that 'echogram check DIR' finds errors in buffers, datatypes and arguments.")
   private boolean check;
 
+  @Mixin private final KeepOption keep = new KeepOption();
   @Mixin private final LabelOption label = new LabelOption();
   @Mixin private final CollectorOptions collector = new CollectorOptions();
 
@@ -68,23 +71,34 @@ final class RecordCommand implements Callable<Integer> {
       throw new BadInputException(
           "this is a simulation: 'echogram watch --exit' records it, and keeps its trace");
     }
+    if (env && keep.bytes() > 0) {
+      throw new BadInputException(
+          "--keep needs record to run beside the job: leave out it or --env");
+    }
     Path folder =
         out != null ? out : Path.of(WatchCommand.stamped(JobCommand.programName(command)));
     Map<String, String> labels = label.of(JobCommand.programName(command));
     JobCommand job =
-        JobCommand.prepare(command, folder, collector.settings(), check, LibraryCache.userFolder());
+        JobCommand.prepare(
+            command, folder, collector.settings(keep.ofFolder()), check, LibraryCache.userFolder());
     job.create();
     LabelOption.keep(labels, job.folder().path());
     if (env) {
       job.exports().forEach(System.out::println);
       return 0;
     }
-    Child.Ending ending =
+    // Not the folder's own name, which an ingest of it would take.
+    String run = Trace.defaultRunName(job.folder().path()) + "-kept";
+    job.boundBy(run);
+    Child child =
         job.start(
-                "The job is not affected, and is recorded in "
-                    + job.folder().path()
-                    + ". Keep the program as it is built, since the trace will need it for its lines.")
-            .await();
+            "The job is not affected, and is recorded in "
+                + job.folder().path()
+                + ". Keep the program as it is built, since the trace will need it for its lines.");
+    if (keep.bytes() > 0) {
+      KeptRun.follow(job.folder(), run, keep.bytes(), child::hasEnded);
+    }
+    Child.Ending ending = child.await();
     Watch.say("The job " + ending.words() + ". " + job.conclude());
     return ending.status();
   }

@@ -1,6 +1,7 @@
 package io.echogram.cli;
 
 import io.echogram.analysis.run.RunView;
+import io.echogram.cli.live.KeptRun;
 import io.echogram.cli.load.ClockPass;
 import io.echogram.cli.load.FileBatchSink;
 import io.echogram.cli.load.Trace;
@@ -18,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.common.KafkaException;
@@ -104,6 +106,10 @@ final class RunOpener {
 
   /** Processes a trace, under this name or one like it. */
   RunView analyse(Trace trace, String name) {
+    Optional<RunView> kept = KeptRun.of(trace);
+    if (kept.isPresent()) {
+      return kept.get();
+    }
     String run = name;
     for (int number = 2; !names.add(run); number++) {
       run = name + "-" + number;

@@ -82,8 +82,11 @@ final class WatchCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     traceOptions.checkReadOnce("a running command");
+    long keep =
+        kafka.bootstrapServers == null ? options.keep.besideStore() : options.keep.ofFolder();
     Watch watch =
-        new Watch(command, this::name, options.dataDir, collector.settings(), check, traceOptions);
+        new Watch(
+            command, this::name, options.dataDir, collector.settings(keep), check, traceOptions);
     Cluster cluster = kafka.bootstrapServers == null ? null : kafka.cluster(kafka.bootstrapServers);
     CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS).execute(watch::start);
     try {

@@ -72,7 +72,7 @@ final class Housekeeper implements AutoCloseable {
     every(2, stores::compactAfterDeletions);
     threads.execute(() -> attempt(() -> onlyIf(keepBytes > 0, topics::shortenSegments)));
     every(2, () -> onlyIf(placement.isHere(0), this::trim));
-    every(5, () -> onlyIf(placement.isHere(0), topics::trimEvents));
+    every(keepBytes > 0 ? 2 : 5, () -> onlyIf(placement.isHere(0), topics::trimEvents));
     every(5, () -> onlyIf(placement.isHere(0), this::expire));
     every(2, () -> onlyIf(isRebalancing(), orphans::abort));
     every(5, () -> onlyIf(isRebalancing(), placement.lostCommits()::look));

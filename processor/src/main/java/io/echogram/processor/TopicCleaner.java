@@ -37,7 +37,7 @@ final class TopicCleaner {
   /** No record with a value has this key: theirs hold a slash, or begin with a control byte. */
   private static final String NO_KEY = "deleted";
 
-  private static final String SHORT_SEGMENT_MS = "5000";
+  private static final String SHORT_SEGMENT_MS = "3000";
 
   private final Cluster cluster;
   private final Topics topics;

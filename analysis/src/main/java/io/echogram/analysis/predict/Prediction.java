@@ -49,6 +49,9 @@ public record Prediction(
 
   /** Why a run cannot be replayed, as a sentence; null if it can. */
   public static @Nullable String whyNot(RunView run) {
+    if (run.hasDropped()) {
+      return "--keep has dropped its older calls and messages";
+    }
     String why = Walk.whyNot(run);
     if (why == null) {
       why =

@@ -57,7 +57,7 @@ public final class Watch {
     KeptTrace kept = new KeptTrace(data, run);
     watched =
         job
-            ? new WatchedJob(words, kept.folder(), settings, check, labels, options)
+            ? new WatchedJob(words, run, kept.folder(), settings, check, labels, options)
             : new WatchedSimulation(words, kept, check, options);
   }
 

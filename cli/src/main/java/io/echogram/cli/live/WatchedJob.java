@@ -18,16 +18,19 @@ import java.util.function.Function;
 /** A real MPI job, whose ranks the collector records in a folder. */
 final class WatchedJob implements Watched {
   private final JobCommand command;
+  private final String run;
   private final Map<String, String> labels;
   private final TraceOptions options;
 
   WatchedJob(
       List<String> words,
+      String run,
       Path folder,
       CollectorSettings settings,
       boolean check,
       Map<String, String> labels,
       TraceOptions options) {
+    this.run = run;
     this.labels = labels;
     this.options = options;
     command = JobCommand.prepare(words, folder, settings, check, LibraryCache.userFolder());
@@ -46,6 +49,7 @@ final class WatchedJob implements Watched {
   @Override
   public Child start(String ifFailing) {
     command.create();
+    command.boundBy(run);
     LabelOption.keep(labels, trace());
     return command.start(ifFailing);
   }

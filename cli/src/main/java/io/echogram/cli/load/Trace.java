@@ -186,6 +186,11 @@ public final class Trace {
         folder, share, new FolderReader.Following(run, recording.pause(FOLLOWING_PAUSE), over));
   }
 
+  /** Empty unless it is a collector's folder. */
+  public Optional<Launch> launch() {
+    return Optional.ofNullable(launch);
+  }
+
   /** Which of its run's sources it is. */
   public Source writer() {
     return writer;

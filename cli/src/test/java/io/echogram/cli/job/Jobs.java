@@ -114,7 +114,7 @@ public final class Jobs {
         JobCommand.prepare(
             command,
             out,
-            new CollectorSettings(limit, OptionalInt.empty()),
+            new CollectorSettings(limit, OptionalInt.empty(), 0),
             false,
             CACHE.resolve("echogram"));
     Path said = Files.createTempFile(folder, "job", ".out");

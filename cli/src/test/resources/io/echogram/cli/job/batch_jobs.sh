@@ -4,7 +4,10 @@
 set -eu
 echogram=$1
 "$echogram" serve --port 8080 --kafka-port 9092 >server.log 2>&1 &
-until grep -qs http:// server.log; do sleep 0.2; done
+until grep -qs http:// server.log; do
+  kill -0 $!
+  sleep 0.2
+done
 
 cat >job <<END
 #!/bin/sh

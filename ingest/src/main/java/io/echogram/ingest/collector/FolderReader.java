@@ -98,14 +98,26 @@ public final class FolderReader implements TraceReader {
       throw empty();
     }
     fingerprint = share.source(job).isOnly() ? 0 : job.origin() * 31 + job.ranks();
-    try (JobPlayer playing = new JobPlayer(folder, job, share, following == null, merge, sink)) {
+    Segments segments =
+        following == null
+            ? Segments.kept(folder)
+            : Segments.of(folder, following.run, (double) share.size(job) / job.ranks());
+    // The follower of one node may begin when that of another has dropped records already.
+    if (Segments.areDropped(folder)
+        && (following == null
+            || share.node() == null
+            || wasFollowed(folder, following.run, share.source(job)))) {
+      throw Segments.refusal(folder);
+    }
+    try (JobPlayer playing =
+        new JobPlayer(folder, segments, job, share, following == null, merge, sink)) {
       player = playing;
       if (following == null) {
         List<Rounds.Extent> all = extents(mains(job));
         bytes = all.stream().mapToLong(Rounds.Extent::length).sum();
         playing.play(all);
       } else {
-        follow(job, playing, following, sink);
+        follow(job, playing, segments, following, sink);
       }
       playing.finish();
     }
@@ -131,7 +143,8 @@ public final class FolderReader implements TraceReader {
   @Override
   public void close() {}
 
-  private void follow(FileHeader job, JobPlayer playing, Following how, TraceSink sink)
+  private void follow(
+      FileHeader job, JobPlayer playing, Segments segments, Following how, TraceSink sink)
       throws IOException {
     try (Rounds rounds = new Rounds(Rounds.path(folder, how.run, share.source(job)))) {
       for (List<Rounds.Extent> round = rounds.repeat(); !round.isEmpty(); round = rounds.repeat()) {
@@ -156,7 +169,7 @@ public final class FolderReader implements TraceReader {
         List<FileHeader> readable = mains.stream().filter(main -> all || main.isLocal()).toList();
         List<Rounds.Extent> round = extents(readable).stream().filter(playing::isBehind).toList();
         if (!round.isEmpty()) {
-          note(rounds, round);
+          note(rounds, round, segments);
           playing.play(round);
           lastNews = System.nanoTime();
         }
@@ -173,9 +186,13 @@ public final class FolderReader implements TraceReader {
     }
   }
 
-  private static void note(Rounds rounds, List<Rounds.Extent> round) {
+  private static void note(Rounds rounds, List<Rounds.Extent> round, Segments segments) {
     try {
-      rounds.note(round);
+      if (segments.isFull()) {
+        rounds.forget();
+      } else {
+        segments.count(rounds.note(round));
+      }
     } catch (IOException fullDisk) {
       // Only resuming needs the notes, and that is refused if they do not lead to the same run.
     }

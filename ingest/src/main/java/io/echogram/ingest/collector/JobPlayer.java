@@ -40,6 +40,7 @@ final class JobPlayer implements Closeable {
           "memory ran out");
 
   private final Folder folder;
+  private final Segments segments;
   private final FileHeader job;
   private final Share share;
   private final boolean drift;
@@ -60,8 +61,15 @@ final class JobPlayer implements Closeable {
    * @param drift whether to use the clocks' last comparison, which a live run cannot
    */
   JobPlayer(
-      Folder folder, FileHeader job, Share share, boolean drift, TimeMerge merge, TraceSink sink) {
+      Folder folder,
+      Segments segments,
+      FileHeader job,
+      Share share,
+      boolean drift,
+      TimeMerge merge,
+      TraceSink sink) {
     this.folder = folder;
+    this.segments = segments;
     this.job = job;
     this.share = share;
     this.drift = drift;
@@ -195,7 +203,8 @@ final class JobPlayer implements Closeable {
               : new MpiThread(rank, rank.lane(entry.thread()), clock);
       int buffer =
           Math.max(2 << 10, Math.min(256 << 10, ALL_BUFFERS_BYTES / Math.max(1, share.size(job))));
-      stream = new ThreadStream(new RecordFile(folder.file(entry), buffer), player, clock);
+      stream =
+          new ThreadStream(new RecordFile(folder.file(entry), buffer, segments), player, clock);
       streams.put(entry, stream);
     }
     return stream;

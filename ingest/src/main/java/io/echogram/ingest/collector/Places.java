@@ -57,10 +57,13 @@ public final class Places implements Closeable, MpiJob.Locator {
 
   /** Keeps the names of all sites in the folder, so that it can be read without the program. */
   public static void keep(Folder folder) throws IOException {
+    if (Segments.areDropped(folder)) {
+      return;
+    }
     try (Places places = new Places(folder, problem -> {})) {
       for (Folder.Entry entry : folder.entries()) {
         FileHeader header = folder.header(entry);
-        RecordFile file = new RecordFile(folder.file(entry), 1 << 20);
+        RecordFile file = new RecordFile(folder.file(entry), 1 << 20, Segments.kept(folder));
         file.allow(header == null ? 0 : header.length());
         ThreadFrames frames = new ThreadFrames(new HashMap<>());
         try {

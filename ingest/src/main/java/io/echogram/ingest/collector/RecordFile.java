@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -13,14 +14,22 @@ import org.jspecify.annotations.Nullable;
  * reads.
  */
 final class RecordFile {
-  private final Path path;
+  private final Path first;
+  private final Segments segments;
   private final int bufferBytes;
   private final RecordView record = new RecordView();
   private ByteBuffer buffer = ByteBuffer.allocate(0);
   private long offset = FileHeader.BYTES;
   private long length;
 
-  RecordFile(Path path, int bufferBytes) {
+  /** The present segment, and the offset at which it begins. */
+  private Path path;
+
+  private long base;
+
+  RecordFile(Path path, int bufferBytes, Segments segments) {
+    first = path;
+    this.segments = segments;
     this.path = path;
     this.bufferBytes = bufferBytes;
   }
@@ -34,7 +43,7 @@ final class RecordFile {
   }
 
   String position() {
-    return path + ", byte " + offset;
+    return path + ", byte " + (offset - base);
   }
 
   /** The next record, which stays the next until {@link #pass}; null at the length. */
@@ -65,8 +74,13 @@ final class RecordFile {
     if (bytes > length - offset) {
       throw Damage.unreadable("a record runs past the file's end");
     }
+    if (path.toFile().length() == offset - base && Files.exists(Segments.at(first, offset))) {
+      segments.passed(path, offset - base, base == 0);
+      path = Segments.at(first, offset);
+      base = offset;
+    }
     try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
-      long there = Math.min(length, file.length()) - offset;
+      long there = Math.min(length, base + file.length()) - offset;
       if (there < bytes) {
         throw Damage.cutOff("it is shorter than its header says");
       }
@@ -75,7 +89,7 @@ final class RecordFile {
           buffer.capacity() >= count
               ? buffer
               : ByteBuffer.allocate(count).order(ByteOrder.LITTLE_ENDIAN);
-      file.seek(offset);
+      file.seek(offset - base);
       file.readFully(buffer.array(), 0, count);
       buffer.clear().limit(count);
     } catch (Damage e) {

@@ -69,7 +69,8 @@ final class Rounds implements Closeable {
         .toList();
   }
 
-  void note(List<Extent> round) throws IOException {
+  /** Gives the bytes that it has written. */
+  int note(List<Extent> round) throws IOException {
     ByteBuffer out =
         ByteBuffer.allocate(Integer.BYTES + round.size() * EXTENT_BYTES).putInt(round.size());
     round.forEach(
@@ -80,6 +81,12 @@ final class Rounds implements Closeable {
                 .putLong(each.lastStamp)
                 .put((byte) (each.alone ? 1 : 0)));
     file.write(out.array());
+    return out.capacity();
+  }
+
+  /** Frees the notes of a run that can no longer be resumed. */
+  void forget() throws IOException {
+    file.setLength(Integer.BYTES);
   }
 
   @Override

@@ -7,7 +7,9 @@ import java.util.OptionalInt;
  *
  * @param limit the most bytes for each rank; 0 for no limit
  * @param sampleRate in Hz, or 0 for no samples; empty for the collector's own
+ * @param keep the most bytes in a launch's folder before its follower removes records; 0 for no
+ *     limit
  */
-public record CollectorSettings(long limit, OptionalInt sampleRate) {
-  public static final CollectorSettings DEFAULT = new CollectorSettings(0, OptionalInt.empty());
+public record CollectorSettings(long limit, OptionalInt sampleRate, long keep) {
+  public static final CollectorSettings DEFAULT = new CollectorSettings(0, OptionalInt.empty(), 0);
 }

@@ -4,6 +4,7 @@ import io.echogram.ingest.collector.Folder;
 import io.echogram.ingest.collector.JobStatus;
 import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.collector.Places;
+import io.echogram.ingest.collector.Segments;
 import io.echogram.ingest.preload.Child;
 import io.echogram.ingest.preload.CollectorSources;
 import io.echogram.ingest.preload.Invocation;
@@ -101,6 +102,9 @@ public record JobCommand(
     if (asked.limit() > 0) {
       added.put("ECHOGRAM_LIMIT", Long.toString(asked.limit()));
     }
+    if (asked.keep() > 0) {
+      added.put("ECHOGRAM_KEEP", Long.toString(asked.keep()));
+    }
     asked.sampleRate().ifPresent(rate -> added.put("ECHOGRAM_SAMPLE_RATE", Integer.toString(rate)));
     if (check) {
       added.put(CollectorSources.CHECK_VARIABLE, "1");
@@ -148,6 +152,18 @@ public record JobCommand(
     }
   }
 
+  /** Has the followers of a run bound the folder that has been made, if --keep is given. */
+  public void boundBy(String run) {
+    String keep = settings.get("ECHOGRAM_KEEP");
+    try {
+      if (keep != null) {
+        Segments.bound(folder, run, Long.parseLong(keep));
+      }
+    } catch (IOException e) {
+      throw new IllegalStateException("cannot write in the folder " + folder.path(), e);
+    }
+  }
+
   /**
    * Starts the job in the folder that has been made.
    *
@@ -177,6 +193,9 @@ public record JobCommand(
     } catch (IOException e) {
       said +=
           ". It needs the program for its lines, since they could not be kept: " + e.getMessage();
+    }
+    if (launches.stream().map(Launch::folder).anyMatch(Segments::areDropped)) {
+      said += ". --keep has removed its older records";
     }
     if (launches.stream().anyMatch(launch -> launch.folder().hasStopped())) {
       said += ". The recording stopped before the job did, at --limit or on a full disk";

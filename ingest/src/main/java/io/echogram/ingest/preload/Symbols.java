@@ -55,6 +55,10 @@ public final class Symbols implements Closeable {
           .thenComparingInt(symbol -> symbol.name.length());
 
   private final Path file;
+
+  /** A batch system sends SIGTERM to every process of a job, which is then still to be read. */
+  private static final String DEAF = "trap '' TERM; exec \"$@\"";
+
   private @Nullable Process addr2line;
   private @Nullable NavigableMap<Long, Symbol> table;
 
@@ -110,7 +114,7 @@ public final class Symbols implements Closeable {
   @Override
   public void close() {
     if (addr2line != null) {
-      addr2line.destroy();
+      addr2line.destroyForcibly();
     }
   }
 
@@ -118,7 +122,8 @@ public final class Symbols implements Closeable {
     if (addr2line == null) {
       // Its own session keeps the terminal's Ctrl-C away, after which a trace is still read out.
       ProcessBuilder builder =
-          new ProcessBuilder("setsid", "addr2line", "-afiC", "-e", file.toString());
+          new ProcessBuilder(
+              "setsid", "sh", "-c", DEAF, "sh", "addr2line", "-afiC", "-e", file.toString());
       builder.environment().remove("DEBUGINFOD_URLS");
       addr2line = builder.redirectError(Redirect.DISCARD).start();
     }

@@ -2,8 +2,8 @@ package io.echogram.ingest.record;
 
 /**
  * Says how often a live input's rows are sent. A batch costs the broker some kilobytes however few
- * rows it has, so a steady trickle is sent every 1.5 s. A busy input, and one that has been quiet,
- * are sent at every tick.
+ * rows it has, so a steady trickle is sent every 1.5 s. A busy input, single events, and an input
+ * that has been quiet are sent at the next tick.
  */
 final class FlushRate {
   static final long TICK_MILLIS = 100;
@@ -17,7 +17,13 @@ final class FlushRate {
   private static final long EARNED_PER_TICK = FLUSH * TICK_MILLIS / 1500;
   private static final long MOST_SAVED = 20 * FLUSH;
 
+  /** So few leave most partitions' batches empty. */
+  private static final int FEW_EVENTS = 16;
+
+  private static final long SMALL_FLUSH = FLUSH / 5;
+
   private long saved = MOST_SAVED;
+  private long flushed;
   private long counted;
   private int quiet;
 
@@ -30,11 +36,13 @@ final class FlushRate {
     saved = Math.min(MOST_SAVED, saved + EARNED_PER_TICK + events - counted);
     counted = events;
     quiet++;
-    if (hasNews ? saved < FLUSH : quiet < TICKS_PER_HEARTBEAT) {
+    long cost = events - flushed <= FEW_EVENTS ? SMALL_FLUSH : FLUSH;
+    if (hasNews ? saved < cost : quiet < TICKS_PER_HEARTBEAT) {
       return false;
     }
     quiet = 0;
-    saved -= FLUSH;
+    saved -= cost;
+    flushed = events;
     return true;
   }
 }

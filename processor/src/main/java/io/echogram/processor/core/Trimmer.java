@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Trimmer {
   /** Sends orders for a run, by partition, and returns when they have been followed. */
-  public interface Orders {
+  public interface Sender {
     void send(String run, Map<Integer, Trim> orders);
   }
 
@@ -36,7 +36,7 @@ public final class Trimmer {
    * Detail is also in the changelog and on the messages topic, and all three hold dead records
    * until they are compacted. So the pages get only this part of the disk.
    */
-  private static final int DISK_PER_PAGE = 6;
+  private static final int DISK_PER_PAGE = 8;
 
   /** Dropping a quarter at a time spares compactions. */
   private static final double KEPT_AFTER_DROP = 0.75;
@@ -48,7 +48,7 @@ public final class Trimmer {
 
   private final Runs runs;
   private final long keepBytes;
-  private final Orders orders;
+  private final Sender orders;
 
   /** The state of each run in the first partition, when the run was last trimmed. */
   private final Map<String, RunState> seen = new HashMap<>();
@@ -56,7 +56,7 @@ public final class Trimmer {
   /**
    * @param keepBytes the most disk for one run's detail; 0 for no limit
    */
-  public Trimmer(Runs runs, long keepBytes, Orders orders) {
+  public Trimmer(Runs runs, long keepBytes, Sender orders) {
     this.runs = runs;
     this.keepBytes = keepBytes;
     this.orders = orders;
@@ -167,7 +167,11 @@ public final class Trimmer {
         ends -> until[0] = Math.min(until[0], Span.of(Fact.UNMATCHED, ends).first()));
     long longest = 0;
     for (Activity.Rank rank : Activity.of(run).mpiRanks()) {
-      until[0] = rank.openSite == Values.NONE ? until[0] : Math.min(until[0], rank.openSince);
+      // The waits of a rank's latest call may come only with its next.
+      if (!rank.finalized && rank.destroyed == Values.UNKNOWN) {
+        until[0] =
+            Math.min(until[0], rank.openSite == Values.NONE ? rank.lastSeen : rank.openSince);
+      }
       longest = Math.max(longest, rank.longestMpi);
     }
     return until[0] - longest;

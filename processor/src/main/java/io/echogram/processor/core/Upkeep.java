@@ -32,14 +32,14 @@ public final class Upkeep {
    * Merges the cells of a running run, and frees old pages. Gives true if it should be called
    * again.
    */
-  public boolean tidy(String run, long nowMs) {
+  public boolean tidy(String run, long nowMs, long graceMs) {
     RunState state = new StoredRun(store, run).state().orElse(null);
     if (state == null || state.getDeleting()) {
       return false;
     }
     Changes changes = new Changes(store);
     OldPages old = new OldPages(changes, state);
-    boolean waiting = old.free(nowMs);
+    boolean waiting = old.free(nowMs - graceMs);
     long sealed = state.getSealedPages();
     if (state.getPhase() == Phase.RUNNING && state.getFailure() == null) {
       Measures.ALL.forEach(measure -> old.merge(measure, width(measure, state), nowMs));

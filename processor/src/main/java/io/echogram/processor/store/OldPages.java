@@ -14,7 +14,6 @@ import java.util.List;
  * A page's entry goes at once. Its rows stay for a while, since a query may be about to read them.
  */
 public final class OldPages {
-  private static final long GRACE_MS = 5000;
 
   /** Their cells fit the heap. */
   private static final int MOST_MERGED = 16;
@@ -85,10 +84,8 @@ public final class OldPages {
     }
   }
 
-  /**
-   * Removes the rows of the pages that were taken off a while ago. Gives true if others are left.
-   */
-  public boolean free(long nowMs) {
+  /** Removes the rows of the pages that were taken off by a time. Gives true if others are left. */
+  public boolean free(long byMs) {
     List<Long> due = new ArrayList<>();
     boolean[] left = {false};
     changes
@@ -96,7 +93,7 @@ public final class OldPages {
         .scan(
             keys.retired(),
             (key, time) -> {
-              if (nowMs - ByteBuffer.wrap(time).getLong() >= GRACE_MS) {
+              if (ByteBuffer.wrap(time).getLong() <= byMs) {
                 due.add(ByteBuffer.wrap(key).getLong(key.length - Long.BYTES));
               } else {
                 left[0] = true;

@@ -36,6 +36,9 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
   private static final Duration WORK_INTERVAL = Duration.ofMillis(100);
   private static final Duration TIDY_INTERVAL = Duration.ofSeconds(2);
 
+  /** For how long a query can still read a page that has been taken off its shelf. */
+  private static final long GRACE_MS = 5000;
+
   private final Codecs codecs;
   private final int largestRecord;
   private final int mostWaiting;
@@ -160,7 +163,7 @@ final class RunProcessor implements Processor<byte[], byte[], String, byte[]> {
   }
 
   private void tidy(long nowMs) {
-    untidy.removeIf(run -> !upkeep.tidy(run, nowMs));
+    untidy.removeIf(run -> !upkeep.tidy(run, nowMs, GRACE_MS));
     if (untidy.isEmpty() && tidyTimer != null) {
       tidyTimer.cancel();
       tidyTimer = null;
