@@ -28,7 +28,7 @@ struct timed_function {
   const void *entry;
   int64_t entered, since, time;
   int32_t calls, untimed_open;
-  bool is_untimed;
+  bool is_untimed, is_sampled;
 };
 
 static __thread struct early early[MOST_EARLY];
@@ -105,12 +105,24 @@ static void note_return(struct timed_function *function, int64_t now) {
   function->since = function->calls == 1 ? now : function->since;
 }
 
+// A sample tells readers that the function's count of calls is not whole, though no tick finds it.
+static RARE void sample_once(struct file *file, struct timed_function *function,
+                             const void *frame) {
+  function->is_sampled = true;
+  thread_hold(&file->thread);
+  int64_t length = file->header->length;
+  sample_write(file, stack_of_frame(file->stacks, frame), host_now(), 0, length);
+  thread_release(&file->thread);
+}
+
 static void enter(const void *function, enum site_sort sort, const char *name, const void *frame) {
   struct thread *thread = host_thread();
   if (is_inside(thread))
     return;
   struct timed_function *timing = timing_of(thread, function);
   if (timing && timing->is_untimed) {
+    if (!timing->is_sampled)
+      sample_once((struct file *)thread, timing, frame);
     timing->untimed_open++;
     return;
   }

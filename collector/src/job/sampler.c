@@ -95,7 +95,8 @@ void sample_write(struct file *file, int32_t frame, int64_t time, int64_t weight
   uint64_t units = (uint64_t)(weight + WEIGHT_NS / 2) / WEIGHT_NS;
   struct sample_record record = {head_of(SAMPLE, frame, sizeof record),
                                  (uint64_t)time / 1000 << 16 |
-                                     (units < UINT16_MAX ? units : UINT16_MAX)};
+                                     (file->thread.watch == WATCHER_WRITES ? WAS_BLOCKED : 0) |
+                                     (units < MOST_WEIGHT ? units : MOST_WEIGHT)};
   if (frame != NO_FRAME)
     host_write(&file->thread, &record, sizeof record, time);
   file->credit -= file->header->length - length;

@@ -24,8 +24,8 @@ static atomic_bool taken, needed;
 // What the program has set for the timers' signal, and for those of its own profilers.
 static struct sigaction programs, profilers[2];
 
-// The C library keeps this signal for itself and lets no program block it, so a mask with it is that
-// of our handler.
+// The C library keeps this signal for itself and lets no program block it, so a mask with it is
+// that of our handler.
 enum { MARK = 32 };
 
 // Whether the program takes the signal to be blocked on this thread.
@@ -99,8 +99,8 @@ static bool stand_before_profiler(int number) {
   return true;
 }
 
-// No other handler may run inside ours, and leave it by a jump. Nor may a thread be cancelled there,
-// and sigfillset would leave the signal for that out.
+// No other handler may run inside ours, and leave it by a jump. Nor may a thread be cancelled
+// there, and sigfillset would leave the signal for that out.
 static void install(void) {
   struct sigaction own = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
   own.sa_flags |= has_handler(&programs) ? programs.sa_flags & SA_RESTART : SA_RESTART;

@@ -107,11 +107,20 @@ static void note_processors(void) {
   }
 }
 
+static void note_needed_signal(void) {
+  static bool noted;
+  const char *why = "the program blocks SIGURG, which the sampler uses";
+  struct head head = {0};
+  if (!noted && sample_period() && (noted = signal_is_needed()))
+    log_definition(&readings->thread, SAMPLING, &head, sizeof head, NULL, 0, &why, 1);
+}
+
 void usage_read(void) {
   static struct buffer threads;
   if (!readings)
     return;
   note_processors();
+  note_needed_signal();
   for (struct program_thread *thread = program_threads; thread; thread = thread->next)
     usage_add(thread);
   int64_t pages = number_in("/proc/thread-self", "statm", " ");

@@ -17,8 +17,8 @@
 #include <sys/prctl.h>
 
 static const int64_t MS = 1000000;
-// While no thread is found to block, the watcher looks so many times less often than the timers.
-static const int64_t CALM = 4, CALM_AFTER_NS = 1000 * MS;
+// A look costs more than a tick, so it comes after so many periods: while threads block, and else.
+static const int64_t ALERT = 2, CALM = 5, CALM_AFTER_NS = 1000 * MS;
 // A thread that stays blocked for longer gets a span in the place of samples, written in parts.
 static const int64_t LONG_NS = 20 * MS, FIRST_PART_NS = 100 * MS, LONGEST_PART_NS = 1000 * MS;
 static const int64_t READINGS_NS = 250 * MS, LATE_READINGS_NS = 1000 * MS, LATE_NS = 600000 * MS;
@@ -75,7 +75,7 @@ static bool find_blocked(const struct program_thread *thread, uintptr_t *sp, uin
 // just when a thread lets go of one, so the number of looks that find it blocked says little.
 static int64_t blocked_since_seen(struct program_thread *thread, int64_t now, int64_t cpu) {
   int64_t blocked = now - cpu - starved_time(thread), more = blocked - thread->blocked_seen;
-  int64_t most = 2 * CALM * (now - thread->seen_at);
+  int64_t most = 4 * CALM * (now - thread->seen_at);
   thread->blocked_seen = blocked;
   return more < 0 ? 0 : more < most ? more : most;
 }
@@ -129,8 +129,12 @@ static int write_sight(struct program_thread *thread, const struct sight *sight,
 static void look_at(struct program_thread *thread, struct round *round) {
   struct thread *log = &thread->file->thread;
   int64_t cpu = kernel_time(thread->cpu_clock), now = kernel_time(CLOCK_MONOTONIC);
+  if (!thread->seen_at) {
+    blocked_since_seen(thread, now, cpu);
+    thread->seen_at = now;
+  }
   bool still = thread->asleep_since && cpu == thread->cpu_seen;
-  bool has_only_run = 50 * (cpu - thread->cpu_seen) > 49 * (now - thread->seen_at);
+  bool has_only_run = 50 * (cpu - thread->cpu_seen) >= 49 * (now - thread->seen_at);
   struct sight sight = {.time = now,
                         .weight = now - thread->seen_at,
                         .is_new = !still,
@@ -201,7 +205,7 @@ static void *watch(void *of_python) {
   int64_t start = kernel_time(CLOCK_MONOTONIC), next_reading = start + READINGS_NS, blocked_at = 0;
   for (bool goes_on = true; goes_on;) {
     int64_t now = kernel_time(CLOCK_MONOTONIC), pause = next_reading - now;
-    int64_t period = sample_period() * (now - blocked_at < CALM_AFTER_NS ? 1 : CALM);
+    int64_t period = sample_period() * (now - blocked_at < CALM_AFTER_NS ? ALERT : CALM);
     // At uneven times, so that it does not fall in step with a loop.
     period = period ? period / 2 + (int64_t)(mix(1, (uint64_t)now) % (uint64_t)period) : pause;
     pause_for(period < pause ? period : pause);

@@ -177,11 +177,11 @@ struct stacked_site_record {
   int32_t plain_site, frame, python_frame, unused;
 };
 
-enum { WEIGHT_NS = 50000 };
+enum { WEIGHT_NS = 50000, MOST_WEIGHT = 0x7fff, WAS_BLOCKED = 0x8000 };
 
 struct sample_record {
   struct head head;
-  uint64_t time_and_weight; // Microseconds, above 16 bits that count in WEIGHT_NS.
+  uint64_t time_and_weight; // Microseconds, above WAS_BLOCKED and a weight in WEIGHT_NS.
 };
 
 struct blocked_record {

@@ -29,6 +29,8 @@ void stacks_note_unloads(unsigned count);
 
 // These give NO_FRAME if not even the innermost frame is known.
 int32_t stack_of_signal(struct stacks *stacks, const ucontext_t *context);
+// The calling thread's, above a function with this frame address.
+int32_t stack_of_frame(struct stacks *stacks, const void *frame);
 // Another thread's, which is blocked in the kernel with these registers.
 int32_t stack_of_blocked(struct stacks *stacks, uintptr_t pc, uintptr_t sp);
 

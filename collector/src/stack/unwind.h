@@ -79,8 +79,6 @@ struct stack_word {
   uintptr_t value;
 };
 
-// Unwinds the calling thread from a function's frame address, and notes the words that it used.
-int32_t stack_of_frame(struct stacks *stacks, const void *frame);
 // Forgets all that is known by address, if a library has been unloaded.
 void stacks_refresh(struct stacks *stacks);
 

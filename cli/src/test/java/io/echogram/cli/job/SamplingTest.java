@@ -10,6 +10,7 @@ import io.echogram.cli.Replay;
 import io.echogram.server.table.Row;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
@@ -76,6 +77,47 @@ class SamplingTest {
     Row rank = Replay.rows(run, "ranks").get(0);
     assertThat(rank.integer("threads")).isEqualTo(2);
     assertThat(rank.integer("peak_memory_bytes")).isBetween(1L << 20, 1L << 30);
+  }
+
+  /** Builds layers.c, with its library stripped. */
+  private String layers(String flag) throws Exception {
+    Path library = folder.resolve("libnorm.so");
+    Files.move(
+        Path.of(MPI.compile(folder, "layers.c", "-O2", "-DLIBRARY", "-shared", "-fPIC", "-s")),
+        library);
+    return MPI.compile(folder, "layers.c", flag, "-Wl,--no-as-needed", library.toString());
+  }
+
+  @Test
+  void aLibrarysCallsAndCrashesHaveTheUsersLine() throws Exception {
+    String program = layers("-O2");
+    String line = Jobs.line("layers.c", "// norm");
+    assertThat(
+            Replay.lines(
+                replay.load(Jobs.record(folder, MPI.run(1, program)).trace()),
+                "call_paths",
+                "path",
+                "source"))
+        .contains("main/solve/norm/MPI_Allreduce," + line)
+        .anyMatch(row -> row.matches("main/solve/norm/libnorm.so\\+0x\\p{XDigit}+," + line));
+    assertThat(
+            Replay.csv(
+                replay.load(Jobs.check(folder, MPI.run(1, program, "crash")).trace()), "findings"))
+        .contains("SIGSEGV", line, "norm of libnorm.so");
+  }
+
+  @Test
+  void aBriefInstrumentedFunctionStopsBeingTimedUnlessSamplingIsOff() throws Exception {
+    List<String> job = MPI.run(1, layers("-finstrument-functions"));
+    Path sampled = Jobs.record(folder, job).trace();
+    assertThat(Replay.lines(replay.load(sampled), "functions", "function", "calls"))
+        .contains("main,1", "solve,2", "tiny,", "norm,");
+    Path timed = Jobs.record(folder, job, 0, Map.of("ECHOGRAM_SAMPLE_RATE", "0")).trace();
+    assertThat(Replay.lines(replay.load(timed), "functions", "function", "calls"))
+        .contains("main,1", "solve,2", "tiny,60000")
+        .noneMatch(row -> row.startsWith("norm"));
+    assertThat(Files.size(sampled.resolve("rank-0.0.events")))
+        .isLessThan(Files.size(timed.resolve("rank-0.0.events")) / 2);
   }
 
   @Test

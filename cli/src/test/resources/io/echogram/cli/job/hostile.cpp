@@ -108,12 +108,14 @@ static void on_profile(int, siginfo_t *, void *context) {
 #ifdef __x86_64__
   Dl_info place{};
   dladdr((void *)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP], &place);
-  misled = misled + (gettid() != getpid() || (place.dli_fname && strstr(place.dli_fname, "collector")));
+  misled =
+      misled + (gettid() != getpid() || (place.dli_fname && strstr(place.dli_fname, "collector")));
 #endif
 }
 
 APART void profiles_itself() {
-  struct sigaction action {}, kept{};
+  struct sigaction action {
+  }, kept{};
   action.sa_sigaction = on_profile;
   action.sa_flags = SA_SIGINFO | SA_RESTART;
   sigaction(SIGPROF, &action, nullptr);

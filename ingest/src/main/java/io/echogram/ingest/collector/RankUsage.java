@@ -5,6 +5,7 @@ import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.Usage;
 import io.echogram.schemas.Values;
+import io.echogram.schemas.anomaly.CollectorAnomalies;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -64,6 +65,8 @@ final class RankUsage implements ThreadStream.Player {
   public void accept(RecordView record) throws Damage {
     if (record.kind() == RecordView.USAGE) {
       read(record);
+    } else if (record.kind() == RecordView.SAMPLING) {
+      sink.anomaly(CollectorAnomalies.NOT_SAMPLED, record.texts(RecordView.HEAD_BYTES, 1).get(0));
     } else if (record.kind() == RecordView.PROCESSORS) {
       long[] words =
           IntStream.range(1, record.size() / Long.BYTES)

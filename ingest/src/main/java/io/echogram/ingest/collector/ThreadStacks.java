@@ -19,10 +19,18 @@ final class ThreadStacks {
 
   private static final long MAIN_WAIT_NS = 60_000_000_000L;
 
+  private static final int WAS_BLOCKED = 0x8000;
+
+  private enum Kind {
+    RUNNING,
+    BLOCKED,
+    SPAN
+  }
+
   /**
-   * @param blocked whether the length is that of a span, and no weight
+   * @param length a sample's weight
    */
-  private record Seen(Frame frame, long time, long length, boolean blocked) {}
+  private record Seen(Frame frame, long time, long length, Kind kind) {}
 
   final ThreadFrames frames;
 
@@ -48,11 +56,16 @@ final class ThreadStacks {
   }
 
   void sample(RecordView record, long time) throws Damage {
-    see(frames.get(record.number()), time, record.u16(RecordView.HEAD_BYTES) * WEIGHT_NS, false);
+    int bits = record.u16(RecordView.HEAD_BYTES);
+    see(
+        frames.get(record.number()),
+        time,
+        bits % WAS_BLOCKED * WEIGHT_NS,
+        bits < WAS_BLOCKED ? Kind.RUNNING : Kind.BLOCKED);
   }
 
   void blocked(RecordView record, long start, long end) throws Damage {
-    see(frames.get(record.number()), start, Math.max(0, end - start), true);
+    see(frames.get(record.number()), start, Math.max(0, end - start), Kind.SPAN);
   }
 
   void pythonStack(RecordView record) throws Damage {
@@ -120,7 +133,7 @@ final class ThreadStacks {
     return sampled;
   }
 
-  private void see(@Nullable Frame frame, long time, long length, boolean blocked) {
+  private void see(@Nullable Frame frame, long time, long length, Kind kind) {
     if (frame == null) {
       return;
     }
@@ -129,7 +142,7 @@ final class ThreadStacks {
         && time - waiting.get(0).time > (lane == rank.lane(0) ? MAIN_WAIT_NS : WAIT_NS)) {
       tellWaiting(null);
     }
-    waiting.add(new Seen(frame, time, length, blocked));
+    waiting.add(new Seen(frame, time, length, kind));
     if (!frame.inPython) {
       tellWaiting(null);
     }
@@ -141,10 +154,12 @@ final class ThreadStacks {
     }
     for (Seen seen : waiting) {
       NamedStack named = names.of(seen.frame, python);
-      if (seen.blocked) {
-        thread().blocked(named.stack(), named.source(), seen.time, seen.time + seen.length);
-      } else {
-        thread().sample(named.stack(), named.source(), seen.time, seen.length);
+      switch (seen.kind) {
+        case RUNNING -> thread().sample(named.stack(), named.source(), seen.time, seen.length);
+        case BLOCKED ->
+            thread().blockedSample(named.stack(), named.source(), seen.time, seen.length);
+        case SPAN ->
+            thread().blocked(named.stack(), named.source(), seen.time, seen.time + seen.length);
       }
     }
     waiting.clear();

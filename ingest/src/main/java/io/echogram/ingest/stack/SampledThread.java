@@ -48,6 +48,9 @@ public final class SampledThread {
   /** Up to when the sink has been told. */
   private long told = Values.UNKNOWN;
 
+  /** Up to when samples count by their weights, and not by the time up to the next. */
+  private long weighedUntil = Long.MIN_VALUE;
+
   /** Where the present stretch began: the stack, and with the call a key for the pools. */
   private Stack since;
 
@@ -82,8 +85,25 @@ public final class SampledThread {
     while (held.size() > 1 && time - held.get(1).time > HELD_NS) {
       Sample first = held.remove(0);
       long next = held.get(0).time;
-      show(first, Math.max(0, Math.min(next - first.time, next - told)));
+      show(
+          first,
+          Math.max(
+              0,
+              time < weighedUntil
+                  ? share(first, time - told)
+                  : Math.min(next - first.time, next - told)));
     }
+  }
+
+  /**
+   * The thread was seen blocked, too briefly for a span. Such samples come at a rate of their own,
+   * so the time between samples says nothing while they come.
+   *
+   * @param weight for how long it has been blocked since the last such sample
+   */
+  public void blockedSample(Stack stack, @Nullable String line, long time, long weight) {
+    weighedUntil = time + 2 * HELD_NS;
+    sample(stack, line, time, weight);
   }
 
   /** The thread was blocked or asleep outside timed calls. A long span may come in parts. */
@@ -225,7 +245,9 @@ public final class SampledThread {
       Sample sample = own.get(at);
       // The time up to the next sample includes that in which the thread had no processor.
       weights[at] =
-          at + 1 < weights.length ? Math.max(1, own.get(at + 1).time - sample.time) : sample.weight;
+          at + 1 < weights.length && end >= weighedUntil
+              ? Math.max(1, own.get(at + 1).time - sample.time)
+              : sample.weight;
       pool.addSample(sample.stack, weights[at]);
       all += (double) weights[at];
     }
@@ -241,6 +263,15 @@ public final class SampledThread {
       show(sample, taken);
     }
     own.clear();
+  }
+
+  /** A sample's part of the time that it has together with those that are held. */
+  private long share(Sample sample, long length) {
+    double all = (double) sample.weight;
+    for (Sample each : held) {
+      all += (double) each.weight;
+    }
+    return (long) ((double) length * (double) sample.weight / all);
   }
 
   private void show(Sample sample, long length) {

@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@Needs({"c++", "addr2line", "nm"})
+@Needs({"c++", "addr2line", "nm", "objcopy"})
 class SymbolsTest {
   /** Prints where two calls return to, and where a function begins. */
   private static final String PROGRAM =
@@ -56,6 +56,14 @@ class SymbolsTest {
   }
 
   @Test
+  void aSeparateDebugFileIsFound() throws Exception {
+    List<Place> whole = places("-g");
+    Fixtures.run(folder, "objcopy", "--only-keep-debug", "grid", "grid.debug");
+    Fixtures.run(folder, "objcopy", "--strip-all", "--add-gnu-debuglink=grid.debug", "grid");
+    assertThat(places()).isEqualTo(whole);
+  }
+
+  @Test
   void aFileThatIsGoneIsNamed() throws Exception {
     try (Symbols symbols = new Symbols(folder.resolve("gone"))) {
       assertThatIOException().isThrownBy(() -> symbols.at(4096)).withMessageContaining("gone");
@@ -65,6 +73,10 @@ class SymbolsTest {
   private List<Place> places(String flag) throws Exception {
     Files.writeString(folder.resolve("grid.cpp"), PROGRAM);
     Fixtures.run(folder, "c++", flag, "-no-pie", "-rdynamic", "grid.cpp", "-o", "grid");
+    return places();
+  }
+
+  private List<Place> places() throws Exception {
     List<Long> addresses =
         Fixtures.run(folder, "./grid").lines().map(line -> Long.parseLong(line, 16)).toList();
     List<Place> places = new ArrayList<>();

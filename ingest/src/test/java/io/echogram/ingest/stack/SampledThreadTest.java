@@ -55,6 +55,22 @@ class SampledThreadTest {
   }
 
   @Test
+  void briefSleepsGetTheirTimeThoughTheyAreSeenLessOften() {
+    Stack main = empty.call(site("main"));
+    mpi("main", "MPI_Init", MS);
+    // In each 40 ms, five ticks find it working, and one look finds that it has slept for 20 ms.
+    for (int turn = 0; turn < 100; turn++, now += 40 * MS) {
+      for (int tick = 0; tick < 5; tick++) {
+        thread.sample(main.call(site("work")), null, now + tick * 8L * MS, 4 * MS);
+      }
+      thread.blockedSample(main.call(site("sleep")), null, now + 36 * MS, 20 * MS);
+    }
+    thread.finish(now);
+
+    assertThat(time("sleep")).isCloseTo(2000 * MS, withinPercentage(5));
+  }
+
+  @Test
   void theSharesFollowAProgramThatChanges() {
     for (String function : List.of("early", "late")) {
       for (int step = 0; step < 20_000; step++) {
