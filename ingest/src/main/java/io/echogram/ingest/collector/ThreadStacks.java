@@ -38,6 +38,7 @@ final class ThreadStacks {
   private final StackNames names;
   private final TraceSink sink;
   private final int lane;
+  private final boolean worker;
   private @Nullable SampledThread sampled;
 
   /** The samples inside the Python interpreter, until it tells where it was. */
@@ -49,6 +50,7 @@ final class ThreadStacks {
   ThreadStacks(MpiRank rank, int lane) {
     this.rank = rank;
     this.lane = lane;
+    worker = rank.isWorkerLane(lane);
     sink = rank.job.sink;
     names = rank.job.names;
     frames = new ThreadFrames(names.frames);
@@ -73,7 +75,7 @@ final class ThreadStacks {
   }
 
   void enter(MpiJob.Site site, long time) {
-    if (!rank.sampled) {
+    if (!hasFrames()) {
       sink.enter(lane, site.id(), time);
       return;
     }
@@ -98,7 +100,7 @@ final class ThreadStacks {
   }
 
   void leave(long time) {
-    if (rank.sampled) {
+    if (hasFrames()) {
       tellWaiting(null);
       early = names.empty;
       thread().leave(time);
@@ -108,7 +110,7 @@ final class ThreadStacks {
   }
 
   void polls(MpiJob.Site site, long start, long busy, int count, long until) {
-    if (rank.sampled) {
+    if (hasFrames()) {
       tellWaiting(site.python());
       NamedStack above = site.above() != null ? site.above() : names.empty;
       thread().polls(above.stack(), site.id(), start, busy, count, until);
@@ -126,9 +128,16 @@ final class ThreadStacks {
     }
   }
 
+  private boolean hasFrames() {
+    return rank.sampled || worker;
+  }
+
   private SampledThread thread() {
     if (sampled == null) {
       sampled = new SampledThread(sink, lane, names.empty.stack(), names::computing);
+      if (worker) {
+        sampled.frameAllWork();
+      }
     }
     return sampled;
   }

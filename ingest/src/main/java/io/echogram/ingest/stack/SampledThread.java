@@ -38,6 +38,7 @@ public final class SampledThread {
   private final LongObjectHashMap<Pool> pools = new LongObjectHashMap<>(1);
   private final List<Sample> held = new ArrayList<>();
   private OpenFrames frames;
+  private boolean allFramed;
 
   /** A block that is not entered until it is known which of its callers stay around it. */
   private @Nullable Block block;
@@ -67,6 +68,11 @@ public final class SampledThread {
     this.computing = computing;
     frames = new OpenFrames(sink, lane, null, empty);
     since = empty;
+  }
+
+  /** For a {@link TraceSink#worker}, whose work would be idling if it lay outside all frames. */
+  public void frameAllWork() {
+    allFramed = true;
   }
 
   /**
@@ -283,6 +289,10 @@ public final class SampledThread {
   /** Time that no sample explains must not count as that of the function around it. */
   private void moveTo(Stack stack, boolean unexplained) {
     frames.moveTo(
-        unexplained && frames.wouldOpen(stack) ? stack.call(computing.getAsInt()) : stack, told);
+        (unexplained && frames.wouldOpen(stack))
+                || (allFramed && stack == empty && frames.outer == null)
+            ? stack.call(computing.getAsInt())
+            : stack,
+        told);
   }
 }
