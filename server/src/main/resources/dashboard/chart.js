@@ -19,7 +19,7 @@ import uPlot from "./uplot.js";
  * @property {(row: Row) => number | null} [own] its own part of the value, if it is stacked on others
  */
 
-/** A span of time to mark in a chart. @typedef {{from: number, to: number, label: string, colour: string}} Mark */
+/** A span of time to mark in a chart. @typedef {{from: number, to: number, label: string, colour: string, level: number}} Mark */
 
 const HEIGHT = 200;
 const WHOLE_STEPS = Array.from({ length: 15 }, (_, i) => [1, 2, 5].map((n) => n * 10 ** i)).flat();
@@ -172,22 +172,21 @@ export function timeChart(page, rows, format, series, dots = false, marks = []) 
 }
 
 /**
- * A line where the span begins, a bar along it above the plot, and a tint.
+ * A bar along the span above the plot, at its own level, and a line down from where it begins.
  * @param {uPlot} chart @param {Mark} mark
  */
-function paintMark(chart, { from, to, colour }) {
+function paintMark(chart, { from, to, colour, level }) {
   const { ctx: pen, bbox } = chart;
   const [left, right] = [from, to].map((time) => chart.valToPos(time, "x", true));
-  const bar = 6 * devicePixelRatio;
+  const thick = 3 * devicePixelRatio;
+  const top = bbox.top - (level + 1) * thick;
   pen.save();
   pen.beginPath();
   pen.rect(bbox.left, 0, bbox.width, bbox.top + bbox.height);
   pen.clip();
   pen.fillStyle = colour;
-  pen.fillRect(left, bbox.top - bar, right - left, bar / 2);
-  pen.fillRect(left, bbox.top - bar, devicePixelRatio, bbox.height + bar);
-  pen.globalAlpha = 0.1;
-  pen.fillRect(left, bbox.top, right - left, bbox.height);
+  pen.fillRect(left, top, right - left, thick);
+  pen.fillRect(left, top, thick / 2, bbox.top + bbox.height - top);
   pen.restore();
 }
 

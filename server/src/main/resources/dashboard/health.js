@@ -14,6 +14,13 @@ import { sourceTrouble } from "./sources.js";
 /** @typedef {import("./api.js").Row} Row */
 
 const WHOLE_RUN = { from: undefined, to: undefined };
+/** Each kind's word, and its level above a chart. @type {Record<string, [word: string, level: number]>} */
+const KINDS = {
+  deadlock: ["deadlock", 0],
+  stalled: ["stalled", 0],
+  slowdown: ["slower", 1],
+  memory_growth: ["memory", 2],
+};
 const MOST_PAST = 3;
 
 /**
@@ -45,7 +52,11 @@ export function healthPanels(page) {
       ),
     charts: [
       chart("Steps per second", progress, steps),
-      chart("Where the time goes, over time", page.rows("efficiency"), shares),
+      chart(
+        "Where the time goes, over time",
+        Promise.all([page.rows("efficiency"), progress]).then((both) => widened(...both)),
+        shares,
+      ),
       chart("Memory of a rank", page.rows("memory"), memory),
     ],
   };
@@ -66,7 +77,7 @@ function verdict(page, incidents, progress) {
   return [
     ...ongoing.map((row) =>
       item(
-        badge(row.kind === "deadlock" ? "error" : "warning", words(row.kind)),
+        badge(row.kind === "deadlock" ? "error" : "warning", KINDS[row.kind][0]),
         row.message,
         [row.evidence, row.next_step],
         lead(row),
@@ -100,9 +111,15 @@ function badge(look, text) {
 
 /** @param {Page} page @param {Row} incident */
 function mark(page, { kind, status, start_s, end_s }) {
-  const colour = kind === "memory_growth" ? GREEN : kind === "slowdown" ? themed("text") : RED;
+  const level = KINDS[kind][1];
   const to = status === "ongoing" ? Math.max(end_s, page.summary.end_s) : end_s;
-  return { from: start_s, to, label: words(kind), colour };
+  return {
+    from: start_s,
+    to,
+    label: words(kind),
+    colour: [RED, themed("text"), GREEN][level],
+    level,
+  };
 }
 
 /** @param {Page} page @param {Row[]} rows @param {import("./chart.js").Mark[]} marks */
@@ -120,6 +137,28 @@ function steps(page, rows, marks) {
     timeChart(page, rows, (value) => `${count(value)}/s`, series, false, marks),
     note(`A step is marked by ${rows[0].marker}. ${rows[0].note ?? ""}`),
   ];
+}
+
+/**
+ * Windows that are shorter than a step would show its phases, and hide what changes from step to step.
+ * @param {Row[]} rows of the efficiency table @param {Row[]} progress
+ */
+function widened(rows, progress) {
+  if (!progress[0]?.marker) return rows;
+  const holder = (/** @type {Row} */ row) =>
+    progress.findLastIndex(({ window_start_s }) => window_start_s <= row.window_start_s);
+  return [...Map.groupBy(rows, holder).values()].map((group) =>
+    group.reduce((sum, row) => ({
+      ...Object.fromEntries(
+        Object.entries(sum).map(([name, value]) => [
+          name,
+          typeof value === "number" && row[name] !== null ? value + row[name] : null,
+        ]),
+      ),
+      window_start_s: sum.window_start_s,
+      window_end_s: row.window_end_s,
+    })),
+  );
 }
 
 /**

@@ -35,9 +35,7 @@ public final class Findings {
     RecordingGaps recording = new RecordingGaps(run);
 
     new FeedProblems(run).check(all);
-    if (!ended) {
-      new Stalls(run).check(all);
-    }
+    all.addAll(Incidents.findings(run, ended));
     new MessageErrors(run, recording).check(all);
     new Mismatches(run, recording).check(all);
     unlessDropped(() -> new CollectiveErrors(run, recording).check(all));

@@ -54,11 +54,20 @@ public final class Incidents {
             .toList();
   }
 
-  /** Of each kind, those that go on and the longest. The last says how many more there are. */
-  static List<Finding> findings(RunView run) {
+  /**
+   * Of each kind, those that go on and the longest. The last says how many more there are.
+   *
+   * @param explained whether another finding tells how the run has ended, and so its last stall
+   */
+  static List<Finding> findings(RunView run, boolean explained) {
     Map<FindingKind, List<Incident>> byKind =
         of(run).stream()
             .filter(each -> each.finding().kind() != FindingKind.DEADLOCK)
+            .filter(
+                each ->
+                    !explained
+                        || each.finding().kind() != FindingKind.STALLED
+                        || each.end() < run.end())
             .sorted(
                 Comparator.comparing(Incident::ongoing)
                     .thenComparingLong(Incident::length)

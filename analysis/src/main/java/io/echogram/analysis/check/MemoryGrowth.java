@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /** Joins the spans in which ranks' memory grew, and works out when it would run out. */
@@ -26,9 +27,6 @@ final class MemoryGrowth {
   private static final long IN_LOOP_NS = 4_000_000_000L;
 
   private static final long WITHOUT_LOOP_NS = 60_000_000_000L;
-
-  /** Growth is known only some periods late, and it is over when it is not heard of for longer. */
-  private static final long LEAST_DELAY_NS = 10_000_000_000L;
 
   private final RunView run;
   private final Catalog names;
@@ -47,7 +45,8 @@ final class MemoryGrowth {
       latest.merge(
           List.of((long) row.rank(), row.start()),
           row,
-          (one, other) -> one.end() >= other.end() ? one : other);
+          BinaryOperator.maxBy(
+              Comparator.comparingLong(GrowthRow::end).thenComparing(GrowthRow::over)));
     }
     Stream<GrowthRow> lasting = latest.values().stream().filter(this::outlastsStartUp);
     return Incidents.overlapping(lasting, GrowthRow::start, GrowthRow::end).stream()
@@ -68,12 +67,11 @@ final class MemoryGrowth {
 
   private Incident incident(List<GrowthRow> ranks) {
     ranks.sort(
-        Comparator.comparingDouble((GrowthRow row) -> -bytesPerSecond(row))
+        Comparator.comparing(GrowthRow::over)
+            .thenComparingDouble(row -> -bytesPerSecond(row))
             .thenComparing(GrowthRow::rank, names::compare));
     GrowthRow row = ranks.get(0);
-    // A slow leak is seen in long periods.
-    boolean lasts = Feed.now(run) - row.end() <= Math.max(LEAST_DELAY_NS, row.end() - row.start());
-    boolean ongoing = lasts && run.isRunning();
+    boolean ongoing = !row.over() && run.isRunning();
     List<Integer> all = ranks.stream().map(GrowthRow::rank).distinct().toList();
     Finding finding =
         FindingKind.MEMORY_GROWTH

@@ -12,12 +12,14 @@ import io.echogram.schemas.Callers;
 import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.rows.SlowdownRow;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.ToLongFunction;
 
 /**
@@ -51,7 +53,7 @@ final class Slowdowns {
             latestRows().stream(), SlowdownRow::start, row -> row.start() + spread(row))) {
       ranks.sort(Comparator.comparing(SlowdownRow::rank, names::compare));
       ownCause(ranks)
-          .or(() -> network(ranks))
+          .or(() -> mayLackCulprit(ranks) ? Optional.empty() : Optional.of(causeInMpi(ranks)))
           .ifPresent(cause -> found.add(incident(ranks, cause)));
     }
     return found;
@@ -71,10 +73,7 @@ final class Slowdowns {
       SlowdownRow row = new SlowdownRow(all).at(at);
       MainLoop.OfRank loop = MainLoop.of(run).ofRank(row.rank());
       if (loop != null && loop.has(row.lane(), row.marker())) {
-        latest.merge(
-            List.of((long) row.lane(), row.start()),
-            row,
-            (one, other) -> later.compare(one, other) >= 0 ? one : other);
+        latest.merge(List.of((long) row.lane(), row.start()), row, BinaryOperator.maxBy(later));
       }
     }
     return List.copyOf(latest.values());
@@ -84,13 +83,29 @@ final class Slowdowns {
     // Collective I/O holds those that wait for a rank that computes, so computing goes first.
     return explaining(ranks, SlowdownRow::moreComputing)
         .map(row -> isStarved(row) ? starved(row) : work(row))
-        .or(() -> explaining(ranks, SlowdownRow::moreIo).map(this::io))
-        .or(
+        .or(() -> explaining(ranks, SlowdownRow::moreIo).map(this::io));
+  }
+
+  /** Whether a rank with more work may be about to tell of it. */
+  private boolean mayLackCulprit(List<SlowdownRow> ranks) {
+    SlowdownRow first =
+        ranks.stream().min(Comparator.comparingLong(SlowdownRow::end)).orElseThrow();
+    return run.isRunning()
+        && ranks.size() < names.ranks().length
+        && first.end() - first.start() < 5 * spread(first)
+        && Feed.now(run) - first.end() < 2 * spread(first);
+  }
+
+  private Cause causeInMpi(List<SlowdownRow> ranks) {
+    return ranks.stream()
+        .filter(Slowdowns::isStarved)
+        .max(Comparator.comparingLong(row -> row.starved() - row.usualStarved()))
+        .map(this::starved)
+        .orElseGet(
             () ->
-                ranks.stream()
-                    .filter(Slowdowns::isStarved)
-                    .max(Comparator.comparingLong(row -> row.starved() - row.usualStarved()))
-                    .map(this::starved));
+                network(
+                    Collections.max(
+                        ranks, Comparator.comparingLong(row -> row.step() - row.usual()))));
   }
 
   private static Optional<SlowdownRow> explaining(
@@ -148,23 +163,13 @@ final class Slowdowns {
         "See in the files table whether it moves more data. If it does not, the file system has slowed.");
   }
 
-  /** Empty while a rank that has more work may not have told yet. */
-  private Optional<Cause> network(List<SlowdownRow> ranks) {
-    SlowdownRow most =
-        ranks.stream().max(Comparator.comparingLong(row -> row.step() - row.usual())).orElseThrow();
-    if (ranks.size() < names.ranks().length
-        && run.isRunning()
-        && Feed.now(run) - most.end() < spread(most)
-        && most.end() - most.start() < 5 * spread(most)) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        new Cause(
-            most,
-            most.mpiSite(),
-            "communication takes longer" + in(most.mpiSite()) + ", which points to the network",
-            "spends the added time in MPI, and no rank has more work, I/O or time without a processor",
-            "See in the throughput table whether messages have grown. If they have not, look for congestion or a bad link."));
+  private Cause network(SlowdownRow row) {
+    return new Cause(
+        row,
+        row.mpiSite(),
+        "communication takes longer" + in(row.mpiSite()) + ", which points to the network",
+        "spends the added time in MPI, and no rank has more work, I/O or time without a processor",
+        "See in the throughput table whether messages have grown. If they have not, look for congestion or a bad link.");
   }
 
   private String in(int site) {

@@ -46,10 +46,6 @@ final class Stalls {
     loops = MainLoop.of(run);
   }
 
-  void check(List<Finding> findings) {
-    findings.addAll(Incidents.findings(run));
-  }
-
   /** The stall that the run is in, or has ended in. */
   Optional<Incident> last() {
     if (run.isRunning()

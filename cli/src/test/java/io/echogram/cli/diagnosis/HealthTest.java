@@ -242,6 +242,12 @@ class HealthTest {
             step < 1
                 ? "grows by 20.0 MB/s. Its node or job will run out in about 500.1 s"
                 : "grows by 166.7 kB/s. Its node or job will run out in about 16.67 h");
+
+    for (int done = 0; done < 60; done++) {
+      job.steps(1, rank -> step);
+      job.read(2, Usage.MEMORY, 1.59e9);
+    }
+    assertThat(only(job.live(0)).ongoing()).as("once it has levelled off").isFalse();
   }
 
   private static RunView nested(MadeJob job) {

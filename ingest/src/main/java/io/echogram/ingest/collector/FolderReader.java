@@ -151,7 +151,8 @@ public final class FolderReader implements TraceReader {
         playing.play(round);
       }
       long lastSeenAlive = System.nanoTime();
-      long lastNews = lastSeenAlive;
+      long latest = playing.latest();
+      long latestSeen = lastSeenAlive;
       for (boolean last = false; !last; ) {
         last = how.over.getAsBoolean();
         long looked = System.nanoTime();
@@ -171,13 +172,16 @@ public final class FolderReader implements TraceReader {
         if (!round.isEmpty()) {
           note(rounds, round, segments);
           playing.play(round);
-          lastNews = System.nanoTime();
         }
-        // The ranks' time goes on while they write nothing. Whole seconds keep the batches few.
-        long quiet = TimeUnit.NANOSECONDS.toSeconds(Math.max(0, looked - lastNews));
+        readable.forEach(playing::noteIfStopped);
+        if (playing.latest() > latest) {
+          latest = playing.latest();
+          latestSeen = System.nanoTime();
+        }
+        // The ranks' time goes on while they write nothing.
         sink.reached(
-            readable.size() == share.size(job)
-                ? playing.latest() + TimeUnit.SECONDS.toNanos(quiet)
+            readable.size() == share.size(job) && latest > -Limits.TIME_NS
+                ? latest + Math.max(0, looked - latestSeen)
                 : -Limits.TIME_NS);
         if (!last) {
           how.pause.run();

@@ -13,11 +13,13 @@ import java.io.Closeable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongUnaryOperator;
 
@@ -51,6 +53,7 @@ final class JobPlayer implements Closeable {
   private final MpiJob shared;
   private final RankUsage.Variables variables;
   private final long zero;
+  private final Set<Integer> stopped = new HashSet<>();
   private final Map<Integer, MpiRank> ranks = new TreeMap<>();
   private final Map<Integer, LongUnaryOperator> clocks = new HashMap<>();
   private final Map<Integer, String> nodes = new HashMap<>();
@@ -128,6 +131,23 @@ final class JobPlayer implements Closeable {
     return streams.values().stream()
         .mapToLong(stream -> stream.player.latest())
         .reduce(-Limits.TIME_NS, Math::max);
+  }
+
+  /** A rank that is no longer recorded must not be taken for one that hangs. */
+  void noteIfStopped(FileHeader main) {
+    if (main.state() > FileHeader.EXITED && stopped.add(main.rank())) {
+      String where = folder.file(new Folder.Entry(main.rank(), 0)).toString();
+      sink.anomaly(CollectorAnomalies.RECORDING_STOPPED, where, whyStopped(main));
+    }
+  }
+
+  private static String whyStopped(FileHeader main) {
+    return "the recording of rank-"
+        + main.rank()
+        + " stopped, since "
+        + (main.state() == FileHeader.AT_LIMIT
+            ? "it has reached its size limit"
+            : ERRORS.getOrDefault(main.error(), "it could not write (errno " + main.error() + ")"));
   }
 
   void finish() {
@@ -242,13 +262,8 @@ final class JobPlayer implements Closeable {
     own.forEach(stream -> stream.player.finish());
     rank.finish(rank.finalized);
     if (header != null && header.state() > FileHeader.EXITED) {
-      String why =
-          header.state() == FileHeader.AT_LIMIT
-              ? "it has reached its size limit"
-              : ERRORS.getOrDefault(
-                  header.error(), "it could not write (errno " + header.error() + ")");
-      loss = Optional.of("the recording of rank-" + number + " stopped, since " + why);
-      sink.anomaly(CollectorAnomalies.RECORDING_STOPPED, where, loss.get());
+      noteIfStopped(header);
+      loss = Optional.of(whyStopped(header));
     } else if (header != null && !rank.finalized && loss.isEmpty()) {
       explainEarlyEnd(header, where);
     }

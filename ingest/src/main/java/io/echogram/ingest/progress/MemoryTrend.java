@@ -59,7 +59,11 @@ final class MemoryTrend {
       }
       return all >= LEAST_BYTES
           && (double) all >= LEAST_SHARE * (double) lows.get(0).bytes
-          && rise(RISES - 1) >= rise(0) / 3;
+          && !levelsOff();
+    }
+
+    boolean levelsOff() {
+      return rise(RISES - 1) <= rise(0) / 3;
     }
 
     private long rise(int at) {
@@ -81,6 +85,9 @@ final class MemoryTrend {
   private @Nullable Reading last;
   private long writtenUntil;
 
+  /** The longest period in which the present growth has shown; 0 once it has levelled off. */
+  private long longestPeriod;
+
   MemoryTrend(int rank, RowSink rows) {
     this.rank = rank;
     this.rows = rows;
@@ -100,34 +107,51 @@ final class MemoryTrend {
     lastReading = time;
     Reading reading = new Reading(time, bytes, left);
     for (Scale scale : scales) {
-      if (scale.add(reading) && scale.grows()) {
-        // The first period may lie mostly before the growth.
-        extend(scale.lows.get(1), scale.lows.get(RISES));
+      if (!scale.add(reading)) {
+        continue;
+      }
+      if (scale.grows()) {
+        extend(scale);
+      } else if (scale.period == longestPeriod && scale.levelsOff()) {
+        write(true);
+        longestPeriod = 0;
       }
     }
   }
 
   /** Writes what it has not written yet. */
   void flush() {
-    if (first != null && last != null && last.time > writtenUntil) {
-      writtenUntil = last.time;
-      rows.add(
-          Layout.GROWTHS,
-          rank,
-          new long[] {rank, first.time, last.time, first.bytes, last.bytes, last.left});
+    if (last != null && last.time > writtenUntil) {
+      write(longestPeriod == 0);
     }
   }
 
-  private void extend(Reading from, Reading to) {
+  private void extend(Scale scale) {
+    // The first period may lie mostly before the growth.
+    Reading from = scale.lows.get(1);
+    Reading to = scale.lows.get(RISES);
     if (first == null || last == null || from.time > last.time) {
       flush();
       first = from;
-      last = to;
+      last = from;
       writtenUntil = from.time;
+      longestPeriod = 0;
     }
-    last = to.time > last.time ? to : last;
-    if (last.time - writtenUntil > (writtenUntil - first.time) / 8) {
-      flush();
+    if (to.time > last.time) {
+      boolean resumes = longestPeriod == 0;
+      last = to;
+      longestPeriod = Math.max(longestPeriod, scale.period);
+      if (resumes || last.time - writtenUntil > (writtenUntil - first.time) / 8) {
+        write(false);
+      }
+    }
+  }
+
+  private void write(boolean over) {
+    if (first != null && last != null) {
+      writtenUntil = last.time;
+      long[] row = {rank, first.time, last.time, first.bytes, last.bytes, last.left, over ? 1 : 0};
+      rows.add(Layout.GROWTHS, rank, row);
     }
   }
 }

@@ -11,7 +11,8 @@ public final class GrowthRow extends RowView<GrowthRow> {
   private static final int START_BYTES = 3;
   private static final int END_BYTES = 4;
   private static final int BYTES_LEFT = 5;
-  public static final int WIDTH = 6;
+  private static final int OVER = 6;
+  public static final int WIDTH = 7;
 
   public static final IdColumns IDS = IdColumns.EMPTY.with(IdKind.CONTAINER, RANK);
 
@@ -42,5 +43,10 @@ public final class GrowthRow extends RowView<GrowthRow> {
   /** What its node or job had left at the end, or UNKNOWN. */
   public long bytesLeft() {
     return get(BYTES_LEFT);
+  }
+
+  /** Whether it had levelled off after its end. */
+  public boolean over() {
+    return get(OVER) != 0;
   }
 }
