@@ -215,7 +215,8 @@ final class JobPlayer implements Closeable {
       LongUnaryOperator clock = Objects.requireNonNull(clocks.get(entry.rank()));
       MpiRank rank = ranks.computeIfAbsent(entry.rank(), number -> new MpiRank(shared, number));
       Folder.Entry first = new Folder.Entry(entry.rank(), 0);
-      rank.threads = () -> rank.checked ? threads(first) : 0;
+      rank.recordsIdling = job.version() >= 3;
+      rank.threads = () -> rank.checked || rank.recordsIdling ? threads(first) : 0;
       ThreadStream.Player player =
           entry.thread() == Folder.Entry.USAGE
               ? new RankUsage(
