@@ -13,7 +13,7 @@ enum { DEFAULT_RATE = 250, HIGHEST_RATE = 1000 };
 
 // A rank's samples may take so much for each period, which is 15 MB an hour by default, and beyond
 // that a reserve, so that a short run with many threads is not thinned out.
-enum { BYTES_PER_PERIOD = 17, RESERVE_BYTES = 2 << 20 };
+enum { BYTES_PER_PERIOD = 17, RESERVE_BYTES = 2 << 20, MANY_THREADS = 112 };
 
 // A loop that has not polled for so long has ended, or does other work worth a record of its own.
 enum { POLLS_PAUSE_NS = 200000 };
@@ -76,10 +76,13 @@ void sampler_disarm(struct program_thread *thread) {
 }
 
 bool sample_fits(struct file *file, int64_t now) {
-  int64_t each = sample_period() * files_in_use(), periods = (now - file->credit_as_of) / each;
+  int64_t threads = files_in_use(), each = sample_period() * threads;
+  int64_t periods = (now - file->credit_as_of) / each;
+  // Each thread's readings and spans take an eighth of a byte of it.
+  int64_t earned = BYTES_PER_PERIOD - (threads < MANY_THREADS ? threads : MANY_THREADS) / 8;
   // Credit is not saved up for long, but a debt is paid in full.
   if (file->credit_as_of && file->credit < 0)
-    file->credit += periods * BYTES_PER_PERIOD;
+    file->credit += periods * earned;
   file->credit = file->credit < BYTES_PER_PERIOD ? file->credit : BYTES_PER_PERIOD;
   file->credit_as_of = file->credit_as_of ? file->credit_as_of + periods * each : now;
   if (file->credit < 0 && reserve > 0) {
