@@ -40,8 +40,9 @@ static int32_t plain_site(const void *context) {
 
 static int32_t site_of_release(const void *context) {
   const struct release *release = context;
-  return stack_site(((struct file *)host_thread())->stacks,
-                    &(struct stacked_call){release->name, release->frame, plain_site, release});
+  return stack_site(
+      ((struct file *)host_thread())->stacks,
+      &(struct stacked_call){release->name, release->frame, plain_site, release, false});
 }
 
 static void note(void *block, struct release release) {

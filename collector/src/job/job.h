@@ -6,7 +6,7 @@
 
 #include <limits.h>
 
-enum { FORMAT_VERSION = 2, READINGS_FILE = -1 };
+enum { FORMAT_VERSION = 3, READINGS_FILE = -1 };
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -99,6 +99,8 @@ enum { LONGEST_NAME = 96 }; // Of one of MPI's functions.
 bool is_function_name(const char *name);
 // Whether an address is in the collector.
 bool is_ours(const void *address);
+// The function that the code at an address would call without the collector; NULL if none.
+void *symbol_for(const void *caller, const char *name);
 const char *collector_path(void);
 // Whether both lie in one library.
 bool are_together(const void *one, const void *other);
@@ -114,6 +116,11 @@ bool host_is_in_mpi(void);
 void failures_start(void);
 void failures_take_world(void);
 void threads_start(void);
+// OpenMP's workers cannot call MPI while no parallel region runs. Both numbers are changes.
+void threads_note_openmp(int workers, int regions);
+// Writes the waits of workers whose region has ended.
+void openmp_settle(void);
+void openmp_thread_end(void);
 extern __thread bool starting_mpi;
 
 // Gives false without the memory that comparing clocks takes.
@@ -122,16 +129,8 @@ bool clocks_prepare(struct header *header);
 void clocks_start(struct header *header, int64_t earliest, bool with_messages);
 void clocks_finish(struct header *header);
 
-// Times a call or a block on any thread, with the stack above it, which costs as little as that of
-// an MPI call. The frame is __builtin_frame_address(0) in the function that the program has called.
-// Nothing is written inside an MPI call or the collector. They nest, and each needs its close.
-void region_open(enum site_sort sort, const char *name, const void *frame);
-void region_close(void);
 // After a last call that is given the frame, which the compiler would otherwise turn into a jump.
 #define KEEP_FRAME() __asm__ volatile("")
-// The site alone, for a caller that holds the thread and writes its own records.
-int32_t region_site(struct thread *thread, enum site_sort sort, const char *name,
-                    const void *frame);
 
 // The entries of this thread's functions and blocks from before it had a file.
 void regions_catch_up(struct thread *thread);

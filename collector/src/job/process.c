@@ -58,8 +58,9 @@ static int32_t plain_site(const void *context) {
 
 int32_t host_site(struct call *call, bool essential) {
   struct asked_site asked = {call, essential};
-  return stack_site(((struct file *)call->thread)->stacks,
-                    &(struct stacked_call){call->function->name, call->frame, plain_site, &asked});
+  return stack_site(
+      ((struct file *)call->thread)->stacks,
+      &(struct stacked_call){call->function->name, call->frame, plain_site, &asked, false});
 }
 
 bool host_is_in_mpi(void) { return own && (own->thread.depth || own->thread.busy); }
@@ -82,12 +83,15 @@ void host_locate(struct place *place) {
 
 static void end_thread(void *unused) {
   (void)unused;
+  openmp_thread_end();
   program_thread_end();
   struct file *file = own;
   own = NULL;
   begun = NULL;
-  if (file)
+  if (file) {
+    file->thread.in_timed_call = false; // It may have been cancelled in one.
     file_give_back(file);
+  }
 }
 
 static void make_key(void) { pthread_key_create(&at_thread_exit, end_thread); }
@@ -102,6 +106,7 @@ __attribute__((destructor)) static void end_process(void) {
   if (!is_recorded_process())
     return;
   watcher_finish();
+  openmp_settle();
   if (own && !own->thread.busy)
     file_end(own);
   rank_end(EXITED, 0);

@@ -44,12 +44,7 @@ static int32_t site_of(const struct opening *region, const void *frame) {
   const void *what = region->function ? region->function
                                       : (void *)(uintptr_t)hash_text(region->sort, region->name);
   return stack_site(((struct file *)region->thread)->stacks,
-                    &(struct stacked_call){what, frame, plain_site, region});
-}
-
-int32_t region_site(struct thread *thread, enum site_sort sort, const char *name,
-                    const void *frame) {
-  return site_of(&(struct opening){NULL, sort, name, thread}, frame);
+                    &(struct stacked_call){what, frame, plain_site, region, false});
 }
 
 int64_t regions_earliest(int64_t otherwise) { return depth > 0 ? early[0].time : otherwise; }
@@ -69,7 +64,7 @@ void regions_catch_up(struct thread *thread) {
 static bool is_inside(struct thread *thread) {
   if (thread && thread->depth && !thread->busy)
     calls_end_left(thread, __builtin_frame_address(0));
-  return thread && (thread->busy || thread->depth);
+  return thread && !thread_is_outside(thread);
 }
 
 // NULL if it is always to be timed.
@@ -164,12 +159,6 @@ static void leave(const void *function) {
   }
 }
 
-void region_open(enum site_sort sort, const char *name, const void *frame) {
-  enter(NULL, sort, name, frame);
-}
-
-void region_close(void) { leave(NULL); }
-
 // NOLINTBEGIN(bugprone-reserved-identifier): the compiler's names.
 EXPORTED void __cyg_profile_func_enter(void *function, void *from) {
   (void)from;
@@ -184,8 +173,8 @@ EXPORTED void __cyg_profile_func_exit(void *function, void *from) {
 // NOLINTEND(bugprone-reserved-identifier)
 
 EXPORTED void echogram_collector_begin(const char *name) {
-  region_open(BLOCK, name ? name : "?", __builtin_frame_address(0));
+  enter(NULL, BLOCK, name ? name : "?", __builtin_frame_address(0));
   KEEP_FRAME();
 }
 
-EXPORTED void echogram_collector_end(void) { region_close(); }
+EXPORTED void echogram_collector_end(void) { leave(NULL); }

@@ -15,9 +15,6 @@ enum { DEFAULT_RATE = 250, HIGHEST_RATE = 1000 };
 // that a reserve, so that a short run with many threads is not thinned out.
 enum { BYTES_PER_PERIOD = 17, RESERVE_BYTES = 2 << 20, MANY_THREADS = 112 };
 
-// A loop that has not polled for so long has ended, or does other work worth a record of its own.
-enum { POLLS_PAUSE_NS = 200000 };
-
 // The interpreter holds a lock just after a pending call, which asking for the next one takes too.
 enum { PYTHON_PAUSE_NS = 200000 };
 
@@ -93,8 +90,7 @@ bool sample_fits(struct file *file, int64_t now) {
 }
 
 void sample_write(struct file *file, int32_t frame, int64_t time, int64_t weight, int64_t length) {
-  if (time - file->thread.polls_end > POLLS_PAUSE_NS)
-    log_flush_polls(&file->thread);
+  log_before_sample(&file->thread, time);
   uint64_t units = (uint64_t)(weight + WEIGHT_NS / 2) / WEIGHT_NS;
   struct sample_record record = {head_of(SAMPLE, frame, sizeof record),
                                  (uint64_t)time / 1000 << 16 |
@@ -115,7 +111,7 @@ void python_stack_write(struct file *file, int32_t frame) {
 static int note_python_stack(void *unused) {
   (void)unused;
   struct thread *thread = host_thread();
-  if (thread && !thread->busy && !thread->depth) {
+  if (thread && thread_is_outside(thread)) {
     thread_hold(thread);
     python_stack_write((struct file *)thread, python_stack(((struct file *)thread)->stacks));
     thread_release(thread);
@@ -136,7 +132,7 @@ static void take_sample(struct program_thread *self, const ucontext_t *context) 
   int64_t cpu = kernel_time(CLOCK_THREAD_CPUTIME_ID), ran = cpu - self->cpu_at_tick;
   self->cpu_at_tick = cpu;
   struct file *file = file_in_handler();
-  if (!file || file->thread.busy || file->thread.depth || file->thread.watch == WATCHER_WRITES)
+  if (!file || !thread_is_outside(&file->thread) || file->thread.watch == WATCHER_WRITES)
     return;
   // Ticks come late and are lost on a busy machine, so they are not all worth the same.
   self->unwritten_weight += (int64_t)((float)ran * self->slowed);

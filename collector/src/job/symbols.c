@@ -62,9 +62,9 @@ static void *look_up_globally(const char *name) {
   return found;
 }
 
-void *host_symbol(const char *name) {
-  void *found = look_up_globally(name);
-  // Python loads MPI where only its own module sees it.
+// Python loads MPI where only its own module sees it.
+static void *look_up_anywhere(const char *name) {
+  void *found = NULL;
   for (int library = 0; !found; library++) {
     struct search search = {.passed_over = library};
     if (!dl_iterate_phdr(next_library, &search))
@@ -72,6 +72,25 @@ void *host_symbol(const char *name) {
     found = look_up_in(search.path, name);
   }
   return found;
+}
+
+void *host_symbol(const char *name) {
+  void *found = look_up_globally(name);
+  return found ? found : look_up_anywhere(name);
+}
+
+// The loader looks first among the global libraries that were there when it loaded the caller.
+void *symbol_for(const void *caller, const char *name) {
+  Dl_info symbol;
+  void *global = look_up(RTLD_NEXT, name);
+  const struct link_map *own = module_of(caller, &symbol), *earlier = own,
+                        *definer = module_of(global, &symbol);
+  while (earlier && earlier != definer)
+    earlier = earlier->l_prev;
+  void *found = own && !earlier ? look_up_in(own->l_name, name) : NULL;
+  found = found ? found : global;
+  (void)dlerror(); // The failure is not the program's.
+  return found ? found : look_up_anywhere(name);
 }
 
 static void *destination(const struct function *function, void *found) {

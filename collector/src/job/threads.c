@@ -14,7 +14,7 @@ struct start {
   int counted; // 1 or 0.
 };
 
-static atomic_int alive;
+static atomic_int alive, openmp_workers, openmp_regions;
 static atomic_bool may_call_mpi;
 __thread bool starting_mpi;
 
@@ -22,7 +22,14 @@ static void count(int change) {
   struct header *header = rank_header();
   alive += change;
   if (header && may_call_mpi)
-    header->threads = alive;
+    header->threads = openmp_regions || alive < openmp_workers ? alive : alive - openmp_workers;
+}
+
+void threads_note_openmp(int workers, int regions) {
+  openmp_workers += workers;
+  openmp_regions += regions;
+  if (may_call_mpi)
+    count(0);
 }
 
 void threads_start(void) {
@@ -55,8 +62,7 @@ static bool is_of_program(void) {
 // NumPy starts a pool for linear algebra as it is loaded.
 static bool is_counted(void *(*routine)(void *)) {
   Dl_info symbol;
-  return is_check_asked() &&
-         !(dladdr((void *)routine, &symbol) && strstr(symbol.dli_fname, "blas"));
+  return !(dladdr((void *)routine, &symbol) && strstr(symbol.dli_fname, "blas"));
 }
 
 EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,

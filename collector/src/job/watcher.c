@@ -59,13 +59,15 @@ void host_meet_watcher(struct thread *thread) {
 }
 
 // The file has "running", or a system call's number and arguments and then these two.
-static bool find_blocked(const struct program_thread *thread, uintptr_t *sp, uintptr_t *pc) {
+static bool find_blocked(const struct program_thread *thread, uintptr_t *sp, uintptr_t *pc,
+                         bool *on_futex) {
   char path[64], text[256];
   (void)snprintf(path, sizeof path, "/proc/self/task/%d/syscall", (int)thread->id);
   char *last = strrchr(kernel_text(path, text, sizeof text), ' ');
   char *before = last ? memrchr(text, ' ', (size_t)(last - text)) : NULL;
   if (!before)
     return false;
+  *on_futex = strtol(text, NULL, 10) == SYS_futex;
   *sp = strtoull(before, NULL, 16);
   *pc = strtoull(last, NULL, 16);
   return true;
@@ -100,7 +102,7 @@ static int extend_span(struct program_thread *thread, struct file *file, int sta
 // What a look has found of a blocked thread.
 struct sight {
   int64_t time, weight;
-  bool is_new, is_long;
+  bool is_new, is_long, on_futex;
   uintptr_t sp, pc;
 };
 
@@ -114,6 +116,8 @@ static int write_sight(struct program_thread *thread, const struct sight *sight,
       write_span(file);
     state = UNWATCHED;
     thread->asleep_in = stack_of_blocked(file->stacks, sight->pc, sight->sp);
+    if (sight->on_futex)
+      thread->asleep_in = stack_waiting(file->stacks, thread->asleep_in);
     thread->asleep_in_python = has_gil ? python_stack_of(file->stacks, thread->handle) : NO_FRAME;
   }
   if (sight->is_long)
@@ -139,9 +143,9 @@ static void look_at(struct program_thread *thread, struct round *round) {
                         .weight = now - thread->seen_at,
                         .is_new = !still,
                         .is_long = still && now - thread->asleep_since >= LONG_NS};
-  bool is_blocked =
-      still || ((!has_only_run || round->has_gil) && find_blocked(thread, &sight.sp, &sight.pc));
-  bool is_outside = !log->busy && !log->depth;
+  bool is_blocked = still || ((!has_only_run || round->has_gil) &&
+                              find_blocked(thread, &sight.sp, &sight.pc, &sight.on_futex));
+  bool is_outside = thread_is_outside(log);
   if (round->of_python && !round->has_gil && !still && is_outside &&
       (is_blocked || thread->wants_python_stack)) {
     round->needs_gil = true;

@@ -72,6 +72,22 @@ int call_absent(const struct function *function, const word *arguments) {
   return MPI_SUCCESS;
 }
 
+static bool is_poll(const struct call *call) {
+  return call->function->quiet && (has(call, ARG_FLAG) || has(call, ARG_OUTCOUNT));
+}
+
+static void log_poll(struct call *call, int64_t end) {
+  struct thread *thread = call->thread;
+  if (thread->empty_poll_end)
+    log_between_polls(thread, call->entered, call->open->start);
+  log_quiet_call(thread, call->site, call->open->start, end);
+  if (call->result == MPI_SUCCESS &&
+      !*ARGUMENT(int *, call, has(call, ARG_FLAG) ? ARG_FLAG : ARG_OUTCOUNT)) {
+    thread->empty_poll_end = end;
+    thread->empty_poll_site = call->site;
+  }
+}
+
 static void record(struct call *call) {
   const struct handler *handler = call->function->handler;
   struct thread *thread = call->thread;
@@ -97,6 +113,8 @@ static void record(struct call *call) {
     checker->after(call, sound);
   if (open->written)
     log_call(thread, LEAVE, call->truncated ? MPI_SUCCESS : call->result, end);
+  else if (is_poll(call))
+    log_poll(call, end);
   else
     log_quiet_call(thread, call->site, open->start, end);
   if (checker)

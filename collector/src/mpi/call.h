@@ -38,6 +38,7 @@ struct call {
   const void *from, *frame; // The return address and the frame address of its wrapper.
   struct thread *thread;
   struct open_call *open;
+  int64_t entered;  // Only after a poll that has found nothing: when the collector was called.
   bool by_mpi_name; // Not by the PMPI_ one, which is what MPI uses within itself.
   int result;
   int32_t site;

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { POLLS_NS = 100 * 1000 * 1000 };
-
 void *buffer_grow(struct buffer *buffer, size_t size) {
   void *grown = realloc(buffer->bytes, 2 * size);
   if (!grown) {
@@ -56,27 +54,9 @@ static void write_call(struct thread *thread, enum record_kind kind, int32_t num
   }
 }
 
-void log_flush_polls(struct thread *thread) {
-  if (!thread->polls_start)
-    return;
-  struct {
-    struct polls_record fixed;
-    struct poll_count counts[POLL_SITES];
-  } record;
-  size_t sites = 0;
-  for (int i = 0; i < thread->poll_sites; i++) {
-    if (thread->polls[i].calls)
-      record.counts[sites++] = thread->polls[i];
-    thread->polls[i] = (struct poll_count){.site = thread->polls[i].site};
-  }
-  size_t size = sizeof record.fixed + sites * sizeof *record.counts;
-  record.fixed =
-      (struct polls_record){head_of(POLLS, 0, size), thread->polls_start, thread->polls_end};
-  thread->polls_start = 0;
-  host_write(thread, &record, size, thread->polls_end);
-}
-
 void log_call(struct thread *thread, enum record_kind kind, int32_t number, int64_t time) {
+  if (thread->empty_poll_end)
+    log_end_polling(thread);
   if (thread->poll_sites) {
     log_flush_polls(thread);
     thread->poll_sites = 0;
@@ -85,31 +65,9 @@ void log_call(struct thread *thread, enum record_kind kind, int32_t number, int6
   thread->items = 0;
 }
 
-static bool count_poll(struct thread *thread, int32_t site, int64_t start, int64_t end) {
-  for (int i = 0; i < thread->poll_sites; i++) {
-    if (thread->polls[i].site == site) {
-      if (thread->polls_start && end - thread->polls_start > POLLS_NS)
-        log_flush_polls(thread);
-      thread->polls_start = thread->polls_start ? thread->polls_start : start;
-      thread->polls_end = end;
-      thread->polls[i].calls++;
-      thread->polls[i].busy += end - start;
-      return true;
-    }
-  }
-  return false;
-}
-
-void log_quiet_call(struct thread *thread, int32_t site, int64_t start, int64_t end) {
-  if (!thread->items && count_poll(thread, site, start, end))
-    return;
-  log_flush_polls(thread);
+void log_whole_call(struct thread *thread, int32_t site, int64_t start, int64_t end) {
   write_call(thread, ENTER, site, start, 0);
   write_call(thread, LEAVE, 0, end, thread->items);
-  if (thread->items || thread->poll_sites == POLL_SITES)
-    thread->poll_sites = 0;
-  if (!thread->items)
-    thread->polls[thread->poll_sites++] = (struct poll_count){.site = site};
   thread->items = 0;
 }
 

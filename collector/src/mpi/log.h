@@ -13,7 +13,7 @@
 // Keeps a function out of the code that every call runs.
 #define RARE __attribute__((cold, noinline))
 
-enum { POLL_SITES = 16, CACHED_COMMUNICATORS = 8, DEEPEST_NESTING = 8 };
+enum { POLL_SITES = 128, ACCESS_SITES = 32, CACHED_COMMUNICATORS = 8, DEEPEST_NESTING = 8 };
 
 struct buffer {
   void *bytes;
@@ -49,6 +49,7 @@ enum watch { UNWATCHED, WATCHER_WRITES, SPAN_IS_UNWRITTEN };
 struct thread {
   struct rank *rank;
   bool busy; // The collector is at work outside any call, so nothing is to be recorded.
+  volatile bool in_timed_call; // In a call that is not MPI's, and is written when it returns.
   atomic_int watch;
 
   int depth; // More than one call is open while MPI runs a callback that calls MPI.
@@ -67,6 +68,19 @@ struct thread {
   struct poll_count polls[POLL_SITES];
   int poll_sites;
   int64_t polls_start, polls_end; // The start is 0 while nothing is counted.
+  struct {
+    struct head head;
+    struct access_count counts[ACCESS_SITES];
+  } accesses;
+
+  int64_t timed_end;   // Of the last timed call that was only counted.
+  int64_t whole_until; // Up to when the credit for writing such calls whole is spent.
+
+  // The last call, if it is a poll that has found nothing, and the sleeps since. Otherwise 0.
+  int64_t empty_poll_end, sleep_end;
+  int32_t empty_poll_site;
+  int access_count;
+  struct poll_count sleep;
 
   const struct communicator *communicators[CACHED_COMMUNICATORS];
   unsigned communicators_as_of;
@@ -93,6 +107,11 @@ void host_locate(struct place *place);
 void host_pause(void);
 void host_resume(void);
 void host_meet_watcher(struct thread *thread); // Returns when the log is UNWATCHED.
+
+// Whether it is outside all calls, and so may be sampled.
+static inline bool thread_is_outside(const struct thread *thread) {
+  return !thread->busy && !thread->depth && !thread->in_timed_call;
+}
 
 // Outside a call, a thread writes only between these two, which keep samples out meanwhile.
 static inline void thread_hold(struct thread *thread) {
@@ -135,7 +154,22 @@ void log_call(struct thread *thread, enum record_kind kind, int32_t number, int6
 // Writes a whole call with the items so far, or only counts it if it has none and repeats.
 void log_quiet_call(struct thread *thread, int32_t site, int64_t start, int64_t end);
 
+// Writes a call that has returned, with the items so far. No counts may be pending.
+void log_whole_call(struct thread *thread, int32_t site, int64_t start, int64_t end);
+
+// Writes a call that is not MPI's, or only counts it if it is brief.
+void log_timed(struct thread *thread, int32_t site, int64_t start, int64_t end);
+void log_access(struct thread *thread, struct access_count access, int64_t start, int64_t end);
+
+// After a poll that has found nothing, a sleep is held back. The next poll makes it waiting, along
+// with a loop that only spins, and any other call makes it the program's own time.
+void log_sleep(struct thread *thread, int32_t site, int64_t start, int64_t end);
+void log_between_polls(struct thread *thread, int64_t entered, int64_t start);
+void log_end_polling(struct thread *thread);
+
 void log_flush_polls(struct thread *thread);
+// Writes the counts if their loop seems to have ended.
+void log_before_sample(struct thread *thread, int64_t time);
 
 static inline const struct item *logged_items(const struct thread *thread) {
   return thread->items ? (const struct item *)((struct call_record *)thread->record.bytes + 1)
@@ -158,6 +192,8 @@ enum owner owner_of(struct thread *thread, const void *address);
 
 // The site of an MPI call that returns to an address. NO_SITE if a binding made it for itself.
 int32_t site_of_call(struct thread *thread, const char *name, bool essential, const void *from);
+int32_t site_of_place(struct thread *thread, enum site_sort sort, const char *name,
+                      const void *address);
 int32_t site_of_function(struct thread *thread, const void *entry);
 int32_t site_of_text(struct thread *thread, enum site_sort sort, const char *name);
 // A site together with the frames above it. The second always defines a new one.

@@ -77,6 +77,8 @@ bool call_open(struct call *call, bool essential) {
   if (thread->busy)
     return false;
   thread_hold(thread);
+  thread->in_timed_call = false; // The program has jumped out of it, or is in a signal handler.
+  call->entered = thread->empty_poll_end ? host_now() : 0;
   bool recorded = !thread->depth || is_of_program(call);
   if (recorded) {
     host_pause();

@@ -23,7 +23,8 @@ enum record_kind {
   PYTHON_STACK,
   THREAD_END,
   USAGE,
-  PROCESSORS
+  PROCESSORS,
+  ACCESSES
 };
 
 struct head {
@@ -35,7 +36,7 @@ static inline struct head head_of(enum record_kind kind, int32_t number, size_t 
   return (struct head){kind | (uint32_t)(size / 8) << 8, number};
 }
 
-enum site_sort { MPI_CALL, INSTRUMENTED_FUNCTION, BLOCK, NAME };
+enum site_sort { MPI_CALL, INSTRUMENTED_FUNCTION, BLOCK, NAME, FILE_CALL, WAIT_CALL };
 
 // Four texts follow: the name, the module, the calling function and FILE:LINE.
 struct site_record {
@@ -136,9 +137,16 @@ struct fault_record {
   int32_t other_site, unused;
 };
 
+// The site's complement stands for the waiting between that poll and the next.
 struct poll_count {
   int32_t site, calls;
   int64_t busy;
+};
+
+// An ACCESSES record is a head and these. The file is a site's name, and the flags are an item's.
+struct access_count {
+  int32_t site, file, calls, flags;
+  int64_t bytes, busy;
 };
 
 // Poll counts follow.
@@ -159,6 +167,7 @@ struct module_record {
 enum { NO_FRAME = -1 };
 #define NO_FUNCTION UINT32_MAX
 
+// One without a module is no function: it says that its caller waits for another thread.
 struct frame_record {
   struct head head;
   int32_t caller, module;

@@ -141,6 +141,12 @@ int32_t site_of_call(struct thread *thread, const char *name, bool essential, co
   return site;
 }
 
+int32_t site_of_place(struct thread *thread, enum site_sort sort, const char *name,
+                      const void *address) {
+  const struct site_slot *slot = known(thread, name, address);
+  return slot ? slot->site : remember(thread, name, address, define(thread, sort, name, address));
+}
+
 int32_t site_of_function(struct thread *thread, const void *entry) {
   const struct site_slot *slot = known(thread, entry, entry);
   return slot ? slot->site

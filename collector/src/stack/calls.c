@@ -34,11 +34,15 @@ static int32_t in_python(struct stacks *stacks, int32_t plain_site, int32_t stac
 
 static RARE int32_t first_call(struct stacks *stacks, const struct stacked_call *call,
                                struct known_call **list) {
+  if (call->anywhere && (stack_of_frame(stacks, call->frame), stacks->in_handler))
+    return NO_SITE;
   int32_t plain_site = call->plain_site(call->context), stack = NO_FRAME, site = NO_SITE;
   stacks->word_count = 0;
   if (plain_site != NO_SITE) {
     stack = stack_of_frame(stacks, call->frame);
-    site = stacks->in_python ? NO_SITE : site_of_stack(stacks->thread, plain_site, stack, NO_FRAME);
+    site = (call->anywhere ? stacks->from_python : stacks->in_python)
+               ? NO_SITE
+               : site_of_stack(stacks->thread, plain_site, stack, NO_FRAME);
   }
   size_t words = (size_t)stacks->word_count * sizeof *stacks->words;
   struct known_call *known = malloc(sizeof *known + words);

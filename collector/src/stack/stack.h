@@ -34,12 +34,18 @@ int32_t stack_of_frame(struct stacks *stacks, const void *frame);
 // Another thread's, which is blocked in the kernel with these registers.
 int32_t stack_of_blocked(struct stacks *stacks, uintptr_t pc, uintptr_t sp);
 
+// That stack in a futex, where every lock, condition and join of every language waits.
+int32_t stack_waiting(struct stacks *stacks, int32_t caller);
+
 // A call of the calling thread's, whose callers are wanted.
 struct stacked_call {
   const void *what;  // Tells it from other calls that are made from the same instruction.
   const void *frame; // __builtin_frame_address(0) in the function that the program has called.
   int32_t (*plain_site)(const void *context); // Its site without callers, asked for only rarely.
   const void *context;
+  // It may be made in a signal handler, and then has no site, or under any of the program's locks,
+  // so it takes Python's stack only if the interpreter itself makes it.
+  bool anywhere;
 };
 
 // The site of a call together with its callers. One that has been made before takes a few

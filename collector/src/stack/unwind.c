@@ -197,6 +197,8 @@ static int walk(struct stacks *stacks, struct registers now) {
     struct rule *own = &stacks->walked[count++];
     *own = *rule;
     stacks->in_python |= own->is_python;
+    stacks->from_python |= own->is_python && count == 1;
+    stacks->in_handler |= own->kind == RULE_SIGNAL;
     count -= now.interrupted && is_stub(stacks, now.pc);
     result = step(stacks, own, &now);
     if (result == LACKS_RULE)
@@ -214,7 +216,7 @@ static int32_t stack_from(struct stacks *stacks, struct registers now, bool of_o
   stacks->stack.bytes = stacks->code.bytes = NULL;
   stacks->stack.copies = stacks->code.copies = of_other;
   stacks->word_count = 0;
-  stacks->in_python = false;
+  stacks->in_python = stacks->from_python = stacks->in_handler = false;
   int32_t caller = NO_FRAME;
   for (int at = STACKS_ARE_TAKEN ? walk(stacks, now) : 0; at-- > 0;) {
     const struct rule *rule = &stacks->walked[at];
@@ -250,6 +252,17 @@ int32_t stack_of_signal(struct stacks *stacks, const ucontext_t *context) {
 
 int32_t stack_of_blocked(struct stacks *stacks, uintptr_t pc, uintptr_t sp) {
   return stack_from(stacks, (struct registers){.pc = pc, .sp = sp, .interrupted = true}, true);
+}
+
+int32_t stack_waiting(struct stacks *stacks, int32_t caller) {
+  struct frame_slot *slot = caller == NO_FRAME ? NULL : frame_slot(stacks, caller, 1);
+  if (slot && slot->number == NO_FRAME) {
+    slot->number = stacks->frames++;
+    struct frame_record record = {
+        .head = head_of(FRAME, slot->number, sizeof record), .caller = caller, .module = NO_MODULE};
+    host_write(stacks->thread, &record, sizeof record, 0);
+  }
+  return slot ? slot->number : caller;
 }
 
 // A frame address is that of the caller's frame pointer, and the return address follows it.

@@ -94,7 +94,7 @@ void frames_forget(struct stacks *stacks);
 struct stacks {
   struct thread *thread;
   unsigned unloads;
-  bool in_python;
+  bool in_python, from_python, in_handler; // Of the stack that was last taken.
 
   struct known_call *calls[1 << CALL_BITS];
 

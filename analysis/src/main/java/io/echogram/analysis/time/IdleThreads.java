@@ -44,6 +44,7 @@ public final class IdleThreads {
   /** By site and rank. */
   private final Map<Integer, IntLongHashMap> waits = new HashMap<>();
 
+  private final IntLongHashMap mainWaits = new IntLongHashMap();
   private final IntLongHashMap beforeRegions = new IntLongHashMap();
   private final IntLongHashMap onMain = new IntLongHashMap();
   private final Map<String, Long> onWorkers = new HashMap<>();
@@ -67,25 +68,36 @@ public final class IdleThreads {
 
   /** The costliest first. */
   public List<Cause> causes() {
+    IntLongHashMap serial = new IntLongHashMap();
+    split.ranks().forEach(share -> serial.put(share.rank(), divideRest(share)));
     List<Cause> causes = new ArrayList<>();
     waits.forEach(
         (site, byRank) ->
             causes.add(
                 cause(false, site, share -> Math.min(unused(share), byRank.get(share.rank())))));
-    IntLongHashMap explained = new IntLongHashMap();
-    for (IntLongHashMap byRank : waits.values()) {
-      for (var rank : byRank) {
-        explained.addTo(rank.key, rank.value);
-      }
-    }
-    causes.add(
-        cause(
-            true, serialSite(), share -> Math.max(0, unused(share) - explained.get(share.rank()))));
+
+    causes.add(cause(true, serialSite(), share -> serial.get(share.rank())));
     causes.removeIf(cause -> cause.idle == 0);
     causes.sort(
         Comparator.comparingLong((Cause cause) -> -cause.idle)
             .thenComparing(cause -> names.function(cause.site) + names.source(cause.site)));
     return causes;
+  }
+
+  /**
+   * Gives the part of a rank's idling outside all waits for which its main thread worked alone. For
+   * the rest that thread was waiting too, as in a join, so the rank's longest wait gets it.
+   */
+  private long divideRest(TimeSplit.Share share) {
+    int rank = share.rank();
+    long rest = unused(share) - waits.values().stream().mapToLong(each -> each.get(rank)).sum();
+    long alone = Math.max(0, share.compute() - mainWaits.get(rank)) * (share.threads() - 1);
+    if (rest > alone) {
+      waits.values().stream()
+          .max(Comparator.comparingLong(each -> each.get(rank)))
+          .ifPresent(longest -> longest.addTo(rank, rest - alone));
+    }
+    return Math.max(0, Math.min(rest, alone));
   }
 
   private void add(Rows cells, int cell) {
@@ -102,6 +114,7 @@ public final class IdleThreads {
       beforeRegions.addTo(site, time);
     } else if (names.category(site) == TimeCategory.IDLE) {
       waits.computeIfAbsent(site, first -> new IntLongHashMap()).addTo(rank.id, time);
+      mainWaits.addTo(rank.id, lane == rank.lane ? time : 0);
     } else if (lane != rank.lane) {
       onWorkers.merge(function, time, Long::sum);
     } else if (names.category(site) == TimeCategory.USEFUL && !function.equals(Callers.COMPUTING)) {

@@ -217,6 +217,15 @@ class JobIT {
   }
 
   @Test
+  void checkEndsADeadlockBesideIdleOpenMpThreads() throws Exception {
+    String program = MPI.compile(folder, "categories.c", "-fopenmp");
+    try (Echogram stuck = start("check", MPI.run(2, program, "hangs"))) {
+      assertThat(stuck.awaitExit()).as(stuck.err()).isEqualTo(1);
+      assertThat(stuck.out()).contains("error: deadlock");
+    }
+  }
+
+  @Test
   void aWatchedJobTellsTheCauseOfItsHangAndARecordedOneCanBeSilenced() throws Exception {
     String faults = MPI.compile(folder, "faults.c", "-pthread");
     try (Echogram watch =

@@ -11,7 +11,7 @@ public final class CollectorSources {
   public static final String CHECK_VARIABLE = "ECHOGRAM_CHECK";
 
   private static final String MPI =
-      "call.c call.h calls.txt collectives.c communicators.c function.h io.c log.c log.h messages.c nesting.c record.h requests.c sites.c wrappers.awk wrappers.c";
+      "call.c call.h calls.txt collectives.c communicators.c function.h io.c log.c log.h messages.c nesting.c polls.c record.h requests.c sites.c wrappers.awk wrappers.c";
 
   private static final String CHECK =
       "arguments.c buffers.c check.h checks.c contents.c datatypes.c epochs.c handles.c lifetimes.c pending.h spans.c windows.c";
@@ -25,7 +25,7 @@ public final class CollectorSources {
     return Stream.concat(
             with(
                 "job",
-                "build.sh clocks.c dlclose.c dlsym.c exec.c failures.c files.c frees.c job.h launch.c launchers.c lifecycle.c now.c process.c program_threads.c regions.c sampler.c sampler.h signals.c symbols.c threads.c usage.c watcher.c weak.c")
+                "accesses.c build.sh clocks.c dlclose.c dlsym.c exec.c failures.c files.c frees.c gomp.c job.h launch.c launchers.c lifecycle.c now.c ompt.c openmp.c openmp.h posix.c process.c program_threads.c regions.c sampler.c sampler.h signals.c sleeps.c streams.c symbols.c threads.c timed.c timed.h usage.c watcher.c weak.c")
                 .stream(),
             in("stack", STACK))
         .toList();
