@@ -67,7 +67,7 @@ public final class ApiClient {
                     .map(
                         option ->
                             option.getKey() + "=" + URLEncoder.encode(option.getValue(), UTF_8))
-                    .collect(Collectors.joining("&", "?", "&"))
+                    .collect(Collectors.joining("&", "?", labels.isEmpty() ? "" : "&"))
                 + query(labels))) {
       Map<String, @Nullable Object> values = new LinkedHashMap<>();
       row.properties().forEach(field -> values.put(field.getKey(), value(field.getValue())));
