@@ -342,11 +342,9 @@ final class Inefficiencies {
             .map(Causes.Cause::rank)
             .distinct()
             .toList();
-    String work =
-        root.function().equals(CallPaths.COMPUTING) ? "work" : "work in " + root.function();
+    String work = root.function().equals(CallPaths.COMPUTING) ? "work" : "that function's work";
     if (2 * alike.size() > split.ranks().size()) {
-      return "Most ranks are late at some time, so even out the %s within each step."
-          .formatted(work);
+      return "Most ranks are late at some time, so even out %s within each step.".formatted(work);
     }
     return "Move %s from %s to the other ranks, or make it faster.%s"
         .formatted(work, Phrases.names(alike.stream(), names), otherwise);

@@ -1,6 +1,7 @@
 package io.echogram.analysis.predict;
 
 import com.carrotsearch.hppc.IntArrayList;
+import io.echogram.analysis.measure.TooLargeException;
 import io.echogram.analysis.replay.Timer;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.Values;
@@ -23,14 +24,12 @@ final class FlowNetwork {
    */
   record Path(int[] links, double[] weights, double penalty) {}
 
-  /** It opens when it ends, or at its deadline if that is earlier. */
+  /** It opens when it ends. */
   static final class Flow extends Timer {
     private static final Path NOWHERE = new Path(new int[0], new double[0], 1);
 
     /** UNKNOWN until it has ended. */
     long end = Values.UNKNOWN;
-
-    long deadline = Long.MAX_VALUE;
 
     /** Breaks ties, so that no result depends on the order in which a run is read. */
     private final long order;
@@ -46,26 +45,26 @@ final class FlowNetwork {
     Flow(int rank, int ordinal) {
       order = (long) rank << Integer.SIZE | ordinal;
     }
-
-    boolean isStarted() {
-      return start != Values.UNKNOWN;
-    }
   }
 
   /** Links that fill at levels this close together fill at once. */
   private static final double SAME = 1 + 1e-9;
+
+  /**
+   * Each start and end gives all flows new rates. So many rates take about a quarter of a minute.
+   */
+  private static final long MOST_RATES = 100_000_000;
 
   private final double[] capacities;
   private final PriorityQueue<Flow> starting =
       new PriorityQueue<>(
           Comparator.comparingLong((Flow flow) -> flow.start)
               .thenComparingLong(flow -> flow.order));
-  private final PriorityQueue<Flow> deadlines =
-      new PriorityQueue<>(Comparator.comparingLong(flow -> flow.deadline));
   private final List<Flow> active = new ArrayList<>();
   private long now = Values.UNKNOWN;
   private long firstDue = Long.MAX_VALUE;
   private boolean stale;
+  private long rates;
 
   // By link, while rates are worked out: what is left of it, and the demand and the flows on it.
   private final double[] free;
@@ -95,31 +94,25 @@ final class FlowNetwork {
     flow.left = size;
     flow.bound = bound;
     starting.add(flow);
-    if (flow.deadline < Long.MAX_VALUE) {
-      deadlines.add(flow);
-    }
   }
 
-  /** Lets time pass until some flows open, and gives false if none does before a limit. */
+  /**
+   * See {@link LinkSharing#advance}.
+   *
+   * @throws TooLargeException if that has taken too long
+   */
   boolean advance(long limit, Consumer<Timer> opened) {
     for (boolean any = false; !any; ) {
       long start = starting.isEmpty() ? Long.MAX_VALUE : starting.element().start;
       if (stale && start > now) {
         share();
       }
-      long deadline = deadlines.isEmpty() ? Long.MAX_VALUE : deadlines.element().deadline;
-      long next = Math.max(now, Math.min(Math.min(start, deadline), firstDue));
+      long next = Math.max(now, Math.min(start, firstDue));
       if (next >= limit) {
         return false;
       }
       any = next == firstDue;
-      if (any || start <= next) {
-        moveTo(next, opened);
-      }
-      while (!deadlines.isEmpty() && deadlines.element().deadline <= next) {
-        opened.accept(deadlines.remove());
-        any = true;
-      }
+      moveTo(next, opened);
     }
     return true;
   }
@@ -146,6 +139,10 @@ final class FlowNetwork {
   /** Raises all rates together, and fixes those of the flows on each link as it fills. */
   private void share() {
     stale = false;
+    rates += active.size();
+    if (rates > MOST_RATES) {
+      throw new TooLargeException("too many of its transfers overlap");
+    }
     for (Flow flow : active) {
       flow.rate = Double.NaN;
       for (int hop = 0; hop < flow.path.links.length; hop++) {

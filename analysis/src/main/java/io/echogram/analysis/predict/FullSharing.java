@@ -5,8 +5,10 @@ import io.echogram.analysis.replay.ReplayEvent;
 import io.echogram.analysis.replay.ReplayedCollective;
 import io.echogram.analysis.replay.ReplayedMessage;
 import io.echogram.analysis.replay.ReplayedParticipant;
+import io.echogram.analysis.replay.Timer;
 import io.echogram.schemas.Values;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +21,7 @@ import org.jspecify.annotations.Nullable;
  * the longer of its shared and its unshared time, and for the shortest run time the shorter.
  */
 final class FullSharing implements LinkSharing {
-  private static final FlowNetwork.Path LINK =
-      new FlowNetwork.Path(new int[] {0}, new double[] {1}, 1);
-
-  private final FlowNetwork flows = new FlowNetwork(new double[] {1});
+  private final SingleLink link = new SingleLink();
   private final NetworkModel network;
   private final TransferLog log;
   private final Part part;
@@ -42,15 +41,15 @@ final class FullSharing implements LinkSharing {
   }
 
   @Override
-  public FlowNetwork flows() {
-    return flows;
+  public boolean advance(long limit, Consumer<Timer> opened) {
+    return link.advance(limit, opened);
   }
 
   @Override
   public void begin(ReplayEvent event) {
     if (event.kind == ReplayEvent.Kind.JOIN) {
       if (log.of(event) != null) {
-        event.transfer = new FlowNetwork.Flow(event.rank, event.ordinal);
+        event.transfer = new SingleLink.Flow();
       }
       return;
     }
@@ -58,7 +57,7 @@ final class FullSharing implements LinkSharing {
     ReplayEvent send = message.send();
     ReplayEvent last = message.mode().flowsAtOnce(network.simulated) ? send : message.post();
     if (send.stamp != null && last.stamp != null && send.transfer == null && log.of(send) != null) {
-      send.transfer = new FlowNetwork.Flow(send.rank, send.ordinal);
+      send.transfer = new SingleLink.Flow();
       start(
           send,
           Math.max(send.stamp[CHANGED], last.stamp[CHANGED]),
@@ -103,7 +102,7 @@ final class FullSharing implements LinkSharing {
           : end;
     }
     ReplayEvent owner = own != null ? own.join : completion.message().send();
-    FlowNetwork.Flow flow = LinkSharing.flow(owner);
+    SingleLink.Flow flow = flow(owner);
     if (flow == null || !flow.isStarted()) {
       return unshared;
     }
@@ -135,7 +134,7 @@ final class FullSharing implements LinkSharing {
     long recorded = ready;
     long arrived = start;
     for (ReplayEvent join : awaited(own).toList()) {
-      FlowNetwork.Flow flow = Objects.requireNonNull(LinkSharing.flow(join));
+      SingleLink.Flow flow = Objects.requireNonNull(flow(join));
       recorded =
           Math.max(
               recorded,
@@ -151,6 +150,11 @@ final class FullSharing implements LinkSharing {
     return arrived == Long.MAX_VALUE
         ? unshared
         : longest ? Math.max(unshared, end) : Math.min(unshared, end);
+  }
+
+  /** That of a send or a collective call; null if it has none. */
+  private static SingleLink.@Nullable Flow flow(ReplayEvent owner) {
+    return (SingleLink.Flow) owner.transfer;
   }
 
   /** The members whose data a call that waits for all has to wait for too. */
@@ -169,7 +173,7 @@ final class FullSharing implements LinkSharing {
    * @param recorded when it began in the recording
    */
   private void start(ReplayEvent owner, long time, long recorded) {
-    FlowNetwork.Flow flow = LinkSharing.flow(owner);
+    SingleLink.Flow flow = flow(owner);
     if (flow == null || flow.isStarted()) {
       return;
     }
@@ -191,13 +195,11 @@ final class FullSharing implements LinkSharing {
       // A transfer that no call ever waited for may have been much quicker than it seems.
       flow.deadline = time + Math.round(transfer.measured() ? whole : latency);
     }
-    flows.start(
+    link.start(
         flow,
         time + Math.round(latency),
-        LINK,
         scale
             * (1 + share * (hiddenBandwidth - 1))
-            * (longest ? Math.min(transfer.onLink(), flowing) : transfer.onLink()),
-        Double.POSITIVE_INFINITY);
+            * (longest ? Math.min(transfer.onLink(), flowing) : transfer.onLink()));
   }
 }

@@ -2,6 +2,8 @@ package io.echogram.analysis.predict;
 
 import io.echogram.analysis.replay.Dependency;
 import io.echogram.analysis.replay.ReplayEvent;
+import io.echogram.analysis.replay.Timer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Lets the transfers of a {@link TimedReplay} with one change compete for links. */
@@ -9,7 +11,8 @@ interface LinkSharing {
   /** Where an event's stamp has its time under the change. */
   int CHANGED = 1;
 
-  FlowNetwork flows();
+  /** Lets time pass until some transfers open, and gives false if none does before a limit. */
+  boolean advance(long limit, Consumer<Timer> opened);
 
   /** A send, a receive or a collective call has been entered. */
   void begin(ReplayEvent event);
@@ -28,9 +31,4 @@ interface LinkSharing {
    * @param unshared its end if links are not shared
    */
   long end(ReplayEvent completion, long start, long unshared);
-
-  /** The flow of a send or a collective call; null if it has none. */
-  static FlowNetwork.@Nullable Flow flow(ReplayEvent owner) {
-    return (FlowNetwork.Flow) owner.transfer;
-  }
 }

@@ -6,6 +6,7 @@ import io.echogram.analysis.replay.Dependency;
 import io.echogram.analysis.replay.ReplayEvent;
 import io.echogram.analysis.replay.ReplayedMessage;
 import io.echogram.analysis.replay.ReplayedParticipant;
+import io.echogram.analysis.replay.Timer;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,8 +66,8 @@ final class PlatformSharing implements LinkSharing {
   }
 
   @Override
-  public FlowNetwork flows() {
-    return flows;
+  public boolean advance(long limit, Consumer<Timer> opened) {
+    return flows.advance(limit, opened);
   }
 
   @Override
@@ -126,7 +128,7 @@ final class PlatformSharing implements LinkSharing {
         collective ? awaited(completion.participant()) : List.of(completion.message().send());
     long end = Values.UNKNOWN;
     for (int at = 0; owners != null && at < owners.size(); at++) {
-      FlowNetwork.Flow flow = LinkSharing.flow(owners.get(at));
+      FlowNetwork.Flow flow = (FlowNetwork.Flow) owners.get(at).transfer;
       if (flow == null || flow.end == Values.UNKNOWN) {
         owners = null;
       } else {

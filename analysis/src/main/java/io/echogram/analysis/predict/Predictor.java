@@ -27,10 +27,10 @@ final class Predictor {
   private static final double NEGLIGIBLE = 0.03;
 
   /**
-   * A range grows by this share on each side, since the latency in each transfer's time is only
-   * estimated.
+   * Each end of a range moves out by up to this share, since the latency in each transfer's time is
+   * only estimated.
    */
-  private static final double MARGIN = 0.5;
+  private static final double MARGIN = 0.05;
 
   private final RunView run;
   private final Part part;
@@ -136,12 +136,14 @@ final class Predictor {
       return (double) (most - least) < negligible
           ? found
           : found.between(
-              Math.max(0, least - Math.round(MARGIN * (double) (found.predicted() - least))),
-              most + Math.round(MARGIN * (double) (most - found.predicted())),
-              whyARange(found));
+              least - margin(least, found), most + margin(most, found), whyARange(found));
     } catch (TooLargeException outOfStep) {
       return found.between(found.predicted(), found.predicted(), Prediction.Links.TOO_MANY);
     }
+  }
+
+  private static long margin(long end, Prediction found) {
+    return Math.min(Math.round(MARGIN * (double) end), Math.abs(end - found.predicted()));
   }
 
   private Prediction.Links whyARange(Prediction found) {

@@ -242,7 +242,7 @@ final class TimedReplay implements ReplayRules {
         limit = Math.min(limit, clock.changed[LinkSharing.CHANGED]);
       }
     }
-    return sharing.flows().advance(limit, open);
+    return sharing.advance(limit, open);
   }
 
   @Override

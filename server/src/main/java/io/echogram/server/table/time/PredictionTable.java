@@ -76,7 +76,7 @@ public final class PredictionTable extends Table {
     return String.format(
         Locale.ROOT,
         "With no change, the replay is off by %+.2f%%. %s",
-        100 * found.error(),
+        (double) Math.round(10_000 * found.error()) / 100,
         modelled
             ? "It works out the messages' times from the platform, so that is a test of the model."
             : "It reuses the recorded times, so that says nothing of the prediction's accuracy.");
