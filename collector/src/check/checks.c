@@ -147,6 +147,9 @@ static void check_before(struct call *call) {
     windows_before(call, &sent, &received);
   else if (call->function->detail == IS_FREE)
     lifetimes_end_in_call(call);
+  else if (has(call, ARG_FILE) && has(call, ARG_BUFFER))
+    region_add(call, call->function->detail == IS_READ ? &received : &sent,
+               share_named(call, SENDING_SIDE));
   else if (handler == &start_handler)
     buffers_start(call);
   else

@@ -55,12 +55,33 @@ void host_before_checked(struct call *call) {
         (word)(strstr(call->function->name, "_Win_") ? for_windows : for_communicators);
 }
 
-// A correct program can meet these, and may be ready for them.
+// The program gets the handler that it has set. It will free that, so MPI must count the reference.
+static void hide_own_handler(struct call *call) {
+  MPI_Errhandler *given = ARGUMENT(MPI_Errhandler *, call, ARG_HANDLE), own = *given;
+  if (own != for_communicators && own != for_windows)
+    return;
+  REAL(Errhandler_free)(given);
+  if (own == for_windows) {
+    MPI_Win window = (MPI_Win)call->arguments[0];
+    REAL(Win_set_errhandler)(window, MPI_ERRORS_ARE_FATAL);
+    REAL(Win_get_errhandler)(window, given);
+    REAL(Win_set_errhandler)(window, own);
+  } else {
+    MPI_Comm communicator = (MPI_Comm)call->arguments[0];
+    REAL(Comm_set_errhandler)(communicator, MPI_ERRORS_ARE_FATAL);
+    REAL(Comm_get_errhandler)(communicator, given);
+    REAL(Comm_set_errhandler)(communicator, own);
+  }
+}
+
+// A correct program can meet these, and may be ready for them. Open MPI answers MPI_ERR_WIN where
+// no transport has the kind of window.
 static bool is_of_circumstances(const struct call *call, int class) {
   return strstr(call->function->name, "_File_") || class == MPI_ERR_NAME ||
          class == MPI_ERR_SERVICE || class == MPI_ERR_PORT || class == MPI_ERR_SPAWN ||
          class == MPI_ERR_NO_MEM || class == MPI_ERR_RMA_SHARED || class == MPI_ERR_RMA_ATTACH ||
-         class == MPI_ERR_UNSUPPORTED_OPERATION || class == MPI_ERR_UNSUPPORTED_DATAREP;
+         class == MPI_ERR_UNSUPPORTED_OPERATION || class == MPI_ERR_UNSUPPORTED_DATAREP ||
+         (class == MPI_ERR_WIN && call->function->handler == &derive_handler);
 }
 
 // The reader knows whether a leak has used the handles up.
@@ -74,6 +95,8 @@ void host_after_checked(struct call *call) {
     if (host_has_world() && call->function->handler == &derive_handler &&
         call->function->detail == IS_WINDOW)
       REAL(Win_set_errhandler)(*ARGUMENT(MPI_Win *, call, ARG_HANDLE), for_windows);
+    if (has(call, ARG_HANDLE) && strstr(call->function->name, "_get_errhandler"))
+      hide_own_handler(call);
     return;
   }
   if (call->faulty || call->truncated || call->thread->rank->finalized)

@@ -9,6 +9,7 @@ import io.echogram.cli.live.TemporaryFolder;
 import io.echogram.cli.live.Watch;
 import io.echogram.cli.load.FileBatchSink;
 import io.echogram.cli.load.TraceOptions;
+import io.echogram.ingest.collector.Places;
 import io.echogram.ingest.job.CollectorSettings;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Supervisor;
@@ -76,9 +77,12 @@ final class CheckCommand implements Callable<Integer> {
   /** Whether a process of the job has run without being checked. */
   private boolean partial;
 
+  private Path trace = Path.of("");
+
   @Override
   public Integer call() {
     Predicate<Finding> silenced = ignore.silenced();
+    trace = Path.of(words.get(0));
     if (out != null) {
       ResultFolder.check(out);
     }
@@ -99,7 +103,7 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   /** The findings of all launches, and the summary of the first that has an error. */
-  private static void write(
+  private void write(
       List<RunView> runs, List<Finding> findings, Predicate<Finding> silenced, Path out) {
     RunView summarised =
         runs.stream()
@@ -113,7 +117,7 @@ final class CheckCommand implements Callable<Integer> {
           folder.writeSummary(summarised);
           folder.writeTable(runs, Tables.named("findings"));
           try (OutputStream sarif = folder.open("findings.sarif")) {
-            new Sarif(summarised.name(), Path.of(""), UnaryOperator.identity())
+            new Sarif(summarised.name(), Path.of(""), Places.withFolders(trace))
                 .write(findings.stream().filter(silenced.negate()).toList(), sarif);
           }
         });
@@ -142,6 +146,7 @@ final class CheckCommand implements Callable<Integer> {
             CollectorSettings.DEFAULT,
             true,
             options);
+    trace = watch.trace();
     interrupted = Supervisor.get().interrupted();
     watch.start("The job is not affected, but it is not checked.");
     Map<String, RunView> runs = new ConcurrentSkipListMap<>(NaturalOrder::compare);

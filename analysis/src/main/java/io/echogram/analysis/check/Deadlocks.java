@@ -91,10 +91,9 @@ final class Deadlocks {
       findings.add(deadlock(blocked));
       return;
     }
-    Optional<Incident> polling =
-        isWhole() ? PollingDeadlock.find(run, run.end()) : Optional.empty();
-    if (polling.isPresent() || new RecordingGaps(run).has(CollectorAnomalies.TIME_LIMIT)) {
-      findings.add(polling.map(Incident::finding).orElseGet(() -> TimeLimit.describe(run)));
+    Optional<Incident> quiet = isWhole() ? QuietDeadlock.find(run, run.end()) : Optional.empty();
+    if (quiet.isPresent() || new RecordingGaps(run).has(CollectorAnomalies.TIME_LIMIT)) {
+      findings.add(quiet.map(Incident::finding).orElseGet(() -> TimeLimit.describe(run)));
       return;
     }
     run.state().getAnomalies().stream()
@@ -122,7 +121,7 @@ final class Deadlocks {
     if (!run.isRunning() || !FeedProblems.isSteady(run) || !isWhole()) {
       return Optional.empty();
     }
-    return ofBlockedCalls().or(() -> PollingDeadlock.find(run, Feed.now(run)));
+    return ofBlockedCalls().or(() -> QuietDeadlock.find(run, Feed.now(run)));
   }
 
   private Optional<Incident> ofBlockedCalls() {

@@ -65,6 +65,10 @@ public final class Watch {
     System.err.println(Words.plain(line));
   }
 
+  public Path trace() {
+    return watched.trace();
+  }
+
   public String run() {
     return run;
   }

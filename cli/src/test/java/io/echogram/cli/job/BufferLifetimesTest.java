@@ -24,7 +24,8 @@ class BufferLifetimesTest {
     jobs.expect(findings, "window", "buffer_freed", "before MPI_Win_free", "MPI_Free_mem");
     jobs.expect(findings, "used_again", "buffer_freed", "before MPI_Win_free");
     jobs.expect(findings, "deleted", "buffer_freed", "is freed");
-    assertThat(findings).hasSize(6).allMatch(each -> each.evidence().contains("happens once"));
+    jobs.expect(findings, "written", "buffer_freed", "MPI_File_iwrite");
+    assertThat(findings).hasSize(7).allMatch(each -> each.evidence().contains("happens once"));
   }
 
   @Test

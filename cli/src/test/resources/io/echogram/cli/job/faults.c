@@ -317,7 +317,16 @@ static void sleeps(void) {
     pthread_join(thread, NULL);
 }
 
+static void own_handler(void) {
+  MPI_Errhandler handler;
+  MPI_Comm_get_errhandler(WORLD, &handler);
+  if (handler != MPI_ERRORS_ARE_FATAL)
+    MPI_Abort(WORLD, 1);
+  MPI_Errhandler_free(&handler);
+}
+
 static void innocent(void) {
+  own_handler();
   MPI_Barrier(MPI_COMM_SELF);
   columns();
   reuse(0);

@@ -56,6 +56,14 @@ int main(int argc, char **argv) {
   with_array(false);
   wait();
 
+  MPI_File file;
+  MPI_File_open(MPI_COMM_SELF, "written", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
+  block = static_cast<int *>(std::calloc(4, sizeof(int)));
+  MPI_File_iwrite(file, block, 4, MPI_INT, &request); // written
+  std::free(block);                                   // written
+  wait();
+  MPI_File_close(&file);
+
   MPI_Win win;
   MPI_Alloc_mem(64, MPI_INFO_NULL, &block);
   MPI_Win_create(block, 64, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win); // window

@@ -20,6 +20,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +98,28 @@ public final class Places implements Closeable, MpiJob.Locator {
     }
   }
 
-  /** Whether that was done, which is only after the job has ended. */
+  /**
+   * Gives each {@code FILE:LINE} of a job that has ended the folder that it was built in, unless it
+   * is in several. Any other path gives nothing.
+   */
+  public static UnaryOperator<String> withFolders(Path job) {
+    Map<String, String> folders = new HashMap<>();
+    for (Launch launch : Launch.in(job)) {
+      try (Places places = new Places(launch.folder(), problem -> {})) {
+        places.known.values().stream()
+            .flatMap(kept -> parse(kept.toString()).stream())
+            .forEach(
+                place ->
+                    folders.merge(
+                        String.valueOf(place.source()),
+                        place.folder(),
+                        (one, other) -> one.equals(other) ? one : ""));
+      }
+    }
+    return source -> folders.getOrDefault(source, "") + source;
+  }
+
+  /** Whether the names were kept, which is only after the job has ended. */
   static boolean areKept(Folder folder) {
     return Files.exists(folder.path().resolve(FILE));
   }
@@ -145,13 +167,16 @@ public final class Places implements Closeable, MpiJob.Locator {
     return Objects.toString(place.function(), "")
         + "\t"
         + Objects.toString(place.source(), "")
-        + (place.installed() ? "\tinstalled" : "");
+        + (place.installed() ? "\tinstalled\t" : "\t\t")
+        + place.folder();
   }
 
   private static List<Symbols.Place> parse(String text) {
     return Stream.of(text.split("\n", -1))
-        .map(line -> (line + "\t\t").split("\t", -1))
-        .map(parts -> new Symbols.Place(name(parts[0]), name(parts[1]), !parts[2].isEmpty()))
+        .map(line -> (line + "\t\t\t").split("\t", -1))
+        .map(
+            parts ->
+                new Symbols.Place(name(parts[0]), name(parts[1]), !parts[2].isEmpty(), parts[3]))
         .toList();
   }
 

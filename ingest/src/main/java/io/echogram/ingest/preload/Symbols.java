@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
@@ -31,9 +32,15 @@ public final class Symbols implements Closeable {
    * @param function null if the file's symbols were stripped
    * @param source {@code FILE:LINE} without folders, or null without debug information
    * @param installed whether that file is the system's or a package's, as a header may be
+   * @param folder where that file was built, with a slash at its end; empty if that is not known
    */
-  public record Place(@Nullable String function, @Nullable String source, boolean installed) {
+  public record Place(
+      @Nullable String function, @Nullable String source, boolean installed, String folder) {
     public static final Place UNKNOWN = new Place(null, null, false);
+
+    public Place(@Nullable String function, @Nullable String source, boolean installed) {
+      this(function, source, installed, "");
+    }
   }
 
   private record Symbol(long size, String name) {}
@@ -96,7 +103,8 @@ public final class Symbols implements Closeable {
               ? new Place(
                   SourceNames.of(name, FORTRAN.matcher(source.group(2)).matches()),
                   source.group(2),
-                  source.group(1) != null && Installed.holds(source.group(1)))
+                  source.group(1) != null && Installed.holds(source.group(1)),
+                  Objects.toString(source.group(1), ""))
               : Place.UNKNOWN);
     }
     Place outermost = frames.remove(frames.size() - 1);
@@ -107,7 +115,7 @@ public final class Symbols implements Closeable {
       String symbol = symbolAt(address);
       name = symbol != null ? symbol : name;
     }
-    frames.add(new Place(name, outermost.source, outermost.installed));
+    frames.add(new Place(name, outermost.source, outermost.installed, outermost.folder));
     return frames;
   }
 

@@ -34,9 +34,9 @@ class SymbolsTest {
   void debugInformationGivesFunctionAndLine() throws Exception {
     assertThat(places("-g"))
         .containsExactly(
-            new Place("Grid::step(int) const", "grid.cpp:4", false),
-            new Place("hidden()", "grid.cpp:6", false),
-            new Place("hidden()", "grid.cpp:5", false));
+            new Place("Grid::step(int) const", "grid.cpp:4", false, folder + "/"),
+            new Place("hidden()", "grid.cpp:6", false, folder + "/"),
+            new Place("hidden()", "grid.cpp:5", false, folder + "/"));
   }
 
   @Test

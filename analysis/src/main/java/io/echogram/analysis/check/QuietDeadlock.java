@@ -14,20 +14,25 @@ import io.echogram.schemas.rows.TimeCategory;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Finds a checked job in which some ranks do nothing but poll in vain, and all others are blocked.
- * A loop can give up by itself, so this cannot be proved, and is given much more time than a
- * deadlock of blocking calls.
+ * Finds a checked job in which some ranks do nothing but poll in vain, or wait to open or close an
+ * epoch on a window, and all others are blocked. A loop can give up by itself, and the records do
+ * not tell who holds a lock. So this cannot be proved, and is given much more time than other
+ * deadlocks.
  */
-final class PollingDeadlock {
+final class QuietDeadlock {
   private static final long REST_NS = 20_000_000_000L;
 
   /** A rank that spends less of its time in and between polls is computing. */
   private static final double IDLE_SHARE = 0.8;
 
-  private PollingDeadlock() {}
+  private static final Pattern ON_EPOCH =
+      Pattern.compile("MPI_Win_((un)?lock|flush|start|complete|post|wait).*");
+
+  private QuietDeadlock() {}
 
   /**
    * @param now up to when all ranks are known
@@ -40,26 +45,35 @@ final class PollingDeadlock {
     List<Activity.Rank> all = Activity.of(run).mpiRanks();
     List<Activity.Rank> polling =
         all.stream().filter(rank -> rank.openSite == NONE && !rank.finalized).toList();
+    List<Activity.Rank> quiet =
+        all.stream()
+            .filter(
+                rank ->
+                    rank.openSite == NONE
+                        ? !rank.finalized
+                        : ON_EPOCH.matcher(names.call(rank.openSite).name()).matches())
+            .toList();
     long since =
         all.stream().mapToLong(rank -> Math.max(rank.advanced, rank.openSince)).max().orElse(now);
-    if (polling.isEmpty()
+    if (quiet.isEmpty()
         || now - since < REST_NS
         || all.size() != names.count(TraitKind.RANK)
         || polling.stream().anyMatch(rank -> now - rank.polled > RankStacks.RECENT_NS)) {
       return Optional.empty();
     }
     Blocked blocked = new Blocked(run);
-    Set<Integer> ids = polling.stream().map(rank -> rank.id).collect(Collectors.toSet());
+    Set<Integer> ids = quiet.stream().map(rank -> rank.id).collect(Collectors.toSet());
     boolean stuck =
         all.stream().noneMatch(rank -> blocked.hasThreads(rank.id))
             && Activity.of(run).inCalls().stream()
                 .allMatch(
                     rank ->
-                        blocked.isStuck(rank)
+                        ids.contains(rank.id)
+                            || blocked.isStuck(rank)
                             || blocked.waitsFor(rank.id).stream().anyMatch(ids::contains))
             && areIdle(run, polling, now);
     return stuck
-        ? Optional.of(new Incident(describe(run, polling, blocked, since), since, now, true))
+        ? Optional.of(new Incident(describe(run, quiet, blocked, since), since, now, true))
         : Optional.empty();
   }
 
@@ -84,23 +98,18 @@ final class PollingDeadlock {
   }
 
   private static Finding describe(
-      RunView run, List<Activity.Rank> polling, Blocked blocked, long since) {
+      RunView run, List<Activity.Rank> quiet, Blocked blocked, long since) {
     RankStacks stacks = new RankStacks(run);
     String needs = blocked.needs(Activity.of(run).mpiRanks());
     return stacks.place(
         FindingKind.DEADLOCK.finding(
-            "Deadlock: "
-                + Phrases.count(polling.size(), "rank")
-                + (polling.size() == 1 ? " polls" : " poll")
-                + " for what no rank will send: "
-                + stacks.words()
-                + ".",
+            "Deadlock: every rank is blocked, or polls in vain: " + stacks.words() + ".",
             (needs.isEmpty() ? "" : needs + ". ")
                 + "No rank has sent, received or computed since "
                 + Durations.describe(since)
                 + ".",
-            "Check that what is polled for has a matching call on the other rank. If the loop is meant to wait so long, silence this with --ignore, and give --time-limit.",
+            "Check that each call has a matching call on the other rank, and that each lock is released. If a loop is meant to poll so long, silence this with --ignore, and give --time-limit.",
             2),
-        polling.get(0).id);
+        quiet.get(0).id);
   }
 }
