@@ -9,12 +9,14 @@ import io.echogram.cli.live.TemporaryFolder;
 import io.echogram.cli.live.Watch;
 import io.echogram.cli.load.FileBatchSink;
 import io.echogram.cli.load.TraceOptions;
+import io.echogram.ingest.collector.JobStatus;
 import io.echogram.ingest.collector.Places;
 import io.echogram.ingest.job.CollectorSettings;
 import io.echogram.ingest.job.JobCommand;
 import io.echogram.ingest.preload.Supervisor;
 import io.echogram.processor.file.FileHost;
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.Durations;
 import io.echogram.schemas.NaturalOrder;
 import io.echogram.server.Tables;
 import io.echogram.server.report.FindingsText;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +71,12 @@ final class CheckCommand implements Callable<Integer> {
           "Also write findings.csv, findings.sarif and summary.json there, and keep a job's trace.")
   private @Nullable Path out;
 
+  @Option(
+      names = "--time-limit",
+      paramLabel = "TIME",
+      description = "End a job that runs for longer, such as 10min, and print each rank's stack.")
+  private @Nullable String timeLimit;
+
   @Mixin private final IgnoreOption ignore = new IgnoreOption();
   @Mixin private final RunOpener opener = new RunOpener();
   @Spec private CommandSpec spec;
@@ -76,6 +85,8 @@ final class CheckCommand implements Callable<Integer> {
 
   /** Whether a process of the job has run without being checked. */
   private boolean partial;
+
+  private volatile boolean late;
 
   private Path trace = Path.of("");
 
@@ -86,7 +97,10 @@ final class CheckCommand implements Callable<Integer> {
     if (out != null) {
       ResultFolder.check(out);
     }
-    List<RunView> runs = isCommand() ? runCommand() : opener.openLaunches(words.get(0));
+    if (timeLimit != null && !isCommand()) {
+      throw new BadInputException("--time-limit needs a job after --");
+    }
+    List<RunView> runs = isCommand() ? runCommand(silenced) : opener.openLaunches(words.get(0));
     List<Finding> findings = runs.stream().flatMap(run -> Findings.of(run).stream()).toList();
     if (out != null) {
       write(runs, findings, silenced, out);
@@ -95,7 +109,8 @@ final class CheckCommand implements Callable<Integer> {
       System.out.print(at > 0 ? "\n" : "");
       new FindingsText(runs.get(at), System.out).printAll(silenced);
     }
-    boolean wrong = findings.stream().filter(silenced.negate()).anyMatch(Finding::isError);
+    // A job script can reach its limit while no rank is running.
+    boolean wrong = late || findings.stream().filter(silenced.negate()).anyMatch(Finding::isError);
     if (partial && !wrong && !interrupted.isDone()) {
       throw new BadInputException("the check does not pass, since not all of the job was recorded");
     }
@@ -135,7 +150,8 @@ final class CheckCommand implements Callable<Integer> {
     return words.size() > 1 || JobCommand.isLikely(words);
   }
 
-  private List<RunView> runCommand() {
+  private List<RunView> runCommand(Predicate<Finding> silenced) {
+    long limit = timeLimit == null ? 0 : Durations.parseWidth(timeLimit);
     TraceOptions options = opener.optionsForCommand();
     FileHost host = opener.host();
     Watch watch =
@@ -149,12 +165,16 @@ final class CheckCommand implements Callable<Integer> {
     trace = watch.trace();
     interrupted = Supervisor.get().interrupted();
     watch.start("The job is not affected, but it is not checked.");
+    if (limit > 0) {
+      CompletableFuture.delayedExecutor(limit, TimeUnit.NANOSECONDS).execute(() -> endLate(watch));
+    }
     Map<String, RunView> runs = new ConcurrentSkipListMap<>(NaturalOrder::compare);
     boolean recorded =
         watch.feed(
             (run, trace) -> {
               try (var poller =
-                  new FindingsPoller(host.runs(), run, false, finding -> react(finding, watch))) {
+                  new FindingsPoller(
+                      host.runs(), run, false, finding -> react(finding, silenced, watch))) {
                 Watch.publish(run, trace, new FileBatchSink(host));
               }
               runs.put(run, host.runs().open(run));
@@ -168,14 +188,22 @@ final class CheckCommand implements Callable<Integer> {
     return List.copyOf(runs.values());
   }
 
-  private static void react(Finding finding, Watch watch) {
-    if (finding.kind() == FindingKind.DEADLOCK) {
+  private void endLate(Watch watch) {
+    late = watch.end(JobStatus.End.TIME_LIMIT);
+    if (late) {
+      Watch.say("The time limit of " + timeLimit + " is reached, so the job is ended.");
+    }
+  }
+
+  private void react(Finding finding, Predicate<Finding> silenced, Watch watch) {
+    // A loop that polls may yet give up, which the user can know. The limit still ends the job.
+    if (finding.kind() == FindingKind.DEADLOCK && (timeLimit == null || !silenced.test(finding))) {
       Watch.say("No rank can go on, so the job is ended.");
-      watch.endDeadlock();
+      watch.end(JobStatus.End.DEADLOCK);
     } else if (finding.kind() == FindingKind.STALLED) {
       Watch.say(
           finding.message()
-              + " That is not shown to be a deadlock; Ctrl-C ends the job and gives the findings.");
+              + " That is not shown to be a deadlock; Ctrl-C or --time-limit ends the job and gives the findings.");
     }
   }
 }

@@ -4,6 +4,7 @@ import io.echogram.cli.load.SlurmJob;
 import io.echogram.cli.load.Trace;
 import io.echogram.cli.load.TraceOptions;
 import io.echogram.ingest.collector.Folder;
+import io.echogram.ingest.collector.JobStatus;
 import io.echogram.ingest.collector.Launch;
 import io.echogram.ingest.job.CollectorSettings;
 import io.echogram.ingest.job.JobCommand;
@@ -111,10 +112,14 @@ public final class Watch {
     }
   }
 
-  /** Ends a command in which no rank can go on. */
-  public void endDeadlock() {
-    watched.noteDeadlock();
+  /** Ends the command for check, and gives false if it has ended by itself. */
+  public boolean end(JobStatus.End why) {
+    if (child().hasEnded()) {
+      return false;
+    }
+    watched.noteEnd(why);
     child().stop();
+    return true;
   }
 
   /** Feeds the command's runs until it has ended. Gives false if it has left none. */

@@ -1,5 +1,6 @@
 package io.echogram.cli.live;
 
+import io.echogram.ingest.collector.JobStatus;
 import io.echogram.ingest.preload.Child;
 import java.nio.file.Path;
 
@@ -21,7 +22,7 @@ interface Watched {
   boolean feed(String run, Child child, Feeder feeder);
 
   /** Notes that check is about to end it. */
-  default void noteDeadlock() {}
+  default void noteEnd(JobStatus.End why) {}
 
   /** Completes the kept trace once the command has ended, and says where it is. */
   String conclude();

@@ -65,8 +65,8 @@ final class WatchedJob implements Watched {
   }
 
   @Override
-  public void noteDeadlock() {
-    JobStatus.of(command.folder()).noteEndByCheck();
+  public void noteEnd(JobStatus.End why) {
+    JobStatus.of(command.folder()).noteEnd(why);
   }
 
   @Override

@@ -287,7 +287,10 @@ final class JobPlayer implements Closeable {
     JobStatus status = JobStatus.of(folder);
     if (header.state() == FileHeader.EXITED) {
       sink.anomaly(CollectorAnomalies.RANK_FAILED, where, rank + " exited without MPI_Finalize");
-    } else if (status.wasEndedByCheck(folder)) {
+    } else if (status.wasEnded(JobStatus.End.TIME_LIMIT, folder)) {
+      sink.anomaly(
+          CollectorAnomalies.TIME_LIMIT, where, "check ended " + rank + " at its time limit");
+    } else if (status.wasEnded(JobStatus.End.DEADLOCK, folder)) {
       sink.anomaly(
           CollectorAnomalies.ENDED_BY_CHECK,
           where,

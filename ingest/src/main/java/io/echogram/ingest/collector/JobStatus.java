@@ -38,10 +38,23 @@ public record JobStatus(Path file) {
         "started=" + startOf(command));
   }
 
+  /** Why check ends a job. */
+  public enum End {
+    DEADLOCK("ended_by_check"),
+    TIME_LIMIT("ended_at_time_limit");
+
+    private final String key;
+
+    End(String key) {
+      this.key = key;
+    }
+  }
+
   /** Says that check is about to end the launches that are running. */
-  public void noteEndByCheck() {
+  public void noteEnd(End why) {
     append(
-        "ended_by_check="
+        why.key
+            + "="
             + Launch.in(file.resolveSibling("")).stream()
                 .filter(
                     launch -> launch.folder().firstHeaders().stream().anyMatch(FileHeader::mayRun))
@@ -49,8 +62,8 @@ public record JobStatus(Path file) {
                 .collect(Collectors.joining(",")));
   }
 
-  boolean wasEndedByCheck(Folder launch) {
-    return List.of(read().getProperty("ended_by_check", "").split(","))
+  boolean wasEnded(End why, Folder launch) {
+    return List.of(read().getProperty(why.key, "").split(","))
         .contains(Integer.toString(launch.number()));
   }
 
