@@ -5,6 +5,7 @@ import static io.echogram.schemas.Values.NONE;
 import io.echogram.ingest.archive.Allowance;
 import io.echogram.ingest.archive.IdMap;
 import io.echogram.ingest.paraver.Extrae.Meaning;
+import io.echogram.ingest.preload.SourceNames;
 import io.echogram.ingest.stack.Stack;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.ingest.trace.TraceSink.VariableKind;
@@ -206,9 +207,12 @@ final class Ids {
     List<Levels.Event> functions = levels.functions();
     allowance.spend((long) STACK_FRAME_BYTES * functions.size());
     Stack stack = nowhere.stack;
+    String caller = null;
     for (Levels.Event level : functions) {
       String name = functionName(level.type(), level.value());
-      if (name != null) {
+      // A Fortran program and the function that starts it are both called main.
+      if (name != null && !(name.equals("main") && name.equals(caller))) {
+        caller = name;
         stack =
             inside != null && name.equals(inside.name)
                 ? nowhere.stack
@@ -223,7 +227,7 @@ final class Ids {
     String label = wholeLabel(type, value);
     return label == null || value == 0 || label.equals("Unresolved") || label.equals("_NOT_Found")
         ? null
-        : label.replaceFirst("^__(\\w+?)_MOD_(\\w+)$|^(\\w+?)_mp_(\\w+)_$", "$1$3::$2$4");
+        : SourceNames.of(label, true);
   }
 
   /** A line's label is as in "71 (balance.F90, epoch2d)". */

@@ -198,7 +198,6 @@ final class ThreadEvents {
     }
     if (call.kind() == MpiCall.Kind.COLLECTIVE && communicator != UNKNOWN) {
       on = shared.collectives.enter(task, communicator, call);
-
     } else if (call.exchange() != MpiCall.Exchange.NONE
         && call.exchange() != MpiCall.Exchange.MANAGEMENT) {
       sink.anomaly(
