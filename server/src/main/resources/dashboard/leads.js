@@ -27,9 +27,13 @@ export function toLongestCall({ function: find, rank, source, path_id }) {
  * @param {Row} finding
  * @returns {import("./place.js").Place}
  */
-export function findingsCall({ kind, source }) {
+export function findingsCall({ kind, severity, rank, source }) {
   const wait = WAITS.get(kind);
-  return wait ? { wait, line: source } : source ? { find: source, step: "longest" } : {};
+  if (wait) return { wait, line: source };
+  // An error's rank makes the call. That of a slowdown is its cause, and may not.
+  return source
+    ? { find: source, on: severity === "error" ? rank : undefined, step: "longest" }
+    : {};
 }
 
 /**

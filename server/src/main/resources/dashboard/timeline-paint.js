@@ -9,6 +9,7 @@ import { shortName } from "./names.js";
 /** @typedef {import("./strips.js").Scales} Scales */
 
 const MOST_WITH_HEADS = 600;
+const MOST_BOLD_STEPS = 80;
 const INK = "#10151c";
 
 /**
@@ -95,10 +96,10 @@ function paintArrow(pen, [x0, y0, x1, y1], head) {
   pen.fill();
 }
 
-/** @param {Pen} pen @param {Scales} scales @param {Row[]} arrows */
-export function paintArrows(pen, scales, arrows) {
+/** @param {Pen} pen @param {Scales} scales @param {Row[]} arrows @param {boolean} faint where they cross opened call stacks */
+export function paintArrows(pen, scales, arrows, faint) {
   pen.strokeStyle = pen.fillStyle = themed("text");
-  pen.globalAlpha = Math.max(0.1, Math.min(0.7, 130 / arrows.length));
+  pen.globalAlpha = Math.max(0.1, Math.min(faint ? 0.15 : 0.7, 130 / arrows.length));
   arrows.forEach((arrow) =>
     paintArrow(pen, ends(arrow, scales), arrows.length > MOST_WITH_HEADS ? 0 : 7),
   );
@@ -106,21 +107,30 @@ export function paintArrows(pen, scales, arrows) {
 }
 
 /** @param {Pen} pen @param {Scales} scales @param {Row[]} steps */
-export function paintPath(pen, { x, y }, steps) {
-  const line = new Path2D();
+export function paintPath(pen, { x, y, plot }, steps) {
+  const [line, stays] = [new Path2D(), new Path2D()];
   for (const { start_s, end_s, group } of steps) {
-    line.lineTo(x(start_s), y((group ?? -1) + 0.5));
-    line.lineTo(x(end_s), y((group ?? -1) + 0.5));
+    const middle = y((group ?? -1) + 0.5);
+    line.lineTo(x(start_s), middle);
+    line.lineTo(x(end_s), middle);
+    stays.moveTo(x(start_s), middle);
+    stays.lineTo(x(end_s), middle);
   }
   pen.lineJoin = "round";
+  // Many changes of rank would hide the calls, so they are then only hinted at.
+  const crowded =
+    steps.filter((step) => x(step.end_s) > plot[0] && x(step.start_s) < plot[1]).length >
+    MOST_BOLD_STEPS;
+  /** @param {Path2D} path @param {string} colour @param {number} width */
+  const stroke = (path, colour, width) => {
+    pen.strokeStyle = themed(colour);
+    pen.lineWidth = width;
+    pen.stroke(path);
+  };
+  if (crowded) stroke(line, "path", 0.3);
   // A casing sets the line off from the colour of any function.
-  const width = steps.length > 200 ? 1.25 : 2.5;
-  pen.strokeStyle = themed("card");
-  pen.lineWidth = width * 2;
-  pen.stroke(line);
-  pen.strokeStyle = themed("path");
-  pen.lineWidth = width;
-  pen.stroke(line);
+  stroke(crowded ? stays : line, "card", 5);
+  stroke(crowded ? stays : line, "path", 2.5);
 }
 
 /**

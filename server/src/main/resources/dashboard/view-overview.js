@@ -19,14 +19,32 @@ import { trafficPanels } from "./traffic.js";
 const LEADS = Object.entries({
   network: ["hot_network_link"],
   matrix: ["hot_link", "hot_rank"],
-  ranks: ["imbalance", "slowdown", "memory_growth", "tiny_messages"],
+  ranks: [
+    "imbalance",
+    "slowdown",
+    "memory_growth",
+    "tiny_messages",
+    "thread_imbalance",
+    "io_bound",
+    "cpu_starved",
+  ],
   timeline: [
     ...["late_sender", "late_receiver", "late_root", "collective_wait", "early_reduce", "polling"],
     ...["deadlock", "potential_deadlock", "aborted", "stalled", "ends_in_calls", "message_race"],
     ...["collective_mismatch", "size_mismatch", "type_mismatch", "invalid_argument"],
-    ...["buffer_overlap", "buffer_modified", "request_leak"],
+    ...[
+      "buffer_overlap",
+      "buffer_modified",
+      "buffer_freed",
+      "request_leak",
+      "window_race",
+      "epoch_error",
+    ],
   ],
 });
+
+/** These show in calls that never return. */
+const IN_OPEN_CALLS = ["deadlock", "aborted", "ends_in_calls"];
 
 /** @param {Page} page */
 export function overview(page) {
@@ -82,7 +100,9 @@ async function findings(page) {
       ),
     ];
   }
-  const open = rows.some((row) => row.kind === "deadlock") ? (await page.ask("current")).rows : [];
+  const open = rows.some((row) => IN_OPEN_CALLS.includes(row.kind))
+    ? (await page.ask("current")).rows
+    : [];
   return rows.map((row) => {
     const view = LEADS.find(([, kinds]) => kinds.includes(row.kind))?.[0];
     const lead =
@@ -103,8 +123,9 @@ async function findings(page) {
  */
 function focus(page, finding, open) {
   const { kind, ranks } = finding;
-  const cycle =
-    kind === "deadlock" ? open.filter(({ rank }) => `,${ranks},`.includes(`,${rank},`)) : [];
+  const cycle = IN_OPEN_CALLS.includes(kind)
+    ? open.filter(({ rank }) => `,${ranks},`.includes(`,${rank},`))
+    : [];
   if (cycle.length === 0) return { from: undefined, to: undefined, ...findingsCall(finding) };
   const since = cycle.map((call) => call.since_s);
   const range = around(page, Math.min(...since), Math.max(...since));

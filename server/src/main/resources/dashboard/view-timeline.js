@@ -146,6 +146,7 @@ function timeline(page, { groups, pixels, calls, arrows, path, selection }, with
   const names = groups.map(
     (group) => groupName(group) + (threaded && group.lane ? ` ${group.lane}` : ""),
   );
+  const stacked = groups.some(({ depth }) => depth);
   const opens = !report && groups[0].members === 1;
   const step = (page.to - page.from) / 1000;
   /** @param {number} row @param {number} time @param {import("./strips.js").Scales} scales */
@@ -184,12 +185,12 @@ function timeline(page, { groups, pixels, calls, arrows, path, selection }, with
       !opens ? names[row] : depth ? "" : `${names[row]} ${depth === 0 ? "▾" : "▸"}`,
     ),
     rowHeight: Math.max(
-      groups.some(({ depth }) => depth) ? 16 : 9,
-      Math.min(44, Math.floor(520 / groups.length)),
+      stacked ? 16 : 9,
+      Math.min(stacked ? 22 : 44, Math.floor(520 / groups.length)),
     ),
     paint(pen, scales) {
       paintCalls(pen, scales, spans, calls, page.place.find && selection.call?.function);
-      paintArrows(pen, scales, arrows);
+      paintArrows(pen, scales, arrows, stacked);
       paintPath(pen, scales, path);
       paintSelection(pen, scales, groups, selection);
     },
