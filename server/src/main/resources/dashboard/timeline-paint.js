@@ -44,13 +44,13 @@ export function paintCalls(pen, { x, y, plot }, spans, calls, sought) {
       pen.fillRect(right, y(call.group), 1, height);
     }
   }
-  pen.textAlign = "center";
+  pen.textAlign = "left";
   for (const { name, row, from, to } of height > 13 ? spans : []) {
     const [left, right] = [Math.max(plot[0], x(from)), Math.min(plot[1], x(to))];
     if (right - left > 70) {
       const text = fitted(pen, shortName(name), right - left - 8);
       pen.fillStyle = faded && name !== sought ? themed("text") : INK;
-      pen.fillText(text, (left + right) / 2, y(row) + 8);
+      pen.fillText(text, left + 4, y(row) + 8);
     }
   }
   for (const call of calls.filter((call) => x(call.end_s) - x(call.start_s) < 1)) {

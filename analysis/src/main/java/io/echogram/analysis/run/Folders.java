@@ -13,7 +13,7 @@ public final class Folders {
   private static final Pattern IN_TEXT = Pattern.compile("(?<=^|[\"'( ])/(?:[^/\\s\"]+/)+");
 
   /** Folders can have blanks, so this reaches to the last slash that is not that of a rate. */
-  private static final Pattern IN_DETAIL = Pattern.compile("(?<=^|[\"'(= ])/.*/(?!s\\b)");
+  private static final Pattern IN_DETAIL = Pattern.compile("(?<=^|[\"'(= ])/.*/(?!(?<=B/)s\\b)");
 
   private static final Pattern NEXT_PATH = Pattern.compile("(?=[\"'(= ]/)");
 

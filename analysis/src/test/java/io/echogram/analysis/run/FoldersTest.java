@@ -23,9 +23,9 @@ class FoldersTest {
   void anAnomalyLosesOtherFoldersWithBlanks() {
     assertThat(
             Folders.omit(
-                "/home/ann/secret plans (old)/run has changed, and /a b/c.so reads 1 GB/s",
+                "/home/ann/secret plans (old)/s has changed, and /a b/c.so reads 1 GB/s",
                 "secret plans (old)/0.rec"))
-        .isEqualTo("run has changed, and c.so reads 1 GB/s");
+        .isEqualTo("s has changed, and c.so reads 1 GB/s");
   }
 
   @Test
