@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 
 /** What a long run costs to ask about, and to keep. */
 class LongRunTest {
-  /** What the overview and the ranks' page ask of a running run, and the causes. */
+  /** What the dashboard asks of a running run, and the causes. */
   private static final List<String> LIVE =
       List.of(
           "findings",
@@ -43,7 +43,19 @@ class LongRunTest {
           "call_paths",
           "ranks",
           "waits",
-          "causes");
+          "causes",
+          "incidents",
+          "progress",
+          "memory",
+          "flame",
+          "threads",
+          "files",
+          "gaps",
+          "sizes",
+          "injection_spread",
+          "axis",
+          "matrix",
+          "matrix_links");
 
   private static final List<String> TOTALS =
       List.of(
@@ -57,7 +69,9 @@ class LongRunTest {
           "functions",
           "call_paths",
           "ranks",
-          "sizes");
+          "sizes",
+          "progress",
+          "incidents");
 
   private static final long KEEP = 1_200_000;
 
