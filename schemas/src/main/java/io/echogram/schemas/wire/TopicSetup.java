@@ -53,16 +53,19 @@ public final class TopicSetup {
   private static final Map<String, String> WINDOWS =
       with(COMPACTED, Map.of("compression.type", "gzip"));
 
-  /** A slow job's records are mostly keys, which are much alike. Only Echogram reads them. */
+  /**
+   * A slow job's records are mostly keys, which are much alike. Only Echogram reads them. Half of
+   * them are dead within a minute, and Kafka compacts only closed segments.
+   */
   private static final Map<String, String> CHANGELOG =
-      with(COMPACTED, Map.of("compression.type", "lz4"));
+      with(COMPACTED, Map.of("compression.type", "lz4", "segment.ms", "20000"));
 
   /** Processed events are dropped within seconds, but only whole segments leave the disk. */
   private static final Map<String, String> QUEUE =
       Map.of(
           "cleanup.policy", "delete",
           "segment.bytes", Integer.toString(2 * Topics.LARGEST_RECORD_BYTES),
-          "segment.ms", "60000");
+          "segment.ms", "20000");
 
   /**
    * The topics under one prefix on one cluster.
