@@ -53,13 +53,16 @@ export function overview(page) {
   const unmatched = summary.unmatched_sends + summary.unmatched_receives;
   const [fixes, change] = running ? [] : advicePanels(page);
   const { verdict, charts } = healthPanels(page);
+  const found = page.panel("Findings", () => findings(page), { slow: true });
+  const broken = Boolean(summary.errors);
   return [
     verdict,
+    broken && found,
     fixes,
     totals(summary, page.narrowed && !report),
     ...(running ? charts : []),
     page.panel("Where the ranks’ time goes", async () => timeSplit(await page.rows("balance"))),
-    page.panel("Findings", () => findings(page), { slow: true }),
+    !broken && found,
     !running && page.panel("What causes the waits", () => causes(page), { slow: true }),
     change,
     ...(running ? [] : charts),

@@ -137,7 +137,7 @@ public record Prediction(
           "Latency and bandwidth are those from one rank to another, the same for all pairs. Collectives keep their algorithms.");
       if (network.hasFactors()) {
         all.add(
-            "They are taken as the platform's, to which the simulation's network model applies its factors.");
+            "Latency and bandwidth are taken as the platform's, to which the simulation's network model applies its factors.");
       }
       if (network.isGuessed() && links != Links.PLATFORM) {
         all.add(

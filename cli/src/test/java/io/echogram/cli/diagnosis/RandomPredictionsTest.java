@@ -110,7 +110,8 @@ class RandomPredictionsTest {
           Files.copy(trace, Files.createTempDirectory(folder, "alone").resolve(seed + ".trace"));
       Row known = predict(replay.load(trace), change);
       Row unknown = predict(replay.load(alone), change);
-      for (Row row : List.of(known, unknown)) {
+      for (int at = 0; at < 2; at++) {
+        Row row = at == 0 ? known : unknown;
         RESULTS.add(
             String.format(
                 Locale.ROOT,
@@ -118,7 +119,7 @@ class RandomPredictionsTest {
                 seed,
                 before.topology,
                 change,
-                row.equals(known),
+                at == 0,
                 rerun,
                 row.text("duration_s"),
                 row.text("duration_min_s"),
