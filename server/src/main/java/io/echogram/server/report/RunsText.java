@@ -137,6 +137,6 @@ public final class RunsText {
   }
 
   private static String time(Row row, String column) {
-    return Durations.describe(row.nanos(column));
+    return row.text(column).isEmpty() ? "-" : Durations.describe(row.nanos(column));
   }
 }
