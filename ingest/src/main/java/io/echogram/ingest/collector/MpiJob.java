@@ -51,9 +51,6 @@ public final class MpiJob {
       @Nullable String caller,
       @Nullable String library) {}
 
-  /** The sort of a site that is a call of POSIX I/O. */
-  private static final int FILE_CALL = 4;
-
   final TraceSink sink;
   final Buffering buffering;
   final StackNames names;
@@ -145,7 +142,7 @@ public final class MpiJob {
         sites.computeIfAbsent(
             named,
             first ->
-                site.sort() == FILE_CALL
+                site.sort() == RecordedSite.FILE_CALL
                     ? sink.ioSite(named.function, named.source, named.caller, named.library)
                     : sink.site(named.function, named.source, named.caller, named.library, call));
     if (call.kind().isPoll()) {

@@ -26,6 +26,9 @@ public record RecordedSite(
   /** No place, but a type signature or a reduction. */
   static final int NAME = 3;
 
+  /** A call of POSIX I/O. */
+  static final int FILE_CALL = 4;
+
   static RecordedSite read(RecordView record) {
     List<String> texts = record.texts(40, 4);
     return new RecordedSite(
