@@ -2,6 +2,7 @@
 // up MPI's communicators, and an innocent call is the one that fails.
 #include <mpi.h>
 
+#if MPI_VERSION >= 4 // The linter reads it with an older MPI too.
 #define WORLD MPI_COMM_WORLD
 #define IGNORE MPI_STATUS_IGNORE
 static int me, token, got;
@@ -99,3 +100,4 @@ int main(int argc, char **argv) {
   MPI_Comm_free(&own);
   MPI_Session_finalize(&session);
 }
+#endif
