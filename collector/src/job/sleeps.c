@@ -8,6 +8,11 @@
 #include <time.h>
 #include <unistd.h>
 
+static bool follows_empty_poll(void) {
+  const struct thread *thread = timed_thread();
+  return thread && thread->empty_poll_end;
+}
+
 static void note_sleep(struct thread *thread, int32_t site, int64_t start) {
   int saved = errno;
   if (timed_stop(thread)) {
@@ -19,19 +24,22 @@ static void note_sleep(struct thread *thread, int32_t site, int64_t start) {
 
 // NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-inconsistent-*)
 
+// The stand-in jumps to either function, so that a sample finds the program's own sleep by its
+// name.
 #define SLEEP(type, function, sleeps, parameters, arguments)                                       \
   STAND_IN(function)                                                                               \
-  EXPORTED type function parameters {                                                              \
-    struct thread *thread = (sleeps) ? timed_thread() : NULL;                                      \
-    int32_t site = thread && thread->empty_poll_end                                                \
-                       ? timed_site(thread, WAIT_CALL, HERE(#function))                            \
-                       : NO_SITE;                                                                  \
+  static __attribute__((noinline)) type timed_##function parameters {                              \
+    struct thread *thread = timed_thread();                                                        \
+    int32_t site = thread ? timed_site(thread, WAIT_CALL, HERE(#function)) : NO_SITE;              \
     if (site == NO_SITE)                                                                           \
       return NEXT(function) arguments;                                                             \
     int64_t start = timed_start(thread);                                                           \
     type result = NEXT(function) arguments;                                                        \
     note_sleep(thread, site, start);                                                               \
     return result;                                                                                 \
+  }                                                                                                \
+  EXPORTED type function parameters {                                                              \
+    return ((sleeps) && follows_empty_poll() ? timed_##function : NEXT(function)) arguments;       \
   }
 
 SLEEP(unsigned, sleep, true, (unsigned seconds), (seconds))
