@@ -122,7 +122,15 @@ record Workload(Path trace, long messages, String summary, Map<String, String> t
   private static String withoutName(JsonNode summary) {
     return ((ObjectNode) summary)
         .without(
-            List.of("run", "created", "labels", "errors", "warnings", "first_error", "incident"))
+            List.of(
+                "run",
+                "created",
+                "labels",
+                "errors",
+                "warnings",
+                "first_error",
+                "incident",
+                "has_platform"))
         .toString();
   }
 }
