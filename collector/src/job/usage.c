@@ -75,7 +75,7 @@ int64_t starved_time(const struct program_thread *thread) {
 void usage_add(struct program_thread *thread) {
   struct file *file = thread->file;
   int64_t cpu = file ? kernel_time(thread->cpu_clock) : 0;
-  if (!readings || cpu <= thread->cpu_read)
+  if (!readings || !file || cpu <= thread->cpu_read)
     return;
   int64_t starved = starved_time(thread), ran = cpu - thread->cpu_read;
   int64_t waited = starved > thread->starved_read ? starved - thread->starved_read : 0;

@@ -164,7 +164,7 @@ static void look_at(struct program_thread *thread, struct round *round) {
     log->watch = kernel_time(thread->cpu_clock) == cpu
                      ? write_sight(thread, &sight, state, round->has_gil)
                      : state;
-    round->found_blocking |= !sight.is_long && sight.weight > 4 * WEIGHT_NS;
+    round->found_blocking |= !sight.is_long && sight.weight > 4L * WEIGHT_NS;
   }
   thread->wants_python_stack &= !round->has_gil;
   thread->seen_at = now;

@@ -148,7 +148,7 @@ static uintptr_t room_for_locals(struct stacks *stacks, const struct rule *rule)
   if (!window_read(&stacks->code, rule->address - rule->into_function, code, sizeof code))
     return 0;
   for (uint32_t at = 0; at < PROLOGUE_BYTES && at < rule->into_function; at++) {
-    int32_t size = (int8_t)code[at + 3];
+    int32_t size = code[at + 3] <= INT8_MAX ? code[at + 3] : 0;
     if (code[at + 1] == 0x81)
       memcpy(&size, code + at + 3, sizeof size);
     if (code[at] == 0x48 && (code[at + 1] | 2) == 0x83 && code[at + 2] == 0xec)

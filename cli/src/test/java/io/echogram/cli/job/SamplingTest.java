@@ -71,7 +71,7 @@ class SamplingTest {
         .contains(
             "main/sweep/relax," + Jobs.line("sampled.c", "// relax"),
             "assist/relax," + Jobs.line("sampled.c", "// relax"),
-            "main/rest/usleep," + Jobs.line("sampled.c", "// rest"));
+            "main/rest," + Jobs.line("sampled.c", "// rest"));
     assertThat(Replay.rows(run, "balance").get(0).number("cpu_s"))
         .isCloseTo(timed(job).get("cpu"), withinPercentage(25));
     Row rank = Replay.rows(run, "ranks").get(0);

@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 #define EXPECT(truth) ((truth) ? 0 : printf("line %d: %s\n", __LINE__, #truth))
-#define APART extern "C" __attribute__((noipa))
+#define APART extern "C" __attribute__((noinline))
 
 static volatile double result;
 static volatile sig_atomic_t profiled, misled, urgent, others;

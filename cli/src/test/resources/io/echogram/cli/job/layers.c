@@ -6,7 +6,7 @@
 double norm(const double *values, long count);
 
 #ifdef LIBRARY
-static __attribute__((noipa)) double add_up(const double *values, long count) {
+static __attribute__((noinline)) double add_up(const double *values, long count) {
   double sum = 0;
   for (long i = 0; i < count; i++)
     sum = sum * 0.5 + values[i % 2];
@@ -21,9 +21,9 @@ double norm(const double *values, long count) {
 #else
 static volatile double total;
 
-static __attribute__((noipa)) void tiny(void) { total++; }
+static __attribute__((noinline)) void tiny(void) { total++; }
 
-static __attribute__((noipa)) void solve(const double *values) {
+static __attribute__((noinline)) void solve(const double *values) {
   for (int i = 0; i < 30000; i++)
     tiny();
   total += norm(values, 50000000); // norm

@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define APART __attribute__((noipa))
+#define APART __attribute__((noinline))
 
 enum { STEPS = 2000, DEPTH = 5 };
 
