@@ -66,6 +66,7 @@ export function healthPanels(page) {
 function verdict(page, incidents, progress) {
   const ongoing = incidents.filter(({ status }) => status === "ongoing").reverse();
   const past = incidents.filter(({ status }) => status !== "ongoing").reverse();
+  const isWhole = (/** @type {Row} */ row) => row.window_end_s <= page.summary.end_s;
   /** @param {Row} row */
   const lead = (row) =>
     !report &&
@@ -83,7 +84,7 @@ function verdict(page, incidents, progress) {
         lead(row),
       ),
     ),
-    ongoing.length === 0 && calm(page, progress.at(-1)),
+    ongoing.length === 0 && calm(page, progress.findLast(isWhole) ?? progress.at(-1)),
     ...past
       .slice(0, MOST_PAST)
       .map((row) => item(badge("", "earlier"), row.message, [], lead(row))),

@@ -14,12 +14,60 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
 /** Pages whose server goes on, stops or fails, in a real browser. */
 @Needs({"chromium", "chromedriver"})
 class LivePagesIT extends InBrowser {
+  @Test
+  void theOverviewSaysWhetherTheRunIsHealthy() throws Exception {
+    try (Echogram ingest =
+            Echogram.start(
+                folder, "ingest", "-", "--run=ailing", "--bootstrap-servers=" + server.kafka());
+        PrintWriter feed =
+            new PrintWriter(ingest.process().getOutputStream(), true, StandardCharsets.UTF_8)) {
+      AtomicLong now = new AtomicLong();
+      Runnable usual = () -> call(feed, "MPI_Barrier", now.addAndGet(100), "a", "b");
+      Runnable slow = () -> call(feed, "MPI_Barrier", now.addAndGet(400), "a", "b");
+      Runnable polling = () -> call(feed, "MPI_Test", now.addAndGet(400), "a");
+      while (now.get() < 20_000) {
+        usual.run();
+      }
+      Echogram.await(
+          "the run", () -> server.api().send("GET", Api.run("ailing")).statusCode() == 200);
+      browser.driver().get(url("overview", "ailing"));
+      awaitHealth(usual, "running", "at 10 steps a second");
+      assertThat(browser.text(".card h2")).contains("Steps per second");
+
+      awaitHealth(slow, "running: slowdown", "a step takes 4.0 times as long");
+      awaitHealth(polling, "running: stalled", "the others wait for b");
+      assertThat(browser.text(".legend")).contains("slowdown", "stalled");
+      assertThat(browser.text(".card h2")).doesNotContain("Latency");
+    }
+  }
+
+  /** A call without length on each of some ranks. */
+  private static void call(PrintWriter feed, String function, long millis, String... ranks) {
+    for (String rank : ranks) {
+      String event = "{'time_ns':%d,'rank':'%s','type':".formatted(millis * 1_000_000, rank);
+      feed.println((event + "'enter','function':'" + function + "'}").replace('\'', '"'));
+      feed.println((event + "'leave'}").replace('\'', '"'));
+    }
+  }
+
+  /** The run goes on meanwhile, since a feed that falls silent is a stall too. */
+  private static void awaitHealth(Runnable goOn, String badge, String words) {
+    String health = ".card:first-child";
+    Echogram.await(
+        () -> words + ", in: " + browser.text(".top .badge, " + health),
+        () -> {
+          goOn.run();
+          return browser.text(".top .badge").equals(badge) && browser.text(health).contains(words);
+        });
+  }
+
   @Test
   void aWatchThatExitsLeavesTheFinalTotals() throws Exception {
     Smpi.install(folder, Path.of(WatchIT.class.getResource("stages.c").toURI()));

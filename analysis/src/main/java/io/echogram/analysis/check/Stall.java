@@ -51,26 +51,16 @@ record Stall(List<Stop> stops, List<Stop> culprits, boolean frozen, boolean all,
    */
   Incident incident(RunView run, Outcome outcome, String needs) {
     long end = Math.max(start(), end());
-    String who = all ? "No rank " : Phrases.names(ranks(stops), run.catalog()) + " ";
+    String who =
+        all
+            ? "No rank " + (outcome == Outcome.ONGOING ? "has advanced" : "advanced")
+            : Phrases.names(ranks(stops), run.catalog()) + " stood still";
     String length = describe(end - start());
     String when =
         switch (outcome) {
-          case OVER ->
-              who
-                  + (all ? "advanced" : "stood still")
-                  + " for "
-                  + length
-                  + " from "
-                  + describe(start());
-          case ONGOING ->
-              who
-                  + (all ? "has advanced" : "stood still")
-                  + " for "
-                  + length
-                  + ", since "
-                  + describe(start());
-          case ENDED_THE_RUN ->
-              who + (all ? "advanced" : "stood still") + " in the run's last " + length;
+          case OVER -> who + " for " + length + " from " + describe(start());
+          case ONGOING -> who + " for " + length + ", since " + describe(start());
+          case ENDED_THE_RUN -> who + " in the run's last " + length;
         };
     Finding finding =
         finding(run, when + (all ? "" : ", while other ranks went on"), outcome, needs);

@@ -22,12 +22,13 @@ import io.echogram.schemas.anomaly.CollectorAnomalies;
 import io.echogram.schemas.rows.PauseRow;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where ranks have stopped advancing for some tens of their steps, and whom they wait for. A
@@ -64,7 +65,8 @@ final class Stalls {
   /** Those that the run has recovered from. */
   List<Incident> past() {
     List<Stop> pauses = new ArrayList<>();
-    Set<Stop> tooLong = new HashSet<>();
+    // The pauses that are too long for their loop, with its usual step then.
+    Map<Stop, Long> tooLong = new HashMap<>();
     run.forEach(
         Fact.PAUSES,
         Query.ALL,
@@ -83,7 +85,7 @@ final class Stalls {
             if (loop != null
                 && (row.usual() != UNKNOWN
                     || row.end() - row.start() >= Steps.stallAfter(loop.meanStep()))) {
-              tooLong.add(stop);
+              tooLong.put(stop, row.usual() == UNKNOWN ? loop.meanStep() : row.usual());
             }
           }
         });
@@ -97,7 +99,7 @@ final class Stalls {
           loops.median() == null
               ? all && waited && isRealJob()
               : stops.stream()
-                  .filter(stop -> tooLong.contains(stop) && (all || !isIdle(stop)))
+                  .filter(stop -> tooLong.containsKey(stop) && (all || !isIdle(stop)))
                   .anyMatch(stop -> waited || isFollowedByStep(stop));
       if (stalled) {
         List<Stop> outside = stops.stream().filter(stop -> !stop.inMpi()).toList();
@@ -106,7 +108,12 @@ final class Stalls {
             outside.stream().filter(stop -> kind(stop) != MpiCall.Kind.COLLECTIVE).toList();
         List<Stop> culprits =
             outside.isEmpty() ? withoutWaits(stops) : elsewhere.isEmpty() ? outside : elsewhere;
-        found.add(stall(stops, culprits, all).incident(run, Outcome.OVER, ""));
+        long usual =
+            stops.stream()
+                .mapToLong(stop -> tooLong.getOrDefault(stop, UNKNOWN))
+                .max()
+                .orElseThrow();
+        found.add(stall(stops, culprits, all, usual).incident(run, Outcome.OVER, ""));
       }
     }
     return found;
@@ -116,8 +123,8 @@ final class Stalls {
     long now = Feed.now(run);
     long shortest =
         active.stream()
-            .filter(rank -> now - rank.advanced >= limit(rank))
-            .mapToLong(this::limit)
+            .filter(rank -> now - rank.advanced >= limit(rank.id))
+            .mapToLong(rank -> limit(rank.id))
             .min()
             .orElse(UNKNOWN);
     if (shortest == UNKNOWN) {
@@ -128,15 +135,18 @@ final class Stalls {
         stops(active.stream().filter(rank -> now - rank.advanced >= shortest / 2).toList(), now);
     boolean all = stops.size() == active.size();
     boolean stalled =
-        (all && loops.median() == null && isRealJob() && run.isRunning())
+        (all
+                && loops.median() == null
+                && isRealJob()
+                && (run.isRunning() || stops.stream().anyMatch(Stop::inMpi)))
             || stops.stream()
                 .filter(stop -> loops.ofRank(stop.rank()) != null && (all || !isIdle(stop)))
-                .anyMatch(stop -> now - stop.start() >= Steps.stallAfter(usualStep(stop.rank())));
+                .anyMatch(stop -> now - stop.start() >= limit(stop.rank()));
     if (!stalled) {
       return Optional.empty();
     }
     Blocked blocked = new Blocked(run);
-    Stall stall = stall(stops, awaited(stops, blocked), all);
+    Stall stall = stall(stops, awaited(stops, blocked), all, usualStep(loops.median()));
     return Optional.of(
         stall.incident(
             run, run.isRunning() ? Outcome.ONGOING : Outcome.ENDED_THE_RUN, needs(stall, blocked)));
@@ -156,7 +166,7 @@ final class Stalls {
     }
     List<Stop> stops = stops(active, run.end());
     Blocked blocked = new Blocked(run);
-    Stall stall = stall(stops, awaited(stops, blocked), true);
+    Stall stall = stall(stops, awaited(stops, blocked), true, usualStep(loops.median()));
     String when = "No rank has advanced for " + silentMs / 1000 + " s of real time";
     Finding finding = stall.finding(run, when, Outcome.ONGOING, needs(stall, blocked));
     return Optional.of(new Incident(finding, run.end(), run.end(), true));
@@ -165,8 +175,7 @@ final class Stalls {
   /**
    * @param free the ranks that seem to wait for nobody
    */
-  private Stall stall(List<Stop> stops, List<Stop> free, boolean all) {
-    MainLoop.OfRank loop = loops.median();
+  private Stall stall(List<Stop> stops, List<Stop> free, boolean all, long usualStep) {
     List<Stop> frozen =
         stops.stream().filter(run.once(Freezes.class, Freezes::new)::covers).toList();
     List<Stop> culprits = frozen.isEmpty() ? free : frozen;
@@ -175,7 +184,7 @@ final class Stalls {
         all && culprits.size() == stops.size() && stops.size() > 1 ? List.of() : culprits,
         !frozen.isEmpty(),
         all,
-        loop == null ? UNKNOWN : loop.usualStep());
+        usualStep);
   }
 
   private List<Stop> stops(List<Activity.Rank> ranks, long now) {
@@ -256,12 +265,11 @@ final class Stalls {
     return loop != null && loop.last() >= stop.end();
   }
 
-  private long limit(Activity.Rank rank) {
-    return Steps.stallAfter(usualStep(rank.id));
+  private long limit(int rank) {
+    return Steps.stallAfter(usualStep(loops.ofRank(rank)));
   }
 
-  private long usualStep(int rank) {
-    MainLoop.OfRank loop = loops.ofRank(rank);
+  private static long usualStep(MainLoop.@Nullable OfRank loop) {
     return loop == null ? UNKNOWN : loop.usualStep();
   }
 
