@@ -9,6 +9,8 @@ import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
@@ -50,7 +52,8 @@ record Release(String version, Path folder) {
   }
 
   /**
-   * Today's results may have more fields and columns, and findings and fixes may be worded anew.
+   * Today's results may have more fields and columns, and findings, fixes and notes may be worded
+   * anew. The warnings of one cause are now one finding, which lists their kinds.
    */
   void assertSame(
       String run, JsonNode summary, UnaryOperator<String> csvOfTable, String... corrected)
@@ -62,6 +65,14 @@ record Release(String version, Path folder) {
             anomaly ->
                 version.equals(FIRST)
                     && anomaly.get("kind").asText().equals("unrouted_collective"));
+    if (summary.hasNonNull("warnings")) {
+      ((ObjectNode) summary)
+          .put(
+              "warnings",
+              comparable("findings", csvOfTable.apply("findings")).stream()
+                  .filter(row -> row.get("severity").equals("warning"))
+                  .count());
+    }
     ((ObjectNode) Json.MAPPER.readTree(tables.resolve("summary.json").toFile()))
         .<ObjectNode>without("created")
         .forEachEntry(
@@ -110,10 +121,19 @@ record Release(String version, Path folder) {
                 switch (table) {
                   case "findings" -> !row.get("severity").equals("note");
                   case "functions" -> !row.get("function").equals("(computing)");
+                  // 0.2.0 gave its replay's own error as a prediction.
+                  case "prediction" -> row.get("scenario").equals("recorded");
                   case "matrix" -> !row.get("messages").equals("0");
                   default -> true;
                 })
+        .flatMap(row -> table.equals("findings") ? byKind(row) : Stream.of(row))
+        .sorted(Comparator.comparing(row -> table.equals("findings") ? row.get("kind") : ""))
         .toList();
+  }
+
+  private static Stream<Map<String, String>> byKind(Map<String, String> finding) {
+    return Stream.of(finding.getOrDefault("kinds", finding.get("kind")).split(","))
+        .map(kind -> new HashMap<>(Map.of("severity", finding.get("severity"), "kind", kind)));
   }
 
   private static List<String> lines(List<Map<String, String>> rows, List<String> columns) {
