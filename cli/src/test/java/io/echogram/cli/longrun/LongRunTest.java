@@ -35,6 +35,8 @@ class LongRunTest {
   private static final List<String> LIVE =
       List.of(
           "findings",
+          "incidents",
+          "progress",
           "balance",
           "efficiency",
           "current",
@@ -59,6 +61,8 @@ class LongRunTest {
 
   private static final List<String> TOTALS =
       List.of(
+          "progress",
+          "incidents",
           "balance",
           "efficiency",
           "throughput",
