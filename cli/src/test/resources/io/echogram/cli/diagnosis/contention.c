@@ -29,7 +29,10 @@ static void work(const char *name, double flops) {
   int shape = draw(3), slow = draw(ranks);
   double own = 0, mean = 0;
   for (int rank = 0; rank < ranks; rank++) {
-    double share = shape == 0 ? 0.5 * (1 + rank) : shape == 1 ? 0.5 + draw(100) / 50.0 : rank == slow ? 4 : 1;
+    double share = shape == 0     ? 0.5 * (1 + rank)
+                   : shape == 1   ? 0.5 + draw(100) / 50.0
+                   : rank == slow ? 4
+                                  : 1;
     mean += share / ranks;
     own = rank == me ? share : own;
   }
@@ -64,7 +67,8 @@ static void stage(const char *name) {
     if (rank != root)
       MPI_Irecv(in + rank * bytes, bytes, MPI_CHAR, rank, 0, WORLD, &requests[count++]);
   for (int side = 0; pattern == HALO && side < 2; side++) {
-    MPI_Irecv(in + side * bytes, bytes, MPI_CHAR, side ? next : previous, side, WORLD, &requests[count++]);
+    MPI_Irecv(in + side * bytes, bytes, MPI_CHAR, side ? next : previous, side, WORLD,
+              &requests[count++]);
     MPI_Isend(out, bytes, MPI_CHAR, side ? previous : next, side, WORLD, &requests[count++]);
   }
   if (pattern == GATHER)
