@@ -11,10 +11,10 @@ static volatile sig_atomic_t warned;
 static void warn(int number) { warned = number; }
 
 int main(int argc, char **argv) {
-  signal(SIGTERM, warn);
-  signal(SIGUSR1, warn);
+  (void)signal(SIGTERM, warn);
+  (void)signal(SIGUSR1, warn);
   MPI_Init(&argc, &argv);
-  int rank, ranks, step = 0, steps = atoi(argv[1]);
+  int rank, ranks, step = 0, steps = (int)strtol(argv[1], NULL, 10);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   for (; steps == 0 || step < steps; step++) {
@@ -27,10 +27,10 @@ int main(int argc, char **argv) {
   }
   if (rank == 0) {
     char name[64];
-    snprintf(name, sizeof name, "%s.messages", getenv("SLURM_JOB_ID"));
+    (void)snprintf(name, sizeof name, "%s.messages", getenv("SLURM_JOB_ID"));
     FILE *file = fopen(name, "w");
-    fprintf(file, "%d", steps * ranks);
-    fclose(file);
+    (void)fprintf(file, "%d", steps * ranks);
+    (void)fclose(file);
   }
   MPI_Finalize();
 }

@@ -5,7 +5,7 @@
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   double out = 0, in;
-  for (int step = 0; step < atoi(argv[1]); step++)
+  for (int step = 0; step < (int)strtol(argv[1], NULL, 10); step++)
     MPI_Sendrecv(&out, 1, MPI_DOUBLE, 0, step, &in, 1, MPI_DOUBLE, 0, step, MPI_COMM_WORLD,
                  MPI_STATUS_IGNORE);
   MPI_Finalize();
