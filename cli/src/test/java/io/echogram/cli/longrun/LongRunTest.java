@@ -79,6 +79,9 @@ class LongRunTest {
 
   private static final long KEEP = 1_200_000;
 
+  /** Pages that wait to be merged come and go. All rows of any one fact are ten times as much. */
+  private static final long UNMERGED_BYTES = 200_000;
+
   /** Counts what is read from a store. */
   private record Counted(Partition store, AtomicLong bytes) implements Partition {
     @Override
@@ -139,7 +142,9 @@ class LongRunTest {
       new HaloRing(many, rank -> true, ask).feed("ring", Source.ONLY, replay, 4000);
     }
     for (String table : LIVE) {
-      assertThat(read.get(many).get(table)).as(table).isLessThan(2 * read.get(few).get(table));
+      assertThat(read.get(many).get(table))
+          .as(table)
+          .isLessThan(2 * read.get(few).get(table) + UNMERGED_BYTES);
     }
   }
 
