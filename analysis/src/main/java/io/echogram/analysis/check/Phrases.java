@@ -3,9 +3,14 @@ package io.echogram.analysis.check;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.time.CallPaths;
 import io.echogram.schemas.Values;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** The pieces that findings are worded from. */
@@ -39,6 +44,22 @@ final class Phrases {
 
   static String names(Stream<Integer> ranks, Catalog names) {
     return list(ranks.map(rank -> String.valueOf(names.name(rank))).toList(), ", ");
+  }
+
+  /** As in "rank-0, rank-2 in MPI_Recv; rank-1 outside MPI": ranks at one place stand together. */
+  static <T> String byPlace(
+      Stream<T> all, ToIntFunction<T> rank, Function<T, String> place, Catalog names) {
+    Map<String, List<Integer>> ranks = new LinkedHashMap<>();
+    all.forEach(
+        each ->
+            ranks
+                .computeIfAbsent(place.apply(each), first -> new ArrayList<>())
+                .add(rank.applyAsInt(each)));
+    return list(
+        ranks.entrySet().stream()
+            .map(there -> names(there.getValue().stream(), names) + " " + there.getKey())
+            .toList(),
+        "; ");
   }
 
   /** As in "MPI_Send at a.c:20". */

@@ -12,10 +12,8 @@ import io.echogram.analysis.time.OpenCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.SampleRow;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -80,14 +78,8 @@ final class RankStacks {
 
   /** As in "rank-0, rank-2 in main/halo/MPI_Recv, at a.c:20; rank-1 outside MPI, in main/solve". */
   String words() {
-    Map<String, List<Integer>> byPlace = new LinkedHashMap<>();
-    positions.forEach(
-        (rank, position) ->
-            byPlace.computeIfAbsent(words(position), first -> new ArrayList<>()).add(rank));
-    List<String> parts = new ArrayList<>();
-    byPlace.forEach(
-        (place, ranks) -> parts.add(Phrases.names(ranks.stream(), names) + " " + place));
-    return Phrases.list(parts, "; ");
+    return Phrases.byPlace(
+        positions.entrySet().stream(), Map.Entry::getKey, each -> words(each.getValue()), names);
   }
 
   /** Places a finding at one rank, and involves the lines of all. */

@@ -8,10 +8,7 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallPaths;
 import io.echogram.schemas.MpiCall;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -112,16 +109,11 @@ record Stall(List<Stop> stops, List<Stop> culprits, boolean frozen, boolean all,
 
   /** Ranks with equal stacks are named together. */
   private String places(RunView run) {
-    Map<String, List<Stop>> byPlace = new LinkedHashMap<>();
-    Stream.concat(culprits.stream(), stops.stream())
-        .distinct()
-        .forEach(
-            stop ->
-                byPlace.computeIfAbsent(place(run, stop), first -> new ArrayList<>()).add(stop));
-    List<String> parts = new ArrayList<>();
-    byPlace.forEach(
-        (place, there) -> parts.add(Phrases.names(ranks(there), run.catalog()) + " " + place));
-    return Phrases.list(parts, "; ");
+    return Phrases.byPlace(
+        Stream.concat(culprits.stream(), stops.stream()).distinct(),
+        Stop::rank,
+        stop -> place(run, stop),
+        run.catalog());
   }
 
   private static String place(RunView run, Stop stop) {

@@ -153,9 +153,10 @@ public record Advice(
       if (even.gain() >= MORE * narrowest) {
         fixes.add(
             new Fix(
-                "Even out the work between all ranks. The largest cause of waiting is "
-                    + first.words(run.catalog())
-                    + ".",
+                "Even out the work between all ranks. "
+                    + (!candidates.isEmpty() && candidates.get(0).cause().equals(first)
+                        ? "Above all, " + candidates.get(0).what()
+                        : "The largest cause of waiting is " + first.words(run.catalog()) + "."),
                 Values.NONE,
                 first.function(),
                 first.source(),
