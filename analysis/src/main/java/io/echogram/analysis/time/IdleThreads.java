@@ -116,7 +116,7 @@ public final class IdleThreads {
       waits.computeIfAbsent(site, first -> new IntLongHashMap()).addTo(rank.id, time);
       mainWaits.addTo(rank.id, lane == rank.lane ? time : 0);
     } else if (lane != rank.lane) {
-      onWorkers.merge(function, time, Long::sum);
+      onWorkers.merge(names.charged(site), time, Long::sum);
     } else if (names.category(site) == TimeCategory.USEFUL && !function.equals(Callers.COMPUTING)) {
       onMain.addTo(site, time);
     }
@@ -125,11 +125,16 @@ public final class IdleThreads {
   private int serialSite() {
     Map<String, Long> alone = new HashMap<>();
     for (var site : onMain) {
-      alone.merge(String.valueOf(names.function(site.key)), site.value, Long::sum);
+      alone.merge(names.charged(site.key), site.value, Long::sum);
     }
+    // A function that has under 1% of the main thread's work is not worth naming.
+    long least = alone.values().stream().mapToLong(Long::longValue).sum() / 100;
     alone
         .entrySet()
-        .removeIf(f -> onWorkers.getOrDefault(f.getKey(), 0L) > f.getValue() / SERIAL_PART);
+        .removeIf(
+            f ->
+                f.getValue() < least
+                    || onWorkers.getOrDefault(f.getKey(), 0L) > f.getValue() / SERIAL_PART);
     Comparator<Integer> byName =
         Comparator.comparing(site -> names.function(site) + names.source(site));
     return Arrays.stream(onMain.keys().toArray())

@@ -37,7 +37,7 @@ static void work(const char *name, double flops) {
     own = rank == me ? share : own;
   }
   char self[16];
-  snprintf(self, sizeof self, "rank-%d", me);
+  (void)snprintf(self, sizeof self, "rank-%d", me);
   flops *= !strcmp(change, "even") ? mean : own;
   echogram_begin(name);
   smpi_execute_flops(!strcmp(change, name) || !strcmp(change, self) ? flops / factor : flops);
@@ -65,9 +65,9 @@ static void stage(const char *name) {
     MPI_Send(out, bytes, MPI_CHAR, root, 0, WORLD);
   for (int rank = 0; pattern == FAN_IN && me == root && rank < ranks; rank++)
     if (rank != root)
-      MPI_Irecv(in + rank * bytes, bytes, MPI_CHAR, rank, 0, WORLD, &requests[count++]);
+      MPI_Irecv(in + (size_t)rank * bytes, bytes, MPI_CHAR, rank, 0, WORLD, &requests[count++]);
   for (int side = 0; pattern == HALO && side < 2; side++) {
-    MPI_Irecv(in + side * bytes, bytes, MPI_CHAR, side ? next : previous, side, WORLD,
+    MPI_Irecv(in + (size_t)side * bytes, bytes, MPI_CHAR, side ? next : previous, side, WORLD,
               &requests[count++]);
     MPI_Isend(out, bytes, MPI_CHAR, side ? previous : next, side, WORLD, &requests[count++]);
   }
@@ -86,7 +86,7 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(WORLD, &me);
   MPI_Comm_size(WORLD, &ranks);
   change = argc > 2 ? argv[2] : "";
-  factor = argc > 3 ? atof(argv[3]) : 1;
+  factor = argc > 3 ? strtod(argv[3], NULL) : 1;
   out = SMPI_SHARED_MALLOC((size_t)ranks * MOST_BYTES);
   in = SMPI_SHARED_MALLOC((size_t)ranks * MOST_BYTES);
   for (int step = 0; step < STEPS; step++) {

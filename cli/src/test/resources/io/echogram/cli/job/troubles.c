@@ -12,7 +12,7 @@ static char large[1 << 20];
 __attribute__((noinline)) static void hang(int signal) {
   (void)signal;
   while (access("go-on", F_OK))
-    usleep(200000);
+    usleep(200000); // NOLINT(bugprone-signal-handler,cert-sig30-c): it is a plain system call.
 }
 
 static void reduce_by_polling(void) {
@@ -26,7 +26,7 @@ static void reduce_by_polling(void) {
 // Rank 0 gets the message without the sender's help, which needs Open MPI's single copy.
 static void freeze_in_send(int rank, const sigset_t *alarm) {
   if (rank == 1) {
-    signal(SIGALRM, hang);
+    (void)signal(SIGALRM, hang);
     sigprocmask(SIG_UNBLOCK, alarm, NULL);
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 500000}}, NULL);
     MPI_Send(large, sizeof large, MPI_CHAR, 0, 0, MPI_COMM_WORLD); // frozen

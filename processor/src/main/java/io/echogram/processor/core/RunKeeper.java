@@ -141,7 +141,8 @@ public final class RunKeeper {
     String reason =
         "the run '%s' does not take the source '%s': %s"
             .formatted(batch.getRun(), batch.getSourceId(), whyRefused(batch, state, ofInput));
-    if (!state.getSources().isEmpty() || state.getAbandoned()) {
+    if (batch.getAttempt() == INPUT_ATTEMPT
+        && (!state.getSources().isEmpty() || state.getAbandoned())) {
       note(
           (ofInput ? InputAnomalies.STRAY_BATCH : InputAnomalies.NAME_REUSED)
               .count(
