@@ -12,6 +12,7 @@ import io.echogram.analysis.time.OpenCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.SampleRow;
+import io.echogram.schemas.rows.TimeCategory;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -43,7 +44,9 @@ final class RankStacks {
         recent,
         CallRow::new,
         call -> {
-          if (names.call(call.site()).kind().isPoll() && call.end() >= recent.from()) {
+          if (names.call(call.site()).kind().isPoll()
+              && !TimeCategory.BETWEEN_POLLS.equals(names.function(call.site()))
+              && call.end() >= recent.from()) {
             keepLatest(polls, call.rank(), at(call.site(), call.callers(), call.end()));
           }
         });

@@ -20,7 +20,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** A job that writes several times what --keep allows. */
 @Needs("mpicc.openmpi")
 class KeepIT {
-  private static final int STEPS = 30_000;
+  /** Enough even on a quiet machine, whose even times pack into few bytes. */
+  private static final int STEPS = 150_000;
+
   private static final long KEEP = 1_000_000;
 
   @TempDir static Path folder;
