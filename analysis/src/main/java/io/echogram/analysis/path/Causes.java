@@ -8,6 +8,7 @@ import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.measure.time.WaitTotals;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Folders;
+import io.echogram.analysis.run.FunctionNames;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RangeCache;
 import io.echogram.analysis.run.RunView;
@@ -53,7 +54,7 @@ public final class Causes {
 
     /** As in "pack (a.c:10)". */
     public String place() {
-      return function
+      return FunctionNames.brief(function)
           + (source == null
               ? ""
               : " ("

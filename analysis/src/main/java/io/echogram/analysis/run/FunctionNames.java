@@ -3,12 +3,23 @@ package io.echogram.analysis.run;
 import io.echogram.schemas.BadInputException;
 import io.echogram.schemas.avro.Site;
 import java.util.List;
+import java.util.regex.Pattern;
 
-/** Finds the function that a user means. */
+/** Goes between the full names of functions and those that people say. */
 public final class FunctionNames {
   private static final int MOST_LISTED = 5;
 
+  /** A longer name would drown its sentence. */
+  private static final int LONGEST_TOLD = 60;
+
+  private static final Pattern PARAMETERS = Pattern.compile("(?<=[\\w>])\\(.+\\)( const)?$");
+
   private FunctionNames() {}
+
+  /** For a sentence: a long name loses its parameters, as in {@code do_force(...)}. */
+  public static String brief(String name) {
+    return name.length() <= LONGEST_TOLD ? name : PARAMETERS.matcher(name).replaceFirst("(...)");
+  }
 
   /**
    * The run's name for it, or else the text. {@code sweep} and {@code Grid::sweep} will do for

@@ -5,6 +5,7 @@ import io.echogram.analysis.measure.time.NestedCalls;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Fingerprint;
 import io.echogram.analysis.run.Folders;
+import io.echogram.analysis.run.FunctionNames;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.Callers;
@@ -112,6 +113,7 @@ public final class CallPaths {
             callers == Values.UNKNOWN
                 ? List.of(String.valueOf(names.function(site)))
                 : functions(site, callers));
+    path.replaceAll(FunctionNames::brief);
     if (path.size() > MOST_TOLD + 1) {
       path.subList(1, path.size() - MOST_TOLD + 1).clear();
       path.add(1, "...");

@@ -93,6 +93,9 @@ class SourcesIT {
     Echogram.await(
         "silence",
         () -> api.json(Api.run("stopped")).at("/sources/0/status").asText().equals("silent"));
+    // Clients share an answer for a second.
+    Echogram.await(
+        "the finding", () -> api.text(Api.run("stopped") + "/findings").contains("feed_stopped"));
     String findings = api.text(Api.run("stopped") + "/findings");
     assertThat(findings)
         .contains("feed_stopped", "Repeat the ingest command")
