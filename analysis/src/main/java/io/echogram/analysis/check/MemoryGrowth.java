@@ -9,7 +9,7 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Feed;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.schemas.Bytes;
+import io.echogram.schemas.ByteCounts;
 import io.echogram.schemas.Limits;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.GrowthRow;
@@ -86,12 +86,14 @@ final class MemoryGrowth {
                     + "."
                     + runningOut(row, ranks, ongoing),
                 "Its resident memory went from "
-                    + Bytes.describe(row.startBytes())
+                    + ByteCounts.describe(row.startBytes())
                     + " to "
-                    + Bytes.describe(row.endBytes())
+                    + ByteCounts.describe(row.endBytes())
                     + (row.bytesLeft() == UNKNOWN
                         ? ". The trace does not tell how much is left."
-                        : ", and its node or job had " + Bytes.describe(row.bytesLeft()) + " left.")
+                        : ", and its node or job had "
+                            + ByteCounts.describe(row.bytesLeft())
+                            + " left.")
                     + (all.size() == 1
                         ? ""
                         : " That of " + Phrases.names(all.stream().skip(1), names) + " grew too."),
@@ -127,7 +129,7 @@ final class MemoryGrowth {
 
   private static String rate(double bytesPerSecond) {
     return bytesPerSecond >= 1e5
-        ? Bytes.describe((long) bytesPerSecond) + "/s"
-        : Bytes.describe((long) (bytesPerSecond * 3600)) + " an hour";
+        ? ByteCounts.describe((long) bytesPerSecond) + "/s"
+        : ByteCounts.describe((long) (bytesPerSecond * 3600)) + " an hour";
   }
 }
