@@ -59,7 +59,7 @@ final class TextTrace implements TraceReader {
     InputStream whole = new SequenceInputStream(new ByteArrayInputStream(lead.toByteArray()), in);
     reader =
         first == '{'
-            ? new JsonLinesReader(name, whole)
+            ? new JsonLinesReader(name, whole, !Double.isNaN(progress()))
             : paraver
                 ? new ParaverReader(name, whole, TraceFile::new, progress)
                 : new PajeReader(name, whole, nanosPerUnit, progress);

@@ -17,7 +17,7 @@ final class Traces {
   static final long HALO_MESSAGES = 64 * 6 * 2600;
   static final int MANY_RANKS = 1024;
 
-  private interface Content {
+  interface Content {
     void write(Writer out) throws IOException;
   }
 
@@ -166,7 +166,7 @@ final class Traces {
     }
   }
 
-  private static Path made(String name, Content content) throws IOException {
+  static Path made(String name, Content content) throws IOException {
     Path file = Path.of(name);
     if (!Files.exists(file)) {
       Path part = Path.of(name + ".part");

@@ -1,38 +1,37 @@
 package io.echogram.ingest.events;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
+import io.echogram.ingest.text.Lines;
 import io.echogram.ingest.trace.TraceReader;
 import io.echogram.ingest.trace.TraceSink;
-import io.echogram.schemas.BadInputException;
-import io.echogram.schemas.Limits;
 import io.echogram.schemas.anomaly.Anomaly;
 import io.echogram.schemas.anomaly.InputAnomalies;
-import io.echogram.schemas.anomaly.PajeAnomalies;
 import io.echogram.schemas.anomaly.TraceAnomalies;
-import io.echogram.schemas.avro.InputEvent;
-import java.io.BufferedReader;
 import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.InterruptedIOException;
-import java.util.regex.Pattern;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ForkJoinTask;
+import org.jspecify.annotations.Nullable;
 
 /** Reads events from any program, one JSON object to a line. */
 public final class JsonLinesReader implements TraceReader {
-  /** Where the parser's messages go on to name its own settings and positions. */
-  private static final Pattern PARSERS_OWN =
-      Pattern.compile(
-          "(?s)(?: \\((?:start marker|for \\w+ starting) at |: enable `| \\(not recognized as| \\(consider enabling).*|, from `[^`]*`");
+  /** How many blocks of a file other cores may parse before their turn. */
+  private static final int BLOCKS_AHEAD = 8;
 
   /** A day of seconds. As nanoseconds, hardly any run is so short. */
   private static final long SHORTEST_RUN = 100_000;
 
   private final String name;
-  private final BufferedReader lines;
+  private final InputStream in;
+  private final JsonLines lines;
+  private final int ahead;
+  private final Deque<ForkJoinTask<List<JsonBlock.Entry>>> blocks = new ArrayDeque<>();
   private long number;
   private long earliest = Long.MAX_VALUE;
   private long latest = Long.MIN_VALUE;
@@ -40,20 +39,20 @@ public final class JsonLinesReader implements TraceReader {
   private String firstFraction = "";
   private String firstFractionAt = "";
 
-  public JsonLinesReader(String name, InputStream in) {
+  /**
+   * @param whole whether the input is all there. If it is not, no line may wait for the next
+   */
+  public JsonLinesReader(String name, InputStream in, boolean whole) {
     this.name = name;
-    lines = new BufferedReader(new InputStreamReader(new Bounded(in), UTF_8), 1 << 16);
+    this.in = in;
+    lines = new JsonLines(name, in);
+    ahead = whole ? BLOCKS_AHEAD : 0;
   }
 
   @Override
   public void read(TraceSink sink) throws IOException {
-    Events events = new Events(sink);
     try {
-      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        number++;
-        // Files that were joined have a byte order mark wherever one of them began.
-        readLine(line.startsWith("\uFEFF") ? line.substring(1) : line, events, sink);
-      }
+      readBlocks(new Events(sink), sink);
     } catch (EOFException e) {
       sink.anomaly(TraceAnomalies.CUT_OFF, "the compressed data ends early");
     } catch (InterruptedIOException e) {
@@ -71,37 +70,38 @@ public final class JsonLinesReader implements TraceReader {
     }
   }
 
-  private void noteFraction(String time) {
-    if (fractions++ == 0) {
-      firstFraction = time;
-      firstFractionAt = position();
+  private void readBlocks(Events events, TraceSink sink) throws IOException {
+    while (true) {
+      Callable<List<JsonBlock.Entry>> block = null;
+      try {
+        block = lines.nextBlock();
+      } finally {
+        if (block != null) {
+          blocks.add(ForkJoinTask.adapt(block).fork());
+        }
+        // What was read before the input ended, or failed, still counts.
+        while (blocks.size() > (block == null ? 0 : ahead)) {
+          blocks.remove().join().forEach(entry -> tell(entry, events, sink));
+        }
+      }
+      if (block == null) {
+        return;
+      }
     }
   }
 
-  private void readLine(String line, Events events, TraceSink sink) throws IOException {
-    if (line.isBlank()) {
-      return;
+  private void tell(JsonBlock.Entry entry, Events events, TraceSink sink) {
+    number = entry.line();
+    if (entry instanceof JsonBlock.Event each) {
+      earliest = Math.min(earliest, each.event().getTimeNs());
+      latest = Math.max(latest, each.event().getTimeNs());
+      events.add(each.event(), number);
+    } else if (entry instanceof JsonBlock.Problem problem) {
+      sink.anomaly(problem.kind(), problem.detail());
+    } else if (entry instanceof JsonBlock.Fraction fraction && fractions++ == 0) {
+      firstFraction = fraction.time();
+      firstFractionAt = position();
     }
-    if (line.indexOf('\uFFFD') >= 0) {
-      sink.anomaly(PajeAnomalies.NOT_UTF8, "the line is not UTF-8");
-    }
-    InputEvent event;
-    try {
-      event =
-          JsonEvent.parse(
-              line,
-              field ->
-                  sink.anomaly(
-                      InputAnomalies.UNKNOWN_FIELD, "no event has the field '" + field + "'"),
-              this::noteFraction);
-    } catch (JsonProcessingException e) {
-      sink.anomaly(
-          PajeAnomalies.DAMAGED_LINE, PARSERS_OWN.matcher(e.getOriginalMessage()).replaceFirst(""));
-      return;
-    }
-    earliest = Math.min(earliest, event.getTimeNs());
-    latest = Math.max(latest, event.getTimeNs());
-    events.add(event, number);
   }
 
   @Override
@@ -116,30 +116,42 @@ public final class JsonLinesReader implements TraceReader {
 
   @Override
   public void close() throws IOException {
-    lines.close();
+    in.close();
   }
 
-  /** Holds the input to the limit on lines, which BufferedReader would not. */
-  private final class Bounded extends FilterInputStream {
-    private long lastNumber;
-    private long bytes;
+  /** Keeps the bounds of the lines that one read has brought. */
+  private static final class JsonLines extends Lines {
+    private List<JsonBlock.Line> found = new ArrayList<>();
 
-    Bounded(InputStream in) {
-      super(in);
+    JsonLines(String name, InputStream in) {
+      super(name, in, "a file of JSON lines");
+    }
+
+    /** Gives the work of parsing them; null at the end of the input. */
+    @Nullable Callable<List<JsonBlock.Entry>> nextBlock() throws IOException {
+      List<JsonBlock.Line> own = new ArrayList<>();
+      found = own;
+      while ((own.isEmpty() || holdsLine()) && advance()) {}
+      if (own.isEmpty()) {
+        return null;
+      }
+      byte[] copy = Arrays.copyOf(bytes, own.get(own.size() - 1).to());
+      return () -> JsonBlock.parse(copy, own);
     }
 
     @Override
-    public int read(byte[] into, int offset, int length) throws IOException {
-      bytes = number == lastNumber ? bytes : 0;
-      lastNumber = number;
-      if (bytes > Limits.LINE_BYTES) {
-        throw new BadInputException(
-            "%s:%s: the line is longer than the limit of %s MiB"
-                .formatted(name, number + 1, Limits.LINE_BYTES >> 20));
+    protected int split(int from) {
+      byte[] b = bytes;
+      boolean ascii = true;
+      for (int at = from; ; at++) {
+        if (b[at] <= '\r') {
+          if (b[at] == '\n' || b[at] == '\r') {
+            found.add(new JsonBlock.Line(number, from, at, ascii));
+            return at;
+          }
+          ascii &= b[at] >= 0;
+        }
       }
-      int count = in.read(into, offset, length);
-      bytes += count;
-      return count;
     }
   }
 }

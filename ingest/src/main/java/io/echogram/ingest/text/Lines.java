@@ -66,6 +66,11 @@ public class Lines {
     return true;
   }
 
+  /** Whether {@link #advance} has a line without reading, which would move the earlier ones. */
+  protected final boolean holdsLine() {
+    return next + (afterReturn && bytes[next] == '\n' ? 1 : 0) < complete;
+  }
+
   /**
    * Goes through the line that starts at an index, and gives the index of its end. That needs no
    * check for the buffer's end, since a line end always comes first.

@@ -1,0 +1,174 @@
+package io.echogram.cli.bench;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.stream.IntStream;
+
+/** Writes a {@link Shape} as a trace, in the order of time. */
+final class ShapeFiles {
+  private ShapeFiles() {}
+
+  static Path jsonLines(Shape shape) throws IOException {
+    return Traces.made(
+        shape.name() + ".jsonl",
+        out -> {
+          JsonLines lines = new JsonLines(shape, out);
+          shape.run(lines);
+          lines.flush(0);
+        });
+  }
+
+  static Path paraver(Shape shape) throws IOException {
+    Files.writeString(
+        Path.of(shape.name() + ".pcf"),
+        """
+        EVENT_TYPE
+        9 50000001 MPI Point-to-point
+        VALUES
+        0 Outside MPI
+        1 MPI_Send
+        2 MPI_Recv
+
+        EVENT_TYPE
+        9 50000002 MPI Collective Comm
+        VALUES
+        0 Outside MPI
+        10 MPI_Allreduce
+        """);
+    return Traces.made(
+        shape.name() + ".prv",
+        out -> {
+          // The header has the time of the end.
+          Paraver first = new Paraver(shape, Writer.nullWriter());
+          shape.run(first);
+          out.write(
+              "#Paraver (01/01/2027 at 12:00):%d_ns:1(%d):1:%d(%s),1\nc:1:1:%d:%s\n"
+                  .formatted(
+                      first.latest,
+                      shape.ranks(),
+                      shape.ranks(),
+                      IntStream.range(0, shape.ranks()).mapToObj(r -> "1:1").collect(joining(",")),
+                      shape.ranks(),
+                      IntStream.rangeClosed(1, shape.ranks())
+                          .mapToObj(Integer::toString)
+                          .collect(joining(":"))));
+          Paraver records = new Paraver(shape, out);
+          shape.run(records);
+          records.flush(0);
+        });
+  }
+
+  private abstract static class SortedLines implements Shape.Calls {
+    private record Line(long time, long number, String text) {}
+
+    private final PriorityQueue<Line> held =
+        new PriorityQueue<>(Comparator.comparingLong(Line::time).thenComparingLong(Line::number));
+    private final int mostHeld;
+    private final Writer out;
+    private long count;
+    long latest;
+
+    SortedLines(Shape shape, Writer out) {
+      this.out = out;
+      mostHeld = 100_000 + 30 * shape.ranks();
+    }
+
+    final void add(long time, String text) throws IOException {
+      latest = Math.max(latest, time);
+      held.add(new Line(time, count++, text));
+      flush(mostHeld);
+    }
+
+    final void flush(int kept) throws IOException {
+      while (held.size() > kept) {
+        out.append(held.remove().text).append('\n');
+      }
+    }
+  }
+
+  private static final class JsonLines extends SortedLines {
+    JsonLines(Shape shape, Writer out) {
+      super(shape, out);
+    }
+
+    @Override
+    public void enter(int rank, String function, long time) throws IOException {
+      event("enter", time, rank, ", \"function\": \"" + function + "\"");
+    }
+
+    @Override
+    public void leave(int rank, long time) throws IOException {
+      event("leave", time, rank, "");
+    }
+
+    @Override
+    public void message(Shape.Message each) throws IOException {
+      String rest = "\", \"bytes\": " + each.bytes() + ", \"tag\": 7";
+      enter(each.from(), "MPI_Send", each.sent());
+      event("send", each.sent(), each.from(), ", \"peer\": \"rank-" + each.to() + rest);
+      leave(each.from(), each.returned());
+      enter(each.to(), "MPI_Recv", each.posted());
+      event("receive", each.taken(), each.to(), ", \"peer\": \"rank-" + each.from() + rest);
+      leave(each.to(), each.taken());
+    }
+
+    @Override
+    public void allreduce(int rank, long start, long end) throws IOException {
+      enter(rank, "MPI_Allreduce", start);
+      leave(rank, end);
+    }
+
+    private void event(String type, long time, int rank, String more) throws IOException {
+      String own = "\", \"time_ns\": " + time + ", \"rank\": \"rank-" + rank + "\"";
+      add(time, "{\"type\": \"" + type + own + more + "}");
+    }
+  }
+
+  /** As Extrae writes it: a state and two events for each call. */
+  private static final class Paraver extends SortedLines {
+    Paraver(Shape shape, Writer out) {
+      super(shape, out);
+    }
+
+    @Override
+    public void enter(int rank, String function, long time) {
+      throw new UnsupportedOperationException("only MPI's calls are named in the .pcf");
+    }
+
+    @Override
+    public void leave(int rank, long time) {
+      throw new UnsupportedOperationException("only MPI's calls are named in the .pcf");
+    }
+
+    @Override
+    public void message(Shape.Message each) throws IOException {
+      call(each.from(), each.sent(), each.returned(), 4, "50000001:", "1");
+      String send = thread(each.from()) + each.sent() + ":" + each.returned();
+      String receive = thread(each.to()) + each.posted() + ":" + each.taken();
+      add(each.sent(), "3" + send + receive + ":" + each.bytes() + ":7");
+      call(each.to(), each.posted(), each.taken(), 3, "50000001:", "2");
+    }
+
+    @Override
+    public void allreduce(int rank, long start, long end) throws IOException {
+      call(rank, start, end, 13, "50000002:", "10:50100001:8:50100002:8:50100004:1");
+    }
+
+    private void call(int rank, long start, long end, int state, String type, String values)
+        throws IOException {
+      add(start, "1" + thread(rank) + start + ":" + end + ":" + state);
+      add(start, "2" + thread(rank) + start + ":" + type + values);
+      add(end, "2" + thread(rank) + end + ":" + type + "0");
+    }
+
+    private static String thread(int rank) {
+      return ":" + (rank + 1) + ":1:" + (rank + 1) + ":1:";
+    }
+  }
+}
