@@ -104,7 +104,7 @@ final class Inefficiencies {
     this.range = range;
     names = run.catalog();
     split = TimeSplit.whole(run, range);
-    allTime = split.total(share -> share.life() - share.startup());
+    allTime = split.total().life() - split.total().startup();
   }
 
   /** Whether findings of a kind come from here. */

@@ -60,7 +60,7 @@ final class IoBound {
   }
 
   private Finding describe(TimeSplit.Share most) {
-    long time = split.total(TimeSplit.Share::io);
+    long time = split.total().io();
     Map<Integer, Long> sites = timeBySite();
     int site =
         sites.keySet().stream()
@@ -85,7 +85,7 @@ final class IoBound {
             "The ranks spent %s, %s of their time, in I/O%s."
                 .formatted(
                     Durations.describe(time),
-                    Phrases.percent((double) time / (double) split.total(TimeSplit.Share::life)),
+                    Phrases.percent((double) time / (double) split.total().life()),
                     amounts(most.io())),
             String.join(" ", evidence),
             String.join(" ", steps),

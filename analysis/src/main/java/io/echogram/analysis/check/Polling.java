@@ -42,7 +42,7 @@ final class Polling {
           }
         });
     long time = IntStream.range(0, sites.size()).mapToLong(cell -> sites.get(cell, TIME)).sum();
-    double share = (double) time / (double) split.total(TimeSplit.Share::life);
+    double share = (double) time / (double) split.total().life();
     // Ranks that sleep between their polls already poll seldom.
     if (between[0] > 2 * time
         || !(share >= Inefficiencies.COSTLY)

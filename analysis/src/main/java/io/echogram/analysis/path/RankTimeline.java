@@ -64,15 +64,15 @@ final class RankTimeline {
   /** The time so many entries and exits of timed calls before a piece. */
   long back(int piece, int count) {
     int found = Arrays.binarySearch(timed.buffer, 0, timed.size(), piece);
-    return start(timed.get(Math.max(0, (found >= 0 ? found : -found - 2) - count)));
+    return start(timed.buffer[Math.max(0, (found >= 0 ? found : -found - 2) - count)]);
   }
 
   long start(int piece) {
-    return starts.get(piece);
+    return starts.buffer[piece];
   }
 
   int place(int piece) {
-    return places.get(piece);
+    return places.buffer[piece];
   }
 
   private void flatten() {

@@ -114,7 +114,7 @@ public record Advice(
     long length = run.duration(range);
     double allTime = (double) length * Activity.of(run).mpiRanks().size();
     TimeSplit split = TimeSplit.whole(run, range);
-    boolean waits = split.total(TimeSplit.Share::waiting) >= WORTH * allTime;
+    boolean waits = split.total().waiting() >= WORTH * allTime;
     List<CandidateFix> candidates =
         waits && CandidateFix.canGain(run, range, WORTH * length)
             ? CandidateFix.of(run, range, causes(run, range))

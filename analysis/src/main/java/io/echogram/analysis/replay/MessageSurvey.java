@@ -37,12 +37,9 @@ public final class MessageSurvey {
     step = (run.end() - start) / PROBES + 1;
     long[] changes = new long[PROBES + 1];
     for (Page page : run.pages(Fact.MESSAGES)) {
-      page.packed()
-          .get()
-          .forEachBlock(
-              rows ->
-                  earliest.merge(
-                      new Span(page.first(), page.last()), add(rows, changes), Math::min));
+      page.forEachBlock(
+          rows ->
+              earliest.merge(new Span(page.first(), page.last()), add(rows, changes), Math::min));
     }
     long held = 0;
     for (long change : changes) {

@@ -17,10 +17,14 @@ import io.echogram.schemas.rows.CompletingCall;
 import io.echogram.schemas.rows.CompletionRow;
 import io.echogram.schemas.rows.EndFlags;
 import io.echogram.schemas.rows.Rows;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.concurrent.ForkJoinTask;
@@ -43,6 +47,9 @@ final class ReplayReader {
   private final IntFunction<RankQueue> queues;
   private final PriorityQueue<Unread> unread =
       new PriorityQueue<>((a, b) -> Long.compare(a.earliest, b.earliest));
+
+  /** The tables of pages that have been read. New ones would be most of a replay's garbage. */
+  private final Map<Fact, Deque<Rows>> spare = new EnumMap<>(Fact.class);
 
   private int rowsRead;
 
@@ -84,9 +91,14 @@ final class ReplayReader {
   private void queueNext(Iterator<Pending> pages) {
     if (pages.hasNext()) {
       Pending next = pages.next();
+      Rows empty =
+          Objects.requireNonNullElseGet(spare(next.fact).poll(), () -> new Rows(next.fact.width()));
       ForkJoinTask<Rows> rows =
           ForkJoinTask.adapt(
-                  () -> next.fact == Fact.CALLS ? relevantCalls(next.page) : next.page.rows())
+                  () ->
+                      next.fact == Fact.CALLS
+                          ? relevantCalls(next.page, empty)
+                          : next.page.packed().get().unpack(empty))
               .fork();
       unread.add(
           new Unread(
@@ -103,27 +115,38 @@ final class ReplayReader {
    * A simulation makes most calls in no time. Of those at one time, the first ends the work before
    * it, and the others count only by their events.
    */
-  private static Rows relevantCalls(Page page) {
-    Rows kept = new Rows(Fact.CALLS.width());
-    page.packed()
-        .get()
-        .forEachBlock(
-            rows -> {
-              for (CallRow call = new CallRow(rows); call.next(); ) {
-                if (!call.isMpi() || call.end() > call.start() || call.turn() == 0) {
-                  kept.add(rows, call.row());
-                }
-              }
-            });
+  private static Rows relevantCalls(Page page, Rows kept) {
+    page.forEachBlock(
+        rows -> {
+          for (CallRow call = new CallRow(rows); call.next(); ) {
+            if (!call.isMpi() || call.end() > call.start() || call.turn() == 0) {
+              kept.add(rows, call.row());
+            }
+          }
+        });
     return kept;
   }
 
   private void divide(Fact fact, Rows rows) {
+    int[] left = {rows.size()};
     for (int row = 0; row < rows.size(); row += BLOCK_ROWS) {
       int from = row;
       int to = Math.min(rows.size(), from + BLOCK_ROWS);
-      unread.add(new Unread(earliest(fact, rows, from, to), () -> read(fact, rows, from, to)));
+      Runnable reading =
+          () -> {
+            read(fact, rows, from, to);
+            left[0] -= to - from;
+            if (left[0] == 0) {
+              rows.clear();
+              spare(fact).push(rows);
+            }
+          };
+      unread.add(new Unread(earliest(fact, rows, from, to), reading));
     }
+  }
+
+  private Deque<Rows> spare(Fact fact) {
+    return spare.computeIfAbsent(fact, first -> new ArrayDeque<>());
   }
 
   private void read(Fact fact, Rows rows, int from, int to) {

@@ -2,6 +2,7 @@ package io.echogram.analysis.run;
 
 import io.echogram.schemas.rows.Packed;
 import io.echogram.schemas.rows.Rows;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -15,6 +16,11 @@ import java.util.function.UnaryOperator;
 public record Page(long first, long last, long width, Supplier<Packed> packed) {
   public Rows rows() {
     return packed.get().unpack();
+  }
+
+  /** Shows the rows a few at a time. Each block is written over by the next. */
+  public void forEachBlock(Consumer<Rows> visitor) {
+    packed.get().forEachBlock(visitor);
   }
 
   /** The same page, with each row changed as it is read. */

@@ -47,7 +47,7 @@ final class PageSorter<V extends RowView<V>> {
         releaseBefore(page.first());
         sortAt = Math.max(LEAST_SORTED, 2 * held.size());
       }
-      add(page.rows());
+      page.forEachBlock(this::add);
     }
     releaseBefore(Long.MAX_VALUE);
   }

@@ -8,7 +8,6 @@ import io.echogram.analysis.measure.message.Latencies;
 import io.echogram.schemas.Partitioning;
 import io.echogram.schemas.avro.Phase;
 import io.echogram.schemas.avro.RunState;
-import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.IdColumns;
 import io.echogram.schemas.rows.RowOrder;
 import io.echogram.schemas.rows.RowView;
@@ -41,8 +40,6 @@ public final class RunView {
       return stored.state().orElseThrow(() -> new NoSuchRunException(state.getRun()));
     }
   }
-
-  private static final int FEW_RANKS = 256;
 
   /** A run with more is large: no live question goes through more of its latest events. */
   private static final int RECENT_EVENTS = 200_000;
@@ -142,13 +139,6 @@ public final class RunView {
   /** True until every partition has every event and has published its windows. */
   public boolean isRunning() {
     return parts.stream().anyMatch(part -> part.state().getPhase() != Phase.DONE);
-  }
-
-  /**
-   * Whether analyses may run side by side: it has ended, and none of them needs much of the heap.
-   */
-  public boolean allowsThreads() {
-    return !isRunning() && catalog().count(TraitKind.RANK) <= FEW_RANKS;
   }
 
   /** Whether the partitions finished with the same trace. Only two racing ingests prevent that. */
@@ -335,7 +325,7 @@ public final class RunView {
    */
   public void scan(Fact fact, Query query, Consumer<Rows> visitor) {
     for (Page page : pages(fact, query)) {
-      page.packed().get().forEachBlock(visitor);
+      page.forEachBlock(visitor);
     }
     provisional(fact, visitor);
   }

@@ -86,7 +86,8 @@ public final class Slice {
     for (Page page : pages) {
       Scope wanted = remaining();
       if (page.overlaps(wanted.from(), wanted.to())) {
-        add(page.rows(), measure.isWindowed() ? page.width() : scope.width());
+        long width = measure.isWindowed() ? page.width() : scope.width();
+        page.forEachBlock(rows -> add(rows, width));
       }
     }
   }

@@ -160,7 +160,7 @@ public final class IdleThreads {
             .max(Comparator.comparingLong(idle))
             .map(TimeSplit.Share::rank)
             .orElse(Values.NONE);
-    return new Cause(serial, site, rank, split.total(idle), gain(idle));
+    return new Cause(serial, site, rank, split.ranks().stream().mapToLong(idle).sum(), gain(idle));
   }
 
   private long gain(ToLongFunction<TimeSplit.Share> idle) {

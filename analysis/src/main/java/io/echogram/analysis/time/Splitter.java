@@ -21,9 +21,11 @@ import io.echogram.schemas.rows.Rows;
 import io.echogram.schemas.rows.TimeCategory;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sweeps the cells of {@link CategoryEdges} in time order, and turns them into a {@link TimeSplit}.
@@ -56,6 +58,18 @@ final class Splitter {
   private final long[] times;
   private final long[] open;
 
+  /**
+   * By rank: its share of the last window, if that lay within its life and had none of its edges.
+   * It holds for the like windows that follow, which are most of those of a wide run.
+   */
+  private final TimeSplit.@Nullable Share[] steady;
+
+  /** By rank, the time up to which it is alive and not in MPI_Finalize. */
+  private final long[] steadyUntil;
+
+  private final BitSet withEdges = new BitSet();
+  private long lastLength;
+
   private boolean categorised = true;
   private long nextWindow;
 
@@ -75,6 +89,9 @@ final class Splitter {
       }
     }
     allFinalizing = ranks.stream().mapToLong(this::finalizeEntry).max().orElse(Scope.LATEST);
+    steady = new TimeSplit.Share[ids.length];
+    steadyUntil =
+        ranks.stream().mapToLong(rank -> Math.min(rank.until, finalizeEntry(rank))).toArray();
     counts = new long[(lanes.size() + ids.length) * CATEGORIES];
     times = new long[counts.length];
     open = new long[counts.length];
@@ -161,6 +178,7 @@ final class Splitter {
             cells.id(cell, CategoryEdges.LANE),
             cells.id(cell, CategoryEdges.CATEGORY));
     if (at >= 0) {
+      withEdges.set(cells.id(cell, CategoryEdges.RANK));
       counts[at] += cells.get(cell, CategoryEdges.COUNT);
       times[at] += cells.get(cell, CategoryEdges.TIMES);
     }
@@ -180,12 +198,28 @@ final class Splitter {
   }
 
   private TimeSplit split(Scope span) {
-    List<TimeSplit.Share> shares = new ArrayList<>(ids.length);
+    TimeSplit.Share[] shares = new TimeSplit.Share[ids.length];
+    TimeSplit.Total total = new TimeSplit.Total();
+    long length = span.to() - span.from();
     for (int index = 0; index < ids.length; index++) {
-      shares.add(share(index, span));
+      boolean quiet = !withEdges.get(ids[index]) && span.to() <= steadyUntil[index];
+      TimeSplit.Share share = steady[index];
+      if (share == null || !quiet || length != lastLength) {
+        share = share(index, span);
+        steady[index] = quiet && span.from() >= ranks.get(index).born ? share : null;
+      }
+      shares[index] = share;
+      total.add(share);
     }
+    withEdges.clear();
+    lastLength = length;
     return new TimeSplit(
-        span.from(), span.to(), span.overlap(run.start(), run.end()), shares, categorised);
+        span.from(),
+        span.to(),
+        span.overlap(run.start(), run.end()),
+        Arrays.asList(shares),
+        total,
+        categorised);
   }
 
   /**

@@ -4,7 +4,6 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.ToLongFunction;
 
 /**
  * How the MPI ranks spent a stretch of the run. Times are nanoseconds.
@@ -15,7 +14,8 @@ import java.util.function.ToLongFunction;
  * @param length the part of the stretch that the run covers
  * @param categorised false if I/O, start-up and idling were not told from computing and MPI
  */
-public record TimeSplit(long start, long end, long length, List<Share> ranks, boolean categorised) {
+public record TimeSplit(
+    long start, long end, long length, List<Share> ranks, Total total, boolean categorised) {
   public static final String UNCATEGORISED =
       "An earlier release recorded this run, and did not tell I/O, start-up and idling apart. Ingest the trace again for them.";
 
@@ -48,6 +48,59 @@ public record TimeSplit(long start, long end, long length, List<Share> ranks, bo
     }
   }
 
+  /** All ranks together. */
+  public static final class Total {
+    private long compute;
+    private long waiting;
+    private long mpi;
+    private long io;
+    private long startup;
+    private long useful;
+    private long threadTime;
+    private double busy;
+    private long mostCompute;
+    private long mostBusy;
+    private long mostWorking;
+
+    void add(Share share) {
+      compute += share.compute;
+      waiting += share.waiting;
+      mpi += share.mpi;
+      io += share.io;
+      startup += share.startup;
+      useful += share.useful;
+      threadTime += share.compute * share.threads;
+      busy += (double) share.busy();
+      mostCompute = Math.max(mostCompute, share.compute);
+      mostBusy = Math.max(mostBusy, share.busy());
+      mostWorking = Math.max(mostWorking, share.life() - share.startup);
+    }
+
+    public long compute() {
+      return compute;
+    }
+
+    public long waiting() {
+      return waiting;
+    }
+
+    public long mpi() {
+      return mpi;
+    }
+
+    public long io() {
+      return io;
+    }
+
+    public long startup() {
+      return startup;
+    }
+
+    public long life() {
+      return compute + waiting + mpi + io + startup;
+    }
+  }
+
   /** The query's range as a whole. */
   public static TimeSplit whole(RunView run, Query query) {
     return new Splitter(run, query).whole();
@@ -60,7 +113,7 @@ public record TimeSplit(long start, long end, long length, List<Share> ranks, bo
 
   /** The length without start-up. */
   public long working() {
-    return total(Share::startup) == 0 ? length : most(share -> share.life() - share.startup);
+    return total.startup == 0 ? length : total.mostWorking;
   }
 
   /** NaN if no rank is busy. */
@@ -78,39 +131,29 @@ public record TimeSplit(long start, long end, long length, List<Share> ranks, bo
 
   /** The useful share of all threads' time while their rank computes; NaN if none does. */
   public double threadEfficiency() {
-    return categorised
-        ? (double) total(Share::useful) / (double) total(share -> share.compute * share.threads)
-        : Double.NaN;
+    return categorised ? (double) total.useful / (double) total.threadTime : Double.NaN;
   }
 
   public double hybridEfficiency() {
-    return categorised && total(Share::compute) == 0
+    return categorised && total.compute == 0
         ? parallelEfficiency()
         : threadEfficiency() * parallelEfficiency();
   }
 
-  /** Over all ranks. */
-  public long total(ToLongFunction<Share> part) {
-    return ranks.stream().mapToLong(part).sum();
-  }
-
+  /** NaN without ranks, as is {@link #meanBusy}. */
   public double meanCompute() {
-    return ranks.stream().mapToDouble(Share::compute).average().orElse(Double.NaN);
+    return (total.busy - (double) total.io) / ranks.size();
   }
 
   public long mostCompute() {
-    return most(Share::compute);
+    return total.mostCompute;
   }
 
   public double meanBusy() {
-    return ranks.stream().mapToDouble(Share::busy).average().orElse(Double.NaN);
+    return total.busy / ranks.size();
   }
 
   public long mostBusy() {
-    return most(Share::busy);
-  }
-
-  private long most(ToLongFunction<Share> part) {
-    return ranks.stream().mapToLong(part).max().orElse(0);
+    return total.mostBusy;
   }
 }

@@ -126,7 +126,7 @@ final class Ends implements CallStacks.Listener {
       row[READY] = call.exit;
       if (call.exit == UNKNOWN && call.send == null) {
         row[CALL] = - ++sends;
-        call.send = row.clone();
+        call.send = Arrays.copyOf(row, WIDTH); // Quick-compiled, clone() is a call into the JVM.
       }
     } else if (end.send && canWait(end, kind)) {
       end.number = - ++sends;

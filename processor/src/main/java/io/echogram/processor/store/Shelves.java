@@ -262,12 +262,14 @@ final class Shelves {
   private static Cells merge(Measure measure, List<Page> pages, long width) {
     Cells merged = measure.newCells();
     for (Page page : pages) {
-      Rows rows = page.rows();
       long ratio = width / page.width();
-      for (int row = 0; row < rows.size(); row++) {
-        merged.merge(
-            rows, row, ratio == 1 ? rows.get(row, 0) : Math.floorDiv(rows.get(row, 0), ratio));
-      }
+      page.forEachBlock(
+          rows -> {
+            for (int row = 0; row < rows.size(); row++) {
+              long first = rows.get(row, 0);
+              merged.merge(rows, row, ratio == 1 ? first : Math.floorDiv(first, ratio));
+            }
+          });
     }
     return merged;
   }

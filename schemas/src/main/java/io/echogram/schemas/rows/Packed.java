@@ -31,6 +31,11 @@ public final class Packed {
     return finish.apply(Packing.unpack(bytes, offset));
   }
 
+  /** Likewise, into empty rows if those are as wide. */
+  public Rows unpack(Rows spare) {
+    return finish.apply(Packing.unpack(bytes, offset, spare));
+  }
+
   /** Shows the rows a few at a time. Each block is written over by the next. */
   public void forEachBlock(Consumer<Rows> visitor) {
     Unpacker unpacker = new Unpacker(bytes, offset);

@@ -31,7 +31,7 @@ public final class Packing {
     return unpack(packed, 0, spare);
   }
 
-  private static Rows unpack(byte[] packed, int offset, @Nullable Rows spare) {
+  static Rows unpack(byte[] packed, int offset, @Nullable Rows spare) {
     Unpacker unpacker = new Unpacker(packed, offset);
     Rows rows =
         spare != null && spare.width() == unpacker.width()

@@ -28,8 +28,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ForkJoinTask;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -128,20 +126,6 @@ public final class ResultFolder {
   /** Writes rows that are already in memory. */
   public void writeRows(String name, List<Column> columns, List<Row> rows) {
     write(name, columns, out -> rows.forEach(row -> row.writeTo(columns, out)));
-  }
-
-  /** Does work on a run, side by side where the run allows that. It is begun in its order. */
-  static void sideBySide(RunView run, Stream<Runnable> work) {
-    if (!run.allowsThreads()) {
-      work.forEach(Runnable::run);
-      return;
-    }
-    ForkJoinPool pool = new ForkJoinPool();
-    try {
-      work.map(pool::submit).toList().forEach(ForkJoinTask::join);
-    } finally {
-      pool.shutdown();
-    }
   }
 
   private static Path createNamed(String run) throws IOException {

@@ -285,15 +285,15 @@ public final class Comparison extends Table {
     boolean known =
         mpi
             && (UnknownWaits.of(run).why() == null
-                || split.total(share -> share.waiting() + share.mpi()) == 0);
+                || split.total().waiting() + split.total().mpi() == 0);
     into.add(
         side,
         NONE,
         NONE,
         run.duration(range),
-        mpi ? split.total(TimeSplit.Share::compute) : UNKNOWN,
-        known ? split.total(TimeSplit.Share::waiting) : UNKNOWN,
-        known ? split.total(TimeSplit.Share::mpi) : UNKNOWN,
+        mpi ? split.total().compute() : UNKNOWN,
+        known ? split.total().waiting() : UNKNOWN,
+        known ? split.total().mpi() : UNKNOWN,
         billionths(split.loadBalance()),
         billionths(split.communicationEfficiency()),
         billionths(split.parallelEfficiency()));

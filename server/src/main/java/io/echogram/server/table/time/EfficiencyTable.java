@@ -70,9 +70,9 @@ public final class EfficiencyTable extends Table {
     if (!split.ranks().isEmpty()) {
       out.seconds(split.start()).seconds(split.end()).real(split.loadBalance());
       out.real(split.communicationEfficiency()).real(split.parallelEfficiency());
-      out.seconds(split.total(TimeSplit.Share::compute));
-      long waiting = split.total(TimeSplit.Share::waiting);
-      long rest = split.total(TimeSplit.Share::mpi);
+      out.seconds(split.total().compute());
+      long waiting = split.total().waiting();
+      long rest = split.total().mpi();
       boolean known = doubt == null || waiting + rest == 0;
       out.seconds(known ? waiting : Values.UNKNOWN).seconds(known ? rest : Values.UNKNOWN);
       out.seconds(waiting + rest)
@@ -81,8 +81,8 @@ public final class EfficiencyTable extends Table {
       String why = !known ? doubt : replay == null ? null : replay.whyNot();
       out.text(why == null && !split.categorised() ? TimeSplit.UNCATEGORISED : why);
       out.real(split.threadEfficiency()).real(split.hybridEfficiency());
-      out.seconds(split.categorised() ? split.total(TimeSplit.Share::io) : Values.UNKNOWN);
-      out.seconds(split.categorised() ? split.total(TimeSplit.Share::startup) : Values.UNKNOWN);
+      out.seconds(split.categorised() ? split.total().io() : Values.UNKNOWN);
+      out.seconds(split.categorised() ? split.total().startup() : Values.UNKNOWN);
     }
   }
 }
