@@ -1,17 +1,17 @@
 package io.echogram.analysis.match;
 
+import com.carrotsearch.hppc.IntObjectHashMap;
 import io.echogram.analysis.mpi.Participant;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
@@ -31,7 +31,7 @@ final class CollectiveQueue {
     long nextPage;
   }
 
-  private final Map<Integer, Queue> queues = new TreeMap<>();
+  private final IntObjectHashMap<Queue> queues = new IntObjectHashMap<>();
   private final NavigableSet<Participant> headsByEntry =
       new TreeSet<>(
           Comparator.comparingLong(Participant::start).thenComparingInt(part -> -part.rank()));
@@ -50,8 +50,10 @@ final class CollectiveQueue {
 
   /** Gives the length of the rank's queue in memory. */
   int add(Participant part) {
-    Queue queue = queues.computeIfAbsent(part.rank(), rank -> new Queue());
-    if (queue.front.isEmpty()) {
+    Queue queue = queues.get(part.rank());
+    if (queue == null) {
+      queue = new Queue();
+      queues.put(part.rank(), queue);
       lead(part);
     }
     (queue.firstPage < queue.nextPage ? queue.back : queue.front).add(part);
@@ -76,7 +78,11 @@ final class CollectiveQueue {
 
   /** The oldest call of each rank, by rank. */
   List<Participant> heads() {
-    return queues.values().stream().map(queue -> queue.front.getFirst()).toList();
+    List<Participant> heads = new ArrayList<>(queues.size());
+    for (int rank : ranksInOrder()) {
+      heads.add(queues.get(rank).front.getFirst());
+    }
+    return heads;
   }
 
   /** Of the heads; among equals, that of the lowest rank. */
@@ -91,8 +97,10 @@ final class CollectiveQueue {
   Participant removeHead(int rank) {
     Queue queue = Objects.requireNonNull(queues.get(rank));
     Participant head = queue.front.removeFirst();
-    headsByEntry.remove(head);
-    headsByExit.remove(head);
+    if (isUnnamed()) {
+      headsByEntry.remove(head);
+      headsByExit.remove(head);
+    }
     if (queue.front.isEmpty() && queue.firstPage < queue.nextPage) {
       Rows page = Objects.requireNonNull(parking.take(group(rank), queue.firstPage++));
       IntStream.range(0, page.size()).forEach(row -> queue.front.add(Participant.read(page, row)));
@@ -111,27 +119,38 @@ final class CollectiveQueue {
 
   /** Adds what is to be carried to the next batch, which is at most so many calls of each rank. */
   void carry(int most, Rows into) {
-    queues.forEach(
-        (rank, queue) -> {
-          if (queue.front.size() > most && queue.firstPage == queue.nextPage) {
-            while (queue.front.size() > 1) {
-              queue.back.add(queue.front.removeLast());
-            }
-            Collections.reverse(queue.back);
-          }
-          for (int from = 0; from < queue.back.size(); from += most) {
-            Rows page = new Rows(Participant.WIDTH);
-            queue
-                .back
-                .subList(from, Math.min(queue.back.size(), from + most))
-                .forEach(part -> part.write(QUEUED, page));
-            parking.put(group(rank), queue.nextPage++, page);
-          }
-          queue.front.forEach(part -> part.write(QUEUED, into));
-          if (queue.firstPage < queue.nextPage) {
-            queue.front.getFirst().between(queue.firstPage, queue.nextPage).write(PAGES, into);
-          }
-        });
+    for (int rank : ranksInOrder()) {
+      Queue queue = queues.get(rank);
+      if (queue.front.size() > most && queue.firstPage == queue.nextPage) {
+        while (queue.front.size() > 1) {
+          queue.back.add(queue.front.removeLast());
+        }
+        Collections.reverse(queue.back);
+      }
+      for (int from = 0; from < queue.back.size(); from += most) {
+        Rows page = new Rows(Participant.WIDTH);
+        queue
+            .back
+            .subList(from, Math.min(queue.back.size(), from + most))
+            .forEach(part -> part.write(QUEUED, page));
+        parking.put(group(rank), queue.nextPage++, page);
+      }
+      queue.front.forEach(part -> part.write(QUEUED, into));
+      if (queue.firstPage < queue.nextPage) {
+        queue.front.getFirst().between(queue.firstPage, queue.nextPage).write(PAGES, into);
+      }
+    }
+  }
+
+  /** Whether its calls name no communicator. Only those are joined by their times. */
+  boolean isUnnamed() {
+    return key < 2;
+  }
+
+  private int[] ranksInOrder() {
+    int[] ranks = queues.keys().toArray();
+    Arrays.sort(ranks);
+    return ranks;
   }
 
   private long group(int rank) {
@@ -139,7 +158,9 @@ final class CollectiveQueue {
   }
 
   private void lead(Participant part) {
-    headsByEntry.add(part);
-    headsByExit.add(part);
+    if (isUnnamed()) {
+      headsByEntry.add(part);
+      headsByExit.add(part);
+    }
   }
 }

@@ -132,7 +132,7 @@ public final class Collectives {
           if (last) {
             finish(queue);
           } else {
-            queue.carry(key < 2 ? Integer.MAX_VALUE : most, open);
+            queue.carry(queue.isUnnamed() ? Integer.MAX_VALUE : most, open);
           }
         });
     givenUp.forEach(
@@ -249,8 +249,13 @@ public final class Collectives {
   }
 
   private CollectiveQueue queue(Participant part) {
-    return queues.computeIfAbsent(
-        part.sequence(membership.call(part.operation())), key -> new CollectiveQueue(key, parking));
+    long key = part.sequence(membership.call(part.operation()));
+    CollectiveQueue queue = queues.get(key);
+    if (queue == null) {
+      queue = new CollectiveQueue(key, parking);
+      queues.put(key, queue);
+    }
+    return queue;
   }
 
   private Exchange exchange(Participant part) {

@@ -121,10 +121,13 @@ public record Advice(
             : List.of();
     List<Change> changes = new ArrayList<>(List.of(Change.IDEAL));
     candidates.forEach(candidate -> changes.add(candidate.change()));
-    if (waits) {
+    boolean mayBeUneven = waits && split.meanBusy() * split.ranks().size() >= WORTH * length;
+    if (mayBeUneven) {
       changes.add(Change.NO_WORK);
     }
-    List<Prediction> replayed = predictor.replay(changes);
+    EvenWork work = new EvenWork(split.ranks().size());
+    List<Prediction> replayed =
+        mayBeUneven ? predictor.replay(changes, work) : predictor.replay(changes);
     Prediction ideal = replayed.get(0);
     List<Fix> fixes = new ArrayList<>();
     for (int at = 0; at < candidates.size(); at++) {
@@ -141,14 +144,14 @@ public record Advice(
       }
     }
     long narrowest = fixes.stream().mapToLong(Fix::gain).max().orElse(0);
-    // Even work takes replays of its own. It cannot beat the mean rank's computing, nor gain what
+    // Even work takes a replay of its own. It cannot beat the mean rank's computing, nor gain what
     // the network alone would, nor beat having no work.
     double least = Math.max(WORTH * length, MORE * narrowest);
-    if (waits
+    if (mayBeUneven
         && (double) ideal.predicted() - split.meanCompute() >= least
         && replayed.get(changes.size() - 1).gain() >= least
         && !causes(run, range).isEmpty()) {
-      Prediction even = predictor.predict(Change.BALANCED);
+      Prediction even = predictor.predict(Change.BALANCED, work);
       Causes.Cause first = causes(run, range).get(0);
       if (even.gain() >= MORE * narrowest) {
         fixes.add(

@@ -60,18 +60,23 @@ final class Predictor {
       return share(change, replay(List.of(change)).get(0));
     }
     EvenWork even = new EvenWork(Activity.of(run).mpiRanks().size());
-    first(
-        List.of(Change.of(change.speedups())),
-        piece -> {
-          even.add(piece);
-          return piece.work();
-        });
-    return share(change, even::even, first(List.of(change), even::even).get(0));
+    first(timed(List.of(Change.of(change.speedups()))).measuring(1, even));
+    return predict(change, even);
+  }
+
+  /** For a change that balances work which a replay has measured. */
+  Prediction predict(Change change, EvenWork even) {
+    return share(change, even::even, first(timed(List.of(change)).resizing(even::even)).get(0));
   }
 
   /** One replay of changes that do not balance the work, with links shared as they were. */
   List<Prediction> replay(List<Change> changes) {
-    return first(changes, null);
+    return first(timed(changes));
+  }
+
+  /** The same, which also measures the unchanged work. */
+  List<Prediction> replay(List<Change> changes, EvenWork even) {
+    return first(timed(changes).measuring(0, even));
   }
 
   /** Shares the links anew for a change that has been {@linkplain #replay replayed}. */
@@ -79,13 +84,12 @@ final class Predictor {
     return share(change, null, unshared);
   }
 
-  private List<Prediction> first(
-      List<Change> changes, @Nullable ToDoubleFunction<EvenWork.Piece> pieces) {
-    long[] durations =
-        new TimedReplay(run, part, changes)
-            .resizing(pieces)
-            .logging(logged ? null : log)
-            .durations();
+  private TimedReplay timed(List<Change> changes) {
+    return new TimedReplay(run, part, changes);
+  }
+
+  private List<Prediction> first(TimedReplay replay) {
+    long[] durations = replay.logging(logged ? null : log).durations();
     logged = true;
     unchanged = durations[0];
     return Arrays.stream(durations)
@@ -167,7 +171,7 @@ final class Predictor {
 
   private long shared(
       Change change, @Nullable ToDoubleFunction<EvenWork.Piece> pieces, LinkSharing sharing) {
-    return new TimedReplay(run, part, List.of(change))
+    return timed(List.of(change))
         .resizing(pieces)
         .sharing(sharing)
         .durations()[LinkSharing.CHANGED];

@@ -66,7 +66,7 @@ final class TimedReplay implements ReplayRules {
     long spins;
     int begun;
 
-    // The piece of work that is under way, under the last change.
+    // The piece of work that is under way, under the change that resizes it.
     int phase;
     int pieces;
     int lastSite = Values.NONE;
@@ -106,6 +106,7 @@ final class TimedReplay implements ReplayRules {
   private final long[] exits;
   private final long[] starts;
   private @Nullable ToDoubleFunction<EvenWork.Piece> pieces;
+  private int resized;
   private @Nullable LinkSharing sharing;
   private @Nullable TransferLog log;
 
@@ -132,6 +133,18 @@ final class TimedReplay implements ReplayRules {
   /** Under the last change, each piece of work takes as long as this says. */
   TimedReplay resizing(@Nullable ToDoubleFunction<EvenWork.Piece> pieces) {
     this.pieces = pieces;
+    resized = changes.length - 1;
+    return this;
+  }
+
+  /** In place of resizing them, adds the pieces of work as they are under one change. */
+  TimedReplay measuring(int change, EvenWork even) {
+    pieces =
+        piece -> {
+          even.add(piece);
+          return piece.work();
+        };
+    resized = change;
     return this;
   }
 
@@ -254,7 +267,9 @@ final class TimedReplay implements ReplayRules {
       clock.polled.set(call.site());
       clock.probed |= !kind(call).isTest();
       clock.spins += kind(call).isPoll() ? call.calls() : 0;
-      Arrays.setAll(clock.polling, change -> clock.polling[change] + call.exit() - entry);
+      for (int change = 0; change < changes.length; change++) {
+        clock.polling[change] += call.exit() - entry;
+      }
       return;
     }
     clock.spins = 0;
@@ -346,7 +361,7 @@ final class TimedReplay implements ReplayRules {
     for (int change = 0; change < work.length; change++) {
       into[change] += length - inside + Math.round(work[change]);
     }
-    clock.piece += spinning ? 0 : work[work.length - 1];
+    clock.piece += spinning ? 0 : work[resized];
     clock.spins = 0;
     clock.recorded = time;
   }
@@ -358,7 +373,7 @@ final class TimedReplay implements ReplayRules {
       // A receive can be posted in a call that is not known, and then the call before tells the
       // place.
       int place = site == Values.NONE ? -2 - clock.lastSite : site;
-      double resized =
+      double changed =
           pieces.applyAsDouble(
               new EvenWork.Piece(
                   rank,
@@ -367,7 +382,7 @@ final class TimedReplay implements ReplayRules {
                   place,
                   clock.piece,
                   part.scope().overlap(entry, exit)));
-      clock.changed[changes.length - 1] += Math.round(resized - clock.piece);
+      clock.changed[resized] += Math.round(changed - clock.piece);
     }
     clock.piece = 0;
     clock.lastSite = site == Values.NONE ? clock.lastSite : site;

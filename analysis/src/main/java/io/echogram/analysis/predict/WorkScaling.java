@@ -1,5 +1,6 @@
 package io.echogram.analysis.predict;
 
+import com.carrotsearch.hppc.IntObjectHashMap;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
@@ -12,10 +13,7 @@ import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.TimeCategory;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -38,10 +36,15 @@ final class WorkScaling {
   }
 
   /** From a time on, a speedup applies once more, or once less. */
-  private record Edge(long time, ActiveSpeedup active, int step) {}
+  private record Edge(long time, ActiveSpeedup active, int step) implements Comparable<Edge> {
+    @Override
+    public int compareTo(Edge other) {
+      return Long.compare(time, other.time);
+    }
+  }
 
   private final Catalog names;
-  private final Map<Integer, PriorityQueue<Edge>> edges = new HashMap<>();
+  private final IntObjectHashMap<PriorityQueue<Edge>> edges = new IntObjectHashMap<>();
   private final int[] lanes;
   private final LateThreads late;
   private final Consumer<CallRow> follower = this::addEdges;
@@ -91,9 +94,10 @@ final class WorkScaling {
                   : is(function, names.function(call.site()))
                       - (call.caller() == Values.NONE ? is(function, CallPaths.COMPUTING) : 0);
       if (step != 0) {
-        PriorityQueue<Edge> own =
-            edges.computeIfAbsent(
-                call.rank(), rank -> new PriorityQueue<>(Comparator.comparingLong(Edge::time)));
+        if (!edges.containsKey(call.rank())) {
+          edges.put(call.rank(), new PriorityQueue<>());
+        }
+        PriorityQueue<Edge> own = edges.get(call.rank());
         own.add(new Edge(call.start(), active, step));
         own.add(new Edge(call.end(), active, -step));
       }
@@ -108,7 +112,7 @@ final class WorkScaling {
    */
   void work(int rank, int site, long from, long to, double[] into) {
     Arrays.fill(into, 0);
-    PriorityQueue<Edge> own = edges.isEmpty() ? null : edges.get(rank);
+    PriorityQueue<Edge> own = edges.get(rank);
     long time = from;
     while (own != null && !own.isEmpty() && own.element().time < to) {
       Edge edge = own.remove();

@@ -28,7 +28,9 @@ public abstract class Dependency {
   final void open(Deque<RankQueue> runnable) {
     open = true;
     if (waiting != null) {
-      runnable.addAll(waiting);
+      for (RankQueue queue : waiting) {
+        runnable.add(queue);
+      }
       waiting = null;
     }
   }

@@ -65,12 +65,18 @@ final class RankQueue {
 
   /** Adds the completions before a time, whose messages have been read if there are any. */
   void complete(long horizon) {
-    for (ReplayEvent event : completions) {
-      if (event.entry < horizon && (event.message = sends.remove(event.number)) != null) {
+    int later = 0;
+    for (int at = 0; at < completions.size(); at++) {
+      ReplayEvent event = completions.get(at);
+      if (event.entry >= horizon) {
+        completions.set(later++, event);
+      } else if ((event.message = sends.remove(event.number)) != null) {
         add(event);
       }
     }
-    completions.removeIf(event -> event.entry < horizon);
+    if (later < completions.size()) {
+      completions.subList(later, completions.size()).clear();
+    }
   }
 
   /** Makes it if need be. */

@@ -4,8 +4,6 @@ import com.carrotsearch.hppc.IntObjectHashMap;
 import io.echogram.analysis.mpi.CollectiveInstance;
 import io.echogram.schemas.Values;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
@@ -90,7 +88,9 @@ public final class ReplayedCollective extends Dependency {
     long[] latest = own.join.stamp().clone();
     for (ReplayEvent join : joins) {
       long[] stamp = Objects.requireNonNullElse(join.stamp, latest);
-      Arrays.setAll(latest, at -> Math.max(latest[at], stamp[at]));
+      for (int at = 0; at < latest.length; at++) {
+        latest[at] = Math.max(latest[at], stamp[at]);
+      }
     }
     return latest;
   }
@@ -123,8 +123,10 @@ public final class ReplayedCollective extends Dependency {
   private CollectiveInstance instance() {
     if (instance == null) {
       parts.sort(
-          Comparator.comparingLong((ReplayedParticipant part) -> part.join.entry)
-              .thenComparingInt(part -> part.join.rank));
+          (a, b) ->
+              a.join.entry != b.join.entry
+                  ? Long.compare(a.join.entry, b.join.entry)
+                  : a.join.rank - b.join.rank);
       firstAbsent = 0;
       instance =
           new CollectiveInstance(

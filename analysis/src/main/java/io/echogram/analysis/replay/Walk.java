@@ -1,5 +1,6 @@
 package io.echogram.analysis.replay;
 
+import com.carrotsearch.hppc.LongObjectHashMap;
 import io.echogram.analysis.measure.TooLargeException;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
@@ -9,7 +10,6 @@ import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.RunState;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -26,14 +26,15 @@ public final class Walk {
   private static final int LEAST_READ = 1 << 9;
   private static final int MOST_HELD = 2_000_000;
 
-  private record InstanceKey(long sequence, long ordinal) {}
+  /** The key of a collective instance is its sequence, and in so many bits its ordinal. */
+  private static final int ORDINAL_BITS = 40;
 
   private final RunView run;
   private final ReplayRules rules;
   private final @Nullable RankQueue[] byRank;
   private final List<RankQueue> queues = new ArrayList<>();
   private final Deque<RankQueue> runnable = new ArrayDeque<>();
-  private final Map<InstanceKey, ReplayedCollective> collectives = new HashMap<>();
+  private final LongObjectHashMap<ReplayedCollective> collectives = new LongObjectHashMap<>();
   private final Map<Integer, int[]> members = new HashMap<>();
   private long horizon;
 
@@ -128,16 +129,21 @@ public final class Walk {
 
   /** Puts the calls before the horizon into their instances: see {@link Participant#sequence}. */
   private void join(RankQueue queue) {
-    queue.joins.sort(Comparator.comparingLong(part -> part.join.entry));
+    if (queue.joins.isEmpty()) {
+      return;
+    }
+    queue.joins.sort((a, b) -> Long.compare(a.join.entry, b.join.entry));
     int count = 0;
     for (; count < queue.joins.size() && queue.joins.get(count).join.entry < horizon; count++) {
       ReplayedParticipant part = queue.joins.get(count);
       long sequence = part.recorded.sequence(part.call);
-      InstanceKey key = new InstanceKey(sequence, queue.ordinals.addTo(sequence, 1));
-      if (collectives
-          .computeIfAbsent(
-              key, first -> new ReplayedCollective(members(part.recorded.communicator())))
-          .add(part)) {
+      long key = sequence << ORDINAL_BITS | queue.ordinals.addTo(sequence, 1);
+      ReplayedCollective collective = collectives.get(key);
+      if (collective == null) {
+        collective = new ReplayedCollective(members(part.recorded.communicator()));
+        collectives.put(key, collective);
+      }
+      if (collective.add(part)) {
         collectives.remove(key);
       }
     }

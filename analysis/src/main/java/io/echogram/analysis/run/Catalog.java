@@ -128,7 +128,10 @@ public final class Catalog {
 
   /** What a collective operation, given as a text id, is to MPI. */
   public MpiCall operation(long text) {
-    return operations.computeIfAbsent(text, id -> MpiCall.ofSimGrid(String.valueOf(text(id))));
+    MpiCall known = operations.get(text);
+    return known != null
+        ? known
+        : operations.computeIfAbsent(text, id -> MpiCall.ofSimGrid(String.valueOf(text(id))));
   }
 
   /** {@code FILE:LINE}; null for NONE, or if the trace does not tell. */

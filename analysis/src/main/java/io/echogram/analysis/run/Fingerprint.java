@@ -17,7 +17,9 @@ public final class Fingerprint {
 
   public Fingerprint with(@Nullable String text) {
     String letters = Objects.toString(text, "");
-    letters.chars().forEach(this::with);
+    for (int at = 0; at < letters.length(); at++) {
+      with(letters.charAt(at));
+    }
     return with(~letters.length());
   }
 

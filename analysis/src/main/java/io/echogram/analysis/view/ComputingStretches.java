@@ -89,7 +89,9 @@ final class ComputingStretches {
     if (isUnexplained(call)) {
       waiting.add(SingleCall.of(call));
     } else if (!names.isSampled(call.site())) {
-      waiting.forEach(stretch -> visitor.accept(stretch.atLineOf(call.site())));
+      for (SingleCall stretch : waiting) {
+        visitor.accept(stretch.atLineOf(call.site()));
+      }
       waiting.clear();
     }
   }

@@ -2,23 +2,28 @@ package io.echogram.analysis.view;
 
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.Wait;
+import io.echogram.analysis.measure.Cells;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
+import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BinaryOperator;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The longest call of each call path on each rank: where a report's links lead. */
 public final class LongestCalls {
-  private record Place(int rank, int site, long callers, int sourceSite) {}
+  private record Path(int site, long callers, int sourceSite) {}
+
+  private static final int LENGTH = 4;
+
+  /** By rank and path, and in the same order the calls of those lengths. */
+  private final Cells lengths = new Cells(4, List.of(Cells.Fold.MAX));
+
+  private final List<SingleCall> longest = new ArrayList<>();
 
   private LongestCalls() {}
 
@@ -32,14 +37,10 @@ public final class LongestCalls {
    * a cut keeps those; then the others.
    */
   public static List<Entry> of(RunView run) {
-    Map<Place, SingleCall> longest = new HashMap<>();
-    Consumer<SingleCall> keep =
-        call ->
-            longest.merge(
-                place(call, call.rank()), call, BinaryOperator.minBy(SingleCall.LONGEST_FIRST));
-    run.forEach(Fact.CALLS, Query.ALL, CallRow::new, call -> keep.accept(SingleCall.of(call)));
-    ComputingStretches.forEach(run, Query.ALL, keep);
-    Set<Place> seen = new HashSet<>();
+    LongestCalls calls = new LongestCalls();
+    run.scan(Fact.CALLS, Query.ALL, calls::add);
+    ComputingStretches.forEach(run, Query.ALL, calls::add);
+    Set<Path> seen = new HashSet<>();
     List<Entry> first = new ArrayList<>();
     for (String kind : Wait.KINDS) {
       SingleCall call = CallWaits.withLongestWait(run, Query.ALL.withOptions(Map.of("wait", kind)));
@@ -48,14 +49,36 @@ public final class LongestCalls {
       }
     }
     List<Entry> others = new ArrayList<>();
-    for (SingleCall call : longest.values().stream().sorted(SingleCall.LONGEST_FIRST).toList()) {
-      (seen.add(place(call, Values.NONE)) ? first : others).add(new Entry(call, null));
+    for (SingleCall call : calls.longest.stream().sorted(SingleCall.LONGEST_FIRST).toList()) {
+      Path path = new Path(call.site(), call.callers(), call.sourceSite());
+      (seen.add(path) ? first : others).add(new Entry(call, null));
     }
     first.addAll(others);
     return first;
   }
 
-  private static Place place(SingleCall call, int rank) {
-    return new Place(rank, call.site(), call.callers(), call.sourceSite());
+  private void add(Rows rows) {
+    for (CallRow call = new CallRow(rows); call.next(); ) {
+      int cell = lengths.at(call.rank(), call.site(), call.callers(), call.site());
+      if (call.end() - call.start() >= lengths.get(cell, LENGTH)) {
+        offer(cell, SingleCall.of(call));
+      }
+    }
+  }
+
+  private void add(SingleCall call) {
+    int cell = lengths.at(call.rank(), call.site(), call.callers(), call.sourceSite());
+    if (call.length() >= lengths.get(cell, LENGTH)) {
+      offer(cell, call);
+    }
+  }
+
+  private void offer(int cell, SingleCall call) {
+    lengths.set(cell, LENGTH, call.length());
+    if (cell == longest.size()) {
+      longest.add(call);
+    } else if (SingleCall.LONGEST_FIRST.compare(call, longest.get(cell)) < 0) {
+      longest.set(cell, call);
+    }
   }
 }

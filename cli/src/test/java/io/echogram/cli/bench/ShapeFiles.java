@@ -130,10 +130,13 @@ final class ShapeFiles {
     }
   }
 
-  /** As Extrae writes it: a state and two events for each call. */
+  /** As Extrae writes it: a state and two events for each call, and the state Running between. */
   private static final class Paraver extends SortedLines {
+    private final long[] left;
+
     Paraver(Shape shape, Writer out) {
       super(shape, out);
+      left = new long[shape.ranks()];
     }
 
     @Override
@@ -162,6 +165,8 @@ final class ShapeFiles {
 
     private void call(int rank, long start, long end, int state, String type, String values)
         throws IOException {
+      add(left[rank], "1" + thread(rank) + left[rank] + ":" + start + ":1");
+      left[rank] = end;
       add(start, "1" + thread(rank) + start + ":" + end + ":" + state);
       add(start, "2" + thread(rank) + start + ":" + type + values);
       add(end, "2" + thread(rank) + end + ":" + type + "0");

@@ -5,6 +5,7 @@ import io.echogram.ingest.preload.Symbols.Place;
 import io.echogram.ingest.stack.Stack;
 import io.echogram.ingest.trace.TraceSink;
 import io.echogram.schemas.Callers;
+import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.TimeCategory;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,6 +63,7 @@ final class StackNames {
   private final MpiJob.Locator places;
   private final Map<Frame.Code, List<Function>> functions = new HashMap<>();
   private final Map<Site, Integer> sites = new HashMap<>();
+  private int computing = Values.NONE;
 
   StackNames(TraceSink sink, MpiJob.Locator places) {
     this.sink = sink;
@@ -70,7 +72,10 @@ final class StackNames {
 
   /** The site of time that no sample explains. */
   int computing() {
-    return site(new Site(Callers.COMPUTING, null, null, null));
+    if (computing == Values.NONE) {
+      computing = site(new Site(Callers.COMPUTING, null, null, null));
+    }
+    return computing;
   }
 
   /**

@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a sink the events of any program, whether they came as JSON lines or as Avro. */
@@ -37,12 +38,14 @@ public final class Events {
   private final Map<String, Rank> ranks = new HashMap<>();
   private final Map<String, Integer> sites = new HashMap<>();
   private final Map<String, Integer> counters = new HashMap<>();
+  private final Function<String, Integer> newSite;
   private long latest = UNKNOWN;
   private boolean sorted = true;
   private int untilSurvey;
 
   public Events(TraceSink sink) {
     this.sink = sink;
+    newSite = name -> sink.site(name, null);
     sink.describe("format", TraceFormats.EVENTS);
   }
 
@@ -98,10 +101,7 @@ public final class Events {
     switch (event.getType()) {
       case enter -> {
         rank.calls.push(event.getFunction());
-        sink.enter(
-            rank.lane,
-            sites.computeIfAbsent(event.getFunction(), name -> sink.site(name, null)),
-            time);
+        sink.enter(rank.lane, sites.computeIfAbsent(event.getFunction(), newSite), time);
       }
       case leave -> leave(rank, event);
       case send, receive -> message(rank, event, line);

@@ -3,22 +3,21 @@ package io.echogram.processor.core;
 import static io.echogram.schemas.Values.NONE;
 
 import com.carrotsearch.hppc.IntHashSet;
+import com.carrotsearch.hppc.IntObjectHashMap;
 import io.echogram.analysis.match.Collectives;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.avro.TraitKind;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the join of collectives what a catalog knows, for the length of one batch. */
 final class CatalogMembership implements Collectives.Membership {
 
+  private record Members(int[] inOrder, IntHashSet set) {}
+
   private final Catalog catalog;
-  private final Map<Integer, int[]> members = new HashMap<>();
-  private final Map<Integer, IntHashSet> sets = new HashMap<>();
-  private final Map<Integer, MpiCall> calls = new HashMap<>();
+  private final IntObjectHashMap<Members> groups = new IntObjectHashMap<>();
   private long @Nullable [] births;
   private int born;
 
@@ -28,14 +27,12 @@ final class CatalogMembership implements Collectives.Membership {
 
   @Override
   public int[] members(int communicator) {
-    return members.computeIfAbsent(
-        communicator,
-        id -> IntStream.of(catalog.groups().get(id).containers().toArray()).distinct().toArray());
+    return group(communicator).inOrder;
   }
 
   @Override
   public boolean isMember(int communicator, int rank) {
-    return sets.computeIfAbsent(communicator, id -> IntHashSet.from(members(id))).contains(rank);
+    return group(communicator).set.contains(rank);
   }
 
   @Override
@@ -64,7 +61,17 @@ final class CatalogMembership implements Collectives.Membership {
 
   @Override
   public MpiCall call(int operation) {
-    return calls.computeIfAbsent(
-        operation, id -> MpiCall.ofSimGrid(String.valueOf(catalog.text(id))));
+    return catalog.operation(operation);
+  }
+
+  private Members group(int id) {
+    Members known = groups.get(id);
+    if (known == null) {
+      int[] all =
+          IntStream.of(catalog.groups().get(id).containers().toArray()).distinct().toArray();
+      known = new Members(all, IntHashSet.from(all));
+      groups.put(id, known);
+    }
+    return known;
   }
 }

@@ -2,6 +2,7 @@ package io.echogram.schemas.rows;
 
 import com.carrotsearch.hppc.sorting.IndirectSort;
 import java.util.Arrays;
+import java.util.function.IntBinaryOperator;
 
 /**
  * A growing table of longs in one array. Events, messages and aggregates all travel in this form,
@@ -99,34 +100,51 @@ public final class Rows {
 
   /** Row numbers, sorted by the given columns and then by position. */
   public int[] order(int... columns) {
+    // A primitive sort is several times faster, so it takes the leading columns that fit a long.
     long[] keys = new long[size];
-    int bits = bitsFor(size);
-    int rowBits = bits;
-    // Where the columns' ranges fit one long, a primitive sort is several times faster.
-    for (int c = columns.length - 1; c >= 0 && size > 0; c--) {
-      long min = Long.MAX_VALUE;
-      long max = Long.MIN_VALUE;
-      for (int at = columns[c]; at < size * width; at += width) {
-        min = Math.min(min, values[at]);
-        max = Math.max(max, values[at]);
+    int rowBits = bitsFor(size);
+    int packed = 0;
+    for (int free = Long.SIZE - 1 - rowBits; packed < columns.length && size > 0; packed++) {
+      free -= append(columns[packed], free, keys);
+      if (free < 0) {
+        break;
       }
-      if (bits + bitsFor(max - min) > 63) {
-        return IndirectSort.mergesort(0, size, (a, b) -> compare(a, b, columns));
-      }
-      for (int row = 0; row < size; row++) {
-        keys[row] |= (get(row, columns[c]) - min) << bits;
-      }
-      bits += bitsFor(max - min);
     }
     for (int row = 0; row < size; row++) {
-      keys[row] |= row;
+      keys[row] = keys[row] << rowBits | row;
     }
     Arrays.sort(keys);
     int[] order = new int[size];
     for (int i = 0; i < size; i++) {
       order[i] = (int) (keys[i] & ((1L << rowBits) - 1));
     }
+    int[] rest = Arrays.copyOfRange(columns, packed, columns.length);
+    IntBinaryOperator byRest = (a, b) -> compare(a, b, rest);
+    for (int from = 0, to = 1; rest.length > 0 && from < size; from = to++) {
+      while (to < size && keys[to] >>> rowBits == keys[from] >>> rowBits) {
+        to++;
+      }
+      if (to - from > 1) {
+        int[] tied = IndirectSort.mergesort(Arrays.copyOfRange(order, from, to), byRest);
+        System.arraycopy(tied, 0, order, from, tied.length);
+      }
+    }
     return order;
+  }
+
+  /** Gives the bits that a column needs, and shifts it into the keys if so many are free. */
+  private int append(int column, int free, long[] keys) {
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int at = column; at < size * width; at += width) {
+      min = Math.min(min, values[at]);
+      max = Math.max(max, values[at]);
+    }
+    int bits = bitsFor(max - min);
+    for (int row = 0; bits > 0 && bits <= free && row < size; row++) {
+      keys[row] = keys[row] << bits | (get(row, column) - min);
+    }
+    return bits;
   }
 
   /** Compares two rows by the given columns. */
