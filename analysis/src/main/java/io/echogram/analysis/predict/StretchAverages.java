@@ -39,7 +39,7 @@ final class StretchAverages {
     sum[work.length] = recorded;
     for (int change = 0; change < work.length; change++) {
       sum[change] = kept * sum[change] + work[change];
-      work[change] = own * work[change] + (1 - own) * (double) length * (sum[change] / recorded);
+      work[change] += (1 - own) * ((double) length * (sum[change] / recorded) - work[change]);
     }
   }
 }

@@ -49,7 +49,7 @@ final class ComputingStretches {
         call ->
             query.keepsRank(call.rank())
                 && call.start() < query.to()
-                && (call.depth() == 0 || call.isMpi() || stretches.isUnexplained(call)),
+                && (call.depth() == 0 || call.isMpi() || isUnexplained(call, stretches.names)),
         CallRow.BY_ENTRY,
         stretches::add);
     for (Activity.Rank rank : ranks) {
@@ -76,7 +76,8 @@ final class ComputingStretches {
         .orElse(null);
   }
 
-  private boolean isUnexplained(CallRow call) {
+  /** Whether a call is itself a stretch, within a sampled function. */
+  static boolean isUnexplained(CallRow call, Catalog names) {
     return CallPaths.COMPUTING.equals(names.function(call.site()));
   }
 
@@ -86,7 +87,7 @@ final class ComputingStretches {
       busyUntil.put(call.lane(), Math.max(busyUntil.get(call.lane()), call.end()));
     }
     List<SingleCall> waiting = waiting(call.lane());
-    if (isUnexplained(call)) {
+    if (isUnexplained(call, names)) {
       waiting.add(SingleCall.of(call));
     } else if (!names.isSampled(call.site())) {
       for (SingleCall stretch : waiting) {

@@ -3,6 +3,7 @@ package io.echogram.analysis.view;
 import io.echogram.analysis.fact.Fact;
 import io.echogram.analysis.fact.Wait;
 import io.echogram.analysis.measure.Cells;
+import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.schemas.rows.CallRow;
@@ -38,7 +39,7 @@ public final class LongestCalls {
    */
   public static List<Entry> of(RunView run) {
     LongestCalls calls = new LongestCalls();
-    run.scan(Fact.CALLS, Query.ALL, calls::add);
+    run.scan(Fact.CALLS, Query.ALL, rows -> calls.add(rows, run.catalog()));
     ComputingStretches.forEach(run, Query.ALL, calls::add);
     Set<Path> seen = new HashSet<>();
     List<Entry> first = new ArrayList<>();
@@ -57,8 +58,11 @@ public final class LongestCalls {
     return first;
   }
 
-  private void add(Rows rows) {
+  private void add(Rows rows, Catalog names) {
     for (CallRow call = new CallRow(rows); call.next(); ) {
+      if (ComputingStretches.isUnexplained(call, names)) {
+        continue;
+      }
       int cell = lengths.at(call.rank(), call.site(), call.callers(), call.site());
       if (call.end() - call.start() >= lengths.get(cell, LENGTH)) {
         offer(cell, SingleCall.of(call));
