@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -63,15 +64,24 @@ final class ExportCommand implements Callable<Integer> {
     }
     RunView run = opener.open(trace);
     List<String> notes;
-    try (OutputStream stream =
-        toFile ? Files.newOutputStream(out) : new FileOutputStream(FileDescriptor.out)) {
-      notes = chosen.write(run, stream);
+    boolean whole = false;
+    try {
+      try (OutputStream stream =
+          toFile ? Files.newOutputStream(out) : new FileOutputStream(FileDescriptor.out)) {
+        notes = chosen.write(run, stream);
+      }
+      whole = true;
     } catch (IOException | UncheckedIOException e) {
       // A reader such as head has had enough.
       if (!toFile && String.valueOf(e.getMessage()).contains("Broken pipe")) {
         return 0;
       }
       throw new IOException("cannot write " + (toFile ? out : "to standard output"), e);
+    } finally {
+      if (toFile && !whole && Files.isRegularFile(out, LinkOption.NOFOLLOW_LINKS)) {
+        // A part of pj_dump's rows would pass for all of them.
+        out.toFile().delete();
+      }
     }
     notes.forEach(note -> System.err.println(Words.plain(note)));
     if (toFile) {

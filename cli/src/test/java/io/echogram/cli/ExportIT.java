@@ -3,6 +3,7 @@ package io.echogram.cli;
 import static io.echogram.testsupport.Fixtures.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,6 +41,22 @@ class ExportIT {
         .hasSize(
             (int)
                 Files.readAllLines(trace).stream().filter(line -> line.startsWith("16 ")).count());
+  }
+
+  @Test
+  void aFileThatCannotBeFinishedIsNotLeft() throws IOException, InterruptedException {
+    String export = "'%s' export '%s' --format perfetto --out halo.json";
+    String limited = "ulimit -f 200; " + export + " 2>&1; echo status $?";
+
+    String said =
+        Fixtures.run(
+            folder,
+            "bash",
+            "-c",
+            limited.formatted(Echogram.LAUNCHER, sample("halo.trace").toAbsolutePath()));
+
+    assertThat(said).contains("cannot write halo.json", "status 3");
+    assertThat(folder.resolve("halo.json")).doesNotExist();
   }
 
   @ParameterizedTest

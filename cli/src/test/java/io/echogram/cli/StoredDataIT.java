@@ -33,6 +33,7 @@ class StoredDataIT {
     try (Echogram server =
         Echogram.start(folder, "serve", "--data-dir", "data", "--port", 0, "--kafka-port", kafka)) {
       Api api = server.awaitApi();
+      assertThat(folder.resolve("data/version")).hasContent("3");
       assertThat(api.json(Api.run("unfinished")).get("status").asText()).isEqualTo("running");
       String servers = "--bootstrap-servers=127.0.0.1:" + kafka;
       assertThat(Echogram.run(2, folder, "ingest", "halo.trace", "--run=unfinished", servers).err())

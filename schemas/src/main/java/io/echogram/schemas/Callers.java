@@ -45,4 +45,10 @@ public final class Callers {
     long mixed = (callers * 0x9E3779B97F4A7C15L + site) * 0xD6E8FEB86659FD93L;
     return Math.max(1, ((mixed ^ mixed >>> 32) * 0xC2B2AE3D27D4EB4FL) >>> (Long.SIZE - BITS));
   }
+
+  /** {@code sweep} and {@code Grid::sweep} will do for {@code app::Grid::sweep(int)}. */
+  public static boolean isCalled(String function, String text) {
+    String qualified = "::" + function;
+    return qualified.endsWith("::" + text) || qualified.contains("::" + text + "(");
+  }
 }

@@ -34,6 +34,11 @@ final class AccessedBytes {
     }
   }
 
+  /** How many accesses it holds, with each once for every range that it covers. */
+  long size() {
+    return from.values().stream().mapToLong(List::size).sum();
+  }
+
   private void divideAt(long offset) {
     from.put(offset, from.floorEntry(offset).getValue());
   }

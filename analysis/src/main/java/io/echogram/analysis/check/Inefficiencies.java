@@ -13,6 +13,7 @@ import io.echogram.analysis.time.LinkWaits;
 import io.echogram.analysis.time.Starvation;
 import io.echogram.analysis.time.TimeSplit;
 import io.echogram.analysis.time.UnknownWaits;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
@@ -342,7 +343,7 @@ final class Inefficiencies {
             .map(Causes.Cause::rank)
             .distinct()
             .toList();
-    String work = root.function().equals(CallPaths.COMPUTING) ? "work" : "that function's work";
+    String work = root.function().equals(Callers.COMPUTING) ? "work" : "that function's work";
     if (2 * alike.size() > split.ranks().size()) {
       return "Most ranks are late at some time, so even out %s within each step.".formatted(work);
     }

@@ -9,7 +9,6 @@ import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.TimeSplit;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.Values;
-import io.echogram.schemas.rows.TimeCategory;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -31,7 +30,7 @@ final class Polling {
         Profile.MEASURE,
         range,
         (rows, row) -> {
-          if (TimeCategory.BETWEEN_POLLS.equals(names.function(rows.get(row, Profile.SITE)))) {
+          if (names.isBetweenPolls(rows.get(row, Profile.SITE))) {
             between[0] += rows.get(row, Profile.INCLUSIVE);
           } else if (names.call(rows.get(row, Profile.SITE)).kind().isPoll()) {
             polls[0] += rows.get(row, Profile.CALLS);

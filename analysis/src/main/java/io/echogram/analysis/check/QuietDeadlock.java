@@ -10,7 +10,6 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.avro.TraitKind;
-import io.echogram.schemas.rows.TimeCategory;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -87,8 +86,7 @@ final class QuietDeadlock {
         rest,
         (rows, row) -> {
           int site = rows.id(row, Profile.SITE);
-          if (names.call(site).kind().isPoll()
-              || TimeCategory.BETWEEN_POLLS.equals(names.function(site))) {
+          if (names.call(site).kind().isPoll() || names.isBetweenPolls(site)) {
             idle.addTo(rows.id(row, Profile.RANK), rows.get(row, Profile.INCLUSIVE));
           }
         });

@@ -12,7 +12,6 @@ import io.echogram.analysis.time.OpenCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.SampleRow;
-import io.echogram.schemas.rows.TimeCategory;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -45,7 +44,7 @@ final class RankStacks {
         CallRow::new,
         call -> {
           if (names.call(call.site()).kind().isPoll()
-              && !TimeCategory.BETWEEN_POLLS.equals(names.function(call.site()))
+              && !names.isBetweenPolls(call.site())
               && call.end() >= recent.from()) {
             keepLatest(polls, call.rank(), at(call.site(), call.callers(), call.end()));
           }
@@ -60,12 +59,7 @@ final class RankStacks {
                 row.rank(),
                 new Position(row.site(), row.callers(), names.text(row.line()), row.time())));
     for (Activity.Rank rank : Activity.of(run).mpiRanks()) {
-      Map<Integer, OpenCall> lanes = open.getOrDefault(rank.id, Map.of());
-      OpenCall call =
-          lanes.values().stream()
-              .filter(each -> each.site() == rank.openSite)
-              .findFirst()
-              .orElse(lanes.get(rank.lane));
+      OpenCall call = OpenCall.of(rank, open);
       Position position =
           call == null
               ? at(rank.openSite, Values.UNKNOWN, 0)

@@ -191,12 +191,7 @@ final class Stalls {
     Map<Integer, Map<Integer, OpenCall>> open = OpenCall.byRankAndLane(run);
     List<Stop> stops = new ArrayList<>();
     for (Activity.Rank rank : ranks) {
-      Map<Integer, OpenCall> lanes = open.getOrDefault(rank.id, Map.of());
-      OpenCall call =
-          lanes.values().stream()
-              .filter(each -> each.site() == rank.openSite)
-              .findFirst()
-              .orElse(lanes.get(rank.lane));
+      OpenCall call = OpenCall.of(rank, open);
       if (rank.openSite == NONE && rank.polled > now - (now - rank.advanced) / 2) {
         stops.add(new Stop(rank.id, rank.advanced, now, rank.pollSite, UNKNOWN, true));
       } else {

@@ -14,6 +14,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Finds conflicting one-sided accesses: two that share bytes of a window, of which one writes, and
@@ -27,8 +28,10 @@ final class WindowRaces {
   /** The ranks cannot be further out of step in the fences or the posts of a window. */
   private static final int EPOCHS_KEPT = 4;
 
-  /** Bounds the heap. Races across the moments at which all is forgotten are missed. */
-  private static final int MOST_HELD = 500_000;
+  /** Bounds the heap. With more, all is forgotten, and races across that moment are missed. */
+  private static final int MOST_HELD = 400_000;
+
+  private static final int COUNTED_EVERY = 100_000;
 
   /**
    * @param kind SHARED_LOCK for both kinds of lock
@@ -50,7 +53,8 @@ final class WindowRaces {
 
   private final Map<Origin, Map<Integer, List<WindowAccess>>> unwritten = new HashMap<>();
   private final Map<Sites, Occurrences<String>> races = new HashMap<>();
-  private int held;
+  private long added;
+  private boolean forgot;
 
   WindowRaces(RunView run) {
     this.run = run;
@@ -66,9 +70,9 @@ final class WindowRaces {
     if (epoch == Values.UNKNOWN) {
       return;
     }
-    if (++held > MOST_HELD) {
+    if (++added % COUNTED_EVERY == 0 && held() > MOST_HELD) {
       List.of(accessed, unfetched, unwritten).forEach(Map::clear);
-      held = 0;
+      forgot = true;
     }
     boolean locked = access.epoch == Epoch.SHARED_LOCK || access.epoch == Epoch.EXCLUSIVE_LOCK;
     NavigableMap<Long, AccessedBytes> epochs =
@@ -111,6 +115,28 @@ final class WindowRaces {
         (one, other) -> note(one, other, "Both hold shared locks, and nothing orders them."),
         findings);
     races.forEach((sites, seen) -> findings.add(describe(sites, seen)));
+    if (forgot) {
+      findings.add(
+          FindingKind.NOT_CHECKED.finding(
+              "Races between one-sided accesses were checked only in part.",
+              "More than "
+                  + Phrases.count(MOST_HELD, "piece")
+                  + " of windows could still race at once, so later accesses were not compared with those.",
+              "Check a shorter run, or a smaller problem.",
+              0));
+    }
+  }
+
+  private long held() {
+    return Math.max(
+        accessed.values().stream()
+            .flatMap(epochs -> epochs.values().stream())
+            .mapToLong(AccessedBytes::size)
+            .sum(),
+        Stream.concat(unfetched.values().stream(), unwritten.values().stream())
+            .flatMap(byTarget -> byTarget.values().stream())
+            .mapToLong(List::size)
+            .sum());
   }
 
   /** Gives whether any was pending. */

@@ -17,6 +17,7 @@ import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.LateThreads;
 import io.echogram.analysis.time.SampleCounts;
 import io.echogram.analysis.time.UnknownWaits;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.avro.Site;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -47,7 +48,7 @@ public final class Causes {
     /** As in "rank-3 in pack (a.c:10)". */
     public String words(Catalog names) {
       return names.name(rank)
-          + (function.equals(CallPaths.COMPUTING)
+          + (function.equals(Callers.COMPUTING)
               ? " computing" + (source == null ? "" : " before " + Folders.omit(source))
               : " in " + place());
     }

@@ -8,7 +8,6 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.LateThreads;
 import io.echogram.schemas.Callers;
 import io.echogram.schemas.rows.CallRow;
@@ -111,7 +110,7 @@ public final class PathProfile {
     for (int place : places.rows().order(3, 2, 1)) {
       Function function = function(places, place, names);
       if (function.name.equals(names.function(places.get(place, 1)))
-          && !function.name.equals(CallPaths.COMPUTING)) {
+          && !function.name.equals(Callers.COMPUTING)) {
         longest.put(function, place);
       }
     }

@@ -2,7 +2,7 @@ package io.echogram.analysis.path;
 
 import com.carrotsearch.hppc.IntArrayList;
 import io.echogram.analysis.run.Catalog;
-import io.echogram.analysis.time.CallPaths;
+import io.echogram.schemas.Callers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ final class WorkPlaces {
 
   WorkPlaces(Catalog names) {
     this.names = names;
-    id(new Place(CallPaths.COMPUTING, null, null, false));
+    id(new Place(Callers.COMPUTING, null, null, false));
   }
 
   int size() {
@@ -60,7 +60,7 @@ final class WorkPlaces {
       ofSites.add(id(place(next)));
       beforeSites.add(
           names.call(next).isMpi()
-              ? id(new Place(CallPaths.COMPUTING, names.source(next), names.library(next), false))
+              ? id(new Place(Callers.COMPUTING, names.source(next), names.library(next), false))
               : names.isSampled(next) ? RankTimeline.SAMPLED : COMPUTING);
     }
     return ofSites.get(site);
@@ -73,7 +73,7 @@ final class WorkPlaces {
 
   private Place place(int site) {
     String function = names.charged(site);
-    return function.equals(CallPaths.COMPUTING)
+    return function.equals(Callers.COMPUTING)
         ? places.get(COMPUTING)
         : new Place(
             function,

@@ -6,8 +6,8 @@ import io.echogram.analysis.run.Folders;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.FunctionTime;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.rows.TimeCategory;
@@ -112,7 +112,7 @@ record CandidateFix(Change change, String what, Causes.Cause cause) {
 
   private static String describe(
       Causes.Cause cause, long own, long mean, int others, Catalog names) {
-    boolean computing = cause.function().equals(CallPaths.COMPUTING);
+    boolean computing = cause.function().equals(Callers.COMPUTING);
     return (computing
                 ? "%s computes for %s, and the mean rank for %4$s."
                 : "%s spends %s in %s, and the mean rank %s.")

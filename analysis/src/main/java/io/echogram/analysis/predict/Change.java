@@ -3,8 +3,8 @@ package io.echogram.analysis.predict;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.FunctionNames;
 import io.echogram.analysis.run.Query;
-import io.echogram.analysis.time.CallPaths;
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.TraitKind;
@@ -129,7 +129,7 @@ public record Change(
             .filter(site -> name.equals(names.function(site)))
             .boxed()
             .toList();
-    if (sites.isEmpty() && !name.equals(CallPaths.COMPUTING)) {
+    if (sites.isEmpty() && !name.equals(Callers.COMPUTING)) {
       boolean untimed = names.sites().stream().anyMatch(site -> name.equals(site.getCaller()));
       throw new BadInputException(
           untimed

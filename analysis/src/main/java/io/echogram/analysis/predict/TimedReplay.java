@@ -18,7 +18,6 @@ import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -51,54 +50,13 @@ final class TimedReplay implements ReplayRules {
   private static final int COUNT = 4;
   private static final int SUM = 5;
 
-  /** One rank. The arrays are by change. */
-  private static final class Clock {
-    long recorded;
-    final long[] changed;
-
-    /** The time in polls and probes that may yet prove to be waiting. */
-    final long[] polling;
-
-    /** The sites of those calls, and whether one was a probe. */
-    final BitSet polled = new BitSet();
-
-    boolean probed;
-    long spins;
-    int begun;
-
-    // The piece of work that is under way, under the change that resizes it.
-    int phase;
-    int pieces;
-    int lastSite = Values.NONE;
-    double piece;
-
-    Clock(long born, int changes) {
-      recorded = born;
-      changed = new long[changes];
-      polling = new long[changes];
-      Arrays.fill(changed, born);
-    }
-
-    /** Ends the polling, which either took its time or was waiting. */
-    void stopPolling(boolean waiting) {
-      if (polling[0] > 0) {
-        for (int change = 0; change < changed.length; change++) {
-          changed[change] += waiting ? 0 : polling[change];
-          polling[change] = 0;
-        }
-        polled.clear();
-        probed = false;
-      }
-    }
-  }
-
   private final RunView run;
   private final Part part;
   private final Catalog names;
   private final Change[] changes;
   private final NetworkModel network;
   private final WorkScaling scaling;
-  private final Clock[] clocks;
+  private final RankClock[] clocks;
   private final List<Activity.Rank> ranks;
   private final long lastToFinalize;
   private final Cells seen = new Cells(4, List.of(Cells.Fold.SUM, Cells.Fold.SUM));
@@ -120,9 +78,9 @@ final class TimedReplay implements ReplayRules {
     names = run.catalog();
     network = NetworkModel.of(run);
     scaling = new WorkScaling(run, List.of(changes));
-    clocks = new Clock[names.containers().size()];
+    clocks = new RankClock[names.containers().size()];
     Arrays.setAll(
-        clocks, rank -> new Clock(Math.max(run.start(), names.born(rank)), changes.length));
+        clocks, rank -> new RankClock(Math.max(run.start(), names.born(rank)), changes.length));
     ranks = Activity.of(run).mpiRanks();
     lastToFinalize = ranks.stream().mapToLong(rank -> rank.finalizeEntry).max().orElseThrow();
     work = new double[changes.length];
@@ -168,7 +126,7 @@ final class TimedReplay implements ReplayRules {
     for (Activity.Rank rank : Activity.of(run).ranks()) {
       // SimGrid keeps a rank until all have ended.
       long end = network.simulated && rank.finalized ? rank.lastSeen : rank.end();
-      Clock clock = clocks[rank.id];
+      RankClock clock = clocks[rank.id];
       recordedEnd = Math.max(recordedEnd, end);
       workUntil(rank.id, Values.NONE, end);
       if (rank.usesMpi) {
@@ -193,7 +151,7 @@ final class TimedReplay implements ReplayRules {
 
   @Override
   public void enter(ReplayedCall call) {
-    Clock clock = clocks[call.rank];
+    RankClock clock = clocks[call.rank];
     workUntil(call.rank, call.site(), call.entry);
     if (pieces != null
         && (call.first() != null || isPollOrProbe(call) || kind(call) == MpiCall.Kind.FINALIZE)) {
@@ -249,7 +207,7 @@ final class TimedReplay implements ReplayRules {
     }
     long limit = Long.MAX_VALUE;
     for (Activity.Rank rank : ranks) {
-      Clock clock = clocks[rank.id];
+      RankClock clock = clocks[rank.id];
       if (unread.test(rank.id)
           && clock.recorded < (rank.finalized ? rank.finalizeEntry : rank.end())) {
         limit = Math.min(limit, clock.changed[LinkSharing.CHANGED]);
@@ -260,7 +218,7 @@ final class TimedReplay implements ReplayRules {
 
   @Override
   public void leave(ReplayedCall call) {
-    Clock clock = clocks[call.rank];
+    RankClock clock = clocks[call.rank];
     long entry = Math.min(clock.recorded, call.exit());
     clock.recorded = Math.max(clock.recorded, call.exit());
     if (call.first() == null && isPollOrProbe(call)) {
@@ -345,7 +303,7 @@ final class TimedReplay implements ReplayRules {
    * @param site the call that ends the work, or NONE
    */
   private void workUntil(int rank, int site, long time) {
-    Clock clock = clocks[rank];
+    RankClock clock = clocks[rank];
     long length = time - clock.recorded;
     if (length <= 0) {
       return;
@@ -368,7 +326,7 @@ final class TimedReplay implements ReplayRules {
 
   /** Ends the work before a call. */
   private void endPiece(int rank, int site, long entry, long exit) {
-    Clock clock = clocks[rank];
+    RankClock clock = clocks[rank];
     if (pieces != null && (clock.piece > 0 || part.share(entry, exit) > 0)) {
       // A receive can be posted in a call that is not known, and then the call before tells the
       // place.

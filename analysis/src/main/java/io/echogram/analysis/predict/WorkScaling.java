@@ -6,8 +6,8 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.LateThreads;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
 import io.echogram.schemas.rows.TimeCategory;
@@ -31,7 +31,7 @@ final class WorkScaling {
     ActiveSpeedup(int change, Change.Speedup speedup) {
       this.change = change;
       this.speedup = speedup;
-      level = speedup.function() == null || CallPaths.COMPUTING.equals(speedup.function()) ? 1 : 0;
+      level = speedup.function() == null || Callers.COMPUTING.equals(speedup.function()) ? 1 : 0;
     }
   }
 
@@ -92,7 +92,7 @@ final class WorkScaling {
                   ? is(function, names.charged(call.site()))
                       - is(function, names.charged(call.caller()))
                   : is(function, names.function(call.site()))
-                      - (call.caller() == Values.NONE ? is(function, CallPaths.COMPUTING) : 0);
+                      - (call.caller() == Values.NONE ? is(function, Callers.COMPUTING) : 0);
       if (step != 0) {
         if (!edges.containsKey(call.rank())) {
           edges.put(call.rank(), new PriorityQueue<>());

@@ -116,6 +116,11 @@ public final class Catalog {
     return site == NONE ? null : sites.get((int) site).getFunction();
   }
 
+  /** Whether a site is no call, but the time between a rank's polls. */
+  public boolean isBetweenPolls(long site) {
+    return TimeCategory.BETWEEN_POLLS.equals(function(site));
+  }
+
   /** What a site is to MPI. */
   public MpiCall call(long site) {
     return site == NONE ? MpiCall.NOT_MPI : calls.get((int) site);

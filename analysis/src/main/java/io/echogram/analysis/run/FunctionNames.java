@@ -1,6 +1,7 @@
 package io.echogram.analysis.run;
 
 import io.echogram.schemas.BadInputException;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.avro.Site;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -29,7 +30,7 @@ public final class FunctionNames {
    */
   public static String complete(String text, Catalog names) {
     List<String> all = names.sites().stream().map(Site::getFunction).distinct().sorted().toList();
-    List<String> fitting = all.stream().filter(name -> fits(name, text)).toList();
+    List<String> fitting = all.stream().filter(name -> Callers.isCalled(name, text)).toList();
     if (all.contains(text) || fitting.isEmpty()) {
       return text;
     }
@@ -42,10 +43,5 @@ public final class FunctionNames {
                   String.join("; ", fitting.stream().limit(MOST_LISTED).toList())));
     }
     return fitting.get(0);
-  }
-
-  private static boolean fits(String name, String text) {
-    String qualified = "::" + name;
-    return qualified.endsWith("::" + text) || qualified.contains("::" + text + "(");
   }
 }

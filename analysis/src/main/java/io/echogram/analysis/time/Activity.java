@@ -12,7 +12,6 @@ import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Steps;
 import io.echogram.schemas.avro.TraitKind;
 import io.echogram.schemas.rows.Rows;
-import io.echogram.schemas.rows.TimeCategory;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -172,7 +171,7 @@ public final class Activity {
       rank.finalizeExit = cells.get(cell, Profile.LAST_SEEN);
       rank.finalizeEntry = rank.finalizeExit - longest;
     }
-    if (TimeCategory.BETWEEN_POLLS.equals(catalog.function(site))) {
+    if (catalog.isBetweenPolls(site)) {
       rank.betweenPolls += cells.get(cell, Profile.INCLUSIVE);
     } else if (mpi) {
       addTime(rank, kind, cells.get(cell, Profile.CALLS), cells.get(cell, Profile.INCLUSIVE));

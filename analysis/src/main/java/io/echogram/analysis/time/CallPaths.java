@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts names to the {@link Callers} in a run's rows. */
 public final class CallPaths {
-  /** Stands for the time in no recorded call. */
-  public static final String COMPUTING = Callers.COMPUTING;
-
   /** Stands for callers that were not kept, or are too many to name. */
   public static final String UNKNOWN_CALLERS = "?";
 
@@ -74,7 +71,7 @@ public final class CallPaths {
   /** A call with its callers, outermost first. The site NONE is the time outside all calls. */
   public List<String> functions(int site, long callers) {
     if (site == Values.NONE) {
-      return List.of(COMPUTING);
+      return List.of(Callers.COMPUTING);
     }
     List<Frame> stack = frames(site, callers);
     Deque<String> path = new ArrayDeque<>();

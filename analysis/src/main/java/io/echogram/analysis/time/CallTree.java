@@ -147,7 +147,7 @@ public final class CallTree {
         own.add(
             new Node(
                 rank.id,
-                List.of(CallPaths.COMPUTING),
+                List.of(Callers.COMPUTING),
                 null,
                 0,
                 time,
@@ -258,7 +258,7 @@ public final class CallTree {
         samples.line(Values.NONE, site),
         !run.catalog().isSampled(site)
             ? nodes.get(cell, CALLS)
-            : CallPaths.COMPUTING.equals(run.catalog().function(site)) ? 0 : Values.UNKNOWN,
+            : Callers.COMPUTING.equals(run.catalog().function(site)) ? 0 : Values.UNKNOWN,
         time,
         old ? Values.UNKNOWN : Math.max(0, time - (within < 0 ? 0 : inner.get(within, 2))),
         doubt == null ? nodes.get(cell, WAITING) : Values.UNKNOWN,

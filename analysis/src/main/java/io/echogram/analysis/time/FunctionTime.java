@@ -5,6 +5,7 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Slice;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -63,7 +64,7 @@ public record FunctionTime(
             int site = cells.rows().id(cell, Profile.SITE);
             String function =
                 by == By.CHARGED ? names.charged(site) : String.valueOf(names.function(site));
-            if (function.equals(CallPaths.COMPUTING)) {
+            if (function.equals(Callers.COMPUTING)) {
               outside.merge(rank, cells.get(cell, Profile.EXCLUSIVE), Long::sum);
               continue;
             }
@@ -114,7 +115,7 @@ public record FunctionTime(
       if (rank.getValue() > 0) {
         rows.add(
             new FunctionTime(
-                rank.getKey(), CallPaths.COMPUTING, null, 0, rank.getValue(), rank.getValue()));
+                rank.getKey(), Callers.COMPUTING, null, 0, rank.getValue(), rank.getValue()));
       }
     }
     rows.sort(

@@ -10,6 +10,7 @@ import io.echogram.schemas.rows.Rows;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A call that has not been left. Its end is the latest time that the trace has for it. */
 public record OpenCall(int site, long callers, long start, long end, int depth) {
@@ -25,6 +26,20 @@ public record OpenCall(int site, long callers, long start, long end, int depth) 
           rows -> gather(rows, run.end(), calls));
     }
     return calls;
+  }
+
+  /**
+   * The one that tells where a rank is: its MPI call, or else its main lane's.
+   *
+   * @param all see {@link #byRankAndLane}
+   */
+  public static @Nullable OpenCall of(
+      Activity.Rank rank, Map<Integer, Map<Integer, OpenCall>> all) {
+    Map<Integer, OpenCall> lanes = all.getOrDefault(rank.id, Map.of());
+    return lanes.values().stream()
+        .filter(each -> each.site == rank.openSite)
+        .findFirst()
+        .orElse(lanes.get(rank.lane));
   }
 
   private static void gather(Rows rows, long openAt, Map<Integer, Map<Integer, OpenCall>> calls) {

@@ -6,6 +6,7 @@ import io.echogram.analysis.measure.time.Samples;
 import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.avro.Site;
 import io.echogram.schemas.rows.Rows;
@@ -72,7 +73,7 @@ public final class SampleCounts {
   private SampleCounts(RunView run, Query range) {
     names = run.catalog();
     names.sites().stream().filter(Site::getSampled).map(Site::getFunction).forEach(sampled::add);
-    sampled.remove(CallPaths.COMPUTING);
+    sampled.remove(Callers.COMPUTING);
     Rows cells = run.cells(Samples.MEASURE, range).rows();
     for (int cell = 0; cell < cells.size(); cell++) {
       if (cells.get(cell, Samples.SITE) != NONE) {

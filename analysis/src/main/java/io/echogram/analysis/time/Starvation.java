@@ -1,12 +1,15 @@
 package io.echogram.analysis.time;
 
 import io.echogram.analysis.run.Query;
+import io.echogram.analysis.run.RangeCache;
 import io.echogram.analysis.run.RunView;
 import java.util.Comparator;
 import java.util.List;
 
 /** A rank that was often ready to run, and had no processor. */
 public record Starvation(int rank, RankUsage.Use use) {
+  private record All(List<Starvation> ranks) {}
+
   /** Of the time in which it wanted a processor. Less is the noise of a usual machine. */
   private static final double MUCH = 0.2;
 
@@ -18,6 +21,10 @@ public record Starvation(int rank, RankUsage.Use use) {
 
   /** The ranks that were starved in the query's range, the worst first. */
   public static List<Starvation> of(RunView run, Query query) {
+    return RangeCache.once(run, All.class, query, same -> new All(find(same, query))).ranks;
+  }
+
+  private static List<Starvation> find(RunView run, Query query) {
     RankUsage usage = RankUsage.whole(run, query.rangeOnly());
     double least = Math.max(LEAST_NS, COSTLY * (double) run.duration(query));
     return Activity.of(run).mpiRanks().stream()

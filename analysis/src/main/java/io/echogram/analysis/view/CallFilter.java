@@ -58,8 +58,8 @@ final class CallFilter {
   /** Shows the stretches of {@code (computing)} in a range that it keeps. */
   void forEachComputing(Query range, Consumer<SingleCall> visitor) {
     if (function == null
-        ? CallPaths.id(List.of(CallPaths.COMPUTING)).equals(pathId)
-        : function.equals(CallPaths.COMPUTING)) {
+        ? CallPaths.id(List.of(Callers.COMPUTING)).equals(pathId)
+        : function.equals(Callers.COMPUTING)) {
       ComputingStretches.forEach(
           run,
           range,
@@ -94,7 +94,7 @@ final class CallFilter {
   private boolean isAtSource(int site) {
     return (names.isSampled(site)
             && names.library(site) == null
-            && !CallPaths.COMPUTING.equals(names.function(site)))
+            && !Callers.COMPUTING.equals(names.function(site)))
         || query.keeps("source", names.source(site));
   }
 }

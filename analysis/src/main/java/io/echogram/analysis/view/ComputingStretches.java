@@ -6,7 +6,7 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.Activity;
-import io.echogram.analysis.time.CallPaths;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.CallRow;
 import java.util.ArrayList;
@@ -78,7 +78,7 @@ final class ComputingStretches {
 
   /** Whether a call is itself a stretch, within a sampled function. */
   static boolean isUnexplained(CallRow call, Catalog names) {
-    return CallPaths.COMPUTING.equals(names.function(call.site()));
+    return Callers.COMPUTING.equals(names.function(call.site()));
   }
 
   private void add(CallRow call) {

@@ -9,11 +9,14 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 
 /** The folder in which a server keeps its runs, locked for as long as this is open. */
 public final class DataFolder implements AutoCloseable {
-  /** Format 1 is opened as it is. The new number keeps 0.1.0 from rows that it cannot read. */
-  private static final String VERSION = "2";
+  private static final String VERSION = "3";
+
+  /** These are opened as they are. The new number keeps their releases from what is added. */
+  private static final Set<String> EARLIER = Set.of("1", "2");
 
   private final Path folder;
   private final FileChannel lock;
@@ -66,14 +69,14 @@ public final class DataFolder implements AutoCloseable {
 
   private static void checkVersion(Path file) throws IOException {
     String found = Files.exists(file) ? Files.readString(file).strip() : "";
-    if (found.isEmpty() || found.equals("1")) {
+    if (found.isEmpty() || EARLIER.contains(found)) {
       Files.writeString(file, VERSION + "\n");
     } else if (!found.equals(VERSION)) {
       throw new BadInputException(
           file
               + ": the folder has format "
               + found
-              + ", and this Echogram knows only 1 and "
+              + ", and this Echogram knows only 1 to "
               + VERSION);
     }
   }

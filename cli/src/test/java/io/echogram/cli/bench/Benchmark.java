@@ -26,6 +26,7 @@ public final class Benchmark {
           "analyze",
           "ingest",
           "scale",
+          "shapes",
           "otf2",
           "parts",
           "live",
@@ -56,6 +57,7 @@ public final class Benchmark {
         case "analyze" -> benchmark.analyze();
         case "ingest" -> benchmark.ingest();
         case "scale" -> benchmark.scale();
+        case "shapes" -> ShapesBench.measure(benchmark.rounds);
         case "otf2" -> benchmark.otf2();
         case "parts" -> PartsBench.measure(benchmark.rounds);
         case "collector" -> CollectorBench.measure(benchmark.rounds);
@@ -250,7 +252,8 @@ public final class Benchmark {
         List<Timing> medians =
             inTurn(
                 round -> Timing.of("otf2-print", archive.resolve("traces.otf2")),
-                round -> server.ingest(archive, archive + "-" + round, millions * OTF2_MESSAGES));
+                round -> server.ingest(archive, archive + "-" + round, millions * OTF2_MESSAGES),
+                round -> analysis(archive, millions * OTF2_MESSAGES));
         report("`otf2-print` of " + millions + " million events", "%s", medians.get(0));
         report(
             "`ingest --wait` of the same",
@@ -258,6 +261,11 @@ public final class Benchmark {
             medians.get(1),
             server.peakMegabytes(),
             medians.get(0).seconds() / medians.get(1).seconds());
+        report(
+            "`analyze` of the same",
+            "%s: **%.2f times** as fast",
+            medians.get(2),
+            medians.get(0).seconds() / medians.get(2).seconds());
       }
     }
   }
@@ -288,7 +296,7 @@ public final class Benchmark {
     return new Rounds<>(rounds, all).results().stream().map(Timing::median).toList();
   }
 
-  private static Timing analysis(Path trace, long messages, String... options)
+  static Timing analysis(Path trace, long messages, String... options)
       throws IOException, InterruptedException {
     List<Object> arguments = new ArrayList<>(List.of("analyze", trace, "--out", "results"));
     arguments.addAll(List.of(options));

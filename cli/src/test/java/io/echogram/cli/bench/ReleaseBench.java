@@ -4,6 +4,7 @@ import io.echogram.testsupport.Fixtures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Times today's commands beside those of an earlier release, each with a server of its own. */
@@ -17,6 +18,17 @@ final class ReleaseBench {
                 System.getenv("RELEASE"), "set RELEASE to a release's bin/echogram"));
     analyze(rounds, release, Fixtures.sample("halo.trace"), "a small sample");
     analyze(rounds, release, Traces.HALO, "the 998,400 messages");
+    for (Map.Entry<String, Shape> each : ShapesBench.programs().entrySet()) {
+      analyze(
+          rounds, release, ShapeFiles.jsonLines(each.getValue()), "JSON lines of " + each.getKey());
+    }
+    for (String job : List.of("halo-job", "halo-job-release")) {
+      compare(
+          "`analyze` of " + job + ", beside the release's of its own recording",
+          rounds,
+          round -> Benchmark.analysis(Path.of(job), Traces.HALO_MESSAGES),
+          round -> Timing.of(release, "analyze", "halo-job-release", "--out", "release-results"));
+    }
     try (BenchServer now = new BenchServer();
         BenchServer before = new BenchServer(release, "release-data")) {
       ingest(rounds, now, before, Traces.HALO, Traces.HALO_MESSAGES);
@@ -52,9 +64,10 @@ final class ReleaseBench {
     Rounds<Timing> timings = new Rounds<>(rounds, List.of(now, before));
     Benchmark.report(
         measure,
-        "%.1f s against the release's %.1f s: %s",
-        timings.median(0, Timing::seconds),
-        timings.median(1, Timing::seconds),
-        timings.ratio(0, 1, Timing::seconds));
+        "%s against the release's %s: %s the time, %s the CPU",
+        Timing.median(timings.results().get(0)),
+        Timing.median(timings.results().get(1)),
+        timings.ratio(0, 1, Timing::seconds),
+        timings.ratio(0, 1, Timing::cpu));
   }
 }

@@ -11,15 +11,21 @@ import java.util.function.IntBinaryOperator;
  * @param name that of its files
  */
 record Shape(String name, int ranks, long messages, Program program) {
-  /** Takes calls in the order of each rank's time, and roughly of all ranks' time. */
+  /** Takes calls in the order of each rank's time. Only some formats are written with all. */
   interface Calls {
-    void enter(int rank, String function, long time) throws IOException;
-
-    void leave(int rank, long time) throws IOException;
-
     void message(Message message) throws IOException;
 
-    void allreduce(int rank, long start, long end) throws IOException;
+    default void enter(int rank, String function, long time) throws IOException {
+      throw new UnsupportedOperationException();
+    }
+
+    default void leave(int rank, long time) throws IOException {
+      throw new UnsupportedOperationException();
+    }
+
+    default void allreduce(int rank, long start, long end) throws IOException {
+      throw new UnsupportedOperationException();
+    }
   }
 
   /** A call of MPI_Send, and the one of MPI_Recv that takes its message. */

@@ -24,6 +24,18 @@ final class ShapeFiles {
         });
   }
 
+  static Path paje(Shape shape) throws IOException {
+    return Traces.made(
+        shape.name() + ".trace",
+        out -> {
+          out.write(Traces.start(shape.ranks()));
+          Paje lines = new Paje(shape, out);
+          shape.run(lines);
+          lines.flush(0);
+          out.write(Traces.end(lines.latest, shape.ranks()));
+        });
+  }
+
   static Path paraver(Shape shape) throws IOException {
     Files.writeString(
         Path.of(shape.name() + ".pcf"),
@@ -118,15 +130,33 @@ final class ShapeFiles {
       leave(each.to(), each.taken());
     }
 
-    @Override
-    public void allreduce(int rank, long start, long end) throws IOException {
-      enter(rank, "MPI_Allreduce", start);
-      leave(rank, end);
-    }
-
     private void event(String type, long time, int rank, String more) throws IOException {
       String own = "\", \"time_ns\": " + time + ", \"rank\": \"rank-" + rank + "\"";
       add(time, "{\"type\": \"" + type + own + more + "}");
+    }
+  }
+
+  /** As SimGrid writes it. */
+  private static final class Paje extends SortedLines {
+    Paje(Shape shape, Writer out) {
+      super(shape, out);
+    }
+
+    @Override
+    public void message(Shape.Message each) throws IOException {
+      int from = each.from() + 1;
+      int to = each.to() + 1;
+      String key = " " + from + "_" + to + "_7_1";
+      event(12, each.sent(), "2 " + from + " 6 " + each.bytes());
+      event(15, each.sent(), "3 0 PTP " + from + key + " " + each.bytes());
+      event(13, each.returned(), "2 " + from);
+      event(12, each.posted(), "2 " + to + " 7 " + each.bytes());
+      event(16, each.taken(), "3 0 PTP " + to + key);
+      event(13, each.taken(), "2 " + to);
+    }
+
+    private void event(int kind, long time, String rest) throws IOException {
+      add(time, kind + " " + Traces.seconds(time) + " " + rest);
     }
   }
 
@@ -137,16 +167,6 @@ final class ShapeFiles {
     Paraver(Shape shape, Writer out) {
       super(shape, out);
       left = new long[shape.ranks()];
-    }
-
-    @Override
-    public void enter(int rank, String function, long time) {
-      throw new UnsupportedOperationException("only MPI's calls are named in the .pcf");
-    }
-
-    @Override
-    public void leave(int rank, long time) {
-      throw new UnsupportedOperationException("only MPI's calls are named in the .pcf");
     }
 
     @Override

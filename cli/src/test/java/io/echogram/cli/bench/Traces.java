@@ -131,7 +131,7 @@ final class Traces {
     return text.toString();
   }
 
-  private static String seconds(long nanos) {
+  static String seconds(long nanos) {
     return nanos / 1_000_000_000
         + "."
         + Long.toString(1_000_000_000 + nanos % 1_000_000_000).substring(1);

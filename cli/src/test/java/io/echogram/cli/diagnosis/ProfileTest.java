@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.time.CallPaths;
 import io.echogram.cli.Replay;
 import io.echogram.cli.Smpi;
+import io.echogram.schemas.Callers;
 import io.echogram.server.table.Row;
 import io.echogram.testsupport.Fixtures;
 import java.nio.file.Files;
@@ -205,7 +205,7 @@ class ProfileTest {
   /** The profile without its rows for the time outside all calls, which other tools lack. */
   private static List<Row> calls(RunView run) {
     return Replay.rows(run, "functions").stream()
-        .filter(row -> !row.text("function").equals(CallPaths.COMPUTING))
+        .filter(row -> !row.text("function").equals(Callers.COMPUTING))
         .toList();
   }
 }

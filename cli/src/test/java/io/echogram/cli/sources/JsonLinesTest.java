@@ -1,5 +1,6 @@
 package io.echogram.cli.sources;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonLinesTest {
   private static final String EXAMPLE =
@@ -62,6 +64,7 @@ class JsonLinesTest {
         "\n \n" + EXAMPLE.replace("\n", " \n\n"),
         EXAMPLE.replace(" ", "\t"),
         EXAMPLE.strip(),
+        EXAMPLE.replace("{", "\uFEFF{"),
         EXAMPLE.replace("type", "Type").replace("send", "SEND"),
         EXAMPLE.replace("1000", "1e3").replace("64", "64.0"),
         EXAMPLE.replace("}", ", \"id\": null}"));
@@ -78,6 +81,35 @@ class JsonLinesTest {
         .containsExactly("b,queue,3.0");
     assertThat(Summary.of(run).status()).isEqualTo("complete");
     assertThat(Replay.anomalyKinds(run)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n", "\r"})
+  void aLongFileKeepsItsOrderAndItsLineNumbers(String lineEnd) throws IOException {
+    int lines = 20_000;
+    StringBuilder text = new StringBuilder();
+    for (int line = 1; line <= lines; line++) {
+      String type = line % 2 == 1 ? "'enter', 'function': 'f'" : "'leave'";
+      text.append("{'type': %s, 'time_ns': %s, 'rank': 'a'}".formatted(type, line) + lineEnd);
+    }
+
+    RunView run = load(text.append("{").toString().replace('\'', '"'));
+
+    assertThat(Summary.of(run).anomalies())
+        .singleElement()
+        .matches(anomaly -> anomaly.firstPosition().endsWith(":" + (lines + 1)));
+    assertThat(Replay.lines(run, "functions", "function", "calls", "inclusive_s"))
+        .contains("f,10000,0.000010000");
+  }
+
+  @Test
+  void aNameThatIsNotUtf8IsKeptAndReported() throws IOException {
+    byte[] latin = EXAMPLE.replace("solve", "l\u00f6sen").getBytes(ISO_8859_1);
+
+    RunView run = replay.load(Files.write(folder.resolve("latin.jsonl"), latin));
+
+    assertThat(Replay.lines(run, "states", "function")).containsExactly("l\uFFFDsen");
+    assertThat(Replay.anomalyKinds(run)).containsExactly("not_utf8");
   }
 
   @Test
@@ -106,6 +138,9 @@ class JsonLinesTest {
       {"type":"counter","time_ns":1,"rank":1,"name":1,"value":-Infinity} | not a finite number
       {"type": "leave", "time_ns": +1, "rank": "c"}             | plus signs
       // a comment                                              | comment
+      {"type": "leave", "time_ns": 1, "rank": "c"} {}           | goes on after its object
+      {"type": "leave", "time_ns": 1, "rank": "c", "Rank": "d"} | 'Rank' is given twice
+      {"type": "leave", "time_ns": 1, "rank": "c                | end-of-input
       [1, 2]                                                    | not a JSON object
       {"type":"send","time_ns":1,"rank":1,"peer":2,"bytes":-1}  | 'bytes' is negative
       """)

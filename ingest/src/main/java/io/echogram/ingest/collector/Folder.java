@@ -1,20 +1,19 @@
 package io.echogram.ingest.collector;
 
 import io.echogram.ingest.archive.Damage;
+import io.echogram.schemas.FileTrees;
 import io.echogram.schemas.Limits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The files that the collector has written so far for one launch. */
@@ -61,13 +60,7 @@ public record Folder(Path path) {
   /** Makes it a new job's folder, without what a job that recorded nothing may have left. */
   public void reset() throws IOException {
     Files.deleteIfExists(path.resolve(JobStatus.FILE));
-    if (Files.exists(path.resolve(AGREEMENTS))) {
-      try (Stream<Path> all = Files.walk(path.resolve(AGREEMENTS))) {
-        for (Path each : all.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(each);
-        }
-      }
-    }
+    FileTrees.delete(path.resolve(AGREEMENTS));
     Files.createDirectory(path.resolve(AGREEMENTS));
   }
 

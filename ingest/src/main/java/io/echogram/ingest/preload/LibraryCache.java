@@ -3,7 +3,7 @@ package io.echogram.ingest.preload;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.io.File;
+import io.echogram.schemas.FileTrees;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -11,13 +11,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Builds each preloaded library once for the software that it goes into, and keeps the result. */
 public final class LibraryCache {
@@ -118,9 +116,7 @@ public final class LibraryCache {
       }
       Files.move(work.resolve(OUTPUT), library, StandardCopyOption.ATOMIC_MOVE);
     } finally {
-      try (Stream<Path> made = Files.walk(work)) {
-        made.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-      }
+      FileTrees.delete(work);
     }
   }
 

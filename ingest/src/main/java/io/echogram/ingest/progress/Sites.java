@@ -82,8 +82,13 @@ final class Sites {
     return site == Values.NONE ? NO_CALL : roles.get(site);
   }
 
-  /** A C++ function may be named without its parameters. */
+  /**
+   * A C++ function may be named without its parameters and its outer scopes. A bare word could be a
+   * method of many classes, and those that a trace will define are not known yet.
+   */
   private boolean isMarker(@Nullable String function) {
-    return function != null && (function.equals(marker) || function.startsWith(marker + "("));
+    return function != null
+        && Callers.isCalled(function, marker)
+        && (marker.contains("::") || (function + "(").startsWith(marker + "("));
   }
 }

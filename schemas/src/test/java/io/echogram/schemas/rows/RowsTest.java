@@ -51,7 +51,10 @@ class RowsTest {
   }
 
   @Property(tries = 300, seed = "2")
-  void sortingIsByTheColumnsAndThenByPosition(@ForAll("rows") Rows rows) {
+  void sortingIsByTheColumnsAndThenByPosition(@ForAll("rows") Rows rows, @ForAll boolean ties) {
+    for (int row = 0; ties && row < rows.size(); row++) {
+      rows.set(row, 2, rows.get(row, 2) & 3);
+    }
     Comparator<Integer> order =
         Comparator.<Integer>comparingLong(row -> rows.get(row, 2))
             .thenComparingLong(row -> rows.get(row, 0));

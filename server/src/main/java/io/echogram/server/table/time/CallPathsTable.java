@@ -4,6 +4,7 @@ import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.CallTree;
+import io.echogram.schemas.Callers;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
@@ -34,7 +35,7 @@ public final class CallPathsTable extends Table {
             Column.text(
                 "path",
                 "The call with its callers, outermost first, joined by /; "
-                    + CallPaths.COMPUTING
+                    + Callers.COMPUTING
                     + " for the time outside all that no sample explains."),
             Column.text("source", "Its file and line, if the trace tells."),
             Column.integer(

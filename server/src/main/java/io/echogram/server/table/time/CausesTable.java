@@ -3,9 +3,9 @@ package io.echogram.server.table.time;
 import io.echogram.analysis.path.Causes;
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.SampleCounts;
 import io.echogram.analysis.time.UnknownWaits;
+import io.echogram.schemas.Callers;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
 import io.echogram.server.table.RowWriter;
@@ -24,7 +24,7 @@ public final class CausesTable extends Table {
             Column.text(
                 "function",
                 "Where it took longer than the rank that waited; "
-                    + CallPaths.COMPUTING
+                    + Callers.COMPUTING
                     + " outside all calls."),
             Column.text(
                 "source",

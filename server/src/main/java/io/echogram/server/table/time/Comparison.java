@@ -20,11 +20,11 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.run.Slice;
 import io.echogram.analysis.run.Summary;
 import io.echogram.analysis.time.Activity;
-import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.FunctionTime;
 import io.echogram.analysis.time.RankWaits;
 import io.echogram.analysis.time.TimeSplit;
 import io.echogram.analysis.time.UnknownWaits;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.Durations;
 import io.echogram.schemas.MpiCall;
 import io.echogram.server.table.Column;
@@ -210,7 +210,7 @@ public final class Comparison extends Table {
     } else if (section.equals("functions") && hasOnlyMpi(run) && !hasOnlyMpi(peer)) {
       figures.forget(
           side,
-          name -> !MpiCall.of(name).isMpi() && !name.equals(CallPaths.COMPUTING),
+          name -> !MpiCall.of(name).isMpi() && !name.equals(Callers.COMPUTING),
           it + " has no record of the program's own functions, whose time is in (computing).");
     } else if (section.equals("waits") && Activity.of(run).mpiRanks().isEmpty()) {
       figures.forget(side, rank -> true, it + " has no call that is known to wait.");
@@ -234,7 +234,7 @@ public final class Comparison extends Table {
         .allMatch(
             site ->
                 run.catalog().call(site).isMpi()
-                    || CallPaths.COMPUTING.equals(run.catalog().function(site)));
+                    || Callers.COMPUTING.equals(run.catalog().function(site)));
   }
 
   private static void read(String section, RunView run, Query range, int side, SideBySide into) {

@@ -12,6 +12,7 @@ import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.SampleCounts;
 import io.echogram.analysis.time.UnknownWaits;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.Values;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.RowWriter;
@@ -27,7 +28,7 @@ public final class CriticalPathTable extends Table {
         List.of(FROM, TO, RANK),
         List.of(
             text("rank", "The rank."),
-            text("function", "The innermost call, or " + CallPaths.COMPUTING + " outside all."),
+            text("function", "The innermost call, or " + Callers.COMPUTING + " outside all."),
             number("time_s", "The path's time there."),
             number("share", "Its share of the path, from 0 to 1."),
             text("path", "The call path on which the function has the largest part of that time."),

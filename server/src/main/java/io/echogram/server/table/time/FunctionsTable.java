@@ -9,9 +9,9 @@ import static io.echogram.server.table.Parameter.TO;
 
 import io.echogram.analysis.run.Query;
 import io.echogram.analysis.run.RunView;
-import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.time.FunctionTime;
 import io.echogram.analysis.time.SampleCounts;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.Values;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.Parameter;
@@ -37,7 +37,7 @@ public final class FunctionsTable extends Table {
             text(
                 "function",
                 "The function or state; "
-                    + CallPaths.COMPUTING
+                    + Callers.COMPUTING
                     + " for the time outside all that no sample explains."),
             integer(
                 "calls",

@@ -4,6 +4,7 @@ import io.echogram.analysis.run.Catalog;
 import io.echogram.analysis.run.RunView;
 import io.echogram.analysis.time.CallPaths;
 import io.echogram.analysis.view.SingleCall;
+import io.echogram.schemas.Callers;
 import io.echogram.schemas.Values;
 import io.echogram.server.table.Column;
 import io.echogram.server.table.RowWriter;
@@ -23,7 +24,7 @@ final class CallColumns {
           Column.text("lane", "Its thread, or the Paje state type."),
           Column.text(
               "function",
-              "The function or state; " + CallPaths.COMPUTING + " for a stretch outside all."),
+              "The function or state; " + Callers.COMPUTING + " for a stretch outside all."),
           Column.text("path", "With its callers."),
           Column.text(
               "source",
@@ -45,7 +46,7 @@ final class CallColumns {
     out.text(call.id().text())
         .text(names.name(call.rank()))
         .text(names.lanes().get(call.id().lane()).getName())
-        .text(Objects.requireNonNullElse(names.function(call.site()), CallPaths.COMPUTING))
+        .text(Objects.requireNonNullElse(names.function(call.site()), Callers.COMPUTING))
         .text(CallPaths.of(run).path(call.site(), call.callers()))
         .text(names.source(call.sourceSite()));
     out.seconds(call.start())
