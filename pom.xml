@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>io.echogram</groupId>
   <artifactId>echogram-parent</artifactId>
-  <version>0.3.0-SNAPSHOT</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>Echogram</name>
   <description>A streaming analyser of MPI and simulation traces</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.echogram</groupId>
     <artifactId>echogram-parent</artifactId>
-    <version>0.3.0-SNAPSHOT</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>echogram-analysis</artifactId>
   <description>Matching, measures, waits, clocks and checks, in plain Java</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.echogram</groupId>
     <artifactId>echogram-parent</artifactId>
-    <version>0.3.0-SNAPSHOT</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>echogram-ingest</artifactId>
   <description>Reads traces and platforms, and publishes them to Kafka</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.echogram</groupId>
     <artifactId>echogram-parent</artifactId>
-    <version>0.3.0-SNAPSHOT</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>echogram-processor</artifactId>
   <description>Processes batches into stores, on Kafka Streams or in a temporary file</description>

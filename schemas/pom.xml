@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.echogram</groupId>
     <artifactId>echogram-parent</artifactId>
-    <version>0.3.0-SNAPSHOT</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>echogram-schemas</artifactId>
   <description>What ingest and processor share: Avro schemas, row layouts, topics and anomalies</description>

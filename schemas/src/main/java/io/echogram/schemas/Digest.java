@@ -6,7 +6,7 @@ package io.echogram.schemas;
  */
 public final class Digest {
   /** Count it up whenever the same trace gives other rows, or they are hashed differently. */
-  private static final long VERSION = 0xEC6003;
+  private static final long VERSION = 0xEC6004;
 
   private static final int HASH_BITS = 40;
 

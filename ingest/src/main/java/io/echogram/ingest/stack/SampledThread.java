@@ -27,6 +27,12 @@ public final class SampledThread {
   /** So small a part of a stretch is not worth a row of its own. */
   private static final int SLIVER = 16;
 
+  /**
+   * A stretch this short between two calls of one function counts as that function's, with or
+   * without samples. A loop of MPI_Isend would otherwise have twice the rows.
+   */
+  private static final long BRIEF_NS = 1000;
+
   private record Sample(Stack stack, @Nullable String line, long time, long weight) {}
 
   private record Block(Stack callers, int site, long time) {}
@@ -229,7 +235,7 @@ public final class SampledThread {
         pools.put(key, pool);
       }
       if (pool == null) {
-        moveTo(since.shared(next), true);
+        moveTo(since.shared(next), since != next || time - told >= BRIEF_NS);
       } else {
         pool.addTime(time - told);
         if (own > 0) {
