@@ -2,7 +2,8 @@
 # Keeps what this version stores, for later ones to be tested against. Needs Open MPI.
 set -eu
 root=$(CDPATH='' cd -P -- "$(dirname "$0")/.." && pwd)
-out=$root/released/${1:?usage: make.sh VERSION}
+version=${1:?usage: make.sh VERSION}
+out=$root/released/$version
 mkdir "$out"
 "$root/echogram" --version
 work=$(mktemp -d)
@@ -22,8 +23,14 @@ JAVA
 java -cp "$root/cli/target/dist/echogram/lib/*" Schemas.java "$out"
 
 mpicc.openmpi -g -finstrument-functions programs/slow.c -o slow
-ECHOGRAM_NODE=node "$root/echogram" record --check --out job -- mpirun.openmpi --allow-run-as-root --oversubscribe \
-  --mca btl self,vader --mca pml ob1 -np 2 ./slow
+mpicc.openmpi -g -O1 -fopenmp "$root/released/threads.c" -o hybrid
+mpicc.openmpi -g -O1 programs/halo.c -o halo
+export ECHOGRAM_NODE=node OMP_WAIT_POLICY=passive
+set -- mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader --mca pml ob1 -np 2
+"$root/echogram" record --check --out job -- "$@" ./slow
+"$root/echogram" record --out threads -- "$@" ./hybrid 40 2000000
+"$root/echogram" record --keep 1MB --out kept -- "$@" ./halo 20000
+test -s kept/kept.run
 
 "$root/echogram" serve --data-dir data --port 18080 --kafka-port 19092 --partitions 2 &
 server=$!
@@ -35,6 +42,8 @@ kafka=--bootstrap-servers=localhost:19092
 "$root/echogram" ingest otf2/halo $kafka --run parts --part 1/2 --label size=4
 "$root/echogram" ingest otf2/halo $kafka --run parts --part 2/2 --wait
 "$root/echogram" ingest job $kafka --wait
+"$root/echogram" ingest threads $kafka --wait
+"$root/echogram" ingest paraver/late.prv $kafka --wait
 
 {
   sed '/^6 /,$d' late_sender.trace
@@ -51,18 +60,18 @@ kill $server
 wait $server || true
 
 find data -name 'LOG*' -delete
-jar --create --no-manifest --file "$out/data.zip" data job
+jar --create --no-manifest --file "$out/data.zip" data job threads kept
 
 "$root/echogram" serve --data-dir data --port 18080 --kafka-port 19092 &
 server=$!
 until curl -sf localhost:18080/health >/dev/null; do sleep 1; done
 "$root/echogram" ingest halo.trace $kafka --run unfinished --wait
 tables=$(curl -sf localhost:18080/api/v1/openapi.json | grep -o '/runs/{run}/[a-z_]*"' | sed 's,.*/,,; s,",,' | grep -vx -e updates -e finish -e labels)
-for run in job lone mixed otf2 parts unfinished; do
+for run in job late lone mixed otf2 parts threads unfinished; do
   mkdir -p "tables/$run"
   curl -sSf "localhost:18080/api/v1/runs/$run" -o "tables/$run/summary.json"
   for table in $tables; do
     curl -sSf "localhost:18080/api/v1/runs/$run/$table?format=csv&limit=1000000" -o "tables/$run/$table.csv"
   done
 done
-jar --create --no-manifest --file "$root/released/tables/$1.zip" -C tables .
+jar --create --no-manifest --file "$root/released/tables/$version.zip" -C tables .

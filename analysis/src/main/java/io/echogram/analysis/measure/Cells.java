@@ -24,7 +24,6 @@ public final class Cells {
     }
   }
 
-  private static final long MIX = 0x9E3779B97F4A7C15L;
   private static final int MOST_VALUES = 12 << 20;
 
   private static final int SPARSE_SLOTS = 1 << 16;
@@ -151,9 +150,15 @@ public final class Cells {
     }
   }
 
-  /** Short enough for the quick compiler to inline. */
+  /**
+   * The factors are the fractions of the golden ratio and of the roots of 2, 3 and 7, whose
+   * multiples spread evenly. Powers of one factor do not: they took 40 probes for ids in a row.
+   */
   private static long hash(long a, long b, long c, long d) {
-    return (((d * MIX + c) * MIX + b) * MIX + a) * MIX;
+    return a * 0x9E3779B97F4A7C15L
+        + b * 0x6A09E667F3BCC909L
+        + c * 0xBB67AE8584CAA73BL
+        + d * 0xA54FF53A5F1D36F1L;
   }
 
   private int slotOf(long a, long b, long c, long d) {

@@ -13,11 +13,12 @@ import io.echogram.schemas.MpiCall;
 import io.echogram.schemas.Values;
 import io.echogram.schemas.rows.Rows;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Each rank's calls by their path, with the waits in them. */
@@ -59,6 +60,16 @@ public final class CallTree {
     }
   }
 
+  /**
+   * @param key orders paths by their functions
+   * @param within the callers of the calls that it makes
+   */
+  private record Path(List<String> functions, String key, long within) {}
+
+  private record Key(String path, String source) {
+    static final Comparator<Key> ORDER = Comparator.comparing(Key::path).thenComparing(Key::source);
+  }
+
   private static final String OLD =
       "Release 0.1.0 recorded this run, and kept no callers. Ingest the trace again for them.";
 
@@ -76,6 +87,10 @@ public final class CallTree {
   /** By rank and callers, the time of the calls that have them. */
   private final Cells inner = new Cells(2, List.of(Cells.Fold.SUM));
 
+  /** Most ranks have the same paths, so each is put into words once. Those are in its order. */
+  private final Cells pathNumbers = new Cells(2, List.of());
+
+  private final List<Path> paths = new ArrayList<>();
   private final IntHashSet withoutCallers = new IntHashSet();
   private final IntHashSet withoutPlaces = new IntHashSet();
 
@@ -101,66 +116,40 @@ public final class CallTree {
    * ranks.
    */
   public static void forEach(RunView run, Query query, boolean together, Consumer<Node> visitor) {
-    if (!together) {
-      forEach(run, query, visitor);
-      return;
-    }
-    Map<String, Node> all = new TreeMap<>();
-    forEach(
-        run,
-        query,
-        node ->
-            all.merge(
-                key(node),
-                new Node(
-                    Values.NONE,
-                    node.functions,
-                    node.source,
-                    node.calls,
-                    node.inclusive,
-                    node.exclusive,
-                    node.waiting,
-                    node.samples,
-                    node.note),
-                Node::plus));
-    all.values().forEach(visitor);
-  }
-
-  private static String key(Node node) {
-    return String.join("\1", node.functions) + '\0' + node.source;
-  }
-
-  private static void forEach(RunView run, Query query, Consumer<Node> visitor) {
     CallTree tree = new CallTree(run, query);
     Map<Integer, Long> outside = outside(run, query);
     int[] order = tree.nodes.rows().order(RANK);
+    Map<Key, Node> all = new HashMap<>();
     int at = 0;
     for (Activity.Rank rank : Activity.of(run).ranks()) {
-      List<Node> own = new ArrayList<>();
+      int shownAs = together ? Values.NONE : rank.id;
       for (; at < order.length && tree.nodes.get(order[at], RANK) <= rank.id; at++) {
         if (tree.nodes.get(order[at], CALLS) > 0 && tree.nodes.get(order[at], RANK) == rank.id) {
-          own.add(tree.node(order[at]));
+          Path path = tree.path(order[at]);
+          Node node = tree.node(order[at], path, shownAs);
+          all.merge(new Key(path.key, String.valueOf(node.source)), node, Node::plus);
         }
       }
       Long time = outside.get(rank.id);
       if (time != null) {
-        own.add(
-            new Node(
-                rank.id,
-                List.of(Callers.COMPUTING),
-                null,
-                0,
-                time,
-                time,
-                0,
-                tree.samples.in(rank.id, Values.NONE, Callers.TOP),
-                null));
+        SampleCounts.Count count = tree.samples.in(rank.id, Values.NONE, Callers.TOP);
+        all.merge(
+            new Key(Callers.COMPUTING, "null"),
+            new Node(shownAs, List.of(Callers.COMPUTING), null, 0, time, time, 0, count, null),
+            Node::plus);
       }
-      own.stream()
-          .collect(Collectors.toMap(CallTree::key, node -> node, Node::plus, TreeMap::new))
-          .values()
-          .forEach(visitor);
+      if (!together) {
+        showInOrder(all, visitor);
+        all = new HashMap<>();
+      }
     }
+    showInOrder(all, visitor);
+  }
+
+  private static void showInOrder(Map<Key, Node> nodes, Consumer<Node> visitor) {
+    nodes.entrySet().stream()
+        .sorted(Map.Entry.comparingByKey(Key.ORDER))
+        .forEach(each -> visitor.accept(each.getValue()));
   }
 
   /** For each of the query's ranks that has any, its time outside all calls on its main lane. */
@@ -227,12 +216,23 @@ public final class CallTree {
     nodes.add(node, TIME, time);
   }
 
-  private Node node(int cell) {
+  private Path path(int cell) {
+    int site = (int) nodes.get(cell, SITE);
+    long callers = nodes.get(cell, CALLERS);
+    int number = pathNumbers.at(site, callers);
+    if (number == paths.size()) {
+      CallPaths known = CallPaths.of(run);
+      List<String> functions = known.functions(site, callers);
+      paths.add(new Path(functions, String.join("\1", functions), known.within(site, callers)));
+    }
+    return paths.get(number);
+  }
+
+  private Node node(int cell, Path path, int shownAs) {
     int rank = (int) nodes.get(cell, RANK);
     int site = (int) nodes.get(cell, SITE);
     long callers = nodes.get(cell, CALLERS);
-    CallPaths paths = CallPaths.of(run);
-    int within = inner.find(rank, paths.within(site, callers), 0, 0);
+    int within = inner.find(rank, path.within, 0, 0);
     long time = nodes.get(cell, TIME);
     MpiCall.Kind kind = run.catalog().call(site).kind();
     Activity.Rank caller = Activity.of(run).rank(rank);
@@ -253,8 +253,8 @@ public final class CallTree {
     }
     boolean old = withoutCallers.contains(rank);
     return new Node(
-        rank,
-        paths.functions(site, callers),
+        shownAs,
+        path.functions,
         samples.line(Values.NONE, site),
         !run.catalog().isSampled(site)
             ? nodes.get(cell, CALLS)

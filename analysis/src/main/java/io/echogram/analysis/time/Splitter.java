@@ -25,7 +25,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sweeps the cells of {@link CategoryEdges} in time order, and turns them into a {@link TimeSplit}.
@@ -59,16 +58,14 @@ final class Splitter {
   private final long[] open;
 
   /**
-   * By rank: its share of the last window, if that lay within its life and had none of its edges.
-   * It holds for the like windows that follow, which are most of those of a wide run.
+   * By rank: its share of the last window, and the time up to which that holds for windows of the
+   * same length that have none of its edges. Those are most windows of a wide run.
    */
-  private final TimeSplit.@Nullable Share[] steady;
+  private final TimeSplit.Share[] lastShares;
 
-  /** By rank, the time up to which it is alive and not in MPI_Finalize. */
-  private final long[] steadyUntil;
-
+  private final long[] holdsUntil;
   private final BitSet withEdges = new BitSet();
-  private long lastLength;
+  private long lastLength = -1;
 
   private boolean categorised = true;
   private long nextWindow;
@@ -89,9 +86,8 @@ final class Splitter {
       }
     }
     allFinalizing = ranks.stream().mapToLong(this::finalizeEntry).max().orElse(Scope.LATEST);
-    steady = new TimeSplit.Share[ids.length];
-    steadyUntil =
-        ranks.stream().mapToLong(rank -> Math.min(rank.until, finalizeEntry(rank))).toArray();
+    lastShares = new TimeSplit.Share[ids.length];
+    holdsUntil = new long[ids.length];
     counts = new long[(lanes.size() + ids.length) * CATEGORIES];
     times = new long[counts.length];
     open = new long[counts.length];
@@ -198,18 +194,15 @@ final class Splitter {
   }
 
   private TimeSplit split(Scope span) {
-    TimeSplit.Share[] shares = new TimeSplit.Share[ids.length];
     TimeSplit.Total total = new TimeSplit.Total();
     long length = span.to() - span.from();
     for (int index = 0; index < ids.length; index++) {
-      boolean quiet = !withEdges.get(ids[index]) && span.to() <= steadyUntil[index];
-      TimeSplit.Share share = steady[index];
-      if (share == null || !quiet || length != lastLength) {
-        share = share(index, span);
-        steady[index] = quiet && span.from() >= ranks.get(index).born ? share : null;
+      boolean hasEdges = withEdges.get(ids[index]);
+      if (hasEdges || length != lastLength || span.to() > holdsUntil[index]) {
+        lastShares[index] = share(index, span);
+        holdsUntil[index] = hasEdges ? Long.MIN_VALUE : nextChange(ranks.get(index), span.from());
       }
-      shares[index] = share;
-      total.add(share);
+      total.add(lastShares[index]);
     }
     withEdges.clear();
     lastLength = length;
@@ -217,9 +210,18 @@ final class Splitter {
         span.from(),
         span.to(),
         span.overlap(run.start(), run.end()),
-        Arrays.asList(shares),
+        Arrays.asList(lastShares.clone()),
         total,
         categorised);
+  }
+
+  /** The first time after another at which a share can change without an edge. */
+  private long nextChange(Activity.Rank rank, long after) {
+    long next = Long.MAX_VALUE;
+    for (long time : new long[] {rank.born, finalizeEntry(rank), allFinalizing, rank.until}) {
+      next = time > after ? Math.min(next, time) : next;
+    }
+    return next;
   }
 
   /**

@@ -130,7 +130,7 @@ public final class Report {
     }
     all.values()
         .forEach(question -> jobs.add(new Job(turn(question.table()), () -> ask(question))));
-    SideBySide.run(run, jobs.stream().sorted(Comparator.comparingInt(Job::turn)).map(Job::work));
+    TableThreads.run(run, jobs.stream().sorted(Comparator.comparingInt(Job::turn)).map(Job::work));
     ObjectNode data = Json.MAPPER.createObjectNode();
     data.set(
         "summary",

@@ -8,13 +8,15 @@ import java.util.concurrent.ForkJoinTask;
 import java.util.stream.Stream;
 
 /** Works out a finished run's tables on as many cores as a third of the heap has room for. */
-final class SideBySide {
+final class TableThreads {
   // About what one analysis needs at most.
   private static final long LEAST_BYTES = 32 << 20;
   private static final long RANK_BYTES = 4096;
   private static final long LINK_BYTES = 256;
+  private static final long SITE_BYTES = 512;
+  private static final long CHARACTER_BYTES = 8;
 
-  private SideBySide() {}
+  private TableThreads() {}
 
   /** The work is begun in its order. */
   static void run(RunView run, Stream<Runnable> work) {
@@ -23,6 +25,9 @@ final class SideBySide {
         threads(
             run.catalog().count(TraitKind.RANK),
             run.total(RunState::getMessages),
+            run.catalog().sites().stream()
+                .mapToLong(site -> SITE_BYTES + CHARACTER_BYTES * site.getFunction().length())
+                .sum(),
             java.maxMemory(),
             java.availableProcessors());
     if (run.isRunning() || threads == 1) {
@@ -37,8 +42,12 @@ final class SideBySide {
     }
   }
 
-  static int threads(long ranks, long messages, long heapBytes, int cores) {
-    long each = LEAST_BYTES + ranks * RANK_BYTES + Math.min(ranks * ranks, messages) * LINK_BYTES;
+  static int threads(long ranks, long messages, long siteBytes, long heapBytes, int cores) {
+    long each =
+        LEAST_BYTES
+            + siteBytes
+            + ranks * RANK_BYTES
+            + Math.min(ranks * ranks, messages) * LINK_BYTES;
     return (int) Math.max(1, Math.min(cores, heapBytes / 3 / each));
   }
 }
