@@ -8,7 +8,7 @@ mkdir "$out"
 "$root/echogram" --version
 work=$(mktemp -d)
 cd "$work"
-cp -R "$root/sampletraces/." .
+cp -R "$root/sampletraces/." "$root/released/threads.c" .
 
 cat >Schemas.java <<'JAVA'
 class Schemas {
@@ -23,9 +23,10 @@ JAVA
 java -cp "$root/cli/target/dist/echogram/lib/*" Schemas.java "$out"
 
 mpicc.openmpi -g -finstrument-functions programs/slow.c -o slow
-mpicc.openmpi -g -O1 -fopenmp "$root/released/threads.c" -o hybrid
+mpicc.openmpi -g -O1 -fopenmp threads.c -o hybrid
 mpicc.openmpi -g -O1 programs/halo.c -o halo
-export ECHOGRAM_NODE=node OMP_WAIT_POLICY=passive
+# No path or name of this machine goes into the recordings.
+export XDG_CACHE_HOME="$work/cache" ECHOGRAM_NODE=node OMP_WAIT_POLICY=passive
 set -- mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader --mca pml ob1 -np 2
 "$root/echogram" record --check --out job -- "$@" ./slow
 "$root/echogram" record --out threads -- "$@" ./hybrid 40 2000000

@@ -25,6 +25,9 @@ import org.assertj.core.api.SoftAssertions;
 record Release(String version, Path folder) {
   static final String FIRST = "0.1.0";
 
+  /** From this release on, the warnings of one cause count once. */
+  private static final String MERGED_FINDINGS = "0.3.0";
+
   /** The trace lacks some receives of two ranks. 0.1.0 gave their waits as if it had all. */
   private static final Map<String, List<String>> UNKNOWN_IN_MIXED =
       Map.of(
@@ -65,7 +68,7 @@ record Release(String version, Path folder) {
             anomaly ->
                 version.equals(FIRST)
                     && anomaly.get("kind").asText().equals("unrouted_collective"));
-    if (summary.hasNonNull("warnings")) {
+    if (summary.hasNonNull("warnings") && version.compareTo(MERGED_FINDINGS) < 0) {
       ((ObjectNode) summary)
           .put(
               "warnings",

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Batches that lie unprocessed in a release's data folder are still read. */
 class ReleasedIngestTest {
   @ParameterizedTest
-  @ValueSource(strings = {"0.1.0", "0.2.0"})
+  @ValueSource(strings = {"0.1.0", "0.2.0", "0.3.0"})
   void itsBatchesGiveItsTables(String version, @TempDir Path folder) throws IOException {
     Release release = Release.unpack(version, folder);
     try (Replay replay = new TopologyReplay()) {

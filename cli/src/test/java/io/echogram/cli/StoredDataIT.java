@@ -17,8 +17,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The data folder of every release opens whole. See released/README.md. */
 class StoredDataIT {
+  /** The release whose digests are today's. */
+  private static final String RESUMABLE = "0.3.0";
+
   @ParameterizedTest
-  @CsvSource({"0.1.0, true", "0.1.0, false", "0.2.0, true", "0.2.0, false"})
+  @CsvSource({
+    "0.1.0, true",
+    "0.1.0, false",
+    "0.2.0, true",
+    "0.2.0, false",
+    "0.3.0, true",
+    "0.3.0, false"
+  })
   void aReleasesRunsAreServedFromItsStoresOrFromItsTopicsAlone(
       String version, boolean withStores, @TempDir Path folder) throws IOException {
     Release release = Release.unpack(version, folder);
@@ -36,29 +46,41 @@ class StoredDataIT {
       assertThat(folder.resolve("data/version")).hasContent("3");
       assertThat(api.json(Api.run("unfinished")).get("status").asText()).isEqualTo("running");
       String servers = "--bootstrap-servers=127.0.0.1:" + kafka;
-      assertThat(Echogram.run(2, folder, "ingest", "halo.trace", "--run=unfinished", servers).err())
-          .contains("another release", "--run", "echogram finish");
-      assertThat(Echogram.run(2, folder, "ingest", sample("mixed.trace"), servers).err())
-          .contains("another release", "--run")
-          .doesNotContain("finish", "different trace");
-
-      long messages = api.json(Api.run("unfinished")).get("messages").asLong();
-      Echogram.run(0, folder, "finish", "unfinished", "--server", api.url());
-      assertThat(api.awaitEnd("unfinished").get("status").asText()).isEqualTo("incomplete");
-      // The release's own tables are of the whole trace.
-      String whole = Files.readString(folder.resolve("tables/unfinished/messages.csv"));
-      assertThat(ends(api.text(Api.run("unfinished") + "/messages?format=csv&limit=1000000")))
-          .isNotEmpty()
-          .hasSize((int) messages)
-          .isSubsetOf(ends(whole));
-
+      if (version.equals(RESUMABLE)) {
+        Echogram.run(0, folder, "ingest", "halo.trace", "--run=unfinished", "--wait", servers);
+        assertSame(release, "unfinished", api);
+      } else {
+        assertEndsAsItIs(folder, servers, api);
+      }
       for (String run : release.finishedRuns()) {
-        release.assertSame(
-            run,
-            api.json(Api.run(run)),
-            table -> api.text(Api.run(run) + "/" + table + "?format=csv&limit=1000000"));
+        assertSame(release, run, api);
       }
     }
+  }
+
+  private static void assertSame(Release release, String run, Api api) throws IOException {
+    release.assertSame(
+        run,
+        api.json(Api.run(run)),
+        table -> api.text(Api.run(run) + "/" + table + "?format=csv&limit=1000000"));
+  }
+
+  private static void assertEndsAsItIs(Path folder, String servers, Api api) throws IOException {
+    assertThat(Echogram.run(2, folder, "ingest", "halo.trace", "--run=unfinished", servers).err())
+        .contains("another release", "--run", "echogram finish");
+    assertThat(Echogram.run(2, folder, "ingest", sample("mixed.trace"), servers).err())
+        .contains("another release", "--run")
+        .doesNotContain("finish", "different trace");
+
+    long messages = api.json(Api.run("unfinished")).get("messages").asLong();
+    Echogram.run(0, folder, "finish", "unfinished", "--server", api.url());
+    assertThat(api.awaitEnd("unfinished").get("status").asText()).isEqualTo("incomplete");
+    // The release's own tables are of the whole trace.
+    String whole = Files.readString(folder.resolve("tables/unfinished/messages.csv"));
+    assertThat(ends(api.text(Api.run("unfinished") + "/messages?format=csv&limit=1000000")))
+        .isNotEmpty()
+        .hasSize((int) messages)
+        .isSubsetOf(ends(whole));
   }
 
   /** Sender, receiver, times and bytes of each message. */
