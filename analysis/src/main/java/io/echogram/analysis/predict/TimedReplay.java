@@ -21,7 +21,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.IntPredicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -201,19 +200,16 @@ final class TimedReplay implements ReplayRules {
   }
 
   @Override
-  public boolean passTime(IntPredicate unread, Consumer<Timer> open) {
-    if (sharing == null) {
-      return false;
-    }
-    long limit = Long.MAX_VALUE;
-    for (Activity.Rank rank : ranks) {
-      RankClock clock = clocks[rank.id];
-      if (unread.test(rank.id)
-          && clock.recorded < (rank.finalized ? rank.finalizeEntry : rank.end())) {
-        limit = Math.min(limit, clock.changed[LinkSharing.CHANGED]);
-      }
-    }
-    return sharing.advance(limit, open);
+  public long resumesAt(Activity.Rank rank) {
+    RankClock clock = clocks[rank.id];
+    return sharing != null && clock.recorded < (rank.finalized ? rank.finalizeEntry : rank.end())
+        ? clock.changed[LinkSharing.CHANGED]
+        : Long.MAX_VALUE;
+  }
+
+  @Override
+  public boolean passTime(long limit, Consumer<Timer> open) {
+    return sharing != null && sharing.advance(limit, open);
   }
 
   @Override

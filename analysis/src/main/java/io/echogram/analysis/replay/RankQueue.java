@@ -31,7 +31,7 @@ final class RankQueue {
   /** Of all its calls. */
   int weight;
 
-  private final int rank;
+  final int rank;
   private ReplayedCall[] calls = new ReplayedCall[2];
 
   /** Those of the calls, which a search thus need not fetch. */

@@ -1,9 +1,9 @@
 package io.echogram.analysis.replay;
 
+import io.echogram.analysis.time.Activity;
 import io.echogram.schemas.rows.CallRow;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,12 +51,18 @@ public interface ReplayRules {
   void leave(ReplayedCall call);
 
   /**
+   * The time from which a rank that waits for more of the run to be read can yet begin something.
+   */
+  default long resumesAt(Activity.Rank rank) {
+    return Long.MAX_VALUE;
+  }
+
+  /**
    * No rank can go on. Opens the timers that run out next, and gives false if there are none.
    *
-   * @param unread whether a rank waits only for more of the run to be read, and so can yet begin
-   *     something
+   * @param limit the first time at which a rank {@linkplain #resumesAt resumes}
    */
-  default boolean passTime(IntPredicate unread, Consumer<Timer> open) {
+  default boolean passTime(long limit, Consumer<Timer> open) {
     return false;
   }
 

@@ -14,6 +14,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +31,19 @@ public final class Walk {
   private static final int ORDINAL_BITS = 40;
 
   private final RunView run;
+  private final Activity activity;
+  private final List<Activity.Rank> mpiRanks;
   private final ReplayRules rules;
   private final @Nullable RankQueue[] byRank;
   private final List<RankQueue> queues = new ArrayList<>();
   private final Deque<RankQueue> runnable = new ArrayDeque<>();
   private final LongObjectHashMap<ReplayedCollective> collectives = new LongObjectHashMap<>();
   private final Map<Integer, int[]> members = new HashMap<>();
+
+  /** The ranks that were last let go on, and whether any entered a collective. */
+  private final List<RankQueue> moved = new ArrayList<>();
+
+  private boolean joined;
   private long horizon;
 
   private long searches;
@@ -43,6 +51,8 @@ public final class Walk {
   private Walk(RunView run, ReplayRules rules) {
     this.run = run;
     this.rules = rules;
+    activity = Activity.of(run);
+    mpiRanks = activity.mpiRanks();
     byRank = new RankQueue[run.catalog().containers().size()];
   }
 
@@ -104,18 +114,49 @@ public final class Walk {
       queues.forEach(queue -> queue.complete(horizon));
       runnable.addAll(queues);
       do {
-        while (!runnable.isEmpty()) {
-          advance(runnable.remove());
-        }
-      } while (breakCycles()
-          || rules.passTime(this::isUnread, timer -> timer.open(runnable))
-          || (horizon == Long.MAX_VALUE && releaseAll()));
+        advanceAll();
+      } while (breakCycles(queues) || passTime() || (horizon == Long.MAX_VALUE && releaseAll()));
     } while (horizon < Long.MAX_VALUE);
   }
 
-  private boolean isUnread(int rank) {
-    RankQueue queue = byRank[rank];
-    return horizon < Long.MAX_VALUE && (queue == null || queue.waitsFor == null);
+  private void advanceAll() {
+    moved.clear();
+    joined = false;
+    while (!runnable.isEmpty()) {
+      moved.add(runnable.element());
+      advance(runnable.remove());
+    }
+  }
+
+  /**
+   * Lets timers run out, until none is left or a cycle had to be broken. Each frees only a few
+   * ranks, so only those are looked at again.
+   */
+  private boolean passTime() {
+    long limit = Long.MAX_VALUE;
+    for (Activity.Rank rank : mpiRanks) {
+      limit = Math.min(limit, resumesAt(rank));
+    }
+    Consumer<Timer> open = timer -> timer.open(runnable);
+    while (rules.passTime(limit, open)) {
+      advanceAll();
+      // An entry into a collective changes whom all its other members wait for.
+      if (breakCycles(joined ? queues : moved)) {
+        return true;
+      }
+      for (RankQueue queue : moved) {
+        limit = Math.min(limit, resumesAt(activity.rank(queue.rank)));
+      }
+    }
+    return false;
+  }
+
+  private long resumesAt(Activity.@Nullable Rank rank) {
+    if (rank == null || !rank.usesMpi || horizon == Long.MAX_VALUE) {
+      return Long.MAX_VALUE;
+    }
+    RankQueue queue = byRank[rank.id];
+    return queue == null || queue.waitsFor == null ? rules.resumesAt(rank) : Long.MAX_VALUE;
   }
 
   private static void requireRoom(long held) {
@@ -155,7 +196,7 @@ public final class Walk {
         communicator,
         id ->
             id == Values.NONE
-                ? Activity.of(run).mpiRanks().stream().mapToInt(rank -> rank.id).toArray()
+                ? mpiRanks.stream().mapToInt(rank -> rank.id).toArray()
                 : IntStream.of(run.catalog().groups().get(id).containers().toArray())
                     .distinct()
                     .toArray());
@@ -195,16 +236,17 @@ public final class Walk {
     for (ReplayEvent event = call.first(); event != null; event = event.next) {
       event.open(runnable);
       if (event.kind == ReplayEvent.Kind.JOIN) {
+        joined = true;
         event.participant().collective().enter(runnable);
       }
     }
   }
 
-  private boolean breakCycles() {
+  private boolean breakCycles(List<RankQueue> starts) {
     long first = searches + 1;
     List<ReplayedCall> freed = new ArrayList<>();
     List<ReplayedCall> chain = new ArrayList<>();
-    for (RankQueue start : queues) {
+    for (RankQueue start : starts) {
       long search = ++searches;
       chain.clear();
       RankQueue queue = start;
@@ -218,7 +260,9 @@ public final class Walk {
         freed.add(rules.breakCycle(chain.subList(chain.indexOf(queue.first()), chain.size())));
       }
     }
-    freed.forEach(call -> release(queue(call.rank)));
+    for (ReplayedCall call : freed) {
+      release(queue(call.rank));
+    }
     return !freed.isEmpty();
   }
 

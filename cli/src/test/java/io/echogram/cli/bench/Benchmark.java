@@ -27,6 +27,7 @@ public final class Benchmark {
           "ingest",
           "scale",
           "shapes",
+          "formats",
           "otf2",
           "parts",
           "live",
@@ -58,6 +59,7 @@ public final class Benchmark {
         case "ingest" -> benchmark.ingest();
         case "scale" -> benchmark.scale();
         case "shapes" -> ShapesBench.measure(benchmark.rounds);
+        case "formats" -> ShapesBench.measureFormats(benchmark.rounds);
         case "otf2" -> benchmark.otf2();
         case "parts" -> PartsBench.measure(benchmark.rounds);
         case "collector" -> CollectorBench.measure(benchmark.rounds);

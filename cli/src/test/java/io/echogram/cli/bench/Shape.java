@@ -23,13 +23,18 @@ record Shape(String name, int ranks, long messages, Program program) {
       throw new UnsupportedOperationException();
     }
 
-    default void allreduce(int rank, long start, long end) throws IOException {
+    default void allreduce(Call call) throws IOException {
       throw new UnsupportedOperationException();
     }
   }
 
+  /**
+   * @param since when its rank left the call before
+   */
+  record Call(int rank, long since, long start, long end) {}
+
   /** A call of MPI_Send, and the one of MPI_Recv that takes its message. */
-  record Message(int from, int to, long bytes, long sent, long returned, long posted, long taken) {}
+  record Message(Call send, Call receive, long bytes) {}
 
   interface Program {
     void run(Clocks clocks) throws IOException;
@@ -52,26 +57,27 @@ record Shape(String name, int ranks, long messages, Program program) {
 
     /** Each rank sends to one, and then each receives. */
     void exchange(int step, IntBinaryOperator partner) throws IOException {
-      long[] sent = new long[now.length];
-      long[] returned = new long[now.length];
-      for (int rank = 0; rank < now.length; rank++) {
-        sent[rank] = work(rank, 20_000);
-        returned[rank] = work(rank, 300);
-      }
-      for (int rank = 0; rank < now.length; rank++) {
-        receive(rank, partner.applyAsInt(rank, step), sent[rank], returned[rank]);
+      Call[] sends = new Call[now.length];
+      Arrays.setAll(sends, rank -> send(rank, 20_000));
+      for (Call send : sends) {
+        receive(send, partner.applyAsInt(send.rank, step));
       }
     }
 
     void pass(int from, int to) throws IOException {
-      receive(from, to, work(from, 500), work(from, 300));
+      receive(send(from, 500), to);
     }
 
-    private void receive(int from, int to, long sent, long returned) throws IOException {
+    private Call send(int rank, int work) {
+      return new Call(rank, now[rank], work(rank, work), work(rank, 300));
+    }
+
+    private void receive(Call send, int to) throws IOException {
+      long since = now[to];
       long posted = work(to, 200);
-      now[to] = Math.max(posted, returned);
-      calls.message(
-          new Message(from, to, 1024L << (from % 4), sent, returned, posted, work(to, 1000)));
+      now[to] = Math.max(posted, send.end);
+      Call receive = new Call(to, since, posted, work(to, 1000));
+      calls.message(new Message(send, receive, 1024L << (send.rank % 4)));
     }
   }
 
@@ -147,11 +153,13 @@ record Shape(String name, int ranks, long messages, Program program) {
         0,
         clocks -> {
           for (int step = 0; step < steps; step++) {
+            long[] since = clocks.now.clone();
             long[] entered = new long[ranks];
             Arrays.setAll(entered, rank -> clocks.work(rank, 20_000));
             Arrays.fill(clocks.now, Arrays.stream(entered).max().orElseThrow());
             for (int rank = 0; rank < ranks; rank++) {
-              clocks.calls.allreduce(rank, entered[rank], clocks.work(rank, 2000));
+              clocks.calls.allreduce(
+                  new Call(rank, since[rank], entered[rank], clocks.work(rank, 2000)));
             }
           }
         });

@@ -122,12 +122,20 @@ final class ShapeFiles {
     @Override
     public void message(Shape.Message each) throws IOException {
       String rest = "\", \"bytes\": " + each.bytes() + ", \"tag\": 7";
-      enter(each.from(), "MPI_Send", each.sent());
-      event("send", each.sent(), each.from(), ", \"peer\": \"rank-" + each.to() + rest);
-      leave(each.from(), each.returned());
-      enter(each.to(), "MPI_Recv", each.posted());
-      event("receive", each.taken(), each.to(), ", \"peer\": \"rank-" + each.from() + rest);
-      leave(each.to(), each.taken());
+      enter(each.send().rank(), "MPI_Send", each.send().start());
+      event(
+          "send",
+          each.send().start(),
+          each.send().rank(),
+          ", \"peer\": \"rank-" + each.receive().rank() + rest);
+      leave(each.send().rank(), each.send().end());
+      enter(each.receive().rank(), "MPI_Recv", each.receive().start());
+      event(
+          "receive",
+          each.receive().end(),
+          each.receive().rank(),
+          ", \"peer\": \"rank-" + each.send().rank() + rest);
+      leave(each.receive().rank(), each.receive().end());
     }
 
     private void event(String type, long time, int rank, String more) throws IOException {
@@ -144,15 +152,15 @@ final class ShapeFiles {
 
     @Override
     public void message(Shape.Message each) throws IOException {
-      int from = each.from() + 1;
-      int to = each.to() + 1;
+      int from = each.send().rank() + 1;
+      int to = each.receive().rank() + 1;
       String key = " " + from + "_" + to + "_7_1";
-      event(12, each.sent(), "2 " + from + " 6 " + each.bytes());
-      event(15, each.sent(), "3 0 PTP " + from + key + " " + each.bytes());
-      event(13, each.returned(), "2 " + from);
-      event(12, each.posted(), "2 " + to + " 7 " + each.bytes());
-      event(16, each.taken(), "3 0 PTP " + to + key);
-      event(13, each.taken(), "2 " + to);
+      event(12, each.send().start(), "2 " + from + " 6 " + each.bytes());
+      event(15, each.send().start(), "3 0 PTP " + from + key + " " + each.bytes());
+      event(13, each.send().end(), "2 " + from);
+      event(12, each.receive().start(), "2 " + to + " 7 " + each.bytes());
+      event(16, each.receive().end(), "3 0 PTP " + to + key);
+      event(13, each.receive().end(), "2 " + to);
     }
 
     private void event(int kind, long time, String rest) throws IOException {
@@ -162,34 +170,31 @@ final class ShapeFiles {
 
   /** As Extrae writes it: a state and two events for each call, and the state Running between. */
   private static final class Paraver extends SortedLines {
-    private final long[] left;
-
     Paraver(Shape shape, Writer out) {
       super(shape, out);
-      left = new long[shape.ranks()];
     }
 
     @Override
     public void message(Shape.Message each) throws IOException {
-      call(each.from(), each.sent(), each.returned(), 4, "50000001:", "1");
-      String send = thread(each.from()) + each.sent() + ":" + each.returned();
-      String receive = thread(each.to()) + each.posted() + ":" + each.taken();
-      add(each.sent(), "3" + send + receive + ":" + each.bytes() + ":7");
-      call(each.to(), each.posted(), each.taken(), 3, "50000001:", "2");
+      call(each.send(), 4, "50000001:", "1");
+      String send = thread(each.send().rank()) + each.send().start() + ":" + each.send().end();
+      String receive =
+          thread(each.receive().rank()) + each.receive().start() + ":" + each.receive().end();
+      add(each.send().start(), "3" + send + receive + ":" + each.bytes() + ":7");
+      call(each.receive(), 3, "50000001:", "2");
     }
 
     @Override
-    public void allreduce(int rank, long start, long end) throws IOException {
-      call(rank, start, end, 13, "50000002:", "10:50100001:8:50100002:8:50100004:1");
+    public void allreduce(Shape.Call call) throws IOException {
+      call(call, 13, "50000002:", "10:50100001:8:50100002:8:50100004:1");
     }
 
-    private void call(int rank, long start, long end, int state, String type, String values)
-        throws IOException {
-      add(left[rank], "1" + thread(rank) + left[rank] + ":" + start + ":1");
-      left[rank] = end;
-      add(start, "1" + thread(rank) + start + ":" + end + ":" + state);
-      add(start, "2" + thread(rank) + start + ":" + type + values);
-      add(end, "2" + thread(rank) + end + ":" + type + "0");
+    private void call(Shape.Call call, int state, String type, String values) throws IOException {
+      String thread = thread(call.rank());
+      add(call.since(), "1" + thread + call.since() + ":" + call.start() + ":1");
+      add(call.start(), "1" + thread + call.start() + ":" + call.end() + ":" + state);
+      add(call.start(), "2" + thread + call.start() + ":" + type + values);
+      add(call.end(), "2" + thread + call.end() + ":" + type + "0");
     }
 
     private static String thread(int rank) {

@@ -33,6 +33,10 @@ final class ShapesBench {
           rounds, "JSON lines of " + each.getKey(), ShapeFiles.jsonLines(shape), shape.messages());
     }
     alone(rounds, "only collectives", ShapeFiles.paraver(Shape.collectives(64, 10_000)), 0);
+  }
+
+  /** One program in two formats. */
+  static void measureFormats(int rounds) throws IOException, InterruptedException {
     Path paraver = ShapeFiles.paraver(LARGE);
     Path paje = ShapeFiles.paje(LARGE);
     Rounds<Timing> formats =
