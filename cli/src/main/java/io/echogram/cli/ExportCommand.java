@@ -64,30 +64,43 @@ final class ExportCommand implements Callable<Integer> {
     }
     RunView run = opener.open(trace);
     List<String> notes;
-    boolean whole = false;
     try {
-      try (OutputStream stream =
-          toFile ? Files.newOutputStream(out) : new FileOutputStream(FileDescriptor.out)) {
-        notes = chosen.write(run, stream);
-      }
-      whole = true;
+      notes =
+          toFile
+              ? writeFile(chosen, run)
+              : writeAndClose(chosen, run, new FileOutputStream(FileDescriptor.out));
     } catch (IOException | UncheckedIOException e) {
       // A reader such as head has had enough.
       if (!toFile && String.valueOf(e.getMessage()).contains("Broken pipe")) {
         return 0;
       }
       throw new IOException("cannot write " + (toFile ? out : "to standard output"), e);
-    } finally {
-      if (toFile && !whole && Files.isRegularFile(out, LinkOption.NOFOLLOW_LINKS)) {
-        // A part of pj_dump's rows would pass for all of them.
-        out.toFile().delete();
-      }
     }
     notes.forEach(note -> System.err.println(Words.plain(note)));
     if (toFile) {
       System.out.println("Wrote " + out);
     }
     return 0;
+  }
+
+  /** Removes a file that was begun but not finished, since a part would pass for the whole. */
+  private List<String> writeFile(Format chosen, RunView run) throws IOException {
+    OutputStream stream = Files.newOutputStream(out);
+    try {
+      return writeAndClose(chosen, run, stream);
+    } catch (IOException | RuntimeException | Error e) {
+      if (Files.isRegularFile(out, LinkOption.NOFOLLOW_LINKS)) {
+        out.toFile().delete();
+      }
+      throw e;
+    }
+  }
+
+  private static List<String> writeAndClose(Format chosen, RunView run, OutputStream stream)
+      throws IOException {
+    try (stream) {
+      return chosen.write(run, stream);
+    }
   }
 
   private void writeTables() {
