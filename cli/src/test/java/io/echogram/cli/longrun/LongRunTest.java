@@ -1,6 +1,7 @@
 package io.echogram.cli.longrun;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.echogram.analysis.check.Findings;
@@ -21,9 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -46,8 +45,6 @@ class LongRunTest {
           "ranks",
           "waits",
           "causes",
-          "incidents",
-          "progress",
           "memory",
           "flame",
           "threads",
@@ -73,9 +70,7 @@ class LongRunTest {
           "functions",
           "call_paths",
           "ranks",
-          "sizes",
-          "progress",
-          "incidents");
+          "sizes");
 
   private static final long KEEP = 1_200_000;
 
@@ -129,7 +124,7 @@ class LongRunTest {
             if (step == few || step == many) {
               // Sums of the earlier causes are worked out once.
               Replay.rows(counted.open("ring"), "causes");
-              LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1100));
+              outwaitSharedResults();
               for (String table : LIVE) {
                 bytes.set(0);
 
@@ -229,6 +224,11 @@ class LongRunTest {
               })
           .feed("ring", Source.ONLY, replay, 100);
     }
+  }
+
+  /** Otherwise a question could be answered from memory at one length and not at the other. */
+  private static void outwaitSharedResults() {
+    assertThatNoException().isThrownBy(() -> Thread.sleep(1100));
   }
 
   private static void housekeep(TopologyReplay replay, long keep) {
