@@ -93,7 +93,7 @@ final class ThreadImbalance {
     if (cause.serial()) {
       return "Run that code on all threads, or use fewer threads and more ranks.";
     }
-    if (function.contains("lock") || function.contains("critical")) {
+    if (TimeCategory.isLock(function)) {
       return "Hold the lock for less time, or give each thread data of its own.";
     }
     return TimeCategory.isOpenMp(function)

@@ -29,7 +29,7 @@ public final class IdleThreads {
    * @param site where threads wait. Of serial code, its longest function, or else the {@link
    *     TimeCategory#SERIAL} before the region that follows it; NONE if neither is known
    * @param rank the one whose threads idle longest
-   * @param idle over all ranks' threads
+   * @param idle over all ranks' threads. A lock's includes the {@link TeamWaits.Delay} in barriers
    */
   public record Cause(boolean serial, int site, int rank, long idle, long gain) {}
 
@@ -44,6 +44,7 @@ public final class IdleThreads {
   /** By site and rank. */
   private final Map<Integer, IntLongHashMap> waits = new HashMap<>();
 
+  private final Map<Integer, TeamWaits> teams = new HashMap<>();
   private final IntLongHashMap mainWaits = new IntLongHashMap();
   private final IntLongHashMap beforeRegions = new IntLongHashMap();
   private final IntLongHashMap onMain = new IntLongHashMap();
@@ -59,6 +60,7 @@ public final class IdleThreads {
     if (!workers.isEmpty()) {
       run.unmerged(Profile.MEASURE, run.settled(range.rangeOnly()), this::add);
     }
+    teams.forEach((rank, team) -> moveToLock(rank, team.delay()));
   }
 
   /** What the run would gain if no thread were idle. */
@@ -100,6 +102,21 @@ public final class IdleThreads {
     return Math.max(0, Math.min(rest, alone));
   }
 
+  private void moveToLock(int rank, TeamWaits.Delay delay) {
+    if (delay.time() > 0) {
+      waitsAt(delay.barrier()).addTo(rank, -delay.time());
+      waitsAt(delay.lock()).addTo(rank, delay.time());
+    }
+  }
+
+  private IntLongHashMap waitsAt(int site) {
+    return waits.computeIfAbsent(site, first -> new IntLongHashMap());
+  }
+
+  private TeamWaits team(int rank) {
+    return teams.computeIfAbsent(rank, first -> new TeamWaits());
+  }
+
   private void add(Rows cells, int cell) {
     Activity.Rank rank = activity.rank(cells.get(cell, Profile.RANK));
     int[] own = rank == null ? null : workers.get(rank.id);
@@ -113,8 +130,13 @@ public final class IdleThreads {
     if (function.equals(TimeCategory.SERIAL)) {
       beforeRegions.addTo(site, time);
     } else if (names.category(site) == TimeCategory.IDLE) {
-      waits.computeIfAbsent(site, first -> new IntLongHashMap()).addTo(rank.id, time);
+      waitsAt(site).addTo(rank.id, time);
       mainWaits.addTo(rank.id, lane == rank.lane ? time : 0);
+      if (TimeCategory.isLock(function)) {
+        team(rank.id).addLock(lane, site, time);
+      } else if (TimeCategory.isBarrier(function)) {
+        team(rank.id).addBarrier(lane, site, time);
+      }
     } else if (lane != rank.lane) {
       onWorkers.merge(names.charged(site), time, Long::sum);
     } else if (names.category(site) == TimeCategory.USEFUL && !function.equals(Callers.COMPUTING)) {

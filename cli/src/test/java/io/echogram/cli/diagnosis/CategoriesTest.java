@@ -29,6 +29,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each moment of each thread has one category, and the efficiencies follow from those. */
@@ -162,6 +163,53 @@ class CategoriesTest {
         .allSatisfy(
             name -> assertThat(efficiency.number(name + "_efficiency")).isCloseTo(1, within(1e-9)));
     assertThat(Findings.of(run)).extracting(Finding::kind).containsExactly(FindingKind.IO_BOUND);
+  }
+
+  /**
+   * Four threads hold a lock for 100 ms each, one after the other, and then meet in a barrier. With
+   * a free lock they would end 300 ms sooner. If the first has 900 ms of work after that, the
+   * others wait for the work.
+   */
+  @ParameterizedTest
+  @CsvSource({
+    "0, 4.8 s in !$omp critical. Keeping them at work there could save 300 ms, Hold the lock",
+    "900, 8.4 s at the end of the parallel region., Share the work"
+  })
+  void waitsInABarrierGoToTheLockThatMadeTheLastThreadLate(long extra, String cause, String step) {
+    long end = Math.max(400, 100 + extra) * MS;
+    RunView run =
+        Script.playInBatches(
+            replay,
+            sink -> {
+              int init = sink.site("MPI_Init", null);
+              int critical = sink.site("!$omp critical", null);
+              int solve = sink.site("solve", null);
+              int barrier = sink.site(TimeCategory.REGION_END, null);
+              for (int rank = 0; rank < Script.RANKS; rank++) {
+                call(sink, rank, init, 0, 0);
+                for (int thread = 0; thread < 4; thread++) {
+                  int lane = thread == 0 ? rank : sink.worker(rank, "thread " + thread);
+                  long locked = 100 * MS * thread;
+                  long done = locked + (thread == 0 ? 100 + extra : 100) * MS;
+                  call(sink, lane, critical, 0, locked);
+                  call(sink, lane, solve, locked, done);
+                  call(sink, lane, barrier, done, end);
+                }
+              }
+            });
+    assertThat(Findings.of(run))
+        .filteredOn(finding -> finding.kind() == FindingKind.THREAD_IMBALANCE)
+        .singleElement()
+        .satisfies(
+            finding -> {
+              assertThat(finding.message()).contains(cause);
+              assertThat(finding.nextStep()).startsWith(step);
+            });
+  }
+
+  private static void call(TraceSink sink, int lane, int site, long start, long end) {
+    sink.enter(lane, site, start);
+    sink.leave(lane, end);
   }
 
   /** Rank 1's second thread is in solve for 990 ms, of which its first waits 900 ms. */

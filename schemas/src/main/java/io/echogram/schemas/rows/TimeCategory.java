@@ -45,26 +45,28 @@ public enum TimeCategory {
           "MPI_Session_finalize");
 
   /** OpenMP's constructs are named as Score-P names them. */
-  private static final Set<String> WAITING =
+  private static final Set<String> BARRIERS = Set.of("!$omp barrier", REGION_END, "!$omp ibarrier");
+
+  private static final Set<String> LOCKS =
       Set.of(
-          SERIAL,
-          BLOCKED_ON_THREAD,
-          "!$omp barrier",
-          REGION_END,
-          SCHEDULING,
-          "!$omp ibarrier",
-          "!$omp taskwait",
           "!$omp critical",
-          "!$omp ordered",
           "omp_set_lock",
           "omp_set_nest_lock",
-          "pthread_join",
-          "pthread_barrier_wait",
           "pthread_mutex_lock",
           "pthread_spin_lock",
           "pthread_mutex_timedlock",
           "pthread_rwlock_rdlock",
-          "pthread_rwlock_wrlock",
+          "pthread_rwlock_wrlock");
+
+  private static final Set<String> OTHER_WAITS =
+      Set.of(
+          SERIAL,
+          BLOCKED_ON_THREAD,
+          SCHEDULING,
+          "!$omp taskwait",
+          "!$omp ordered",
+          "pthread_join",
+          "pthread_barrier_wait",
           "pthread_cond_wait",
           "pthread_cond_timedwait",
           "pthread_cond_clockwait",
@@ -86,7 +88,17 @@ public enum TimeCategory {
 
   /** Whether a function waits for another thread. */
   public static boolean isWaiting(String function) {
-    return WAITING.contains(construct(function));
+    return isLock(function) || isBarrier(function) || OTHER_WAITS.contains(construct(function));
+  }
+
+  /** Whether a function waits for a lock that another thread holds. */
+  public static boolean isLock(String function) {
+    return LOCKS.contains(construct(function));
+  }
+
+  /** Whether a function waits for all the threads of an OpenMP team. */
+  public static boolean isBarrier(String function) {
+    return BARRIERS.contains(construct(function));
   }
 
   /** Whether a function stands for one of OpenMP's constructs. */
