@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -197,9 +196,7 @@ public final class Walk {
         id ->
             id == Values.NONE
                 ? mpiRanks.stream().mapToInt(rank -> rank.id).toArray()
-                : IntStream.of(run.catalog().groups().get(id).containers().toArray())
-                    .distinct()
-                    .toArray());
+                : run.catalog().groups().get(id).distinct());
   }
 
   private void advance(RankQueue queue) {

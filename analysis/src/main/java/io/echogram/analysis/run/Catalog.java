@@ -34,7 +34,12 @@ import org.jspecify.annotations.Nullable;
 /** What the ids in a run's rows stand for. The lists are by id, and are not to be changed. */
 public final class Catalog {
   /** A communicator or another named set of containers. */
-  public record Members(String name, IntArrayList containers) {}
+  public record Members(String name, IntArrayList containers) {
+    /** Each once, in order. */
+    public int[] distinct() {
+      return IntStream.of(containers.toArray()).distinct().toArray();
+    }
+  }
 
   private final Map<String, String> properties = new LinkedHashMap<>();
   private final List<String> texts = new ArrayList<>();

@@ -55,6 +55,7 @@ public record TimeSplit(
     private long mpi;
     private long io;
     private long startup;
+    private long life;
     private long useful;
     private long threadTime;
     private double busy;
@@ -68,6 +69,7 @@ public record TimeSplit(
       mpi += share.mpi;
       io += share.io;
       startup += share.startup;
+      life += share.life();
       useful += share.useful;
       threadTime += share.compute * share.threads;
       busy += (double) share.busy();
@@ -97,7 +99,7 @@ public record TimeSplit(
     }
 
     public long life() {
-      return compute + waiting + mpi + io + startup;
+      return life;
     }
   }
 

@@ -71,22 +71,27 @@ public final class JsonLinesReader implements TraceReader {
   }
 
   private void readBlocks(Events events, TraceSink sink) throws IOException {
-    while (true) {
-      Callable<List<JsonBlock.Entry>> block = null;
-      try {
-        block = lines.nextBlock();
-      } finally {
-        if (block != null) {
-          blocks.add(ForkJoinTask.adapt(block).fork());
-        }
-        // What was read before the input ended, or failed, still counts.
-        while (blocks.size() > (block == null ? 0 : ahead)) {
-          blocks.remove().join().forEach(entry -> tell(entry, events, sink));
-        }
-      }
-      if (block == null) {
-        return;
-      }
+    while (forkBlock(events, sink)) {
+      tellAllBut(ahead, events, sink);
+    }
+    tellAllBut(0, events, sink);
+  }
+
+  /** False at the end of the input. */
+  private boolean forkBlock(Events events, TraceSink sink) throws IOException {
+    try {
+      Callable<List<JsonBlock.Entry>> block = lines.nextBlock();
+      return block != null && blocks.add(ForkJoinTask.adapt(block).fork());
+    } catch (IOException | RuntimeException unreadable) {
+      // What was read before the input failed still counts.
+      tellAllBut(0, events, sink);
+      throw unreadable;
+    }
+  }
+
+  private void tellAllBut(int kept, Events events, TraceSink sink) {
+    while (blocks.size() > kept) {
+      blocks.remove().join().forEach(entry -> tell(entry, events, sink));
     }
   }
 

@@ -116,7 +116,15 @@ public final class LibraryCache {
       }
       Files.move(work.resolve(OUTPUT), library, StandardCopyOption.ATOMIC_MOVE);
     } finally {
+      discard(work);
+    }
+  }
+
+  private static void discard(Path work) {
+    try {
       FileTrees.delete(work);
+    } catch (IOException e) {
+      // NFS keeps a file while it is open. That must hide neither the library nor a build's error.
     }
   }
 

@@ -67,8 +67,7 @@ final class CatalogMembership implements Collectives.Membership {
   private Members group(int id) {
     Members known = groups.get(id);
     if (known == null) {
-      int[] all =
-          IntStream.of(catalog.groups().get(id).containers().toArray()).distinct().toArray();
+      int[] all = catalog.groups().get(id).distinct();
       known = new Members(all, IntHashSet.from(all));
       groups.put(id, known);
     }
