@@ -144,6 +144,24 @@ class DeletionTest {
         .isInstanceOf(NoSuchRunException.class);
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aListLeavesOutARunThatIsDeletedWhileItIsMade(boolean madeAgain) {
+    Tap.stretches(Replay.trace(sample("late_sender.trace")), "other", 2, 8192)
+        .forEach(replay::send);
+    replay.ended("other");
+    Overviews overviews = new Overviews(runs);
+    List<RunView> both = overviews.runs(Map.of());
+    assertThat(both).hasSize(2);
+
+    replace(madeAgain);
+
+    assertThat(overviews.of(both, Duration.ofMinutes(1)))
+        .extracting(overview -> overview.summary().run())
+        .containsExactly("other");
+    assertThat(overviews.verdicts(both, Duration.ofMinutes(1))).containsOnlyKeys("other");
+  }
+
   private static Map<String, Function<RunView, Object>> readers() {
     Map<String, Function<RunView, Object>> readers = new LinkedHashMap<>();
     Tables.ALL.forEach(table -> readers.put(table.name(), run -> Replay.csv(run, table.name())));

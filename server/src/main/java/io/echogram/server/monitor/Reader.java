@@ -15,7 +15,6 @@ import io.echogram.server.runs.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -71,10 +70,7 @@ final class Reader {
             .sorted(Comparator.comparing(run -> !run.isRunning()))
             .limit(MOST_RUNS)
             .toList();
-    overviews.of(recent, PATIENCE);
-    Map<String, Verdict> verdicts = new HashMap<>();
-    recent.forEach(run -> verdicts.compute(run.name(), (name, none) -> overviews.verdict(run)));
-    return verdicts;
+    return overviews.verdicts(recent, PATIENCE);
   }
 
   private static List<Link> busiestLinks(RunView run) {

@@ -9,6 +9,7 @@ import io.echogram.schemas.NaturalOrder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -41,14 +42,21 @@ public final class Overviews {
   }
 
   private static final class Entry {
+    final Identity identity;
     volatile @Nullable Summary summary;
     volatile @Nullable Verdict verdict;
     volatile long restUntil = System.nanoTime();
     CompletableFuture<Void> working = CompletableFuture.completedFuture(null);
+
+    Entry(Identity identity) {
+      this.identity = identity;
+    }
   }
 
+  private record Asked(RunView run, Entry entry) {}
+
   private final Runs runs;
-  private final Map<String, Map.Entry<Identity, Entry>> entries = new ConcurrentHashMap<>();
+  private final Map<String, Entry> entries = new ConcurrentHashMap<>();
   private final Executor worker =
       new ThreadPoolExecutor(
           0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), Overviews::daemon);
@@ -69,18 +77,16 @@ public final class Overviews {
 
   /** Leaves out those that are deleted meanwhile. */
   public List<Overview> of(List<RunView> some, Duration patience) {
-    CompletableFuture.allOf(some.stream().map(this::refresh).toArray(CompletableFuture[]::new))
-        .completeOnTimeout(null, patience.toNanos(), TimeUnit.NANOSECONDS)
-        .join();
     List<Overview> all = new ArrayList<>();
-    for (RunView run : some) {
+    for (Asked asked : ask(some, patience)) {
+      RunView run = asked.run();
       try {
-        Verdict verdict = verdict(run);
+        Verdict verdict = asked.entry().verdict;
         if (verdict == null) {
           // Or else a deletion would pass for findings that are not counted yet.
           run.requirePresent();
         }
-        all.add(Overview.of(run, summary(run), verdict));
+        all.add(Overview.of(run, summary(run, asked.entry()), verdict));
       } catch (NoSuchRunException deleted) {
         entries.remove(run.name());
       }
@@ -94,46 +100,66 @@ public final class Overviews {
         .orElseThrow(() -> new NoSuchRunException(run.name()));
   }
 
+  /** The latest that have been worked out, by the run's name. */
+  public Map<String, Verdict> verdicts(List<RunView> some, Duration patience) {
+    Map<String, Verdict> verdicts = new HashMap<>();
+    for (Asked asked : ask(some, patience)) {
+      verdicts.compute(asked.run().name(), (name, none) -> asked.entry().verdict);
+    }
+    return verdicts;
+  }
+
   public Summary summary(RunView run) {
-    Entry entry = entry(run);
+    return summary(run, entry(run));
+  }
+
+  private static Summary summary(RunView run, Entry entry) {
     Summary known = run.isRunning() ? null : entry.summary;
     known = known == null ? Summary.of(run) : known;
     entry.summary = known;
     return known;
   }
 
-  /** The latest that has been worked out, if any. */
-  public @Nullable Verdict verdict(RunView run) {
-    return entry(run).verdict;
+  /** Waits a while for the findings of those runs that still exist. */
+  private List<Asked> ask(List<RunView> some, Duration patience) {
+    List<Asked> asked = new ArrayList<>();
+    for (RunView run : some) {
+      try {
+        asked.add(new Asked(run, entry(run)));
+      } catch (NoSuchRunException deleted) {
+        entries.remove(run.name());
+      }
+    }
+    CompletableFuture.allOf(
+            asked.stream().map(each -> refresh(each.entry())).toArray(CompletableFuture[]::new))
+        .completeOnTimeout(null, patience.toNanos(), TimeUnit.NANOSECONDS)
+        .join();
+    return asked;
   }
 
+  /** This reads the stores, so it throws for a run that has been deleted. */
   private Entry entry(RunView run) {
     Identity identity = Identity.of(run);
-    return entries
-        .compute(
-            run.name(),
-            (name, known) ->
-                known != null && known.getKey().equals(identity)
-                    ? known
-                    : Map.entry(identity, new Entry()))
-        .getValue();
+    return entries.compute(
+        run.name(),
+        (name, known) ->
+            known != null && known.identity.equals(identity) ? known : new Entry(identity));
   }
 
-  private CompletableFuture<Void> refresh(RunView run) {
-    Entry entry = entry(run);
+  private CompletableFuture<Void> refresh(Entry entry) {
     synchronized (entry) {
       if (entry.working.isDone()
-          && (entry.verdict == null || run.isRunning())
+          && (entry.verdict == null || entry.identity.running())
           && System.nanoTime() - entry.restUntil >= 0) {
-        Identity identity = Identity.of(run);
-        entry.working = CompletableFuture.runAsync(() -> work(identity, entry), worker);
+        entry.working = CompletableFuture.runAsync(() -> work(entry), worker);
       }
       return entry.working;
     }
   }
 
   /** With a view of its own, since that of a running run is for one thread. */
-  private void work(Identity identity, Entry entry) {
+  private void work(Entry entry) {
+    Identity identity = entry.identity;
     long start = System.nanoTime();
     try {
       entry.verdict = Verdict.of(runs.reopen(identity.run(), identity.created()));
