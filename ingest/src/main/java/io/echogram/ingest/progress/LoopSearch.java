@@ -2,6 +2,7 @@ package io.echogram.ingest.progress;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
+import io.echogram.ingest.progress.Sites.Operations;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -45,6 +46,9 @@ final class LoopSearch {
 
   /** Waiting says little about a loop's shape, but a simulation may have no other time. */
   private static final int WORK_PER_WAIT = 16;
+
+  /** Less work than this between two calls only prepares the second. */
+  private static final long LEAST_COMPUTATION_NS = 10_000;
 
   /** The low bits of a call tell its callers apart, and the others are its site. */
   private static final int CALLER_BITS = 11;
@@ -94,9 +98,8 @@ final class LoopSearch {
 
   /**
    * @param known whether a call has marked steps before, which keeps a loop to one marker
-   * @param collective whether a site is a collective, which users know their loop by
    */
-  @Nullable Found find(int leastSteps, IntPredicate known, IntPredicate collective) {
+  @Nullable Found find(int leastSteps, IntPredicate known, Sites sites) {
     long[] hashes = new long[calls.size() + 1];
     Map<Integer, IntArrayList> places = new LinkedHashMap<>();
     for (int at = 0; at < calls.size(); at++) {
@@ -104,10 +107,11 @@ final class LoopSearch {
       hashes[at + 1] = hashes[at] + (mixed ^ mixed >>> 29);
       places.computeIfAbsent(calls.get(at), first -> new IntArrayList()).add(at);
     }
+    int[] bursts = bursts(sites);
     List<Found> loops = new ArrayList<>();
     places.forEach(
         (call, at) -> {
-          int each = callsPerStep(at, hashes, leastSteps);
+          int each = callsPerStep(at, hashes, callsPerBurst(at, bursts), leastSteps);
           if (each > 0) {
             long span = times.get(at.get(at.size() - 1)) - times.get(at.get(0));
             loops.add(
@@ -124,16 +128,49 @@ final class LoopSearch {
         .max(
             Comparator.comparing((Found loop) -> known.test(loop.call))
                 .thenComparing(loop -> loop.callsPerStep == 1)
-                .thenComparing(loop -> collective.test(loop.site))
+                // Users know their loop by its collective.
+                .thenComparing(loop -> sites.role(loop.site).collective())
                 .thenComparingLong(Found::workBefore))
         .orElse(null);
   }
 
+  /**
+   * Numbers the calls so that those of one burst share a number: calls that all start operations,
+   * or all complete them, with no computation between them. Such a burst is only half of an
+   * exchange, so it holds no steps, however much of the time it takes.
+   */
+  private int[] bursts(Sites sites) {
+    int[] bursts = new int[calls.size()];
+    Operations before = Operations.NONE;
+    int burst = 0;
+    for (int at = 0; at < calls.size(); at++) {
+      Operations now = sites.role(calls.get(at) >>> CALLER_BITS).operations();
+      if (now == Operations.NONE
+          || now != before
+          || works.get(at) - works.get(at - 1) >= LEAST_COMPUTATION_NS) {
+        burst++;
+      }
+      bursts[at] = burst;
+      before = now;
+    }
+    return bursts;
+  }
+
+  private static int callsPerBurst(IntArrayList places, int[] bursts) {
+    int count = 1;
+    for (int at = 1; at < places.size(); at++) {
+      count += bursts[places.get(at)] == bursts[places.get(at - 1)] ? 0 : 1;
+    }
+    return Math.round((float) places.size() / count);
+  }
+
   /** After how many of a call's occurrences the pattern repeats; 0 if it does not. */
-  private int callsPerStep(IntArrayList places, long[] hashes, int leastSteps) {
+  private int callsPerStep(IntArrayList places, long[] hashes, int leastCalls, int leastSteps) {
     int least = 0;
     double inBursts = 0;
-    for (int lag = 1; lag <= Math.min(MOST_CALLS_PER_STEP, places.size() / leastSteps); lag++) {
+    for (int lag = leastCalls;
+        lag <= Math.min(MOST_CALLS_PER_STEP, places.size() / leastSteps);
+        lag++) {
       Difference difference = difference(places, hashes, lag);
       if (!difference.hasSameCalls()) {
         continue;

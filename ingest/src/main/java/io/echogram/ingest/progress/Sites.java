@@ -8,6 +8,7 @@ import io.echogram.schemas.avro.Site;
 import io.echogram.schemas.rows.TimeCategory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What each site of a trace means for the progress of its threads. */
@@ -28,6 +29,13 @@ final class Sites {
     SAMPLED
   }
 
+  /** What a call does to nonblocking operations. */
+  enum Operations {
+    NONE,
+    STARTS,
+    COMPLETES
+  }
+
   /**
    * @param function the one that its time counts for
    * @param advances see {@link Steps#advances}
@@ -39,10 +47,22 @@ final class Sites {
       boolean poll,
       boolean collective,
       boolean sampled,
+      Operations operations,
       Naming naming) {}
 
   private static final Role NO_CALL =
-      new Role(Callers.COMPUTING, Time.COMPUTING, false, false, false, false, Naming.NONE);
+      new Role(
+          Callers.COMPUTING,
+          Time.COMPUTING,
+          false,
+          false,
+          false,
+          false,
+          Operations.NONE,
+          Naming.NONE);
+
+  private static final Set<String> GETS =
+      Set.of("MPI_Get", "MPI_Rget", "MPI_Get_accumulate", "MPI_Rget_accumulate");
 
   private final String marker;
   private final List<Role> roles = new ArrayList<>();
@@ -73,6 +93,7 @@ final class Sites {
             call.kind().isPoll(),
             call.exchange() != MpiCall.Exchange.NONE,
             site.getSampled(),
+            operations(call),
             named && !site.getSampled()
                 ? Naming.TIMED
                 : named || isMarker(site.getCaller()) ? Naming.SAMPLED : Naming.NONE));
@@ -80,6 +101,14 @@ final class Sites {
 
   Role role(int site) {
     return site == Values.NONE ? NO_CALL : roles.get(site);
+  }
+
+  private static Operations operations(MpiCall call) {
+    return switch (call.kind()) {
+      case ISEND, IRECV, ISENDRECV, START, STARTALL, PUT, ACCUMULATE -> Operations.STARTS;
+      case OTHER -> GETS.contains(call.name()) ? Operations.STARTS : Operations.NONE;
+      default -> call.kind().isWait() ? Operations.COMPLETES : Operations.NONE;
+    };
   }
 
   /**

@@ -166,8 +166,7 @@ public final class ThreadProgress {
         || (loop != null && held.span() < Math.min(SURE_NS, loop.age() / 4))) {
       return false;
     }
-    LoopSearch.Found found =
-        held.find(leastSteps, loops::containsKey, site -> clock.sites.role(site).collective());
+    LoopSearch.Found found = held.find(leastSteps, loops::containsKey, clock.sites);
     if (found == null || found.span() < leastSpan) {
       return false;
     }

@@ -14,13 +14,18 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Programs as text: a letter is an MPI call at a site of its own, and a dot a millisecond of work,
- * give or take the noise of a busy machine. Each has 1,000 steps.
+ * give or take the noise of a busy machine. Each has 1,000 steps. A small letter is a blocking
+ * call.
  */
 class LoopSearchTest {
   private static final int STEPS = 1000;
+  private static final Map<Character, String> CAPITALS =
+      Map.of('R', "MPI_Irecv", 'S', "MPI_Isend", 'W', "MPI_Wait", 'P', "MPI_Put", 'G', "MPI_Get");
 
   @Test
   void oneCallInEachStep() {
@@ -32,6 +37,20 @@ class LoopSearchTest {
     assertSteps("", step -> "." + "a".repeat(4));
     assertSteps("", step -> "." + "a".repeat(26) + "b".repeat(26) + "c");
     assertSteps("", step -> "." + "ab".repeat(200) + "c");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 4, 6, 26})
+  void aLoopOverNeighboursIsNoStepInAProgramThatDoesNotCompute(int neighbours) {
+    assertSteps("", step -> "RS".repeat(neighbours) + "W");
+    assertSteps("", step -> "RS".repeat(neighbours) + "WW".repeat(neighbours));
+    assertSteps("", step -> "P".repeat(neighbours) + "a");
+    assertSteps("", step -> "G".repeat(neighbours) + "a");
+  }
+
+  @Test
+  void aNonblockingCallAfterComputationIsAStepThoughItIsSeldomWaitedFor() {
+    assertSteps("", step -> ".S" + (step % 20 == 19 ? "W" : ""));
   }
 
   @Test
@@ -73,9 +92,9 @@ class LoopSearchTest {
                 rows.add(row);
               }
             });
-    for (char site = 'a'; site <= 'z'; site++) {
-      progress.addSite(
-          new Site("MPI_Send", null, null, null, false, null, false), MpiCall.of("MPI_Send"));
+    for (char site = 'A'; site <= 'z'; site++) {
+      String call = CAPITALS.getOrDefault(site, "MPI_Send");
+      progress.addSite(new Site(call, null, null, null, false, null, false), MpiCall.of(call));
     }
     ThreadProgress thread = progress.addLane(0, true);
     Random random = new Random(1);
@@ -84,8 +103,8 @@ class LoopSearchTest {
       if (each == '.') {
         now += 500_000 + random.nextInt(1_000_000) + (random.nextInt(10) == 0 ? 8_000_000 : 0);
       } else {
-        thread.enter(each - 'a', Callers.TOP, now += random.nextInt(2000));
-        thread.leave(each - 'a', Values.NONE, Callers.TOP, now += random.nextInt(20_000));
+        thread.enter(each - 'A', Callers.TOP, now += random.nextInt(2000));
+        thread.leave(each - 'A', Values.NONE, Callers.TOP, now += random.nextInt(20_000));
       }
     }
     progress.finish();
@@ -94,7 +113,7 @@ class LoopSearchTest {
     for (StepRow row = new StepRow(rows); row.next(); ) {
       bySite.merge(row.site(), row.steps(), Long::sum);
     }
-    bySite.remove('x' - 'a');
+    bySite.remove('x' - 'A');
     assertThat(bySite.values()).as(step.apply(9)).containsExactly((long) STEPS);
   }
 }
