@@ -238,6 +238,14 @@ public record MpiCall(String name, Kind kind, Exchange exchange) {
     return name.equals("MPI_Bsend") || name.equals("MPI_Ibsend");
   }
 
+  /** Whether it is MPI_Get or MPI_Get_accumulate, with or without a request. */
+  public boolean isGet() {
+    return switch (name) {
+      case "MPI_Get", "MPI_Rget", "MPI_Get_accumulate", "MPI_Rget_accumulate" -> true;
+      default -> false;
+    };
+  }
+
   public boolean isBarrier() {
     return isFormOf("barrier");
   }

@@ -21,17 +21,18 @@ public final class Steps {
   private static final long LEAST_STALL_NS = 10_000_000_000L;
   private static final int STEPS_PER_STALL = 30;
 
-  /** Those of the catalogue's other calls that reach another rank or a file, or begin MPI. */
+  /**
+   * Besides the gets, the catalogue's other calls that reach another rank or a file, or begin MPI.
+   */
   private static final Pattern REMOTE =
-      Pattern.compile(
-          "MPI_(Init.*|File_.*|Win_(?!test|sync).*|R?[Gg]et(_accumulate)?|Fetch_and_op|Compare_and_swap)");
+      Pattern.compile("MPI_(Init.*|File_.*|Win_(?!test|sync).*|Fetch_and_op|Compare_and_swap)");
 
   private Steps() {}
 
   /** Whether a call shows that its rank advances. Polls and queries such as MPI_Wtime do not. */
   public static boolean advances(MpiCall call) {
     return call.kind() == MpiCall.Kind.OTHER
-        ? REMOTE.matcher(call.name()).matches()
+        ? call.isGet() || REMOTE.matcher(call.name()).matches()
         : call.isMpi() && !call.kind().isPoll();
   }
 

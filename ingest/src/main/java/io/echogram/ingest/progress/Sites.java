@@ -8,7 +8,6 @@ import io.echogram.schemas.avro.Site;
 import io.echogram.schemas.rows.TimeCategory;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What each site of a trace means for the progress of its threads. */
@@ -61,9 +60,6 @@ final class Sites {
           Operations.NONE,
           Naming.NONE);
 
-  private static final Set<String> GETS =
-      Set.of("MPI_Get", "MPI_Rget", "MPI_Get_accumulate", "MPI_Rget_accumulate");
-
   private final String marker;
   private final List<Role> roles = new ArrayList<>();
 
@@ -106,7 +102,7 @@ final class Sites {
   private static Operations operations(MpiCall call) {
     return switch (call.kind()) {
       case ISEND, IRECV, ISENDRECV, START, STARTALL, PUT, ACCUMULATE -> Operations.STARTS;
-      case OTHER -> GETS.contains(call.name()) ? Operations.STARTS : Operations.NONE;
+      case OTHER -> call.isGet() ? Operations.STARTS : Operations.NONE;
       default -> call.kind().isWait() ? Operations.COMPLETES : Operations.NONE;
     };
   }
